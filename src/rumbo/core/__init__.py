@@ -1,0 +1,1 @@
+"""What every kind of search shares: errors, limits, the driver, and the two engines' common ground."""

@@ -1,0 +1,1 @@
+"""The compiled engine. Only `compiler` and `intrinsics` import Numba, and only on a cache miss."""

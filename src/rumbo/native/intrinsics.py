@@ -1,0 +1,166 @@
+"""The operations that compiled source may call by name, beside Python's operators and `math`.
+
+Addresses are integers, and nothing here checks them. Plain `+`, `-` and `*` must not overflow, plain
+shifts need a count in 0..63, and plain `//` and `%` need a divisor that is not zero.
+
+    load_K(address, index), store_K(address, index, value)    K is i1 u1 i2 u2 i4 u4 i8 f4 f8
+    prefetch(address), copy_bytes(to, source, count), fill_bytes(to, byte, count)
+    wrapping_add, wrapping_sub, wrapping_mul                   modulo 2**64
+    add_overflows, sub_overflows, mul_overflows                whether the result outgrows 64 bits
+    shift_down(x, count)                                       a right shift that brings in zeros
+    popcount, trailing_zeros, leading_zeros                    the last two give 64 for 0
+    float_bits(x), bits_float(n)                               the same 64 bits as the other type
+    select(condition, a, b), min(a, b), max(a, b)              without a branch
+    call(address, *arguments), call_float(...)                 an exported routine, or any C function
+    stack_words(n)                                             address of n words that last until return
+"""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+INT, FLOAT, BOOL, VOID = types.int64, types.float64, types.boolean, types.void
+WORD, BYTE, SMALL, BIT = ir.IntType(64), ir.IntType(8), ir.IntType(32), ir.IntType(1)
+CELLS = {
+    "i1": types.int8, "u1": types.uint8, "i2": types.int16, "u2": types.uint16, "i4": types.int32,
+    "u4": types.uint32, "i8": INT, "f4": types.float32, "f8": FLOAT,
+}  # fmt: skip
+
+Emit = Callable[..., Any]
+INTRINSICS: dict[str, Any] = {}
+
+
+def operation(signature: Any, emit: Emit) -> Any:
+    """A callable for compiled code. `emit(context, builder, *arguments)` writes its instructions."""
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        value = emit(context, builder, *arguments)
+        return context.get_dummy_value() if signature.return_type == VOID else value
+
+    def typer(*_: Any) -> Any:
+        return signature, generate
+
+    kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+    names = (f"argument{at}" for at in range(len(signature.args) + 1))
+    typer.__signature__ = inspect.Signature([inspect.Parameter(name, kind) for name in names])  # type: ignore[attr-defined]
+    return intrinsic(typer)
+
+
+def _define(name: str, signature: Any, emit: Emit) -> None:
+    """As `operation`, for an `emit` that needs only the builder."""
+    INTRINSICS[name] = operation(signature, lambda _, builder, *arguments: emit(builder, *arguments))
+
+
+def _define_cells(kind: str, cell: Any) -> None:
+    wide = FLOAT if isinstance(cell, types.Float) else INT
+
+    def place(context: Any, builder: Any, address: Any, index: Any) -> Any:
+        return builder.gep(builder.inttoptr(address, context.get_value_type(cell).as_pointer()), [index])
+
+    def load(context: Any, builder: Any, address: Any, index: Any) -> Any:
+        return context.cast(builder, builder.load(place(context, builder, address, index)), cell, wide)
+
+    def store(context: Any, builder: Any, address: Any, index: Any, value: Any) -> None:
+        builder.store(context.cast(builder, value, wide, cell), place(context, builder, address, index))
+
+    INTRINSICS[f"load_{kind}"] = operation(wide(INT, INT), load)
+    INTRINSICS[f"store_{kind}"] = operation(VOID(INT, INT, wide), store)
+
+
+def _bytes_at(builder: Any, address: Any) -> Any:
+    return builder.inttoptr(address, BYTE.as_pointer())
+
+
+def _prefetch(builder: Any, address: Any) -> None:
+    shape = ir.FunctionType(ir.VoidType(), [BYTE.as_pointer(), SMALL, SMALL, SMALL])
+    function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    builder.call(function, [_bytes_at(builder, address), SMALL(0), SMALL(3), SMALL(1)])
+
+
+for _kind, _cell in CELLS.items():
+    _define_cells(_kind, _cell)
+for _verb in ("add", "sub", "mul"):
+    _define(f"wrapping_{_verb}", INT(INT, INT), lambda b, x, y, verb=_verb: getattr(b, verb)(x, y))
+    _define(
+        f"{_verb}_overflows",
+        BOOL(INT, INT),
+        lambda b, x, y, verb=_verb: b.extract_value(getattr(b, f"s{verb}_with_overflow")(x, y), 1),
+    )
+_define("prefetch", VOID(INT), _prefetch)
+_define(
+    "copy_bytes",
+    VOID(INT, INT, INT),
+    lambda b, to, source, count: cgutils.raw_memmove(b, _bytes_at(b, to), _bytes_at(b, source), count, 1),
+)
+_define(
+    "fill_bytes",
+    VOID(INT, INT, INT),
+    lambda b, to, byte, count: cgutils.memset(b, _bytes_at(b, to), count, b.trunc(byte, BYTE)),
+)
+_define("shift_down", INT(INT, INT), lambda b, x, count: b.lshr(x, count))
+_define("popcount", INT(INT), lambda b, x: b.ctpop(x))
+_define("trailing_zeros", INT(INT), lambda b, x: b.cttz(x, BIT(0)))
+_define("leading_zeros", INT(INT), lambda b, x: b.ctlz(x, BIT(0)))
+_define("float_bits", INT(FLOAT), lambda b, x: b.bitcast(x, WORD))
+_define("bits_float", FLOAT(INT), lambda b, n: b.bitcast(n, ir.DoubleType()))
+
+
+def _named(name: str) -> Callable[[Emit], None]:
+    return lambda typer: INTRINSICS.__setitem__(name, intrinsic(typer))
+
+
+def _widest(*kinds: Any) -> Any:
+    return FLOAT if any(isinstance(kind, types.Float) for kind in kinds) else INT
+
+
+@_named("select")
+def _select(typing: Any, condition: Any, a: Any, b: Any) -> Any:
+    kind = types.unliteral(typing.unify_pairs(a, b))
+    return kind(BOOL, kind, kind), lambda _, builder, __, arguments: builder.select(*arguments)
+
+
+def _extreme(beats: str) -> Emit:
+    def typer(typing: Any, a: Any, b: Any) -> Any:
+        kind = _widest(a, b)
+
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            first, second = arguments
+            compare = builder.fcmp_ordered if kind == FLOAT else builder.icmp_signed
+            return builder.select(compare(beats, second, first), second, first)
+
+        return kind(kind, kind), generate
+
+    return typer
+
+
+def _caller(returned: Any) -> Emit:
+    def typer(typing: Any, address: Any, *given: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            values = cgutils.unpack_tuple(builder, arguments[1])
+            shape = ir.FunctionType(context.get_value_type(returned), [value.type for value in values])
+            return builder.call(builder.inttoptr(arguments[0], shape.as_pointer()), values)
+
+        return returned(INT, types.StarArgTuple.from_types([_widest(kind) for kind in given])), generate
+
+    return typer
+
+
+_named("min")(_extreme("<"))
+_named("max")(_extreme(">"))
+_named("call")(_caller(INT))
+_named("call_float")(_caller(FLOAT))
+
+
+def _stack_words(typing: Any, count: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ptrtoint(cgutils.alloca_once(builder, WORD, size=count.literal_value), WORD)
+
+    return INT(count), generate
+
+
+INTRINSICS["stack_words"] = intrinsic(prefer_literal=True)(_stack_words)

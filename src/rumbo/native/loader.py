@@ -1,0 +1,64 @@
+"""From low-level source to the addresses of its routines, through the cache on disk.
+
+A cache hit loads LLVM's linker alone, which takes a tenth of the time that importing Numba does.
+"""
+
+import hashlib
+import threading
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+import llvmlite.binding as llvm
+
+from rumbo.core.cache import recall, remember
+
+_lock = threading.Lock()
+_libraries: dict[str, Any] = {}  # a library's code is unloaded when its last reference goes
+
+
+def load(source: str, exports: Sequence[str]) -> dict[str, int]:
+    """The address of each exported routine, for `ctypes` or the `call` intrinsic."""
+    name = _name(source, exports)
+    with _lock:
+        if name not in _libraries:
+            _libraries[name] = _link(name, _object_code(name, source, exports), exports)
+    return {export: _libraries[name][name + export] for export in exports}
+
+
+def _name(source: str, exports: Sequence[str]) -> str:
+    return "r" + hashlib.blake2b(repr((_toolchain(), source, *exports)).encode(), digest_size=16).hexdigest()
+
+
+def _object_code(name: str, source: str, exports: Sequence[str]) -> bytes:
+    if (stored := recall(f"code/{name}")) is not None:
+        return bytes(stored)
+    from rumbo.native.compiler import compile_source
+
+    code = compile_source(source, exports, prefix=name)
+    remember(f"code/{name}", code)
+    return code
+
+
+def _link(name: str, code: bytes, exports: Sequence[str]) -> Any:
+    builder = llvm.JITLibraryBuilder().add_object_img(code).add_current_process()
+    for export in exports:
+        builder.export_symbol(name + export)
+    return builder.link(_linker(), name)
+
+
+@cache
+def _linker() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.create_lljit_compiler(use_jit_link=True, suppress_errors=True)
+
+
+@cache
+def _toolchain() -> str:
+    """All that object code depends on beside its source. Each Numba release has its own llvmlite."""
+    ours = [Path(__file__).with_name(name).read_bytes() for name in ("compiler.py", "intrinsics.py")]
+    processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    return hashlib.blake2b(repr((ours, processor, llvmlite.__version__)).encode()).hexdigest()
