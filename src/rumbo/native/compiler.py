@@ -57,7 +57,8 @@ def _declare(module: Any, symbol: str, signature: Any) -> Any:
 def _by_name(symbol: str, signature: Any) -> Any:
     """Routines call each other by symbol, so each is optimised once and any may recurse."""
     return operation(
-        signature, lambda _, builder, *values: builder.call(_declare(builder.module, symbol, signature), values)
+        signature,
+        lambda _, builder, *values: builder.call(_declare(builder.module, symbol, signature), values),
     )
 
 

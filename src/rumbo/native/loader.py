@@ -6,6 +6,7 @@ A cache hit loads LLVM's linker alone, which takes a tenth of the time that impo
 import hashlib
 import threading
 from collections.abc import Sequence
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,11 @@ from rumbo.core.cache import recall, remember
 
 _lock = threading.Lock()
 _libraries: dict[str, Any] = {}  # a library's code is unloaded when its last reference goes
+may_compile = ContextVar("may_compile", default=True)
+
+
+class NotCached(Exception):
+    """The code would have to be compiled, and `may_compile` is off."""
 
 
 def load(source: str, exports: Sequence[str]) -> dict[str, int]:
@@ -35,6 +41,8 @@ def _name(source: str, exports: Sequence[str]) -> str:
 def _object_code(name: str, source: str, exports: Sequence[str]) -> bytes:
     if (stored := recall(f"code/{name}")) is not None:
         return bytes(stored)
+    if not may_compile.get():
+        raise NotCached
     from rumbo.native.compiler import compile_source
 
     code = compile_source(source, exports, prefix=name)

@@ -1,0 +1,88 @@
+"""What a part asks of the engine that runs it: containers, and a way to call its methods fast."""
+
+import math
+import sys
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from rumbo.core import containers
+from rumbo.core.parts import Column, Kind
+
+NEVER = 1 << 60  # infinity among compiled integers; a few of them can be added without overflow
+_WORTH_WEAVING = 4000  # steps in this process: weaving takes about as long as they do
+_WORTH_A_LOOKUP = 32  # steps in a slice: so does finding what was woven before
+_unwoven_steps: dict[Any, int] = {}
+
+
+class Engine:
+    """The interpreted engine: columns are lists, and a state is anything."""
+
+    compiled = False
+
+    def column(self, kind: Kind, size: int = 0, fill: Any = 0) -> Column:
+        """A sequence that grows: index, `len`, `append`, `pop()`, `clear` and `del column[n:]`."""
+        return [fill] * size
+
+    def table(self, buffer: Any) -> Column:
+        """A flat `array`, `bytes` or NumPy array as a column of fixed size, without a copy."""
+        return memoryview(buffer)
+
+    def index(self, keys: Column) -> containers.Index:
+        """Finds a key's position in `keys`."""
+        return containers.Index()
+
+    def line(self, kind: Kind) -> containers.Line:
+        """A stack of distinct keys that knows what it holds."""
+        return containers.Line()
+
+    def heap(self, value_kind: Kind, tie_kind: Kind | None) -> containers.Heap:
+        """A priority queue of integers. With no kind for ties, they are ignored."""
+        return containers.Heap(tie_kind is not None)
+
+    def piles(self, value_kind: Kind, tie_kind: Kind | None) -> containers.Heap:
+        """As `heap`, and faster where many priorities are equal. Items come in ascending order."""
+        return containers.Piles(tie_kind is not None)
+
+    def infinity(self, kind: Kind) -> Any:
+        return math.inf
+
+    def weave(self, method: Callable[..., Any]) -> Callable[..., Any]:
+        """The bound method of a part, made fast. Its constants are read now, its variables at each call."""
+        from rumbo.core.weave.interpreted import weave
+
+        return weave(method)
+
+    def sliced(self, advance: Callable[[int], int]) -> Callable[[int], int]:
+        """As `weave` for a loop's `advance(budget)`, except that little work is not worth weaving."""
+        return _Tiered(advance)
+
+
+class _Tiered:
+    def __init__(self, advance: Any):
+        self.advance = advance
+        self.woven: Callable[[int], int] | None = None
+
+    def __call__(self, budget: int) -> int:
+        if self.woven is None:
+            loop = self.advance.__func__
+            _unwoven_steps[loop] = _unwoven_steps.get(loop, 0) + budget
+            if budget < _WORTH_A_LOOKUP or _unwoven_steps[loop] < _WORTH_WEAVING:
+                return int(self.advance(budget))
+            self.woven = INTERPRETED.weave(self.advance)
+        return self.woven(budget)
+
+
+INTERPRETED = Engine()
+
+
+def patience() -> int:
+    """How many steps of a built-in space to interpret: they take as long as getting to compiled code."""
+    return 300 if "rumbo.native.engine" in sys.modules else 20_000
+
+
+@cache
+def compiled_engine() -> Engine:
+    from rumbo.native.engine import CompiledEngine
+
+    return CompiledEngine()

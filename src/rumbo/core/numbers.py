@@ -1,0 +1,36 @@
+"""The numbers that a user's functions give, checked and made plain."""
+
+import math
+from collections.abc import Callable
+from numbers import Number, Real
+from typing import Any
+
+from rumbo.core.errors import ProblemError, brief
+
+ROUNDING = 1e-9  # floats whose relative difference is smaller count as equal
+
+
+def plain_number(value: Any, what: Callable[[], str]) -> Any:
+    """An int, a float or a Fraction. NumPy's sums wrap, and a Decimal cannot be added to a float."""
+    if type(value).__module__ == "numpy" and getattr(value, "size", 0) == 1:
+        value = value.item()
+    if not isinstance(value, Number) or isinstance(value, complex):
+        raise ProblemError(f"{what()} is {brief(value)}, which is not a number")
+    number: Any = value
+    if not isinstance(value, Real):
+        from fractions import Fraction
+
+        number = Fraction(number) if number.is_finite() else math.nan if number.is_nan() else float(number)
+    if number != number:
+        raise ProblemError(f"{what()} is NaN; give a number, or inf for what cannot be done")
+    return int(number) if isinstance(number, int) else number
+
+
+def padded(number: Any) -> Any:
+    """The most that a sum may come to and still be `number` but for rounding."""
+    return number + abs(number) * ROUNDING if isinstance(number, float) and math.isfinite(number) else number
+
+
+def exceeds(a: Any, b: Any) -> bool:
+    """Whether `a` is more than `b`, by more than the rounding of floats."""
+    return bool(a > b) and (not (isinstance(a, float) or isinstance(b, float)) or a > padded(float(b)))

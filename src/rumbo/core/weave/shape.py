@@ -1,0 +1,41 @@
+"""What weaving a part depends on: the classes and constants that can be reached from it."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from rumbo.core.parts import Fixed, Operation, Part
+
+
+def is_constant(value: Any) -> bool:
+    if type(value) is tuple:
+        return bool(value) and all(map(is_constant, value))
+    return isinstance(value, Part | bool | Fixed | Operation)
+
+
+def survey(root: Part, typed: bool) -> tuple[list[Part], Hashable]:
+    """The parts that `root` reaches, itself first, and a key that is equal wherever the weave is.
+
+    `typed` adds the types of the variables, which compiled code depends on.
+    """
+    parts = [root]
+    numbers = {id(root): 0}
+
+    def constant(value: Any) -> Hashable:
+        if isinstance(value, Part):
+            if id(value) not in numbers:
+                numbers[id(value)] = len(parts)
+                parts.append(value)
+            return Part, numbers[id(value)]
+        return tuple(map(constant, value)) if type(value) is tuple else (type(value), value)
+
+    key: list[Hashable] = []
+    for part in parts:
+        key.append(type(part))
+        for name, value in vars(part).items():
+            if is_constant(value):
+                key.append((name, constant(value)))
+            elif typed:
+                key.append((name, tuple(map(type, value)) if type(value) is tuple else type(value)))
+            else:
+                key.append(name)
+    return parts, tuple(key)

@@ -1,0 +1,80 @@
+"""What an expression comes to while weaving: a value known now, or source to run later."""
+
+import ast
+import linecache
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from rumbo.core.errors import CompileError
+
+
+@dataclass
+class Known:
+    value: Any
+
+
+@dataclass
+class Pack:
+    """A tuple whose items are still apart, so that unpacking it builds nothing."""
+
+    items: list["Term"]
+
+
+Term = Known | Pack | str
+
+
+def literal(value: Any) -> str | None:
+    """The source of a plain value, or None."""
+    if type(value) is tuple:
+        items = [literal(item) for item in value]
+        return None if None in items else "(" + "".join(f"{item}, " for item in items) + ")"
+    if value is None or type(value) in (bool, str):
+        return repr(value)
+    if isinstance(value, int | float) and type(value).__name__ in ("int", "Fixed", "float"):
+        text = repr(value)
+        return f"({text})" if math.copysign(1, value) < 0 else text
+    return None
+
+
+@dataclass
+class Scope:
+    """One inlined call: what its names stand for, and where its jumps go."""
+
+    function: Callable[..., Any]
+    suffix: int
+    end: int
+    on_return: Callable[[Term], None]
+    on_yield: Callable[[Term], None] | None
+    names: dict[str, Term] = field(default_factory=dict)
+    loops: list[tuple[int, int]] = field(default_factory=list)  # labels for continue and for break
+
+    def error(self, message: str, node: ast.AST) -> CompileError:
+        return CompileError(message, self.function.__code__.co_filename, getattr(node, "lineno", None))
+
+
+def definition(function: Callable[..., Any]) -> ast.FunctionDef:
+    code = function.__code__
+    return _definitions(code.co_filename)[code.co_firstlineno]
+
+
+@cache
+def assignments(node: ast.AST) -> Counter[str]:
+    """How many places in the node assign each name."""
+    names = (inner for inner in ast.walk(node) if isinstance(inner, ast.Name))
+    return Counter(name.id for name in names if isinstance(name.ctx, ast.Store))
+
+
+@cache
+def _definitions(file: str) -> dict[int, ast.FunctionDef]:
+    found, bodies = {}, [ast.parse("".join(linecache.getlines(file))).body]
+    for body in bodies:
+        for node in body:
+            if isinstance(node, ast.FunctionDef):
+                found[min(line.lineno for line in (node, *node.decorator_list))] = node
+            if isinstance(node, ast.FunctionDef | ast.ClassDef):
+                bodies.append(node.body)
+    return found

@@ -1,0 +1,43 @@
+"""The compiled engine's side of rumbo.core.engine.Engine."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from rumbo.core.engine import NEVER, Engine
+from rumbo.core.parts import Kind
+from rumbo.native import kernel
+from rumbo.native.column import Column, Table
+from rumbo.native.lookups import Index, Line
+from rumbo.native.queues import Heap, Piles
+
+
+class CompiledEngine(Engine):
+    compiled = True
+
+    def column(self, kind: Kind, size: int = 0, fill: Any = 0) -> Column:
+        return Column(kind, size, fill)
+
+    def table(self, buffer: Any) -> Table:
+        return Table(buffer)
+
+    def index(self, keys: Column) -> Index:
+        return Index(keys)
+
+    def line(self, kind: Kind) -> Line:
+        return Line(kind)
+
+    def heap(self, value_kind: Kind, tie_kind: Kind | None) -> Heap:
+        return Heap(value_kind, tie_kind)
+
+    def piles(self, value_kind: Kind, tie_kind: Kind | None) -> Piles:
+        return Piles(value_kind, tie_kind)
+
+    def infinity(self, kind: Kind) -> Any:
+        return math.inf if kind in ("f4", "f8") else NEVER
+
+    def weave(self, method: Callable[..., Any]) -> Callable[..., Any]:
+        return kernel.weave(method)
+
+    def sliced(self, advance: Callable[[int], int]) -> Callable[[int], int]:
+        return kernel.weave(advance)

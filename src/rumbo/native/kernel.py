@@ -1,0 +1,101 @@
+"""A woven routine as machine code, called with the parts' variables in one block of words."""
+
+import ctypes
+import struct
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any
+
+from rumbo.core.bits import signed
+from rumbo.core.errors import CompileError
+from rumbo.core.parts import Part
+from rumbo.core.weave.interpreted import define, failures
+from rumbo.core.weave.jumps import indent
+from rumbo.core.weave.shape import survey
+from rumbo.core.weave.statements import weave_method
+from rumbo.native import memory
+from rumbo.native.loader import load
+
+_kernels: dict[Hashable, Callable[..., Any]] = {}
+_Routine = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)  # a call releases the GIL
+
+
+def weave(method: Any) -> Callable[..., Any]:
+    """The method, compiled. Annotate as `float` the arguments and result that are not integers."""
+    parts, shape = survey(method.__self__, typed=True)
+    key = method.__func__, shape
+    if key not in _kernels:
+        _kernels[key] = _build(method, parts)
+    return partial(_kernels[key], parts)
+
+
+class _Block:
+    """The layout of the words, with the source that moves them in and out on each side."""
+
+    def __init__(self) -> None:
+        self.formats = ""
+        self.sent: list[str] = []
+        self.received: list[str] = []
+        self.loads: list[str] = []
+        self.stores: list[str] = []
+
+    def add(self, local: str, place: str, value: Any, returns: bool) -> None:
+        """Carry `place`, in Python, to `local`, in the routine, and back if it `returns`."""
+        several = type(value) is tuple
+        loads, results = [], []
+        for at, item in enumerate(value if several else [value]):
+            word, kind = len(self.formats), "f8" if isinstance(item, float) else "i8"
+            suffix = f"[{at}]" if several else ""
+            self.formats += "d" if kind == "f8" else "q"
+            # Interpreted code may have set the top bit of a word that compiled code sees as negative.
+            wide = several and kind == "i8"
+            self.sent.append(f"signed({place}{suffix})" if wide else f"{place}{suffix}")
+            loads.append(f"load_{kind}(block, {word})")
+            results.append(f"words[{word}]")
+            if returns:  # `| 0` refuses a float, which the store would cut short in silence
+                self.stores.append(f"store_{kind}(block, {word}, {local}{suffix}{' | 0' * (kind == 'i8')})")
+        comma = "," * several
+        self.loads.append(f"{local} = {', '.join(loads)}{comma}")
+        if returns:
+            self.received.append(f"{place} = {', '.join(results)}{comma}")
+
+
+def _build(method: Any, parts: list[Part]) -> Callable[..., Any]:
+    woven = weave_method(method, parts, compiled=True)
+    code, hints = method.__code__, method.__annotations__
+    block = _Block()
+    block.add("allocator", "allocator", 0, returns=False)
+    block.add("result", "result", 0.0 if hints.get("return") in (float, "float") else 0, returns=True)
+    for at, name in enumerate(code.co_varnames[1 : code.co_argcount]):
+        block.add(
+            f"argument_{at}", f"argument_{at}", 0.0 if hints.get(name) in (float, "float") else 0, False
+        )
+    for local, (number, name) in woven.fields.items():
+        value = getattr(parts[number], name)
+        if not all(isinstance(item, int | float) for item in (value if type(value) is tuple else [value])):
+            raise CompileError(
+                f"{type(parts[number]).__name__}.{name} is no number, column or part: {value!r}"
+            )
+        block.add(local, f"parts[{number}].{name}", value, returns=local in woven.assigned)
+    body = [*block.loads, "raised = 0", *woven.lines, *block.stores, "return raised"]
+    source = "\n".join([memory.ROUTINES, "def routine(block: int) -> int:", *indent(body)])
+    layout = struct.Struct(block.formats)
+    namespace = {
+        "routine": _Routine(load(source, ["routine"])["routine"]),
+        "pack": layout.pack,
+        "unpack": layout.unpack,
+        "signed": signed,
+        "allocator": memory.ALLOCATOR,
+        "source": source,
+    }
+    caller = [
+        "result = 0",
+        f"block = pack({', '.join(block.sent)})",  # new bytes, seen by no one else, so safe to write to
+        "try:",
+        "    raised = routine(block)",
+        "finally:",
+        *indent(["words = unpack(block)", *block.received]),
+        *failures(woven),
+        "return result",
+    ]
+    return define(method, caller, namespace)
