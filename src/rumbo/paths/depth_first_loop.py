@@ -1,0 +1,145 @@
+"""Depth-first search that holds only the current line, and draws successors one at a time."""
+
+from typing import Any
+
+from rumbo.core.engine import NEVER
+from rumbo.core.parts import Part
+from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
+from rumbo.paths.bounds import Bounds
+from rumbo.paths.line import Line, Seen
+from rumbo.paths.setup import Setup
+from rumbo.paths.trace import Recorder
+
+
+class DepthFirstLoop(Part):
+    """One round goes through every path with g + h up to `threshold` and at most `horizon` steps."""
+
+    def advance(self, budget: int) -> int:
+        """Draw up to `budget` successors. After FOUND the line ends in a goal, and the search can go on."""
+        line = self.line
+        self.seen.tidy()
+        if self.barren:
+            self.barren = 0
+            self.leave()
+        stop = self.generated + budget
+        while self.generated < stop and not self.seen.crowded():
+            # 1. With no line, take the next start. With none left, the round is over.
+            if len(line) == 0:
+                if self.started == len(self.starts):
+                    return EXHAUSTED
+                if self.enter_start():
+                    return FOUND
+                continue
+            # 2. The newest node is expanded, unless it lies at the horizon.
+            if self.unopened:
+                if self.has_horizon and len(line) > self.horizon:
+                    self.beyond_horizon = 1
+                    self.leave()
+                    continue
+                if self.expanded == self.allowed:
+                    return SPENT
+                self.open()
+            # 3. Go down to its next successor that is worth it, and test that.
+            if self.has_horizon and len(line) > self.horizon:  # which a solution has just drawn in
+                self.moves.close()
+                self.leave()
+                continue
+            state, g, h = line.states[-1], line.costs[-1], line.estimate()
+            for child, step, action in self.moves.rest(state):
+                self.generated += 1
+                key = self.space.key(child)
+                if self.enter(state, h, child, key, self.space.total(g, step), action, False):
+                    if self.space.is_goal(child, key):
+                        return FOUND
+                    break
+                if self.generated >= stop:
+                    break
+            # 4. With none left, backtrack.
+            else:
+                if self.tracing:
+                    self.recorder.finished(len(line) - 1)
+                self.moves.close()
+                self.leave()
+        return RUNNING
+
+    def enter_start(self) -> bool:
+        """Whether the next start is a solution already."""
+        start = self.starts[self.started]
+        self.started += 1
+        key = self.space.key(start)
+        return self.enter(start, 0, start, key, 0, self.no_action, True) and self.space.is_goal(start, key)
+
+    def enter(self, state: Any, h: Any, child: Any, key: Any, g: Any, action: Any, root: bool) -> bool:
+        """Lengthen the line, unless pruning or a bound drops the new path."""
+        line, bounds = self.line, self.bounds
+        if line.holds(key):
+            return self.refuse(child, g, None, action, "cycle")
+        child_h = bounds.first_estimate(child) if root else bounds.estimate(state, h, action, child)
+        if bounds.refuses(g, child_h):
+            return self.refuse(child, g, child_h, action, bounds.why(g, child_h) if self.tracing else "")
+        if self.has_threshold and g + child_h > self.threshold:
+            self.overshoot(g + child_h)
+            return self.refuse(child, g, child_h, action, "bound")
+        if self.seen.drops(key, g, len(line)):
+            return self.refuse(child, g, child_h, action, "reached before")
+        if self.tracing:
+            self.recorder.views.add(len(line), len(line) - 1, child, g, child_h, action)
+            self.recorder.queued(len(line), len(line) - 1, g + child_h, None)
+            self.recorder.taken(len(line))
+        line.push(child, key, g, child_h, action)
+        self.tested += 1
+        self.unopened = 1
+        return True
+
+    def refuse(self, child: Any, g: Any, h: Any, action: Any, why: str) -> bool:
+        if self.tracing:
+            self.recorder.refused(len(self.line) - 1, child, g, h, action, why)
+        return False
+
+    def overshoot(self, total: Any) -> None:
+        if total < self.beyond:
+            self.beyond = total
+
+    def open(self) -> None:
+        line = self.line
+        self.unopened = 0
+        self.expanded += 1
+        if self.tracing:
+            self.recorder.expanding(len(line) - 1)
+        if self.has_threshold:
+            total = line.costs[-1] + line.estimate()
+            rise = self.moves.open(line.states[-1], line.estimate(), self.threshold - total)
+            self.overshoot(total + rise if rise else self.beyond)
+        else:
+            self.moves.open(line.states[-1], line.estimate(), NEVER)
+
+    def leave(self) -> None:
+        self.unopened = 0
+        self.line.pop()
+
+    def __init__(self, setup: Setup, bounds: Bounds, by_cost: bool, by_depth: bool, has_threshold: bool):
+        space, engine = setup.space, setup.engine
+        self.space, self.bounds = space, bounds
+        self.has_threshold = has_threshold
+        self.has_horizon = by_depth or bounds.depth_bounded
+        self.moves = space.moves(engine, may_return=setup.prune == "none")
+        self.line = Line(setup, bounds)
+        self.seen = Seen(setup, by_cost or bounds.cost_bounded, self.has_horizon)
+        self.starts = setup.start_column()
+        self.no_action = 0 if engine.compiled else None
+        self.tracing = setup.record is not None
+        self.recorder: Any = setup.record and Recorder(setup.record, setup.views)
+        self.threshold = self.beyond = bounds.endless  # `beyond` is the least g + h that was over it
+        self.horizon = bounds.max_depth
+        self.beyond_horizon = 0
+        self.started = 0
+        self.unopened = 0
+        self.barren = 0  # set from Python: do not expand the goal just found
+        self.allowed = NEVER
+        self.tested = self.expanded = self.generated = 0
+
+    def new_round(self) -> None:
+        """From Python, once a round is over."""
+        self.started = self.beyond_horizon = 0
+        self.beyond = self.bounds.endless
+        self.seen.forget()

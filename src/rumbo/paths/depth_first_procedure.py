@@ -1,0 +1,177 @@
+"""The strategies that run the depth-first loop: in one round, or in rounds with a growing bound."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from rumbo.core.numbers import padded
+from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, Stats
+from rumbo.paths.bounds import Bounds
+from rumbo.paths.depth_first_loop import DepthFirstLoop
+from rumbo.paths.node import Node
+from rumbo.paths.procedure import Procedure, node_at
+from rumbo.paths.setup import Setup
+from rumbo.paths.space import Route
+
+# Rounds are the textbook's until one is this large and yet barely larger than the one before.
+_LARGE_ROUND = 500
+_LEAST_GROWTH = 1.3
+
+
+class OneRound(Procedure):
+    """British Museum, and with `improving`, depth-first branch and bound."""
+
+    goes_on = True
+    loop: DepthFirstLoop
+
+    def __init__(self, setup: Setup, informed: bool, improving: bool, deepens: str | None = None):
+        super().__init__(setup)
+        bounds = Bounds(setup, informed, informed, improving)
+        self.loop = DepthFirstLoop(setup, bounds, deepens != "depth", deepens == "depth", deepens == "cost")
+        self.run = setup.engine.sliced(self.loop.advance)
+        self.signal = RUNNING
+        self.at_goal = self.too_deep = False
+
+    @property
+    def steps(self) -> int:
+        return self.loop.generated
+
+    def advance(self, budget: int) -> int:
+        loop = self.loop
+        if self.signal == FOUND and loop.bounds.improving:
+            loop.bounds.beat(loop.line.costs[-1])
+        self.signal = self.advance_loop(budget, onward=not loop.bounds.improving)
+        self.too_deep = bool(loop.beyond_horizon)
+        return self.signal
+
+    def advance_loop(self, budget: int, onward: bool) -> int:
+        """`onward`: a solution that lengthens the last one is wanted too."""
+        loop = self.loop
+        if self.at_goal and (not onward or (self.setup.space.one_goal and loop.line.prunes)):
+            loop.barren = 1
+        signal = self.run(budget)
+        self.at_goal = signal == FOUND
+        return signal
+
+    def stats(self, seconds: float) -> Stats:
+        loop = self.loop
+        counts = loop.tested, loop.expanded, loop.generated, loop.seen.reopened, loop.line.longest
+        return Stats(*counts, seconds, self.setup.engine.compiled)
+
+    def solution(self) -> Route:
+        return self.loop.line.route()
+
+    def bound(self) -> Any:
+        if self.signal == EXHAUSTED:
+            return math.inf
+        return self.loop.bounds.floor() if self.loop.started == len(self.loop.starts) else 0
+
+    def cut_by(self) -> str | None:
+        self.loop.bounds.too_deep = int(self.too_deep)
+        return self.loop.bounds.cut_by()
+
+    def closest(self, heuristic: Callable[[Any], Any] | None) -> Callable[[], Node] | Node | None:
+        route = self.loop.line.closest()
+        return route and partial(node_at, self.setup.space, route)
+
+
+class Rounds(OneRound):
+    """Iterative deepening, by "depth" or by "cost".
+
+    A round normally takes the least bound that reaches something new, so any solution in it is the best.
+    Where that would crawl, as with real costs, the bound leaps. Such a round goes on after a solution,
+    with the bound drawn in, or else gathers its solutions and sorts them.
+    """
+
+    goes_on = False
+
+    def __init__(self, setup: Setup, deepens: str):
+        self.by_depth = deepens == "depth"
+        super().__init__(setup, informed=not self.by_depth, improving=not self.by_depth, deepens=deepens)
+        self.done: Any = -1  # the bound of the last finished round
+        self.least: Any = 0  # no new solution measures less
+        self.leap: Any = 0
+        self.round_began, self.last_round = 0, 0
+        self.best: list[Route] = []  # of this round, while it is not yet known that they come next
+        self.ready: list[Route] = []  # last first
+        self.over = False
+        self.set_bound(0 if self.by_depth else -1)
+
+    def set_bound(self, bound: Any) -> None:
+        loop = self.loop
+        if self.by_depth:
+            self.reach = loop.horizon = min(bound, loop.bounds.max_depth)
+        else:
+            self.reach = loop.threshold = loop.bounds.as_sum(padded(bound))
+        if loop.tracing:
+            loop.recorder.bound = self.setup.space.decode_cost(bound)
+
+    def measure(self, route: Route) -> Any:
+        """The least bound under which a round finds this solution."""
+        if self.by_depth:
+            return len(route.states) - 1
+        return max(g + h for g, h in zip(route.costs, route.estimates, strict=True))
+
+    def advance(self, budget: int) -> int:
+        if self.signal == FOUND:
+            self.ready.pop()
+        if not self.ready and not self.over:
+            signal = self.advance_loop(budget, onward=self.setup.every)
+            if signal == FOUND:
+                self.consider(self.loop.line.route())
+            elif signal == EXHAUSTED:
+                self.end_round()
+            else:
+                self.signal = signal
+                return signal
+        self.signal = FOUND if self.ready else EXHAUSTED if self.over else RUNNING
+        return self.signal
+
+    def consider(self, route: Route) -> None:
+        measure = self.measure(route)
+        if measure <= self.done:
+            return
+        if measure <= padded(self.least):
+            self.ready = [route]
+        elif self.setup.every:
+            self.best.append(route)
+        else:
+            self.best = [route]
+            if self.by_depth:
+                self.loop.horizon = measure - 1
+            else:
+                self.loop.bounds.beat(route.costs[-1])
+
+    def rank(self, route: Route) -> Any:
+        return len(route.states) if self.by_depth else route.costs[-1]
+
+    def end_round(self) -> None:
+        loop = self.loop
+        self.ready, self.best = sorted(self.best, key=self.rank)[::-1], []
+        if self.by_depth:
+            self.over = not loop.beyond_horizon or self.reach == loop.bounds.max_depth
+            self.least = self.reach + 1
+        else:
+            self.over = loop.beyond == loop.bounds.endless
+            self.least = loop.beyond
+        self.too_deep = bool(loop.beyond_horizon)
+        size = loop.generated - self.round_began
+        if size > _LARGE_ROUND and size < _LEAST_GROWTH * self.last_round:
+            self.leap = 2 * self.leap or self.least - self.reach
+        elif size > 4 * self.last_round:
+            self.leap = self.leap // 2 if isinstance(self.leap, int) else self.leap / 2
+        self.done, self.round_began, self.last_round = self.reach, loop.generated, size
+        if not self.over:
+            self.set_bound(self.least + self.leap)
+            loop.new_round()
+
+    def solution(self) -> Route:
+        return self.ready[-1]
+
+    def bound(self) -> Any:
+        if self.signal == EXHAUSTED:
+            return math.inf
+        if self.by_depth:
+            return self.ready[-1].costs[-1] if self.ready and self.setup.space.even else 0
+        return self.ready[-1].costs[-1] if self.ready else self.least

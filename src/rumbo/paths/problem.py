@@ -1,0 +1,160 @@
+"""A problem, as the user describes it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from rumbo.core.engine import Engine
+from rumbo.core.errors import ProblemError, brief
+from rumbo.paths.function_space import FunctionSpace
+from rumbo.paths.mappings import checked_costs, checked_edges, checked_estimates, checked_successors
+from rumbo.paths.space import Space
+
+if TYPE_CHECKING:
+    from rumbo.paths.result import Result
+    from rumbo.paths.strategy import Strategy
+
+Function = Callable[..., Any] | Mapping[Any, Any]
+_ABSENT: Any = object()  # None is a state like any other
+_FUNCTIONS = ("is_goal", "successors", "cost", "edges", "heuristic", "key", "predecessors", "reverse_edges")
+
+
+class Problem:
+    """Where to begin, where to end, and the moves between. A mapping may stand for any function.
+
+    Args:
+        start, starts: a state, or several.
+        goal, goals, is_goal: a state, several, or a test `f(state)`.
+        successors: `f(state)` gives states. Each step costs 1, or `cost(state, next)`.
+        edges: `f(state)` gives `(next, cost)` or `(next, cost, action)`.
+        heuristic: `f(state)` estimates the cost left, and `inf` marks a dead end. A result is only proven
+            best if it never overestimates.
+        key: `f(state)`, hashable. States with equal keys count as one.
+        approximate: the heuristic may overestimate, or the key merges unlike states.
+        predecessors, reverse_edges: as `successors` and `edges`, for the moves that lead to a state.
+        show: `f(state)` gives the text that stands for a state when a result is printed.
+
+    >>> from rumbo import search
+    >>> search(Problem(start=1, goal=10, successors=lambda n: [n + 1, 2 * n])).path
+    [1, 2, 4, 5, 10]
+    """
+
+    def __init__(
+        self,
+        *,
+        start: Any = _ABSENT,
+        starts: Iterable[Any] | None = None,
+        goal: Any = _ABSENT,
+        goals: Iterable[Any] | None = None,
+        is_goal: Function | None = None,
+        successors: Function | None = None,
+        cost: Function | None = None,
+        edges: Function | None = None,
+        heuristic: Function | None = None,
+        key: Function | None = None,
+        approximate: bool = False,
+        predecessors: Function | None = None,
+        reverse_edges: Function | None = None,
+        show: Callable[[Any], str] | None = None,
+    ):
+        _at_most_one(start=start is not _ABSENT, starts=starts is not None)
+        _at_most_one(goal=goal is not _ABSENT, goals=goals is not None, is_goal=is_goal is not None)
+        _at_most_one(successors=successors is not None, edges=edges is not None)
+        _at_most_one(predecessors=predecessors is not None, reverse_edges=reverse_edges is not None)
+        _at_most_one(cost=cost is not None, edges=edges is not None)
+        if successors is None and edges is None:
+            raise ProblemError("give the moves: successors=f(state), or edges=f(state) with their costs")
+        if predecessors is not None and edges is not None:
+            raise ProblemError("predecessors= would lose the costs of edges=; give reverse_edges= instead")
+        self.starts: list[Any] = _states("start", start, starts) or []
+        if not self.starts:
+            raise ProblemError("give where to begin: start=state, or starts=[...] with at least one")
+        self.goals = _states("goal", goal, goals)
+        self.is_goal, self.successors, self.cost, self.edges = is_goal, successors, cost, edges
+        self.heuristic, self.key, self.approximate = heuristic, key, bool(approximate)
+        self.predecessors, self.reverse_edges, self.show = predecessors, reverse_edges, show
+        self._check_functions()
+
+    def _check_functions(self) -> None:
+        for name in _FUNCTIONS:
+            given = getattr(self, name)
+            if not (given is None or callable(given) or isinstance(given, Mapping)):
+                hint = "; states go under goals=" if name == "is_goal" else ""
+                raise ProblemError(f"{name}= takes a function or a mapping, not {brief(given)}{hint}")
+        # The checked copies stand in for the mappings, so that a later change to one cannot slip by.
+        if isinstance(self.successors, Mapping):
+            self.successors = checked_successors(
+                "successors", self.successors, self.starts + (self.goals or [])
+            )
+        if isinstance(self.predecessors, Mapping):
+            self.predecessors = checked_successors("predecessors", self.predecessors, self.starts)
+        if isinstance(self.edges, Mapping):
+            self.edges = checked_edges(self.edges)
+        if isinstance(self.reverse_edges, Mapping):
+            self.reverse_edges = checked_edges(self.reverse_edges)
+        if isinstance(self.cost, Mapping):
+            self.cost = checked_costs(self.cost)
+        if isinstance(self.heuristic, Mapping):
+            self.heuristic = checked_estimates(self.heuristic)
+
+    @property
+    def start(self) -> Any:
+        return self.starts[0]
+
+    def replace(self, **changes: Any) -> "Problem":
+        """A problem like this one, but for the parts given."""
+        parts = {
+            name: getattr(self, name) for name in ("starts", "goals", *_FUNCTIONS, "approximate", "show")
+        }
+        for rivals in (
+            ("start", "starts"),
+            ("goal", "goals", "is_goal"),
+            ("successors", "edges"),
+            ("predecessors", "reverse_edges"),
+        ):
+            if changes.keys() & rivals:
+                parts = {name: part for name, part in parts.items() if name not in rivals}
+        if "edges" in changes:
+            parts["cost"] = None
+        return Problem(**{**parts, **changes})
+
+    # A built-in space is a subclass that overrides what follows.
+
+    def space(self, engine: Engine) -> Space:
+        """The problem as the loops see it. Each search asks for its own."""
+        if engine.compiled:
+            from rumbo.native.lowering import lower_problem
+
+            return lower_problem(self)
+        return FunctionSpace(self)
+
+    def patience(self) -> int | None:
+        """With compile=None: the steps to interpret before compiling pays, or None never to compile."""
+        return None
+
+    def default_strategy(self) -> "Strategy | None":
+        """The fastest way to a cheapest path, where the space knows better than the general rule."""
+        return None
+
+    def refutation(self) -> str | None:
+        """Why there is no path, if that is known without a search."""
+        return None
+
+    def shortcut(self) -> "Result | None":
+        """The answer to `search(problem)` with no strategy or option, if there is a leaner way to it."""
+        return None
+
+
+def _at_most_one(**given: bool) -> None:
+    if sum(given.values()) > 1:
+        raise ProblemError("give only one of " + " and ".join(f"{name}=" for name in given if given[name]))
+
+
+def _states(name: str, one: Any, several: Iterable[Any] | None) -> list[Any] | None:
+    if several is None:
+        if callable(one) and hasattr(one, "__code__"):
+            hint = "; a test goes under is_goal=" if name == "goal" else ""
+            raise ProblemError(f"{name}= takes a state, not a function{hint}")
+        return None if one is _ABSENT else [one]
+    if isinstance(several, str | bytes) or not isinstance(several, Iterable):
+        raise ProblemError(f"{name}s= takes a list of states; for the one state {brief(several)} use {name}=")
+    return list(several)

@@ -1,0 +1,64 @@
+"""A strategy at work on one problem: the plain Python around its loop."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rumbo.core.status import Stats
+from rumbo.paths.node import Node, last_node
+from rumbo.paths.setup import Setup
+from rumbo.paths.space import Route, Space
+
+
+class Procedure:
+    """`advance` gives FOUND for each solution, and EXHAUSTED when there are no more."""
+
+    goes_on = False
+    """Whether a better solution may follow, so that `search` must not stop at the first."""
+    estimates_cost_left = True
+    """Whether a route's estimates are the heuristic's, so that they can be checked against its cost."""
+    loop: Any
+
+    def __init__(self, setup: Setup):
+        self.setup = setup
+
+    @property
+    def steps(self) -> int:
+        return self.loop.tested  # type: ignore[no-any-return]
+
+    def advance(self, budget: int) -> int:
+        raise NotImplementedError
+
+    def allow(self, expanded: int) -> None:
+        """Give SPENT instead of expanding more than so many nodes in all."""
+        self.loop.allowed = expanded
+
+    def stats(self, seconds: float) -> Stats:
+        raise NotImplementedError
+
+    def solution(self) -> Route:
+        """The solution just found, as the space has it."""
+        raise NotImplementedError
+
+    def bound(self) -> Any:
+        """No solution costs less than this, apart from those already found."""
+        return 0
+
+    def floor(self) -> Any:
+        """As `bound`, for paths outside max_depth and max_cost too."""
+        return self.loop.bounds.floor()
+
+    def cut_by(self) -> str | None:
+        """The option whose bound may have hidden a solution."""
+        return None
+
+    def threw_away(self) -> bool:
+        """Whether nodes that might have led to a solution were dropped."""
+        return False
+
+    def closest(self, heuristic: Callable[[Any], Any] | None) -> Callable[[], Node] | Node | None:
+        """The node of lowest h seen by now, or a function that finds it. `heuristic` is the user's."""
+        return None
+
+
+def node_at(space: Space, route: Route) -> Node:
+    return last_node(space.narrate(route))

@@ -1,0 +1,83 @@
+"""What a search for a path gives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from rumbo.core.plain import plain
+from rumbo.core.shown import Shown
+from rumbo.core.status import Stats, Status
+from rumbo.core.text import label, number
+from rumbo.paths.node import Node
+from rumbo.paths.trace import Trace
+
+_SHOWN_STATES = 12
+
+
+@dataclass(eq=False, repr=False)
+class Result(Shown):
+    """True when solved."""
+
+    status: Status
+    """"solved"; "unsolvable", proven; "gave_up", after throwing nodes away; or "limit"."""
+    reason: str | None = None
+    """The limit or bound that stopped the search, by its option's name; or why there is no path."""
+    path: list[Any] | None = None
+    actions: list[Any] | None = None
+    cost: Any = None
+    optimal: bool = False
+    """Whether the cost is proven lowest, given that the heuristic never overestimates."""
+    bound: Any = None
+    """A proven lower bound on the cost, given the same."""
+    stats: Stats = field(default_factory=Stats)
+    trace: Trace | None = None
+    strategy: Any = None
+    problem: Any = None
+    find_closest: Callable[[], Node | None] | Node | None = None
+
+    @property
+    def closest(self) -> Node | None:
+        """When not solved, the node with the lowest h that was seen."""
+        if callable(self.find_closest):
+            self.find_closest = self.find_closest()
+        return self.find_closest
+
+    def __bool__(self) -> bool:
+        return self.status == "solved"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "find_closest": self.closest, "problem": None}  # its functions may not pickle
+
+    def __repr__(self) -> str:
+        if self.path is None:
+            return f"Result({self.status}{f': {self.reason}' if self.reason else ''})"
+        states = [label(state) for state in self.path[: _SHOWN_STATES + 1]]
+        if len(states) > _SHOWN_STATES:
+            states[-3:] = ["…", label(self.path[-1])]
+        proof = "optimal" if self.optimal else "not proven optimal"
+        return f"Result(solved, cost {number(self.cost)}, {proof}: {' → '.join(states)})"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields as plain data, fit for JSON."""
+        names = ("status", "reason", "path", "actions", "cost", "optimal", "bound", "stats")
+        data = {name: plain(getattr(self, name)) for name in names}
+        closest = self.closest
+        data["closest"] = closest and {**_node_data(closest), "path": plain(closest.path)}
+        data["trace"] = None
+        if self.trace is not None:
+            data["trace"] = [
+                {
+                    "node": _node_data(step.node),
+                    **{
+                        name: list(map(_node_data, getattr(step, name)))
+                        for name in ("agenda", "added", "dropped")
+                    },
+                }
+                for step in self.trace
+            ]
+        return data
+
+
+def _node_data(node: Node) -> dict[str, Any]:
+    names = ("state", "g", "h", "value", "depth", *(["why"] if node.why else []))
+    return {name: plain(getattr(node, name)) for name in names}

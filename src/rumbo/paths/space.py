@@ -1,0 +1,122 @@
+"""What the loops need from a problem, in either engine."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from rumbo.core.engine import Engine
+from rumbo.core.errors import CompileError, ProblemError
+from rumbo.core.parts import Kind, Part
+
+if TYPE_CHECKING:
+    from rumbo.paths.moves import Moves
+
+
+@dataclass
+class Route:
+    """A path, with the cost so far and the estimate at each of its states."""
+
+    states: list[Any]
+    actions: list[Any]
+    costs: list[Any]
+    estimates: list[Any]
+
+
+class Outgrown(Exception):
+    """Raised by a space whose packing proved too small. The search asks the problem for its space again."""
+
+
+class Space(Part):
+    """A problem as the loops see it. Only `starts`, `edges` and `is_goal` must be written.
+
+    Its states are its own: compiled, an integer or a tuple of them. `decode` gives the user's.
+    """
+
+    state_kind: Kind = "i8"
+    key_kind: Kind = "i8"
+    cost_kind: Kind = "i8"  # it must hold the cost of a whole path
+    estimate_kind: Kind = "i8"
+    action_kind: Kind | None = None  # None: actions are not stored, and `narrate` may work them out
+
+    keyed = False  # `key` differs from the state
+    informed = False  # there is an `estimate`
+    dead_ends = False  # an estimate may be `engine.infinity(estimate_kind)`
+    signed = False  # an estimate may be negative
+    even = False  # all steps cost the same
+    one_goal = False  # just one key is a goal, so a loop-free path that passes it ends nowhere
+    many_ties = True  # costs and estimates take few distinct values
+    cheap_edges = False  # going through `edges` twice costs less than a miss of the cache
+    undoable = False  # most states have their parent among their successors
+
+    def starts(self) -> list[Any]:
+        """Called from Python."""
+        raise NotImplementedError
+
+    def expand(self, state: Any) -> None:
+        """Called once for a state, before `edges`."""
+
+    def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+        """Yield (successor, cost, action). A cost is finite and not negative."""
+        raise NotImplementedError
+
+    def is_goal(self, state: Any, key: Any) -> bool:
+        raise NotImplementedError
+
+    def key(self, state: Any) -> Any:
+        return state
+
+    def estimate(self, state: Any) -> Any:
+        return 0
+
+    def estimate_after(self, state: Any, estimate: Any, action: Any, child: Any) -> Any:
+        """The child's estimate, for a space that can work it out sooner from its parent's."""
+        return self.estimate(child)
+
+    def total(self, cost: Any, step: Any) -> Any:
+        """The cost after one more step, for a space that must guard against overflow."""
+        return cost + step
+
+    def worth(self, state: Any) -> Any:
+        """The value to maximize, where the problem has one."""
+        raise NotImplementedError
+
+    # The rest is called from Python.
+
+    def moves(self, engine: Engine, may_return: bool) -> "Moves":
+        """How the depth-first loop draws successors. Unless `may_return`, a step back can be left out."""
+        from rumbo.paths.moves import BufferedMoves, LazyMoves
+
+        return BufferedMoves(self, engine) if engine.compiled else LazyMoves(self)
+
+    def backwards(self) -> "Space":
+        """The same states and keys, with the goals as starts and every edge turned round."""
+        raise ProblemError(
+            "searching from the goal needs the moves backwards: give predecessors= or reverse_edges="
+        )
+
+    def valuation(self, value: Callable[[Any], Any]) -> Part:
+        """A part whose `value(state, g, h, depth)`, a float, is the user's `value(node)` compiled."""
+        raise CompileError("a function of the node cannot be compiled for this problem; use compile=False")
+
+    def decode(self, state: Any) -> Any:
+        return state
+
+    def decode_action(self, action: Any, state: Any, child: Any) -> Any:
+        """`action` is None where actions are not stored."""
+        return action
+
+    def decode_cost(self, cost: Any) -> Any:
+        return cost
+
+    def narrate(self, route: Route) -> Route:
+        """The route in the user's terms."""
+        states = route.states
+        return Route(
+            list(map(self.decode, states)),
+            list(map(self.decode_action, route.actions, states, states[1:])),
+            list(map(self.decode_cost, route.costs)),
+            list(map(self.decode_cost, route.estimates)),
+        )
+
+    def audit(self) -> None:
+        """Raise if the user's functions are seen to have misbehaved. Called before each result."""

@@ -1,0 +1,312 @@
+"""The strategies. Most only choose an agenda for the one loop."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+from rumbo.core.errors import ProblemError, brief
+from rumbo.paths import agendas
+from rumbo.paths.agenda_procedure import AgendaProcedure, build_loop
+from rumbo.paths.depth_first_procedure import OneRound, Rounds
+from rumbo.paths.node import Node
+from rumbo.paths.nodes import Nodes
+from rumbo.paths.procedure import Procedure
+from rumbo.paths.ranking import Ranking
+from rumbo.paths.setup import Setup
+from rumbo.paths.strategy import Properties, Strategy
+
+FINITE = "in a finite space"
+EVEN = "if all steps cost the same"
+TRUE_H = "if h never overestimates"
+
+
+def _ranked(setup: Setup, by: Any, weight: float = 1) -> Callable[[Nodes], agendas.Ranked]:
+    return lambda nodes: agendas.Ranked(setup, Ranking(setup, nodes, by, weight))
+
+
+@dataclass(frozen=True)
+class BreadthFirst(Strategy):
+    """Successors go to the back of the agenda. It finds a path of fewest steps."""
+
+    name = "bfs"
+    properties = Properties("yes", EVEN, "b^d", "b^d")
+
+    def procedure(self, setup: Setup) -> Procedure:
+        return AgendaProcedure(setup, build_loop(setup, lambda _: agendas.Queue()), "steps")
+
+
+@dataclass(frozen=True)
+class DepthFirst(Strategy):
+    """Successors go to the front, the first one first. `ordered` sorts them by h."""
+
+    ordered: bool = False
+    name = "dfs"
+    properties = Properties(FINITE, "no", "b^m", "b·m")
+
+    def __post_init__(self) -> None:
+        self._require_choice("ordered", False, True)
+
+    def procedure(self, setup: Setup) -> Procedure:
+        def stack(nodes: Nodes) -> agendas.Stack:
+            if not self.ordered:
+                return agendas.Stack(setup, nodes, None)
+            self._require_heuristic(setup, "use DepthFirst()")
+            ties = setup.ties if callable(setup.ties) else "oldest"
+            return agendas.Stack(setup, nodes, agendas.Ranked(setup, Ranking(setup, nodes, "h", ties=ties)))
+
+        return AgendaProcedure(setup, build_loop(setup, stack, informed=self.ordered))
+
+
+@dataclass(frozen=True)
+class UniformCost(Strategy):
+    """The lowest g goes first. With prune="paths" this is Dijkstra's algorithm, or dynamic programming."""
+
+    name = "ucs"
+    properties = Properties("yes", "yes", "nodes with g ≤ C", "nodes with g ≤ C")
+
+    def procedure(self, setup: Setup) -> Procedure:
+        return AgendaProcedure(setup, build_loop(setup, _ranked(setup, "g"), by_cost=True), "order")
+
+
+@dataclass(frozen=True)
+class Greedy(Strategy):
+    """The lowest h goes first; among equals, the lowest g."""
+
+    name = "greedy"
+    properties = Properties(FINITE, "no", "b^m", "b^m")
+
+    def procedure(self, setup: Setup) -> Procedure:
+        self._require_heuristic(setup, "use UniformCost()")
+        return AgendaProcedure(setup, build_loop(setup, _ranked(setup, "h"), informed=True))
+
+
+@dataclass(frozen=True)
+class AStar(Strategy):
+    """The lowest g + weight·h goes first; among equals, the highest g, then the newest.
+
+    A state is taken again when a cheaper path reaches it, so h need not be consistent. The cost is at most
+    `weight` times the lowest. With `anytime` the search goes on to better and better solutions.
+    """
+
+    weight: float = 1
+    anytime: bool = False
+    name = "astar"
+
+    def __post_init__(self) -> None:
+        self._require_number("weight", 0)
+        self._require_choice("anytime", False, True)
+
+    @property
+    def properties(self) -> Properties:
+        if self.weight <= 1 or self.anytime:
+            return Properties("yes", TRUE_H, "nodes with f ≤ C", "nodes with f ≤ C")
+        return Properties("yes", "no: within weight·C", "b^d", "b^d")
+
+    def procedure(self, setup: Setup) -> Procedure:
+        agenda = _ranked(setup, "f", self.weight)
+        loop = build_loop(setup, agenda, informed=True, trusting=True, by_cost=True, improving=self.anytime)
+        in_order = self.weight == 1 or not loop.bounds.informed
+        return AgendaProcedure(setup, loop, "order" if in_order else "scan")
+
+
+@dataclass(frozen=True)
+class BestFirst(Strategy):
+    """The lowest `value(node)` goes first. A cheaper path to a state replaces the one known."""
+
+    value: Callable[[Node], Any]
+    properties = Properties(FINITE, "no", "b^m", "b^m")
+
+    def __post_init__(self) -> None:
+        if not callable(self.value):
+            raise ProblemError(f"BestFirst needs a function of the node, not {brief(self.value)}")
+
+    def procedure(self, setup: Setup) -> Procedure:
+        return AgendaProcedure(
+            setup, build_loop(setup, _ranked(setup, self.value), informed=True, by_cost=True)
+        )
+
+
+@dataclass(frozen=True)
+class Beam(Strategy):
+    """Keep the `width` best of the agenda by "h", "g" or "f". With `layers`, go level by level."""
+
+    width: int
+    by: str = "h"
+    layers: bool = False
+    name = "beam"
+    properties = Properties("no", "no", "width·b·m", "width·b·m")
+
+    def __post_init__(self) -> None:
+        self._require_number("width", 1, whole=True)
+        self._require_choice("by", "h", "g", "f")
+        self._require_choice("layers", False, True)
+
+    def procedure(self, setup: Setup) -> Procedure:
+        if self.by == "h":
+            self._require_heuristic(setup, 'rank by="g"')
+        kind, width = agendas.Layers if self.layers else agendas.Beam, min(self.width, 1 << 31)
+        loop = build_loop(
+            setup,
+            lambda nodes: kind(setup, nodes, Ranking(setup, nodes, self.by), width),
+            informed=self.by != "g",
+            by_cost=self.by != "h",
+        )
+        return AgendaProcedure(setup, loop)
+
+
+@dataclass(frozen=True)
+class HillClimbing(Strategy):
+    """Keep only the best successor by "h", "g" or "f": a beam of one."""
+
+    by: str = "h"
+    name = "hill"
+    properties = Properties("no", "no", "b·m", "b·m")
+
+    def __post_init__(self) -> None:
+        self._require_choice("by", "h", "g", "f")
+
+    def procedure(self, setup: Setup) -> Procedure:
+        if self.by == "h":
+            self._require_heuristic(setup, 'rank by="g"')
+        return Beam(1, self.by).procedure(setup)
+
+
+@dataclass(frozen=True)
+class BritishMuseum(Strategy):
+    """Visit every loop-free path, and return the cheapest."""
+
+    name = "museum"
+    prune = "cycles"
+    properties = Properties(FINITE, "yes", "b^m", "m")
+
+    def procedure(self, setup: Setup) -> Procedure:
+        return OneRound(setup, informed=False, improving=False)
+
+
+@dataclass(frozen=True)
+class BranchAndBound(Strategy):
+    """Go on after a solution while anything cheaper, by "g" or "f", may remain.
+
+    Best first, nothing cheaper remains when a goal is taken, so it is `UniformCost()` or `AStar()`.
+    """
+
+    by: str = "f"
+    depth_first: bool = False
+    name = "bnb"
+
+    def __post_init__(self) -> None:
+        self._require_choice("by", "g", "f")
+        self._require_choice("depth_first", False, True)
+
+    @property
+    def prune(self) -> str:
+        return "cycles" if self.depth_first else "paths"
+
+    @property
+    def properties(self) -> Properties:
+        if self.depth_first:
+            return Properties(FINITE, TRUE_H if self.by == "f" else "yes", "b^m", "m")
+        return self._best_first().properties
+
+    def _best_first(self) -> Strategy:
+        return AStar() if self.by == "f" else UniformCost()
+
+    def procedure(self, setup: Setup) -> Procedure:
+        if self.depth_first:
+            return OneRound(setup, informed=self.by == "f", improving=True)
+        return self._best_first().procedure(setup)
+
+
+@dataclass(frozen=True)
+class IterativeDeepening(Strategy):
+    """Depth-first with a growing bound on depth. It finds the leftmost of the shallowest solutions."""
+
+    name = "ids"
+    prune = "cycles"
+    properties = Properties("yes", EVEN, "b^d", "d")
+
+    def procedure(self, setup: Setup) -> Procedure:
+        return Rounds(setup, "depth")
+
+
+@dataclass(frozen=True)
+class IDAStar(Strategy):
+    """Depth-first with a growing bound on g + h."""
+
+    name = "idastar"
+    prune = "cycles"
+    properties = Properties("yes", TRUE_H, "paths with f ≤ C", "d")
+
+    def procedure(self, setup: Setup) -> Procedure:
+        return Rounds(setup, "cost")
+
+
+@dataclass(frozen=True)
+class Focal(Strategy):
+    """A*ε: of the nodes within 1 + `epsilon` times the lowest g + h, the lowest h goes first."""
+
+    epsilon: float
+    name = "focal"
+    properties = Properties("yes", "no: within (1 + ε)·C", "b^d", "b^d")
+
+    def __post_init__(self) -> None:
+        self._require_number("epsilon", 0)
+
+    def procedure(self, setup: Setup) -> Procedure:
+        self._require_heuristic(setup, "use UniformCost()")
+        factor = 1.0 + float(self.epsilon)
+        loop = build_loop(
+            setup,
+            lambda nodes: agendas.Focal(setup, nodes, factor),
+            informed=True,
+            trusting=True,
+            by_cost=True,
+        )
+        return AgendaProcedure(setup, loop, "scan")
+
+
+@dataclass(frozen=True)
+class SMAStar(Strategy):
+    """A* that forgets its worst leaves to hold at most `max_nodes`. It finds the best path that fits."""
+
+    max_nodes: int
+    name = "smastar"
+    properties = Properties("if a path fits", "if a cheapest path fits", "b^d", "max_nodes")
+
+    def __post_init__(self) -> None:
+        self._require_number("max_nodes", 1, whole=True)
+
+    def procedure(self, setup: Setup) -> Procedure:
+        from rumbo.paths.bounded_memory import BoundedMemory
+
+        return BoundedMemory(setup, self.max_nodes)
+
+
+@dataclass(frozen=True)
+class Bidirectional(Strategy):
+    """Uniform cost from both ends, until no meeting can be cheaper than the best so far."""
+
+    name = "bidirectional"
+    properties = Properties("yes", "yes", "b^(d/2)", "b^(d/2)")
+
+    def procedure(self, setup: Setup) -> Procedure:
+        from rumbo.paths.bidirectional import BothEnds
+
+        return BothEnds(setup)
+
+
+@dataclass(frozen=True)
+class OwnAgenda(Strategy):
+    """A user's agenda: a class, or an empty instance to copy, with `add(nodes)` and `take()`.
+
+    `add` gets each list of successors. `take` gives the next node, or None if it has thrown the rest away.
+    """
+
+    agenda: Any
+    properties = Properties("unknown", "unknown", "unknown", "unknown")
+
+    def procedure(self, setup: Setup) -> Procedure:
+        own = self.agenda() if isinstance(self.agenda, type) else deepcopy(self.agenda)
+        loop = build_loop(setup, lambda nodes: agendas.Borrowed(setup, nodes, own), informed=True)
+        return AgendaProcedure(setup, loop)

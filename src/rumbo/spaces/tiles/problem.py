@@ -1,0 +1,112 @@
+"""`sliding_tiles`: the puzzle as a Problem."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from rumbo.core.engine import INTERPRETED, Engine, patience
+from rumbo.core.errors import ProblemError, brief
+from rumbo.core.names import suggestion
+from rumbo.paths.problem import Problem
+from rumbo.paths.strategies import AStar, IDAStar
+from rumbo.paths.strategy import Strategy
+from rumbo.spaces.tiles.board import Board, can_reach, picture, read_board
+from rumbo.spaces.tiles.estimates import ESTIMATES
+from rumbo.spaces.tiles.packing import packing_for
+from rumbo.spaces.tiles.space import TileSpace
+
+
+def sliding_tiles(
+    board: Any, goal: Any = None, heuristic: str | Callable[[Board], Any] | None = None
+) -> Problem:
+    """The puzzle of getting from `board` to `goal`, which is 0, 1, 2, … unless given.
+
+    A board is flat and square, or a list of rows, or text such as "1 2 3 / 4 5 0"; 0 is the blank. A state
+    is a flat tuple, and an action is the way that the blank moves. `heuristic` is a name, or your function.
+
+    >>> from rumbo import search
+    >>> search(sliding_tiles([[1, 2, 5], [3, 4, 0], [6, 7, 8]])).actions
+    ['up', 'left', 'left']
+    """
+    tiles, columns = read_board(board, "board")
+    home, goal_columns = (
+        (tuple(range(len(tiles))), columns) if goal is None else read_board(goal, "goal", columns)
+    )
+    if (len(home), goal_columns) != (len(tiles), columns):
+        raise ProblemError(f"the goal must have the board's shape, {len(tiles) // columns}×{columns}")
+    if callable(heuristic):
+        return TilesProblem(tiles, home, columns, "manhattan", heuristic)
+    if heuristic is not None and heuristic not in ESTIMATES:
+        raise ProblemError(
+            f"there is no heuristic {brief(heuristic)}{suggestion(str(heuristic), ESTIMATES)}. "
+            f"Choose from {', '.join(ESTIMATES)}"
+        )
+    return TilesProblem(tiles, home, columns, heuristic or "manhattan")
+
+
+class TilesProblem(Problem):
+    def __init__(self, board: Board, goal: Board, columns: int, estimate: str, own: Any = None):
+        self.goal, self.columns, self.estimate_name, self.own = goal, columns, estimate, own
+        super().__init__(
+            start=board,
+            goal=goal,
+            edges=self._edges,
+            reverse_edges=self._reverse_edges,
+            heuristic=own or self._estimate,
+            show=self._picture,
+        )
+
+    def space(self, engine: Engine) -> Any:
+        return super().space(engine) if self.own else self._tile_space(engine)
+
+    def _tile_space(self, engine: Engine) -> TileSpace:
+        packing = packing_for(len(self.goal))
+        heuristic = ESTIMATES[self.estimate_name](engine, packing, self.goal, self.columns)
+        return TileSpace(engine, packing, heuristic, self.start, self.goal, self.columns)
+
+    def patience(self) -> int | None:
+        return None if self.own else patience()
+
+    def default_strategy(self) -> Strategy:
+        # Small or narrow boards have so many short cycles that remembering states pays.
+        return (
+            AStar()
+            if min(self.columns, len(self.goal) // self.columns) < 3 or len(self.goal) < 12
+            else IDAStar()
+        )
+
+    def refutation(self) -> str | None:
+        if can_reach(self.start, self.goal, self.columns):
+            return None
+        blank_last = (*range(1, len(self.goal)), 0)
+        why = "no moves lead from this board to the goal: half of all boards cannot reach it"
+        if self.goal != blank_last and can_reach(self.start, blank_last, self.columns):
+            why += f". It is solvable with the blank last: give the goal {' '.join(map(str, blank_last))}"
+        return why
+
+    # The same puzzle as ordinary functions of a board, for `replace` and for tools.
+
+    @cached_property
+    def _plain(self) -> TileSpace:
+        return self._tile_space(INTERPRETED)
+
+    def _edges(self, board: Board) -> list[tuple[Board, int, str]]:
+        space = self._plain
+        state = space.packing.pack(board)
+        return [
+            (space.decode(child), 1, space.decode_action(None, state, child))
+            for child, _, _ in space.edges(state)
+        ]
+
+    def _reverse_edges(self, board: Board) -> list[tuple[Board, int, str]]:
+        opposite = {"up": "down", "down": "up", "left": "right", "right": "left"}
+        return [(other, cost, opposite[way]) for other, cost, way in self._edges(board)]
+
+    def _estimate(self, board: Board) -> int:
+        return self._plain.estimate(self._plain.packing.pack(board))  # type: ignore[no-any-return]
+
+    def _picture(self, board: Board) -> str:
+        return picture(board, self.columns)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return TilesProblem, (self.start, self.goal, self.columns, self.estimate_name, self.own)

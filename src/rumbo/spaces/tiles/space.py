@@ -1,0 +1,116 @@
+"""Sliding tiles as the loops see them."""
+
+from array import array
+from collections.abc import Iterator
+from copy import copy
+from typing import Any
+
+from rumbo.core.bits import select, signed, trailing_zeros
+from rumbo.core.engine import Engine
+from rumbo.paths.moves import Moves
+from rumbo.paths.space import Space
+from rumbo.spaces.tiles.board import DIRECTIONS, Board, neighbours
+from rumbo.spaces.tiles.estimates import TILE_BITS, Estimate
+from rumbo.spaces.tiles.packing import Narrow
+
+
+class TileSpace(Space):
+    cost_kind = "i4"
+    estimate_kind = "u1"
+    informed = even = one_goal = cheap_edges = undoable = True
+
+    def __init__(
+        self, engine: Engine, packing: Narrow, heuristic: Estimate, board: Board, goal: Board, columns: int
+    ):
+        self.packing, self.heuristic = packing, heuristic
+        self.state_kind = self.key_kind = packing.kind
+        self.start, self.goal = (packing.pack(tiles) for tiles in (board, goal))
+        if engine.compiled and isinstance(self.goal, int):
+            self.start, self.goal = signed(self.start), signed(self.goal)
+        around = neighbours(len(board), columns)
+        # At an edge the neighbour is the cell itself, which is safe to look at.
+        cells = [blank if cell is None else cell for blank, four in enumerate(around) for cell in four]
+        self.neighbours = engine.table(array("B", cells))
+        ways = [sum(1 << way for way, cell in enumerate(four) if cell is not None) for four in around]
+        self.ways = engine.table(array("B", ways))
+
+    def starts(self) -> list[Any]:
+        return [self.start]
+
+    def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+        blank = self.packing.blank(state)
+        ways = self.ways[blank]
+        while ways:
+            yield self.edge(state, blank, trailing_zeros(ways))
+            ways &= ways - 1
+
+    def edge(self, state: Any, blank: int, way: int) -> tuple[Any, Any, Any]:
+        cell = self.neighbours[4 * blank + way]
+        tile = self.packing.tile(state, cell)
+        return self.packing.slide(state, tile, cell, blank), 1, 4 * blank + way << TILE_BITS | tile
+
+    def is_goal(self, state: Any, key: Any) -> bool:
+        return state == self.goal  # type: ignore[no-any-return]
+
+    def estimate(self, state: Any) -> Any:
+        return self.heuristic.whole(state)
+
+    def estimate_after(self, state: Any, estimate: Any, action: Any, child: Any) -> Any:
+        return self.heuristic.after(state, estimate, action, child)
+
+    def moves(self, engine: Engine, may_return: bool) -> Moves:
+        return TileMoves(self, engine, may_return)
+
+    def backwards(self) -> Space:
+        turned = copy(self)
+        turned.start, turned.goal, turned.informed = self.goal, self.start, False
+        return turned
+
+    def decode(self, state: Any) -> Board:
+        return self.packing.unpack(state)
+
+    def decode_action(self, action: Any, state: Any, child: Any) -> str:
+        blank, cell = self.packing.blank(state), self.packing.blank(child)
+        return next(name for way, name in enumerate(DIRECTIONS) if self.neighbours[4 * blank + way] == cell)
+
+
+class TileMoves(Moves):
+    """For each state of the line, one word: the ways not yet taken, and above them the blank's cell."""
+
+    def __init__(self, space: TileSpace, engine: Engine, may_return: bool):
+        self.space, self.may_return = space, may_return
+        self.below = engine.column("i4")
+        self.ways = self.blank = 0
+        self.back = 0  # the way, as a bit, that undoes the last one drawn
+
+    def open(self, state: Any, estimate: Any, slack: Any) -> Any:
+        space = self.space
+        onward = ~self.back if len(self.below) and not self.may_return else -1
+        self.below.append(self.blank << 4 | self.ways)
+        self.blank = space.packing.blank(state)
+        self.ways = space.ways[self.blank] & onward
+        if not space.heuristic.local:
+            return 0
+        # With no slack, only moves that lower h are wanted. Finding them without a branch spares the
+        # processor a wrong guess for each of the others.
+        rising = 0
+        for way in (0, 1, 2, 3):
+            side = 4 * self.blank + way
+            change = space.heuristic.changes[
+                side << TILE_BITS | space.packing.tile(state, space.neighbours[side])
+            ]
+            rising |= ~change >> 7 & 1 << way
+        rising &= select(slack == 0, self.ways, 0)
+        self.ways ^= rising
+        return select(rising != 0, space.heuristic.least_rise, 0)
+
+    def rest(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+        while self.ways:
+            way = trailing_zeros(self.ways)
+            self.ways &= self.ways - 1
+            self.back = 8 >> way
+            yield self.space.edge(state, self.blank, way)
+
+    def close(self) -> None:
+        word = self.below.pop()
+        self.blank, self.ways = word >> 4, word & 15
