@@ -1,0 +1,7 @@
+"""The `rumbo` command."""
+
+
+def main() -> None:
+    from rumbo.cli.app import run
+
+    run()

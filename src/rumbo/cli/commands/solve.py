@@ -1,0 +1,48 @@
+"""`rumbo solve`."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Annotated
+
+from typer import Option
+
+from rumbo.cli.options import Json, SearchOptions, StrategyName, Target
+from rumbo.cli.targets import load
+from rumbo.core.errors import ProblemError, brief
+
+# By the package that the subject's class comes from. Each has `solve(loaded, request, options) -> status`.
+_SOLVERS = {"paths": "solve_path", "games": "solve_game", "andor": "solve_plan"}
+
+
+@dataclass
+class Request:
+    """What to find, and how to print it."""
+
+    strategy: StrategyName = None
+    all: Annotated[
+        bool, Option("--all", help="Every solution, cheapest first; for a game, every move's value.")
+    ] = False
+    k: Annotated[int | None, Option("-k", min=0, help="As --all, but only the first K.", metavar="K")] = None
+    trace: Annotated[bool, Option("--trace", help="Print each step of the search.")] = False
+    trace_format: Annotated[
+        str | None,
+        Option(metavar="FORM", help="Print only the trace: table, compact, markdown, latex or csv."),
+    ] = None
+    json: Json = False
+
+
+def command(target: Target, request: Request, options: SearchOptions) -> int:
+    """Solve a path problem, a game or an AND/OR problem.
+
+    \b
+    rumbo solve towns --strategy astar --trace
+    rumbo solve tiles --start "7 2 4 5 0 6 8 3 1"
+    rumbo solve roads.csv --start Paris --goal Lyon --undirected
+    rumbo solve puzzle.py --compile --max-seconds 60 --json
+    """
+    loaded = load(target)
+    for kind in type(loaded.subject).__mro__:
+        package = kind.__module__.split(".")
+        if package[0] == "rumbo" and package[1] in _SOLVERS:
+            return int(import_module(f"rumbo.cli.{_SOLVERS[package[1]]}").solve(loaded, request, options))
+    raise ProblemError(f"{target.name} is {brief(loaded.subject)}, not a Problem, a Game or an AndOr")

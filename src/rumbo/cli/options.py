@@ -1,0 +1,95 @@
+"""The groups of options that several commands share."""
+
+import re
+from dataclasses import dataclass, fields
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from rumbo.core.errors import ProblemError, brief
+
+Text = str | None
+Json = Annotated[bool, Option("--json", help="Print JSON instead of text.")]
+
+
+@dataclass
+class Target:
+    """What to work on."""
+
+    name: Annotated[
+        str, Argument(metavar="TARGET", help="An example's name, a data file, or file.py[:name].")
+    ]
+    start: Annotated[Text, Option(help="Where to begin: a name, a board, or ROW,COLUMN.")] = None
+    goal: Annotated[Text, Option(help="Where to end.")] = None
+    heuristic: Annotated[
+        Text, Option(help="For tiles: misplaced, manhattan, linear-conflict or patterns.")
+    ] = None
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="A parameter of an example, or of build()."),
+    ] = None
+    undirected: Annotated[bool, Option("--undirected", help="Graphs: every edge goes both ways.")] = False
+    weight: Annotated[
+        Text, Option(metavar="COLUMN", help="Graphs: the column or attribute with the cost.")
+    ] = None
+    unweighted: Annotated[bool, Option("--unweighted", help="Graphs: every edge costs 1.")] = False
+    source: Annotated[Text, Option(metavar="COLUMN", help="Graphs: the column where an edge begins.")] = None
+    target: Annotated[Text, Option(metavar="COLUMN", help="Graphs: the column where an edge ends.")] = None
+    diagonal: Annotated[
+        bool | None, Option("--diagonal/--no-diagonal", help="Grids: 8 neighbours, or 4.")
+    ] = None
+    wrap: Annotated[bool, Option("--wrap", help="Grids: the edges join up.")] = False
+    cut_corners: Annotated[
+        int | None, Option(help="Grids: the walls that a diagonal step may brush, 0 to 2.")
+    ] = None
+
+
+@dataclass
+class LimitOptions:
+    max_expansions: Annotated[int | None, Option(help="Stop after expanding so many nodes.")] = None
+    max_seconds: Annotated[float | None, Option(help="Stop after so long.")] = None
+    max_memory: Annotated[
+        Text, Option(metavar="SIZE", help="Stop at so many bytes, or such as 500M or 2G.")
+    ] = None
+    max_depth: Annotated[int | None, Option(help="Only paths of at most so many steps.")] = None
+    compile: Annotated[
+        bool | None, Option("--compile/--no-compile", help="Run as machine code, or do not.")
+    ] = None
+
+    def given(self) -> dict[str, Any]:
+        """The options that were given, as the library takes them."""
+        given = {field.name: getattr(self, field.name) for field in fields(self)}
+        if self.max_memory is not None:
+            given["max_memory"] = _bytes(self.max_memory)
+        return {name: value for name, value in given.items() if value is not None}
+
+
+@dataclass
+class SearchOptions(LimitOptions):
+    max_cost: Annotated[float | None, Option(help="Only paths of at most this cost.")] = None
+    prune: Annotated[Text, Option(help="paths, cycles or none.")] = None
+    ties: Annotated[Text, Option(help="Among equal values: newest or oldest.")] = None
+    children: Annotated[Text, Option(help="The order of successors: given, reversed or sorted.")] = None
+    goal_test: Annotated[Text, Option(help="Test a node when it is taken, or when it is generated.")] = None
+    combine: Annotated[Text, Option(help="AND/OR: a plan's parts cost their sum, or their max.")] = None
+    workers: Annotated[int | None, Option(help="Threads to search with.")] = None
+
+
+StrategyName = Annotated[
+    Text,
+    Option(
+        "--strategy",
+        "-s",
+        metavar="NAME",
+        help="bfs, dfs, ucs, greedy, astar, beam, hill, museum, bnb, ids, idastar, focal, smastar or bidirectional; "
+        "for games minimax, alphabeta, scout or sss; for AND/OR also aostar. Parameters follow a colon, as in "
+        "astar:weight=2 or beam:3.",
+    ),
+]
+
+
+def _bytes(size: str) -> int:
+    match = re.fullmatch(r"\s*(\d+(?:\.\d+)?(?:e\d{1,2})?)\s*([kmgt]?)(?:i?b)?\s*", size.lower())
+    if not match:
+        raise ProblemError(f"--max-memory takes a size such as 500M or 2G, not {brief(size)}")
+    return int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " "))

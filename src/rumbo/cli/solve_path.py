@@ -1,0 +1,121 @@
+"""`rumbo solve` for a path problem."""
+
+import sys
+import textwrap
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from itertools import islice
+from typing import Any
+
+from rumbo.cli.commands.solve import Request
+from rumbo.cli.options import SearchOptions
+from rumbo.cli.output import EXIT_STATUS, option_name, say, say_json, tell
+from rumbo.cli.progress import Watch
+from rumbo.cli.targets import Loaded
+from rumbo.core.errors import ProblemError
+from rumbo.core.text import label, number
+from rumbo.paths.result import Result
+from rumbo.paths.search import Enumeration, search
+
+_WIDTH = 100
+
+
+def solve(loaded: Loaded, request: Request, options: SearchOptions) -> int:
+    if options.combine is not None:
+        raise ProblemError("--combine applies only to AND/OR problems")
+    for note in loaded.notes:
+        (tell if request.json or request.trace_format else say)(note)
+    listing = request.all or request.k is not None
+    given = {**options.given(), "trace": request.trace or request.trace_format is not None}
+    last = None
+    with Watch(loaded.compilable and options.compile is None and not given["trace"]) as watch:
+        results = _results(loaded.subject, request, listing, {**given, "progress": watch})
+        for count, last in enumerate(islice(_muted(results), request.k), 1):
+            watch.close()
+            if request.json:
+                say_json(last.to_dict())
+            elif request.trace_format:
+                pass
+            elif listing and last:
+                say(f"{count}. cost {number(last.cost)}: {' → '.join(map(label, last.path or []))}")
+            else:
+                _print_trace(last, "table")
+                say(report(last, loaded.subject))
+    if last is not None and not request.json and (request.trace_format or (listing and last)):
+        _print_trace(last, request.trace_format or "table")
+    return 0 if last is None else EXIT_STATUS[last.status]
+
+
+def _results(problem: Any, request: Request, listing: bool, given: dict[str, Any]) -> Iterator[Result]:
+    if listing:
+        yield from Enumeration(problem, request.strategy, **given).results(or_failure=True)
+    else:
+        yield search(problem, request.strategy, **given)
+
+
+def _muted(results: Iterator[Result]) -> Iterator[Result]:
+    """What the user's functions print goes to standard error, away from the results."""
+    while True:
+        with redirect_stdout(sys.stderr):
+            result = next(results, None)
+        if result is None:
+            return
+        yield result
+
+
+def _print_trace(result: Result, form: str) -> None:
+    if result.trace is not None:
+        say(format(result.trace, form) + "\n" * (form == "table"))
+
+
+def report(result: Result, problem: Any) -> str:
+    stats = result.stats
+    lines = [_verdict(result), *_route(result, problem)]
+    closest = result.closest if problem.heuristic is not None and result.stats.tested else None
+    if closest is not None:
+        lines.append(f"closest: {label(closest.state)}, with h = {number(closest.h)}")
+    if stats.tested:
+        engine = "compiled" if stats.compiled else "interpreted"
+        work = f"{stats.expanded:,} expanded, {stats.generated:,} generated, {stats.seconds:.3f} s"
+        lines.append(f"{result.strategy}, {engine}: {work}")
+    return "\n".join(lines)
+
+
+def _verdict(result: Result) -> str:
+    floor = f"; no path costs less than {number(result.bound)}" if result.bound and not result.optimal else ""
+    if result.path is None:
+        if result.status == "limit":
+            return f"stopped by {option_name(result.reason or '')}{floor}"
+        return f"{result.status.replace('_', ' ')}: {result.reason}"
+    moves = len(result.path) - 1
+    proof = "optimal" if result.optimal else "not proven optimal"
+    stopped = f" (stopped by {option_name(result.reason)})" if result.reason else ""
+    return f"solved: {moves} move{'s' * (moves != 1)}, cost {number(result.cost)}, {proof}{stopped}{floor}"
+
+
+def _route(result: Result, problem: Any) -> list[str]:
+    if result.path is None or result.actions is None:
+        return []
+    named = any(action is not None for action in result.actions)
+    if problem.show is not None:
+        pictures = [str(problem.show(state)) for state in result.path]
+        if any("\n" in picture for picture in pictures):
+            moves = textwrap.wrap(", ".join(map(label, result.actions)), _WIDTH) if named else []
+            return [*_side_by_side(pictures[0], pictures[-1]), *moves] if named else pictures[-1].split("\n")
+    states = [label(state if problem.show is None else problem.show(state)) for state in result.path]
+    if not named:
+        return [" → ".join(states)]
+    width = max(len(label(action)) for action in result.actions)
+    actions = ["", *(label(action) if action is not None else "" for action in result.actions)]
+    return [f"  {action:{width}}  {state}" for action, state in zip(actions, states, strict=True)]
+
+
+def _side_by_side(first: str, last: str) -> list[str]:
+    left, right = first.split("\n"), last.split("\n")
+    if len(left) != len(right):
+        return right
+    width, middle = max(map(len, left)), len(left) // 2
+    return [
+        f"  {a:{width}}  {'→' if at == middle else ' '}  {b}"
+        for at, (a, b) in enumerate(zip(left, right, strict=True))
+    ]

@@ -1,0 +1,168 @@
+"""From a TARGET on the command line to the problem, game or AND/OR problem that it names."""
+
+import ast
+import inspect
+import sys
+from contextlib import redirect_stdout, suppress
+from dataclasses import dataclass, field, fields
+from importlib import import_module
+from importlib.machinery import SourceFileLoader
+from importlib.util import find_spec, module_from_spec, spec_from_loader
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from rumbo.cli.options import Target
+from rumbo.core.errors import FormatError, ProblemError, brief
+from rumbo.core.names import suggestion
+
+# Each module's `load(path, target)` gives a Loaded, or None if the file is not its kind. The last takes any.
+_READERS = ("tsp_files", "game_files", "andor_files", "grid_files", "graph_files")
+_DEFAULT_NAMES = ("problem", "game")
+
+
+@dataclass
+class Loaded:
+    subject: Any
+    """A Problem, a Game or an AndOr."""
+    notes: list[str] = field(default_factory=list)
+    """How the target was read, for the user."""
+    compilable: bool = False
+    """Whether it is Python that runs interpreted unless --compile is given."""
+
+
+def example_names() -> list[str]:
+    folder = Path(__file__).parents[1] / "examples"
+    return sorted(path.stem.replace("_", "-") for path in folder.glob("[a-z]*.py"))
+
+
+def load(target: Target) -> Loaded:
+    file, _, name = target.name.rpartition(":")
+    if not (name.isidentifier() and (file.lower().endswith(".py") or _is_example(file))):
+        file, name = target.name, ""
+    if _is_example(file):
+        return _from_module(import_module(f"rumbo.examples.{file.replace('-', '_')}"), name, target)
+    path = Path(file)
+    if not path.exists():
+        raise ProblemError(
+            f"{brief(file)} is neither a file nor an example{suggestion(file, example_names())}; see `rumbo examples`"
+        )
+    if path.suffix.lower() == ".py":
+        return _from_module(_run_file(path), name, target)
+    readers = (
+        import_module(f"rumbo.cli.{reader}") for reader in _READERS if find_spec(f"rumbo.cli.{reader}")
+    )
+    return next(filter(None, (reader.load(path, target) for reader in readers)))  # type: ignore[no-any-return]
+
+
+def refuse_others(target: Target, what: str, *taken: str) -> None:
+    """An option that would be ignored is an error."""
+    for option in fields(target)[1:]:
+        if option.name not in taken and getattr(target, option.name) not in (option.default, []):
+            flag = "set" if option.name == "settings" else option.name.replace("_", "-")
+            raise ProblemError(f"--{flag} does not apply to {what}")
+
+
+def literal(text: str) -> Any:
+    """A Python literal, or else the text itself."""
+    with suppress(ValueError, SyntaxError, TypeError):
+        return ast.literal_eval(text.strip())
+    return text
+
+
+def _is_example(name: str) -> bool:
+    return name.replace("_", "-") in example_names()
+
+
+def _run_file(path: Path) -> ModuleType:
+    loader = SourceFileLoader("__rumbo_target__", str(path))
+    spec = spec_from_loader(loader.name, loader)
+    assert spec
+    module = sys.modules[loader.name] = module_from_spec(spec)
+    try:
+        code = loader.source_to_code(path.read_bytes(), str(path))
+    except OSError as error:
+        raise FormatError(error.strerror or "cannot be read", path) from None
+    except SyntaxError as error:
+        raise FormatError(error.msg, path, error.lineno) from None
+    sys.path.insert(0, str(path.resolve().parent))
+    arguments, sys.argv = sys.argv, [str(path)]
+    try:
+        with redirect_stdout(sys.stderr):
+            exec(code, vars(module))
+    finally:
+        sys.argv = arguments
+    return module
+
+
+def _from_module(module: ModuleType, name: str, target: Target) -> Loaded:
+    refuse_others(target, target.name, "start", "goal", "heuristic", "settings")
+    texts = {
+        key: text for key in ("start", "goal", "heuristic") if (text := getattr(target, key)) is not None
+    }
+    for setting in target.settings or []:
+        key, equals, text = setting.partition("=")
+        if not equals:
+            raise ProblemError(f"--set takes NAME=VALUE, not {brief(setting)}")
+        texts[key.strip().replace("-", "_")] = text
+    builds = inspect.isfunction(getattr(module, "build", None))
+    names = [name] if name else ["build"] if texts and builds else [*_DEFAULT_NAMES, "build"]
+    subject = next((getattr(module, one) for one in names if hasattr(module, one)), None)
+    if subject is None:
+        raise ProblemError(f"{target.name} defines no {names[0]!r}; name yours as in file.py:name")
+    if inspect.isfunction(subject):
+        subject = _built(subject, texts, target)
+    return _with_ends(subject, texts, target)
+
+
+def _built(build: Any, texts: dict[str, str], target: Target) -> Any:
+    """Call it with the texts that it has parameters for, which are taken out of `texts`."""
+    arguments = {}
+    for name, parameter in inspect.signature(build).parameters.items():
+        if name in texts:
+            text = texts.pop(name)
+            wants_text = parameter.annotation in (str, str | None) or isinstance(parameter.default, str)
+            arguments[name] = text if wants_text else literal(text)
+            if type(parameter.default) in (int, bool) and not isinstance(arguments[name], int):
+                raise ProblemError(f"{name} must be like {parameter.default}, not {brief(text)}")
+        elif parameter.default is parameter.empty:
+            raise ProblemError(f"{target.name} needs --set {name}=…")
+    return build(**arguments)
+
+
+def _with_ends(subject: Any, texts: dict[str, str], target: Target) -> Loaded:
+    for name in texts.keys() - {"start", "goal"}:
+        raise ProblemError(f"{target.name} has no parameter {brief(name)}")
+    notes = []
+    if texts:
+        if not hasattr(subject, "replace"):
+            raise ProblemError(f"--{next(iter(texts))} does not apply to {target.name}")
+        changes = {name: _like(subject.start, text) for name, text in texts.items()}
+        if (
+            "goal" in changes
+            and getattr(subject, "heuristic", None) is not None
+            and subject.goals != [changes["goal"]]
+        ):
+            changes["heuristic"] = None
+            notes.append("the heuristic is for another goal, so it is not used")
+        subject = subject.replace(**changes)
+    interpreted = not hasattr(subject, "patience") or subject.patience() is None
+    return Loaded(subject, notes, compilable=interpreted)
+
+
+def _like(state: Any, text: str) -> Any:
+    """The text as a state of the same sort."""
+    if isinstance(state, str):
+        return text
+    value = literal(text)
+    if isinstance(state, tuple | list) and isinstance(value, str):
+        value = literal(",".join(text.split()))
+    if isinstance(state, tuple | list) and isinstance(value, tuple | list):
+        return (
+            type(state)(*value)
+            if hasattr(state, "_fields") and len(value) == len(state)
+            else type(state)(value)
+        )
+    if isinstance(value, str) and isinstance(state, tuple | list | int | float):
+        raise ProblemError(f"{brief(text)} is no state like {brief(state)}")
+    return value
