@@ -88,7 +88,7 @@ class Paths(Pruning):
         self.chained = self.by_cost and self.by_depth
         self.forgives = nodes.has_marks  # the agenda discards, and what it discarded may come again
         self.replaces = nodes.has_marks = self.by_cost or self.by_depth or self.forgives
-        self.index = setup.engine.index(nodes.keys)
+        self.index = setup.space.index(setup.engine, nodes.keys)
         self.earlier = setup.engine.column("i4")
         self.rival = NONE
         self.reopened = 0

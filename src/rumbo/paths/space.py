@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from rumbo.core.containers import Index
 from rumbo.core.engine import Engine
 from rumbo.core.errors import CompileError, ProblemError
-from rumbo.core.parts import Kind, Part
+from rumbo.core.parts import Column, Kind, Part
 
 if TYPE_CHECKING:
     from rumbo.paths.moves import Moves
@@ -87,6 +88,10 @@ class Space(Part):
         from rumbo.paths.moves import BufferedMoves, LazyMoves
 
         return BufferedMoves(self, engine) if engine.compiled else LazyMoves(self)
+
+    def index(self, engine: Engine, keys: Column) -> Index:
+        """What finds a key among those reached. A space with dense keys may know better than hashing."""
+        return engine.index(keys)
 
     def backwards(self) -> "Space":
         """The same states and keys, with the goals as starts and every edge turned round."""
