@@ -11,7 +11,8 @@ _FIRST_BITS = 10
 _SMALL_BITS = 20  # a table smaller than this grows fourfold, to be rebuilt less often
 _MOST_BITS = 31
 _TIDY_SHARE = 1 << 18
-_AHEAD = 16
+_AHEAD = 32
+_LINE_BITS = 12
 
 
 class Index(containers.Index):
@@ -107,32 +108,41 @@ class Line(containers.Line):
 
     def __init__(self, kind: Kind):
         self.hash: Any = hasher(kind)
-        self.held = Column(kind)
-        self.older = Column("i4")  # the next of the chain; positions count from 1 here and in `heads`
-        self.heads = Column("i4", 1 << 11)
-        self.shift = 64 - 11
+        self.held = Column(kind, 1)  # from 1, since a link of 0 ends a chain
+        self.links = Column("i8", 1)  # for each, its chain in the high half and the next link in the low
+        self.heads = Column("i4", 1 << _LINE_BITS)
+        self.shift = 64 - _LINE_BITS
+        self.size = self.room = 0
 
     def __contains__(self, key: Any) -> bool:
         link = self.heads[shift_down(self.hash(key), self.shift)]
-        while link != 0 and self.held[link - 1] != key:
-            link = self.older[link - 1]
+        while link != 0 and self.held[link] != key:
+            link = self.links[link] & 0xFFFFFFFF
         return link != 0
 
     def push(self, key: Any) -> None:
-        if len(self.held) > len(self.heads) >> 2:
+        if self.size == self.room:
+            self.grow()
+        self.size += 1
+        self.held[self.size] = key
+        self.link(key, self.size)
+
+    def link(self, key: Any, at: int) -> None:
+        chain = shift_down(self.hash(key), self.shift)
+        self.links[at] = chain << 32 | self.heads[chain]
+        self.heads[chain] = at
+
+    def grow(self) -> None:
+        self.room += 1
+        self.held.append(self.held[0])
+        self.links.append(0)
+        if self.room > len(self.heads) >> 2:
             self.shift -= 2
             self.heads.renew(len(self.heads) << 2)
-            for at in range(len(self.held)):
-                self.older[at] = self.link(self.held[at], at)
-        self.older.append(self.link(key, len(self.held)))
-        self.held.append(key)
-
-    def link(self, key: Any, at: int) -> int:
-        """Put the key at the head of its chain, and give the one that was there."""
-        chain = shift_down(self.hash(key), self.shift)
-        older = self.heads[chain]
-        self.heads[chain] = at + 1
-        return older
+            for at in range(1, self.room):
+                self.link(self.held[at], at)
 
     def pop(self) -> None:
-        self.heads[shift_down(self.hash(self.held.pop()), self.shift)] = self.older.pop()
+        link = self.links[self.size]
+        self.heads[link >> 32] = link
+        self.size -= 1

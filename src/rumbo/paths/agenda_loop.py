@@ -11,6 +11,8 @@ from rumbo.paths.nodes import NONE, REPLACED, TAKEN, Nodes
 from rumbo.paths.pruning import Pruning
 from rumbo.paths.setup import Setup
 
+_AHEAD = 4
+
 
 class AgendaLoop(Part):
     def advance(self, budget: int) -> int:
@@ -63,8 +65,7 @@ class AgendaLoop(Part):
         self.pruning.enter(node)
         space.expand(state)
         if self.prefetches:
-            for child, _, _ in space.edges(state):
-                self.pruning.prefetch(space.key(child))
+            self.prefetch(state, h)
         if self.skips_parent:
             came_from = nodes.keys[node if nodes.parents[node] == NONE else nodes.parents[node]]
         for child, step, action in space.edges(state):
@@ -78,6 +79,23 @@ class AgendaLoop(Part):
         if nodes.tracing:
             nodes.recorder.finished(node)
         self.settle()
+
+    def prefetch(self, state: Any, h: Any) -> None:
+        """Start the looks at the index for this node, and for those likely to be taken after it."""
+        space = self.space
+        for child, _, action in space.edges(state):
+            self.pruning.prefetch(space.key(child))
+            if space.cheap_estimates and self.bounds.informed and space.estimate_after(state, h, action, child) < h:
+                self.prefetch_children(child)
+        if space.cheap_estimates and self.nodes.waiting > _AHEAD:
+            upcoming = self.agenda.upcoming(_AHEAD)
+            if upcoming != self.foreseen:
+                self.foreseen = upcoming
+                self.prefetch_children(self.nodes.states[upcoming])
+
+    def prefetch_children(self, state: Any) -> None:
+        for child, _, _ in self.space.edges(state):
+            self.pruning.prefetch(self.space.key(child))
 
     def offer(
         self,
@@ -136,6 +154,7 @@ class AgendaLoop(Part):
         # Both spare compiled code a miss of the cache, and neither changes what is kept.
         self.prefetches = engine.compiled and space.cheap_edges and pruning.indexed
         self.skips_parent = engine.compiled and space.undoable and pruning.prunes
+        self.foreseen = NONE
         self.watches_steps = False  # to learn whether fewest steps means lowest cost
         self.last_step = -1.0 if space.cost_kind in ("f4", "f8") else -1
         self.step_sizes = 0

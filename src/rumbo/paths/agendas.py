@@ -21,6 +21,10 @@ class Agenda(Part):
         """The next node. It may since have stopped waiting. Only called while some node waits."""
         raise NotImplementedError
 
+    def upcoming(self, ahead: int) -> int:
+        """A guess at a node that will be taken soon, for prefetching. More than `ahead` are waiting."""
+        return 0
+
     def place(self, node: int) -> tuple[Any, Any]:
         """For the trace: the value of the node just added, and what to sort it by."""
         return None, None
@@ -38,6 +42,9 @@ class Queue(Agenda):
     def take(self) -> int:
         self.next += 1
         return self.next - 1
+
+    def upcoming(self, ahead: int) -> int:
+        return self.next + ahead
 
     def place(self, node: int) -> tuple[Any, Any]:
         return None, node
@@ -67,6 +74,9 @@ class Ranked(Agenda):
 
     def take(self) -> int:
         return self.queue.pop()  # type: ignore[no-any-return]
+
+    def upcoming(self, ahead: int) -> int:
+        return self.queue.peek() if len(self.queue) else 0
 
     def place(self, node: int) -> tuple[Any, Any]:
         return self.latest[0], self.latest

@@ -10,18 +10,19 @@ from rumbo.paths.line import Line, Seen
 from rumbo.paths.setup import Setup
 from rumbo.paths.trace import Recorder
 
+# The stage of the line's last node: not yet expanded; giving its successors; or to be left.
+TESTED, OPEN, BARREN = range(3)
+
 
 class DepthFirstLoop(Part):
     """One round goes through every path with g + h up to `threshold` and at most `horizon` steps."""
 
     def advance(self, budget: int) -> int:
         """Draw up to `budget` successors. After FOUND the line ends in a goal, and the search can go on."""
-        line = self.line
+        line, space = self.line, self.space
         self.seen.tidy()
-        if self.barren:
-            self.barren = 0
-            self.leave()
         stop = self.generated + budget
+        state, g, h = line.last()
         while self.generated < stop and not self.seen.crowded():
             # 1. With no line, take the next start. With none left, the round is over.
             if len(line) == 0:
@@ -29,67 +30,70 @@ class DepthFirstLoop(Part):
                     return EXHAUSTED
                 if self.enter_start():
                     return FOUND
+                state, g, h = line.last()
                 continue
-            # 2. The newest node is expanded, unless it lies at the horizon.
-            if self.unopened:
-                if self.has_horizon and len(line) > self.horizon:
-                    self.beyond_horizon = 1
-                    self.leave()
-                    continue
+            # 2. Expand the newest node, unless it lies at the horizon.
+            if self.has_horizon and len(line) > self.horizon:
+                self.beyond_horizon = 1
+                self.stage = BARREN
+            if self.stage == TESTED:
                 if self.expanded == self.allowed:
                     return SPENT
-                self.open()
+                self.open(state, g, h)
             # 3. Go down to its next successor that is worth it, and test that.
-            if self.has_horizon and len(line) > self.horizon:  # which a solution has just drawn in
-                self.moves.close()
-                self.leave()
-                continue
-            state, g, h = line.states[-1], line.costs[-1], line.estimate()
-            for child, step, action in self.moves.rest(state):
-                self.generated += 1
-                key = self.space.key(child)
-                if self.enter(state, h, child, key, self.space.total(g, step), action, False):
-                    if self.space.is_goal(child, key):
+            if self.stage == OPEN:
+                for child, step, action in self.moves.rest(state):
+                    self.generated += 1
+                    key, child_g = space.key(child), space.total(g, step)
+                    entered, child_h = self.enter(state, h, child, key, child_g, action, False)
+                    if entered and space.is_goal(child, key):
                         return FOUND
-                    break
-                if self.generated >= stop:
-                    break
+                    if entered:
+                        state, g, h = child, child_g, child_h
+                        break
+                    if self.generated >= stop:
+                        break
+                else:
+                    self.stage = BARREN
+                    if self.tracing:
+                        self.recorder.finished(len(line) - 1)
             # 4. With none left, backtrack.
-            else:
-                if self.tracing:
-                    self.recorder.finished(len(line) - 1)
-                self.moves.close()
-                self.leave()
+            if self.stage == BARREN:
+                self.moves.resume(line.pop())
+                self.stage = OPEN
+                state, g, h = line.last()
         return RUNNING
 
     def enter_start(self) -> bool:
         """Whether the next start is a solution already."""
         start = self.starts[self.started]
         self.started += 1
+        self.moves.begin(start)
         key = self.space.key(start)
-        return self.enter(start, 0, start, key, 0, self.no_action, True) and self.space.is_goal(start, key)
+        entered, _ = self.enter(start, 0, start, key, 0, self.no_action, True)
+        return entered and self.space.is_goal(start, key)
 
-    def enter(self, state: Any, h: Any, child: Any, key: Any, g: Any, action: Any, root: bool) -> bool:
-        """Lengthen the line, unless pruning or a bound drops the new path."""
+    def enter(self, state: Any, h: Any, child: Any, key: Any, g: Any, action: Any, root: bool) -> tuple[bool, Any]:
+        """Lengthen the line, unless pruning or a bound drops the new path. Gives whether, and the child's h."""
         line, bounds = self.line, self.bounds
         if line.holds(key):
-            return self.refuse(child, g, None, action, "cycle")
+            return self.refuse(child, g, None, action, "cycle"), 0
         child_h = bounds.first_estimate(child) if root else bounds.estimate(state, h, action, child)
         if bounds.refuses(g, child_h):
-            return self.refuse(child, g, child_h, action, bounds.why(g, child_h) if self.tracing else "")
+            return self.refuse(child, g, child_h, action, bounds.why(g, child_h) if self.tracing else ""), 0
         if self.has_threshold and g + child_h > self.threshold:
             self.overshoot(g + child_h)
-            return self.refuse(child, g, child_h, action, "bound")
+            return self.refuse(child, g, child_h, action, "bound"), 0
         if self.seen.drops(key, g, len(line)):
-            return self.refuse(child, g, child_h, action, "reached before")
+            return self.refuse(child, g, child_h, action, "reached before"), 0
         if self.tracing:
             self.recorder.views.add(len(line), len(line) - 1, child, g, child_h, action)
             self.recorder.queued(len(line), len(line) - 1, g + child_h, None)
             self.recorder.taken(len(line))
-        line.push(child, key, g, child_h, action)
+        line.push(child, key, g, child_h, action, self.moves.cursor)
         self.tested += 1
-        self.unopened = 1
-        return True
+        self.stage = TESTED
+        return True, child_h
 
     def refuse(self, child: Any, g: Any, h: Any, action: Any, why: str) -> bool:
         if self.tracing:
@@ -100,22 +104,14 @@ class DepthFirstLoop(Part):
         if total < self.beyond:
             self.beyond = total
 
-    def open(self) -> None:
-        line = self.line
-        self.unopened = 0
+    def open(self, state: Any, g: Any, h: Any) -> None:
+        self.stage = OPEN
         self.expanded += 1
         if self.tracing:
-            self.recorder.expanding(len(line) - 1)
-        if self.has_threshold:
-            total = line.costs[-1] + line.estimate()
-            rise = self.moves.open(line.states[-1], line.estimate(), self.threshold - total)
-            self.overshoot(total + rise if rise else self.beyond)
-        else:
-            self.moves.open(line.states[-1], line.estimate(), NEVER)
-
-    def leave(self) -> None:
-        self.unopened = 0
-        self.line.pop()
+            self.recorder.expanding(len(self.line) - 1)
+        rise = self.moves.open(state, h, self.threshold - g - h if self.has_threshold else NEVER)
+        if self.has_threshold and g + h + rise < self.beyond and rise:
+            self.beyond = g + h + rise
 
     def __init__(self, setup: Setup, bounds: Bounds, by_cost: bool, by_depth: bool, has_threshold: bool):
         space, engine = setup.space, setup.engine
@@ -133,8 +129,7 @@ class DepthFirstLoop(Part):
         self.horizon = bounds.max_depth
         self.beyond_horizon = 0
         self.started = 0
-        self.unopened = 0
-        self.barren = 0  # set from Python: do not expand the goal just found
+        self.stage = OPEN
         self.allowed = NEVER
         self.tested = self.expanded = self.generated = 0
 

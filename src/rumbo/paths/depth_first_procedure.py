@@ -8,7 +8,7 @@ from typing import Any
 from rumbo.core.numbers import padded
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, Stats
 from rumbo.paths.bounds import Bounds
-from rumbo.paths.depth_first_loop import DepthFirstLoop
+from rumbo.paths.depth_first_loop import BARREN, DepthFirstLoop
 from rumbo.paths.node import Node
 from rumbo.paths.procedure import Procedure, node_at
 from rumbo.paths.setup import Setup
@@ -40,7 +40,7 @@ class OneRound(Procedure):
     def advance(self, budget: int) -> int:
         loop = self.loop
         if self.signal == FOUND and loop.bounds.improving:
-            loop.bounds.beat(loop.line.costs[-1])
+            loop.bounds.beat(loop.line.last()[1])
         self.signal = self.advance_loop(budget, onward=not loop.bounds.improving)
         self.too_deep = bool(loop.beyond_horizon)
         return self.signal
@@ -49,7 +49,7 @@ class OneRound(Procedure):
         """`onward`: a solution that lengthens the last one is wanted too."""
         loop = self.loop
         if self.at_goal and (not onward or (self.setup.space.one_goal and loop.line.prunes)):
-            loop.barren = 1
+            loop.stage = BARREN
         signal = self.run(budget)
         self.at_goal = signal == FOUND
         return signal

@@ -9,41 +9,47 @@ from rumbo.paths.space import Route
 
 
 class Steps(Part):
-    """A path, as a column for each field."""
+    """A path, as a column for each field. The columns are longer than it, so that one test serves them all."""
 
     def __init__(self, setup: Setup, bounds: Bounds):
         space, engine = setup.space, setup.engine
         self.informed = bounds.informed
         self.has_actions = space.action_kind is not None
-        self.states = engine.column(space.state_kind)
-        self.costs = engine.column(space.cost_kind)
-        self.estimates = engine.column(space.estimate_kind)
-        self.actions = engine.column(space.action_kind or "i8")
+        self.states = engine.column(space.state_kind, 1)
+        self.costs = engine.column(space.cost_kind, 1)
+        self.estimates = engine.column(space.estimate_kind, 1)
+        self.actions = engine.column(space.action_kind or "i8", 1)
+        self.size = 0
+        self.longest = 0
 
     def __len__(self) -> int:
-        return len(self.states)
+        return self.size
 
     def append(self, state: Any, g: Any, h: Any, action: Any) -> None:
-        self.states.append(state)
-        self.costs.append(g)
+        at = self.size
+        if at == self.longest:
+            self.lengthen()
+        self.size += 1
+        self.states[at] = state
+        self.costs[at] = g
         if self.informed:
-            self.estimates.append(h)
+            self.estimates[at] = h
         if self.has_actions:
-            self.actions.append(action)
+            self.actions[at] = action
 
-    def shorten(self) -> None:
-        self.states.pop()
-        self.costs.pop()
+    def lengthen(self) -> None:
+        self.longest += 1
+        self.states.append(self.states[0])
+        self.costs.append(0)
         if self.informed:
-            self.estimates.pop()
+            self.estimates.append(0)
         if self.has_actions:
-            self.actions.pop()
+            self.actions.append(0)
 
-    def route(self, length: int | None = None) -> Route:
-        states = self.states[:length]
-        actions = self.actions[:length] if self.has_actions else [None] * len(states)
-        estimates = self.estimates[:length] if self.informed else [0] * len(states)
-        return Route(states, actions[1:], self.costs[:length], estimates)
+    def fields(self, length: int) -> list[list[Any]]:
+        actions = self.actions[:length] if self.has_actions else [None] * length
+        estimates = self.estimates[:length] if self.informed else [0] * length
+        return [self.states[:length], actions, self.costs[:length], estimates]
 
 
 class Line(Steps):
@@ -53,47 +59,50 @@ class Line(Steps):
         super().__init__(setup, bounds)
         self.prunes = setup.prune != "none"
         self.keys = setup.engine.line(setup.key_kind)
-        self.longest = 0
+        self.cursors = setup.engine.column("i8", 1)  # where each state's moves were left
         self.lowest_estimate = bounds.dead_end
         self.shared = 0  # so many steps of the line lead to the closest node
         self.undone = Steps(setup, bounds)  # and these are the rest, last first
 
-    def estimate(self) -> Any:
-        return self.estimates[-1] if self.informed else 0
+    def last(self) -> tuple[Any, Any, Any]:
+        """The last state, its g and its h. They mean nothing if the line is empty."""
+        at = self.size - 1 if self.size else 0
+        return self.states[at], self.costs[at], self.estimates[at] if self.informed else 0
 
     def holds(self, key: Any) -> bool:
         return self.prunes and key in self.keys
 
-    def push(self, state: Any, key: Any, g: Any, h: Any, action: Any) -> None:
+    def push(self, state: Any, key: Any, g: Any, h: Any, action: Any, cursor: Any) -> None:
+        """`cursor` is the parent's, which `pop` gives back."""
         self.append(state, g, h, action)
+        self.cursors[self.size] = cursor
         if self.prunes:
             self.keys.push(key)
-        if len(self) > self.longest:
-            self.longest = len(self)
         if self.informed and h < self.lowest_estimate:
-            self.lowest_estimate, self.shared = h, len(self)
-            while len(self.undone):
-                self.undone.shorten()
+            self.lowest_estimate, self.shared, self.undone.size = h, self.size, 0
 
-    def pop(self) -> None:
-        if self.informed and len(self) == self.shared:
+    def lengthen(self) -> None:
+        super().lengthen()
+        self.cursors.append(0)
+
+    def pop(self) -> Any:
+        if self.informed and self.size == self.shared:
             self.shared -= 1
-            action = self.actions[-1] if self.has_actions else 0
-            self.undone.append(self.states[-1], self.costs[-1], self.estimates[-1], action)
-        self.shorten()
+            state, g, h = self.last()
+            self.undone.append(state, g, h, self.actions[self.shared] if self.has_actions else 0)
+        self.size -= 1
         if self.prunes:
             self.keys.pop()
+        return self.cursors[self.size + 1]
+
+    def route(self) -> Route:
+        states, actions, costs, estimates = self.fields(self.size)
+        return Route(states, actions[1:], costs, estimates)
 
     def closest(self) -> Route | None:
-        if self.shared + len(self.undone) == 0:
-            return None
-
-        def joined(name: str) -> list[Any]:
-            return [*getattr(self, name)[: self.shared], *getattr(self.undone, name)[::-1]]
-
-        states = joined("states")
-        actions = joined("actions") if self.has_actions else [None] * len(states)
-        return Route(states, actions[1:], joined("costs"), joined("estimates"))
+        halves = zip(self.fields(self.shared), self.undone.fields(len(self.undone)), strict=True)
+        states, actions, costs, estimates = (first + last[::-1] for first, last in halves)
+        return Route(states, actions[1:], costs, estimates) if states else None
 
 
 class Seen(Part):

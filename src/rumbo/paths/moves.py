@@ -9,76 +9,70 @@ from rumbo.paths.space import Space
 
 
 class Moves(Part):
-    """A stack with the successors still to draw from each state of the current line."""
+    """Draws the successors of the state last opened. `cursor` is all that it needs to come back to one."""
 
-    skips_parent = False  # a step back is never drawn
+    cursor: Any = None
+
+    def begin(self, start: Any) -> None:
+        """The next state to be opened is a start, and not the successor last drawn."""
 
     def open(self, state: Any, estimate: Any, slack: Any) -> Any:
-        """Begin on a state. Moves that raise g + h by more than `slack` may be left out.
-
-        Gives the least such rise, or 0 if nothing was left out.
-        """
+        """Moves that raise g + h by more than `slack` may be left out. Gives the least such rise, or 0."""
         raise NotImplementedError
 
     def rest(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
-        """Yield the edges not yet drawn from the latest state opened. The loop may stop and come back."""
+        """Yield the edges not yet drawn. The loop may stop, and come back for more."""
         raise NotImplementedError
 
-    def close(self) -> None:
-        """Go back to the state opened before."""
-        raise NotImplementedError
+    def resume(self, cursor: Any) -> None:
+        self.cursor = cursor
 
 
 class LazyMoves(Moves):
-    """Interpreted: a suspended generator for each state."""
+    """Interpreted: the cursor is a suspended generator."""
 
     def __init__(self, space: Space):
         self.space = space
         self.edges = space.edges  # as a plain function, which is called and not woven
-        self.suspended: list[Iterator[tuple[Any, Any, Any]]] = []
+        self.cursor = None
 
     def open(self, state: Any, estimate: Any, slack: Any) -> Any:
         self.space.expand(state)
-        self.suspended.append(self.edges(state))
+        self.cursor = self.edges(state)
         return 0
 
     def rest(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
-        for edge in self.suspended[-1]:  # noqa: UP028 - `yield from` would close it when the loop stops
+        for edge in self.cursor:  # noqa: UP028 - `yield from` would close it when the loop stops
             yield edge
-
-    def close(self) -> None:
-        self.suspended.pop()
 
 
 class BufferedMoves(Moves):
-    """Compiled: each state's edges are written out at once, above those of its parent."""
+    """Compiled: a state's edges are written out at once, above its parent's. The cursor is two places."""
 
     def __init__(self, space: Space, engine: Engine):
         self.space = space
         self.children = engine.column(space.state_kind)
         self.steps = engine.column(space.cost_kind)
         self.actions = engine.column(space.action_kind or "i8")
-        self.places = engine.column("i8")  # two for each state below the top: its next edge, and its end
-        self.next = 0
+        self.cursor = 0  # the end of its edges in the high half, and the next in the low
 
     def open(self, state: Any, estimate: Any, slack: Any) -> Any:
-        self.places.append(self.next)
-        self.next = len(self.children)
-        self.places.append(self.next)
+        first = len(self.children)
         self.space.expand(state)
         for child, step, action in self.space.edges(state):
             self.children.append(child)
             self.steps.append(step)
             self.actions.append(action)
+        self.cursor = len(self.children) << 32 | first
         return 0
 
     def rest(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
-        while self.next < len(self.children):
-            at = self.next
-            self.next += 1
+        while self.cursor & 0xFFFFFFFF < self.cursor >> 32:
+            at = self.cursor & 0xFFFFFFFF
+            self.cursor += 1
             yield self.children[at], self.steps[at], self.actions[at]
 
-    def close(self) -> None:
-        end = self.places.pop()
-        self.next = self.places.pop()
+    def resume(self, cursor: Any) -> None:
+        self.cursor = cursor
+        end = cursor >> 32
         del self.children[end:], self.steps[end:], self.actions[end:]

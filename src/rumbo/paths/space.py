@@ -47,6 +47,7 @@ class Space(Part):
     one_goal = False  # just one key is a goal, so a loop-free path that passes it ends nowhere
     many_ties = True  # costs and estimates take few distinct values
     cheap_edges = False  # going through `edges` twice costs less than a miss of the cache
+    cheap_estimates = False  # so does `estimate_after`, and `edges` needs no `expand`
     undoable = False  # most states have their parent among their successors
 
     def starts(self) -> list[Any]:

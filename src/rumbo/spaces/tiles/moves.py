@@ -1,5 +1,6 @@
 """How the depth-first loop draws the moves of a board."""
 
+from array import array
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -11,44 +12,58 @@ from rumbo.spaces.tiles.estimates import TILE_BITS
 if TYPE_CHECKING:
     from rumbo.spaces.tiles.space import TileSpace
 
+_BLANK = 40
+
 
 class TileMoves(Moves):
-    """For each state of the line, one word: the ways not yet taken, and above them the blank's cell."""
+    """The cursor holds the ways not yet taken, one bit each; then a byte for each neighbour; then the blank.
+
+    Each step waits for the one before, so what counts is how few loads lie between them.
+    """
 
     def __init__(self, space: "TileSpace", engine: Engine, may_return: bool):
-        self.space, self.may_return = space, may_return
-        self.below = engine.column("i4")
-        self.ways = self.blank = 0
-        self.back = 0  # the way, as a bit, that undoes the last one drawn
+        self.space = space
+        self.cursor = 0
+        self.side = 0  # 4 * blank + way, of the move last drawn; past those, the same for a start
+        sides = range(len(space.neighbours))
+
+        def cursor(blank: int, barred: int) -> int:
+            around = sum(space.neighbours[4 * blank + way] << 8 * way + 8 for way in range(4))
+            return blank << _BLANK | around | space.ways[blank] & ~barred  # type: ignore[no-any-return]
+
+        cursors = [cursor(space.neighbours[side], 0 if may_return else 8 >> side % 4) for side in sides]
+        cursors += [cursor(side // 4, 0) for side in sides]
+        self.cursors = engine.table(array("q", cursors))
+        if space.heuristic.local:
+            changes, tiles = space.heuristic.changes, range(1 << TILE_BITS)
+            rising = [sum(1 << tile for tile in tiles if changes[side << TILE_BITS | tile] >= 0) for side in sides]
+            masks = [rising[4 * (one >> _BLANK) + way] << way for one in cursors for way in range(4)]
+            self.rising = engine.table(array("q", masks))
+
+    def begin(self, start: Any) -> None:
+        self.side = len(self.space.neighbours) + 4 * self.space.packing.blank(start)
 
     def open(self, state: Any, estimate: Any, slack: Any) -> Any:
         space = self.space
-        onward = ~self.back if len(self.below) and not self.may_return else -1
-        self.below.append(self.blank << 4 | self.ways)
-        self.blank = space.packing.blank(state)
-        self.ways = space.ways[self.blank] & onward
+        self.cursor = self.cursors[self.side]
         if not space.heuristic.local:
             return 0
         # With no slack, only moves that lower h are wanted. Finding them without a branch spares the
         # processor a wrong guess for each of the others.
         rising = 0
         for way in (0, 1, 2, 3):
-            side = 4 * self.blank + way
-            change = space.heuristic.changes[
-                side << TILE_BITS | space.packing.tile(state, space.neighbours[side])
-            ]
-            rising |= ~change >> 7 & 1 << way
-        rising &= select(slack == 0, self.ways, 0)
-        self.ways ^= rising
+            tile = space.packing.tile(state, self.cursor >> 8 * way + 8 & 31)
+            rising |= self.rising[4 * self.side + way] >> tile & 1 << way
+        rising &= select(slack == 0, self.cursor, 0)
+        self.cursor ^= rising
         return select(rising != 0, space.heuristic.least_rise, 0)
 
     def rest(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
-        while self.ways:
-            way = trailing_zeros(self.ways)
-            self.ways &= self.ways - 1
-            self.back = 8 >> way
-            yield self.space.edge(state, self.blank, way)
-
-    def close(self) -> None:
-        word = self.below.pop()
-        self.blank, self.ways = word >> 4, word & 15
+        packing = self.space.packing
+        while self.cursor & 15:
+            blank, way = self.cursor >> _BLANK, trailing_zeros(self.cursor)
+            cell = self.cursor >> 8 >> 8 * way & 31
+            tile = packing.tile(state, cell)
+            self.cursor &= self.cursor - 1
+            self.side = 4 * blank + way
+            yield packing.slide(state, tile, cell, blank), 1, self.side << TILE_BITS | tile

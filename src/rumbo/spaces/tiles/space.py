@@ -24,6 +24,7 @@ class TileSpace(Space):
         self, engine: Engine, packing: Narrow, heuristic: Estimate, board: Board, goal: Board, columns: int
     ):
         self.packing, self.heuristic = packing, heuristic
+        self.cheap_estimates = heuristic.local
         self.state_kind = self.key_kind = packing.kind
         self.start, self.goal = (packing.pack(tiles) for tiles in (board, goal))
         if engine.compiled and isinstance(self.goal, int):
