@@ -22,8 +22,8 @@ _HOMES = {
     "paths.local": "Annealing Climbing local_search",
     "games": "AlphaBeta Game Minimax SSSStar Scout best_move",
     "andor": "AOStar AndOr plan",
-    "heuristics": "check pattern_database",
-    "analysis": "compare estimate",
+    "heuristics": "pattern_database",
+    "analysis": "check compare estimate",
     "parallel": "search_many",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from rumbo.core.bits import GOLDEN, leading_zeros
+from rumbo.core.bits import GOLDEN
 from rumbo.core.parts import Fixed, Kind, Operation, Part, compiles_to
 from rumbo.native import memory
 
@@ -15,7 +15,6 @@ _CELLS: dict[str, Any] = {
     "i4": ctypes.c_int32, "u4": ctypes.c_uint32, "i8": ctypes.c_int64, "f4": ctypes.c_float,
     "f8": ctypes.c_double,
 }  # fmt: skip
-_MALLOC_HEADER = 64  # left free, so that a large column fills whole huge pages
 
 
 @compiles_to("prefetch({0})")
@@ -185,12 +184,12 @@ class Column(Table):
 
     def reserve(self, room: int) -> None:
         """Make room for at least so many items."""
-        size = (1 << 64 - leading_zeros(room * self.stride + 16 * _MALLOC_HEADER)) - _MALLOC_HEADER
-        address = memory.reallocate(self.home, size, False)
+        room = 2 * room + 64
+        address = memory.reallocate(self.home, room * self.stride, False)
         if address == 0:
             raise self.exhausted()
         self.address = address
-        self.room = size // self.stride
+        self.room = room
 
     def renew(self, size: int) -> None:
         """Become `size` zeros. The old items are freed first."""

@@ -12,6 +12,8 @@ _SMALL_BITS = 20  # a table smaller than this grows fourfold, to be rebuilt less
 _MOST_BITS = 31
 _TIDY_SHARE = 1 << 18
 _AHEAD = 32
+_SLOTS_PER_PAGE = 1024
+_SLOTS_PER_KEY = 32  # touched in about the time that one key is put in
 _LINE_BITS = 12
 
 
@@ -29,6 +31,7 @@ class Index(containers.Index):
         self.slots = Column("u4", 1 << _FIRST_BITS)
         self.mask = len(self.slots) - 1
         self.stale = 0  # while the table is being rebuilt, so many of the last keys are not in it
+        self.written = 0  # and its pages are first touched up to this slot
         self.slot = self.tag = 0  # of the key last looked for
 
     def probe(self, key: Any) -> int:
@@ -86,6 +89,13 @@ class Index(containers.Index):
                 raise self.slots.exhausted()
             self.resize(self.bits + (2 if self.bits < _SMALL_BITS else 1))
             self.stale = len(self.keys)
+        # A fresh page that is read before it is written faults twice.
+        end = min(len(self.slots), self.written + share * _SLOTS_PER_KEY)
+        while self.written < end:
+            self.slots[self.written] = 0
+            self.written += _SLOTS_PER_PAGE
+        if self.written < len(self.slots):
+            return
         position = len(self.keys) - self.stale
         share = min(share, self.stale)
         self.stale -= share
@@ -98,7 +108,7 @@ class Index(containers.Index):
             position += 1
 
     def resize(self, bits: int) -> None:
-        self.bits = bits
+        self.bits, self.written = bits, 0
         self.mask = (1 << bits) - 1
         self.slots.renew(1 << bits)
 

@@ -1,30 +1,23 @@
 """Raw memory that Python and compiled code can both resize."""
 
 import ctypes
-import mmap
-import sys
 from typing import Any
 
 from rumbo.core.parts import compiles_to
 
-HUGE_PAGE = 2 << 20
 _WORD = ctypes.c_int64
 
 
-def _raw(name: str, arguments: int, library: Any = ctypes.pythonapi) -> Any:
-    return ctypes.PYFUNCTYPE(_WORD, *[_WORD] * arguments)((name, library))
+def _raw(name: str, arguments: int) -> Any:
+    return ctypes.PYFUNCTYPE(_WORD, *[_WORD] * arguments)((name, ctypes.pythonapi))
 
 
+# Python's raw allocator needs no GIL.
 _realloc, _calloc, free = _raw("PyMem_RawRealloc", 2), _raw("PyMem_RawCalloc", 2), _raw("PyMem_RawFree", 1)
-# Huge pages spare a large table a walk of the page tables at nearly every access.
-_advise = _raw("madvise", 3, ctypes.CDLL(None)) if sys.platform == "linux" else None
-_ADVICE = getattr(mmap, "MADV_HUGEPAGE", 0)
-_functions = (_WORD * 4)(
-    *(ctypes.cast(f, ctypes.c_void_p).value or 0 for f in (_realloc, _calloc, free, _advise))
-)
+_functions = (_WORD * 3)(*(ctypes.cast(function, ctypes.c_void_p).value for function in (_realloc, _calloc, free)))
 ALLOCATOR = ctypes.addressof(_functions)
 
-ROUTINES = f"""
+ROUTINES = """
 def reallocate(allocator: int, home: int, size: int, blank: bool) -> int:
     if blank:
         call(load_i8(allocator, 2), load_i8(home, 0))
@@ -34,9 +27,6 @@ def reallocate(allocator: int, home: int, size: int, blank: bool) -> int:
         address = call(load_i8(allocator, 0), load_i8(home, 0), size)
     if address != 0:
         store_i8(home, 0, address)
-        if size >= {HUGE_PAGE} and load_i8(allocator, 3) != 0:
-            offset = address & {mmap.PAGESIZE - 1}
-            call(load_i8(allocator, 3), address - offset, size + offset, {_ADVICE})
     return address
 """
 
@@ -51,9 +41,6 @@ def reallocate(home: int, size: int, blank: bool) -> int:
     address: int = _calloc(size, 1) if blank else _realloc(kept.value, size)
     if address:
         kept.value = address
-        if size >= HUGE_PAGE and _advise:
-            offset = address % mmap.PAGESIZE
-            _advise(address - offset, size + offset, _ADVICE)
     return address
 
 
