@@ -1,0 +1,86 @@
+"""A trace turned round: for each node, the steps at which it came, was taken and was dropped."""
+
+from bisect import bisect_left, insort
+from collections.abc import Iterator
+from functools import cached_property
+
+from rumbo.paths.node import Node
+from rumbo.paths.trace import Step, Trace
+
+
+class Timeline:
+    def __init__(self, trace: Trace):
+        self.steps: list[Step] = list(trace)
+        self.ranks = trace.record.ranks
+        self.joined: dict[Node, int] = {}  # the first step at which it stands in the agenda
+        self.taken: dict[Node, int] = {}
+        self.dropped: dict[Node, int] = {}  # a refused node is here alone
+        for at, step in enumerate(self.steps):
+            for node in step.entered:
+                self.joined.setdefault(node, at)
+            self.joined.setdefault(step.node, at)
+            self.taken[step.node] = at
+            for node in step.added:
+                self.joined.setdefault(node, at + 1)
+            for node in step.dropped:
+                self.dropped[node] = at
+
+    @cached_property
+    def informed(self) -> bool:
+        return any(node.h for node in self.joined)
+
+    @cached_property
+    def valued(self) -> bool:
+        """Whether a value orders the agenda."""
+        return any(node.value is not None for node in self.ranks)
+
+    @cached_property
+    def own_values(self) -> bool:
+        """Whether that value is something other than g, h or their sum."""
+        nodes = [node for node in self.ranks if node.value is not None and node.h is not None]
+        return not (
+            all(node.value == node.g for node in nodes)
+            or all(node.value == node.h for node in nodes)
+            or all(node.value == f_of(node) for node in nodes)
+        )
+
+    @cached_property
+    def in_order(self) -> list[Node]:
+        """Every node that ever waited, sorted as any agenda has them."""
+        ranked = sorted((node for node in self.joined if node in self.ranks), key=self.ranks.__getitem__)
+        others = (node for node in self.joined if node not in self.ranks)
+        return ranked + sorted(others, key=lambda node: self.taken.get(node, len(self.steps)))
+
+    def agendas(self, most: int) -> Iterator[tuple[list[Node], int]]:
+        """For each step, the front of its agenda and how many more wait. `Step.agenda` sorts it all anew."""
+        nodes = self.in_order
+        places = {node: place for place, node in enumerate(nodes)}
+        waiting: list[int] = []
+
+        def withdraw(node: Node) -> None:
+            at = bisect_left(waiting, places.get(node, -1))
+            if at < len(waiting) and nodes[waiting[at]] is node:
+                del waiting[at]
+
+        for step in self.steps:
+            for node in step.entered:
+                insort(waiting, places[node])
+            withdraw(step.node)
+            front = [step.node, *(nodes[place] for place in waiting[: most - 1])]
+            yield front, len(waiting) + 1 - len(front)
+            for node in step.added:
+                insort(waiting, places[node])
+            for node in step.dropped:
+                withdraw(node)
+
+    def status(self, node: Node) -> str:
+        """At the end: "open", "partly" expanded, "closed" or "pruned"."""
+        if node in self.taken:
+            step = self.steps[self.taken[node]]
+            return "partly" if step.expanded and not step.finished else "closed"
+        return "pruned" if node in self.dropped else "open"
+
+
+def f_of(node: Node) -> object:
+    """g + h, or None for a node that was dropped before it was estimated."""
+    return None if node.h is None else node.g + node.h if node.h else node.g
