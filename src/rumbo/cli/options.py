@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass, fields
 from typing import Annotated, Any
 
-from typer import Argument, Option
-
+from rumbo.cli.declare import Argument, Option
 from rumbo.core.errors import ProblemError, brief
 
 Text = str | None

@@ -1,5 +1,6 @@
 """Runs any loop in slices. Between them it checks the limits, reports progress and sees Ctrl-C."""
 
+import gc
 import math
 from collections.abc import Callable
 from time import perf_counter
@@ -45,14 +46,14 @@ class Driver:
         self._budget = 1
         self._deadline = math.inf
         self._next_report = 0.0
-        self._max_memory: int | None = None
+        self.max_memory: int | None = None
         self._memory_before: int | None = None
         self._default_memory: int | None = None
 
     def allow(self, limits: Limits) -> None:
         """Begin a run under these limits. The job itself counts the expansions."""
         self._deadline = math.inf if limits.max_seconds is None else self.seconds + float(limits.max_seconds)
-        self._max_memory = limits.max_memory
+        self.max_memory = limits.max_memory
         if limits.max_memory is not None and self._memory_before is None:
             self._out_of_memory()
 
@@ -69,7 +70,7 @@ class Driver:
             while True:
                 if self.seconds >= self._deadline:
                     return "max_seconds"
-                if (self._max_memory is not None or self.seconds > _BRIEF) and self._out_of_memory():
+                if (self.max_memory is not None or self.seconds > _BRIEF) and self._out_of_memory():
                     return "max_memory"
                 if interrupts is None and self.seconds > _BRIEF:
                     interrupts = Interrupts()
@@ -97,7 +98,15 @@ class Driver:
     def _slice(self, job: Job) -> int:
         steps, began = job.steps, perf_counter()
         self.torn = True
-        signal = job.advance(self._budget)
+        # A search makes many objects and little garbage, so it is collected between slices only.
+        pauses = self.seconds > _BRIEF and gc.isenabled()
+        try:
+            if pauses:
+                gc.disable()
+            signal = job.advance(self._budget)
+        finally:
+            if pauses:
+                gc.enable()
         self.torn = False
         took = perf_counter() - began
         self.seconds += took
@@ -115,5 +124,5 @@ class Driver:
             self._memory_before = now
         if self._default_memory is None:
             self._default_memory = int(memory.headroom() * _SHARE_OF_HEADROOM)
-        allowed = self._default_memory if self._max_memory is None else self._max_memory
+        allowed = self._default_memory if self.max_memory is None else self.max_memory
         return max(0, now - self._memory_before) >= allowed

@@ -29,6 +29,8 @@ class FunctionSpace(Space):
             (problem.predecessors, problem.reverse_edges) if backward else (problem.successors, problem.edges)
         )
         self.weighted = edges is not None
+        self.named = 0  # whether the last edge had an action, which the next is then expected to have
+        self.good_step: Any = 1  # the last cost that was checked
         self.priced = problem.cost is not None
         self.even = _all_equal(edges) if self.weighted else not self.priced
         self.given_moves = _function("moves", states if edges is None else edges, ())
@@ -64,21 +66,23 @@ class FunctionSpace(Space):
         for edge in drawn:
             if not self.weighted:
                 child, step, action = edge, self.step_cost(state, edge), None
-            elif type(edge) is not tuple:
-                child, step, action = checks.checked_edge(state, edge)
-            elif len(edge) == 2:
-                child, step = edge
-                action = None
-            elif len(edge) == 3:
-                child, step, action = edge
             else:
-                child, step, action = checks.checked_edge(state, edge)
-            if (self.weighted or self.priced) and not (
-                step >= 0 if type(step) is int else type(step) is float and 0.0 <= step < inf
-            ):
-                step = self.odd_cost(state, child, step)
-                if step == inf:
-                    continue
+                try:
+                    if self.named:
+                        child, step, action = edge
+                    else:
+                        child, step = edge
+                        action = None
+                except (TypeError, ValueError):
+                    child, step, action = checks.checked_edge(state, edge)
+                    self.named = len(edge) - 2
+            if (self.weighted or self.priced) and step is not self.good_step:
+                if step >= 0 if type(step) is int else type(step) is float and 0.0 <= step < inf:
+                    self.good_step = step
+                else:
+                    step = self.odd_cost(state, edge, child, step)
+                    if step == inf:
+                        continue
             if self.keyed and child is state:
                 self.audit()
             yield child, step, action
@@ -125,7 +129,9 @@ class FunctionSpace(Space):
             yield child
 
     @outside
-    def odd_cost(self, state: Any, child: Any, cost: Any) -> Any:
+    def odd_cost(self, state: Any, edge: Any, child: Any, cost: Any) -> Any:
+        if self.weighted:
+            checks.checked_edge(state, edge)
         number = checks.checked_cost(*((child, state) if self.backward else (state, child)), cost)
         if not isinstance(cost, Real) and hasattr(cost, "as_tuple"):
             self.decimal = type(cost)

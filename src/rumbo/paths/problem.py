@@ -135,6 +135,17 @@ class Problem:
         """The fastest way to a cheapest path, where the space knows better than the general rule."""
         return None
 
+    def trial(self, strategy: "Strategy") -> int | None:
+        """The steps to search before `sharper` is first asked, or None never to ask."""
+        return None
+
+    def sharper(self, seconds: float, seconds_left: float, max_memory: int | None) -> "Problem | None":
+        """This problem with a better heuristic, if that pays now that the search has taken `seconds` more.
+
+        The search then begins again, and so do its counts.
+        """
+        return None
+
     def refutation(self) -> str | None:
         """Why there is no path, if that is known without a search."""
         return None

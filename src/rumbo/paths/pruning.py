@@ -90,6 +90,7 @@ class Paths(Pruning):
         self.replaces = nodes.has_marks = self.by_cost or self.by_depth or self.forgives
         self.index = setup.space.index(setup.engine, nodes.keys)
         self.earlier = setup.engine.column("i4")
+        self.releases = bounds.informed
         self.rival = NONE
         self.reopened = 0
 
@@ -103,6 +104,8 @@ class Paths(Pruning):
         return self.no_worse(nodes.costs[rival] if self.by_cost else 0, nodes.depth(rival), g, depth)
 
     def drops(self, key: Any, g: Any, depth: int, fresh: int) -> bool:
+        if not self.replaces and not self.releases:
+            return self.index.claim(key, fresh) != fresh
         self.rival = self.index.claim(key, fresh)
         if not self.chained:
             return self.rival != fresh and self.prevails(self.rival, g, depth)

@@ -22,7 +22,7 @@ from rumbo.paths.strategies import AStar, BreadthFirst, UniformCost
 from rumbo.paths.strategy import Strategy
 from rumbo.paths.trace import Record, Trace
 
-_STEPPED, _REBUILD = 10, 11  # signals of our own
+_STEPPED, _REBUILD, _SHARPEN = 10, 11, 12  # signals of our own
 _TIME_TO_COMPILE = 10  # seconds that must be left, to compile unasked what is not cached
 
 
@@ -71,6 +71,7 @@ class Search:
         self._furthest = Stats()
         self._stop_at_tested = NEVER
         self._allowed = NEVER
+        self._trial, self._asked_at = problem.trial(self.strategy), 0.0
         teaching = self.options.trace or self.options.children != "given"
         self._patience = problem.patience() if self.options.compile is None and not teaching else None
         if self.options.compile and self.options.children != "given":
@@ -132,6 +133,11 @@ class Search:
 
     def advance(self, budget: int) -> int:
         procedure = self._procedure
+        if self._trial is not None and not self._found and self._stop_at_tested == NEVER:
+            if procedure.steps < self._trial:
+                budget = min(budget, self._trial - procedure.steps)
+            elif self._took_sharper():
+                return _SHARPEN
         if self._patience is not None and procedure.steps >= self._patience:
             return _REBUILD
         if self._stop_at_tested != NEVER:
@@ -203,21 +209,33 @@ class Search:
         signal: int | str = FOUND
         while self._driver.torn or not self._unnoted:
             if self._driver.torn:
-                self._done()
+                self._furthest = Stats() if signal == _SHARPEN else self._done()
                 self._build(self._procedure.setup.engine)
             self._procedure.allow(self._allowed)
             try:
                 signal = self._driver.drive(self)
             except Outgrown:
                 continue
-            if signal != _REBUILD:
+            if signal == _SHARPEN:
+                self._driver.torn = True
+            elif signal == _REBUILD:
+                self._compile_unasked()
+            else:
                 break
-            self._compile_unasked()
         if signal == FOUND:
             self._driver.torn = True
             self._note(self._procedure.solution())
             self._unnoted = self._driver.torn = False
         return signal
+
+    def _took_sharper(self) -> bool:
+        driver = self._driver
+        sharper = self.problem.sharper(driver.seconds - self._asked_at, driver.seconds_left, driver.max_memory)
+        self._asked_at = driver.seconds
+        if sharper is not None:
+            self.problem, self._trial = sharper, sharper.trial(self.strategy)
+            self._patience = self._patience and sharper.patience()
+        return sharper is not None
 
     def _compile_unasked(self) -> None:
         from rumbo.native.loader import NotCached, may_compile

@@ -4,9 +4,8 @@ import ast
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
-
 from rumbo import examples
+from rumbo.cli.declare import Argument
 from rumbo.cli.output import say
 from rumbo.cli.targets import example_names
 from rumbo.core.errors import ProblemError, brief

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Annotated
 
-from typer import Option
-
+from rumbo.cli.declare import Option
 from rumbo.cli.options import Json, SearchOptions, StrategyName, Target
 from rumbo.cli.targets import load
 from rumbo.core.errors import ProblemError, brief

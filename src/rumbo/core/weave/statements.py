@@ -203,14 +203,12 @@ class _Weaver(Expressions):
         if len(node.targets) > 1:
             term = self.settled(term)
         for target in node.targets:
-            if (
-                isinstance(target, ast.Tuple)
-                and isinstance(term, Pack)
-                and all(map(self.is_alias, target.elts, term.items))
-            ):
-                self.scope.names.update(
-                    {ast.unparse(name): item for name, item in zip(target.elts, term.items, strict=True)}
-                )
+            if isinstance(target, ast.Tuple) and isinstance(term, Pack):
+                pairs = list(zip(target.elts, term.items, strict=True))
+                aliases = {ast.unparse(name): item for name, item in pairs if self.is_alias(name, item)}
+                self.scope.names.update(aliases)
+                if rest := [(name, item) for name, item in pairs if ast.unparse(name) not in aliases]:
+                    self.unpack(ast.Tuple([name for name, _ in rest]), Pack([item for _, item in rest]))
             elif self.is_alias(target, term):
                 self.scope.names[ast.unparse(target)] = term
             else:
