@@ -13,6 +13,18 @@ shifts need a count in 0..63, and plain `//` and `%` need a divisor that is not 
     select(condition, a, b), min(a, b), max(a, b)              without a branch
     call(address, *arguments), call_float(...)                 an exported routine, or any C function
     stack_words(n)                                             address of n words that last until return
+    load_constant(address, index)                              as load_i8, of a word that no routine changes
+    below(a, b)                                                a < b, both read as unsigned
+    unlikely(condition)                                        the condition, with a hint that it is seldom true
+    to_int(x), to_float(n), round_to_f4(x), fused(a, b, c)     conversions, and a * b + c rounded once
+
+The rest serve lowered user code. `space` is a workspace: a fault code, then the top and the end of an arena.
+One that fails stores `fault` there and makes the calling routine return zeros.
+
+    require(space, condition, fault), proceed(space)           the second returns if a fault is stored
+    checked_add(space, a, b, fault), checked_sub, checked_mul
+    checked_index(space, index, length, fault)                 the index, counted from the end if negative
+    allocate(space, words)                                     an address in the arena, or fault 1
 """
 
 import inspect
@@ -164,3 +176,85 @@ def _stack_words(typing: Any, count: Any) -> Any:
 
 
 INTRINSICS["stack_words"] = intrinsic(prefer_literal=True)(_stack_words)
+
+
+def _word_at(builder: Any, address: Any, index: Any) -> Any:
+    return builder.gep(builder.inttoptr(address, WORD.as_pointer()), [index])
+
+
+def _load_constant(builder: Any, address: Any, index: Any) -> Any:
+    word = builder.load(_word_at(builder, address, index))
+    word.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return word
+
+
+_define("load_constant", INT(INT, INT), _load_constant)
+_define("below", BOOL(INT, INT), lambda b, x, y: b.icmp_unsigned("<", x, y))
+_define("to_int", INT(FLOAT), lambda b, x: b.fptosi(x, WORD))
+_define("to_float", FLOAT(INT), lambda b, n: b.sitofp(n, ir.DoubleType()))
+_define("round_to_f4", FLOAT(FLOAT), lambda b, x: b.fpext(b.fptrunc(x, ir.FloatType()), x.type))
+_define("fused", FLOAT(FLOAT, FLOAT, FLOAT), lambda b, x, y, z: b.fma(x, y, z))
+
+
+def _fail_if(context: Any, builder: Any, space: Any, failed: Any, fault: Any) -> None:
+    """Numba does not see this branch, so a check costs it no more time than an addition does."""
+    with builder.if_then(failed, likely=False):
+        builder.store(fault, _word_at(builder, space, WORD(0)))
+        context.call_conv.return_exc(builder)
+
+
+def _require(context: Any, builder: Any, space: Any, condition: Any, fault: Any) -> None:
+    _fail_if(context, builder, space, builder.not_(condition), fault)
+
+
+def _proceed(context: Any, builder: Any, space: Any) -> None:
+    fault = builder.load(_word_at(builder, space, WORD(0)))
+    _fail_if(context, builder, space, builder.icmp_signed("!=", fault, WORD(0)), fault)
+
+
+def _checked(verb: str) -> Emit:
+    def emit(context: Any, builder: Any, space: Any, a: Any, b: Any, fault: Any) -> Any:
+        pair = getattr(builder, f"s{verb}_with_overflow")(a, b)
+        _fail_if(context, builder, space, builder.extract_value(pair, 1), fault)
+        return builder.extract_value(pair, 0)
+
+    return emit
+
+
+def _checked_index(context: Any, builder: Any, space: Any, index: Any, length: Any, fault: Any) -> Any:
+    before = builder.block
+    with builder.if_then(builder.icmp_unsigned(">=", index, length), likely=False):
+        wrapped = builder.add(index, length)
+        _fail_if(context, builder, space, builder.icmp_unsigned(">=", wrapped, length), fault)
+        after = builder.block
+    place = builder.phi(WORD)
+    place.add_incoming(index, before)
+    place.add_incoming(wrapped, after)
+    return place
+
+
+def _allocate(context: Any, builder: Any, space: Any, words: Any) -> Any:
+    top_at = _word_at(builder, space, WORD(1))
+    top, end = builder.load(top_at), builder.load(_word_at(builder, space, WORD(2)))
+    room = builder.lshr(builder.sub(end, top), WORD(3))
+    _fail_if(context, builder, space, builder.icmp_unsigned(">", words, room), WORD(1))
+    builder.store(builder.add(top, builder.shl(words, WORD(3))), top_at)
+    return top
+
+
+INTRINSICS["require"] = operation(VOID(INT, BOOL, INT), _require)
+INTRINSICS["proceed"] = operation(VOID(INT), _proceed)
+INTRINSICS["checked_index"] = operation(INT(INT, INT, INT, INT), _checked_index)
+INTRINSICS["allocate"] = operation(INT(INT, INT), _allocate)
+for _verb in ("add", "sub", "mul"):
+    INTRINSICS[f"checked_{_verb}"] = operation(INT(INT, INT, INT, INT), _checked(_verb))
+
+
+def _unlikely(builder: Any, condition: Any) -> Any:
+    expect = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(BIT, [BIT, BIT]), "llvm.expect.i1"
+    )
+    return builder.call(expect, [condition, BIT(0)])
+
+
+_define("unlikely", BOOL(BOOL), _unlikely)

@@ -1,0 +1,1 @@
+"""Writing low-level source: control flow, routines, checks and conversions."""

@@ -1,0 +1,61 @@
+"""Lowers the entries round after round, until the kinds have settled."""
+
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from rumbo.core.errors import CompileError
+from rumbo.native.lowering.emit.convert import NeedsText
+from rumbo.native.lowering.emit.unit import Unit
+from rumbo.native.lowering.entries import Round
+from rumbo.native.lowering.model.captured import Captured, StartOver
+from rumbo.native.lowering.model.kinds import Unrepresentable
+from rumbo.native.lowering.model.sites import Rounds, Site
+from rumbo.native.lowering.roles import Entry
+
+MAX_ROUNDS = 60
+_STACK_FRAMES = 20_000  # the consumer of a generator is lowered inside it, so the stack gets deep
+
+
+def infer(entries: Mapping[str, Entry]) -> Round:
+    spells, by_value = False, set[type]()
+    with _deep_stack():
+        while True:
+            try:
+                return _settle(entries, spells, by_value)
+            except NeedsText:
+                spells = True
+            except StartOver:
+                pass
+            except Unrepresentable as error:
+                raise CompileError(f"cannot compile a state that holds {error}") from None
+            except RecursionError:
+                raise CompileError("cannot compile values that nest ever deeper; use flat tuples") from None
+
+
+def _settle(entries: Mapping[str, Entry], spells: bool, by_value: set[type]) -> Round:
+    rounds = Rounds()
+    site = Site(rounds)
+    captured = Captured(site["captured"], by_value)
+    while rounds.number < MAX_ROUNDS:
+        rounds.number += 1
+        rounds.stale = False
+        lowered = Round(Unit(site, captured, spells), entries)
+        lowered.lower()
+        if not rounds.stale:
+            if lowered.unit.refusals:
+                raise lowered.unit.refusals[0].error()
+            return lowered
+    raise CompileError(
+        "cannot compile states whose shape keeps changing; give each part of a state one shape"
+    )
+
+
+@contextmanager
+def _deep_stack() -> Iterator[None]:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _STACK_FRAMES))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)

@@ -1,0 +1,224 @@
+"""The kinds of the objects that the user's functions start from or refer to."""
+
+import array
+import dataclasses
+import enum
+import numbers
+import sys
+from collections import deque
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
+from itertools import chain
+from types import MappingProxyType, ModuleType
+from typing import Any
+
+from rumbo.native.lowering.model import kinds
+from rumbo.native.lowering.model.kinds import Array, Container, Kind, Record, Unrepresentable, cell_at
+from rumbo.native.lowering.model.sites import Site
+from rumbo.native.lowering.model.values import Known
+
+MAX_FIELDS = 8  # a longer tuple of like items is kept in memory, not in variables
+MAX_RECORD_WORDS = 24
+MAX_SMALL_BYTES = 256
+_SCALARS = {bool: kinds.BOOL, float: kinds.FLOAT, complex: kinds.COMPLEX, type(None): kinds.NONE}
+_HEAP_TYPE = 1 << 9  # the flag of a class written in Python
+
+
+class Captured:
+    """Numbers the captured objects, and remembers what was worked out from them in earlier rounds."""
+
+    def __init__(self, site: Site, by_value: set[type]):
+        self._site, self._by_value = site, by_value
+        self._kinds: dict[int, tuple[Any, Kind]] = {}
+        self._derived: dict[Any, Known] = {}
+        self.members: dict[type, list[Any]] = {}
+        self.numbers: dict[int, int] = {}
+
+    def derive(self, key: Any, compute: Callable[[], Any], literal: bool = False) -> Known:
+        """The same `Known` in each round, so that its cells and its place in the data are the same too."""
+        if key not in self._derived:
+            self._derived[key] = Known(compute(), literal)
+        return self._derived[key]
+
+    def literal(self, value: Any) -> Known:
+        return self.derive((type(value), repr(value)), lambda: value, literal=True)
+
+    def kind_of(self, value: Any) -> Kind:
+        if id(value) not in self._kinds:
+            self._kinds[id(value)] = value, self.kind_of_all([value], self._site[id(value)])
+        return self._kinds[id(value)][1]
+
+    def kind_of_all(self, values: Collection[Any], site: Site, depth: int = 0) -> Kind:
+        """One kind for all. It works a column at a time, which keeps large tables quick."""
+        if depth > kinds.MAX_NESTING:
+            raise Unrepresentable("data that nests without end, or contains itself; refer to parts by number")
+        classes = dict.fromkeys(map(type, values))
+        found = []
+        for cls in classes:
+            alike = values if len(classes) == 1 else [value for value in values if type(value) is cls]
+            found.append(self._kind_of_alike(cls, alike, site[cls], depth + 1))
+        return kinds.join_all(found, site)
+
+    def _kind_of_alike(self, cls: Any, values: Collection[Any], site: Site, depth: int) -> Kind:
+        first = next(iter(values))
+        if cls in _SCALARS:
+            return _SCALARS[cls]
+        if cls is int:
+            if min(values) < -(2**63) or max(values) >= 2**63:
+                raise Unrepresentable(
+                    "an integer of more than 64 bits; split it into a tuple of smaller ones"
+                )
+            return kinds.INT
+        if issubclass(cls, enum.Enum):
+            return self._member(cls, [*cls, *values])
+        if issubclass(cls, str):
+            return kinds.CHAR if set(map(len, values)) == {1} else kinds.NAME
+        if (numpy := sys.modules.get("numpy")) and issubclass(cls, numpy.generic):
+            return numpy_scalar(cls)
+        if is_buffer(first):
+            return kinds.join_all(map(array_kind, values), site)
+        if cls is tuple and (record := self._short_tuple(values, site, depth)):
+            return record
+        if cls in (tuple, bytes, MappingProxyType, *kinds.LISTS, *kinds.SETS, *kinds.DICTS, *kinds.VIEWS):
+            return self._container(cls, values, site, depth)
+        if names := field_names(cls):
+            columns = [[getattr(value, name) for value in values] for name in names]
+            return Record(cls, self._columns(columns, site, depth), names)
+        if issubclass(cls, type | ModuleType) or (callable(first) and not _is_plain_class(cls)):
+            return kinds.join_all(map(kinds.Static, values), site)
+        if issubclass(cls, numbers.Number):
+            raise Unrepresentable(f"a {cls.__name__}; use integers or floats")
+        if not _is_plain_class(cls):
+            raise Unrepresentable(
+                f"an object of type {cls.__name__}; copy its data into lists, dicts or sets"
+            )
+        if cls.__eq__ is not object.__eq__ or cls in self._by_value:
+            names = attribute_names(first)
+            columns = [[getattr(value, name, None) for value in values] for name in names]
+            return Record(cls, self._columns(columns, site, depth), names)
+        return self._member(cls, values)
+
+    def _columns(self, columns: Any, site: Site, depth: int) -> list[Kind]:
+        return [self.kind_of_all(column, site[at], depth) for at, column in enumerate(columns)]
+
+    def _short_tuple(self, values: Collection[Any], site: Site, depth: int) -> Record | None:
+        lengths = set(map(len, values))
+        if len(lengths) > 1 or max(lengths) > MAX_RECORD_WORDS:
+            return None
+        fields = self._columns(zip(*values, strict=True), site, depth)
+        record = Record(tuple, fields)
+        mixed = len({field.cls for field in fields} - {type(None)}) > 1
+        return record if mixed or (len(fields) <= MAX_FIELDS and record.width <= MAX_RECORD_WORDS) else None
+
+    def _container(self, cls: Any, values: Collection[Any], site: Site, depth: int) -> Kind:
+        if cls is deque and any(value.maxlen is not None for value in values):
+            raise Unrepresentable("a deque with a maxlen; use a slice")
+        cls = {MappingProxyType: dict, kinds.KEYS: frozenset, kinds.VALUES: tuple, kinds.ITEMS: tuple}.get(
+            cls, cls
+        )
+        cell = cell_at(site)
+        cell.widen(self.kind_of_all(items_of(cls, values), site["items"], depth))
+        return Container(cls, cell, getattr(next(iter(values)), "default_factory", None))
+
+    def _member(self, cls: type, values: Collection[Any]) -> Kind:
+        listed = self.members.setdefault(cls, [])
+        for value in values:
+            if id(value) not in self.numbers:
+                self.numbers[id(value)] = len(listed)
+                listed.append(value)
+                self._site.rounds.stale |= self._site[cls].note == self._site.rounds.number
+        return kinds.Member(cls)
+
+    def column(self, cls: type, name: str) -> Known:
+        """An attribute of every member of the class, as a list."""
+        self._site[cls].note = self._site.rounds.number
+        listed = self.members[cls]
+        return self.derive((cls, name, len(listed)), lambda: [getattr(member, name) for member in listed])
+
+    def keep_by_value(self, cls: type) -> None:
+        """The functions make objects of this class, so its captured objects are records too."""
+        self._by_value.add(cls)
+        if cls in self.members:
+            raise StartOver
+
+
+class StartOver(Exception):
+    """The kinds found so far rest on a guess that was wrong."""
+
+
+def items_of(cls: Any, containers: Collection[Any]) -> list[Any]:
+    return list(
+        chain.from_iterable((each.items() for each in containers) if cls in kinds.DICTS else containers)
+    )
+
+
+@cache
+def field_names(cls: Any) -> tuple[str, ...]:
+    if cls is range:
+        return "start", "stop", "step"
+    if dataclasses.is_dataclass(cls):
+        return tuple(field.name for field in dataclasses.fields(cls))
+    return tuple(getattr(cls, "_fields", ())) if issubclass(cls, tuple) else ()
+
+
+def attribute_names(value: Any) -> tuple[str, ...]:
+    slots = [name for base in type(value).__mro__ for name in vars(base).get("__slots__", ())]
+    return tuple(sorted({*getattr(value, "__dict__", ()), *slots} - {"__dict__", "__weakref__"}))
+
+
+def _is_plain_class(cls: type) -> bool:
+    return cls is object or all(
+        base.__flags__ & _HEAP_TYPE
+        and base.__module__ not in ("functools", "re", "_io", "_thread", "_random")
+        for base in cls.__mro__[:-1]
+    )
+
+
+def is_buffer(value: Any) -> bool:
+    if isinstance(value, bytes | bytearray):
+        return len(value) > MAX_SMALL_BYTES
+    numpy = sys.modules.get("numpy")
+    return isinstance(value, array.array | memoryview) or bool(numpy and isinstance(value, numpy.ndarray))
+
+
+def array_kind(value: Any) -> Array:
+    if hasattr(value, "dtype"):
+        letter, size = value.dtype.kind, value.dtype.itemsize
+        if letter == "U" and size == 4:
+            return Array(sys.modules["numpy"].ndarray, "u4", kinds.CHAR, value.ndim)
+        item = numpy_scalar(value.dtype.type)
+        code = f"{'u' if letter == 'b' else 'i' if size == 8 and letter == 'u' else letter}{size}"
+        if letter == "u" and size == 8 and value.size and value.max() >= 2**63:
+            raise Unrepresentable("an array with integers of 2**63 or more; use int64")
+        return Array(sys.modules["numpy"].ndarray, code, item, value.ndim)
+    view = memoryview(value)
+    letter = "f" if view.format in "fd" else "u" if view.format.isupper() else "i"
+    if (
+        view.ndim != 1
+        or view.format not in "bBhHiIlLqQfd"
+        or (letter == "u" and max(view, default=0) >= 2**63)
+    ):
+        raise Unrepresentable(f"a buffer of format {view.format!r}; use a NumPy array of integers or floats")
+    code = f"{letter}{view.itemsize}".replace("u8", "i8")
+    return Array(memoryview, code, kinds.FLOAT if letter == "f" else kinds.INT, 1)
+
+
+@cache
+def numpy_scalar(cls: Any) -> Kind:
+    numpy = sys.modules["numpy"]
+    described = numpy.dtype(cls)
+    if described.kind == "b":
+        return kinds.Narrow(cls, 0, 1)
+    if described == numpy.int64:
+        return kinds.INT
+    if described.kind in "iu":
+        return kinds.Narrow(cls, int(numpy.iinfo(cls).min), min(int(numpy.iinfo(cls).max), 2**63 - 1))
+    if described == numpy.float64:
+        return kinds.FLOAT
+    if described == numpy.float32:
+        return kinds.Scalar("float32", cls)
+    raise Unrepresentable(f"NumPy's {cls.__name__}; use integers, floats, or a list made by .tolist()")
+
+
+def fields_of(value: Any, kind: Record) -> Sequence[Any]:
+    return value if isinstance(value, tuple) else [getattr(value, name, None) for name in kind.names]

@@ -1,0 +1,292 @@
+"""The types of compiled values. A value is `width` 64-bit words, and `join` gives the kind that holds two."""
+
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import combinations
+from typing import Any
+
+from rumbo.native.lowering.model.sites import Rounds, Site
+
+KEYS, VALUES, ITEMS = type({}.keys()), type({}.values()), type({}.items())
+SPANS = (tuple, str, bytes)  # an address and a length; every other container is the address of a header
+LISTS = (list, deque, bytearray)
+SETS = (set, frozenset)
+DICTS = (dict, defaultdict, Counter, OrderedDict)
+VIEWS = (KEYS, VALUES, ITEMS)
+MAX_NESTING = 12
+
+
+class Unrepresentable(Exception):
+    """A value has no compiled form. The message completes the sentence "cannot compile ..."."""
+
+
+class Kind:
+    """`cls` is the Python class of the values. Kinds with the same `identity` are the same."""
+
+    cls: Any
+    width: int
+    identity: Any
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(self) is type(other) and self.identity == other.identity)  # type: ignore[attr-defined]
+
+    def __hash__(self) -> int:
+        return hash(self.identity)
+
+    def __repr__(self) -> str:
+        return "None" if self.cls is type(None) else str(self.cls.__name__)
+
+
+class Scalar(Kind):
+    def __init__(self, name: str, cls: Any, width: int = 1):
+        self.identity, self.cls, self.width = name, cls, width
+
+
+class Narrow(Scalar):
+    """A NumPy integer whose arithmetic would wrap outside `low..high`."""
+
+    def __init__(self, cls: Any, low: int, high: int):
+        super().__init__(cls.__name__, cls)
+        self.low, self.high = low, high
+
+
+class Static(Kind):
+    """One particular object, such as None or a function."""
+
+    def __init__(self, value: Any):
+        self.value, self.identity, self.cls, self.width = value, id(value), type(value), 0
+
+
+class Member(Kind):
+    """One of the captured objects of a class, such as an enum, by its number."""
+
+    def __init__(self, cls: type):
+        self.identity, self.cls, self.width = cls, cls, 1
+
+
+class Record(Kind):
+    """Fields side by side: a tuple of fixed length, a NamedTuple, a dataclass, a range."""
+
+    def __init__(self, cls: type, fields: Iterable[Kind], names: tuple[str, ...] = ()):
+        self.cls, self.fields, self.names = cls, tuple(fields), names
+        self.identity = cls, self.fields, names
+        self.width = sum(field.width for field in self.fields)
+        self.nesting: int = 1 + max(map(_nesting, self.fields), default=0)
+        if self.nesting > MAX_NESTING:
+            raise Unrepresentable("values that nest ever deeper, as a linked list does; use a flat tuple")
+
+
+class Container(Kind):
+    """Any number of items in memory. A dict's items are pairs, and `factory` is a defaultdict's."""
+
+    def __init__(self, cls: Any, cell: "Cell", factory: Any = None):
+        self.cls, self.cell, self.factory = cls, cell, factory
+        self.identity = cls, cell, factory
+        self.width = 2 if cls in SPANS else 1
+
+
+class Array(Kind):
+    """A captured buffer: its address, then its shape. `code` names the cell, as in `load_u1`."""
+
+    def __init__(self, cls: type, code: str, item: Kind, dimensions: int):
+        self.cls, self.code, self.item, self.dimensions = cls, code, item, dimensions
+        self.identity = cls, code, item, dimensions
+        self.width = 1 + dimensions
+
+
+class Union(Kind):
+    """The number of a member, then that member's words, padded with zeros."""
+
+    def __init__(self, members: Iterable[Kind]):
+        self.members = self.identity = tuple(members)
+        self.cls = object
+        self.width = 1 + max(member.width for member in self.members)
+
+    def __repr__(self) -> str:
+        return " or ".join(map(repr, self.members))
+
+
+class Unbound:
+    """Stands in a variable that has not been assigned yet."""
+
+
+NEVER = Scalar("never", object, 0)  # no value has been seen to get here
+BOOL, INT, FLOAT = Scalar("bool", bool), Scalar("int", int), Scalar("float", float)
+INT_OR_BOOL = Scalar("int or bool", int)
+COMPLEX = Scalar("complex", complex, 2)
+CHAR = Scalar("char", str)  # a code point
+NAME = Scalar("name", str)  # a code point, or minus the number of a string that exists before the search
+UNSPELT = Scalar("unspelt", str, 0)  # formatted text that nothing reads, such as the name of an action
+NONE, UNBOUND = Static(None), Static(Unbound)
+
+
+class Cell:
+    """The kind of a container's items. Containers that may meet in one variable share a cell."""
+
+    def __init__(self, site: Site, item: Kind = NEVER):
+        self._site, self._item = site, item
+        self._merged: Cell | None = None
+        self._read_in = -1
+
+    @property
+    def root(self) -> "Cell":
+        return self if self._merged is None else self._merged.root
+
+    @property
+    def item(self) -> Kind:
+        root = self.root
+        root._read_in = root._site.rounds.number
+        return root._item
+
+    def widen(self, kind: Kind) -> None:
+        wider = join(self.root._item, kind, self.root._site["item"])
+        root = self.root
+        if wider != root._item:
+            root._item = wider
+            root._site.rounds.stale |= root._read_in == root._site.rounds.number
+
+    def merge(self, other: "Cell") -> None:
+        mine, theirs = self.root, other.root
+        if mine is not theirs:
+            theirs._merged = mine
+            mine.widen(theirs._item)
+            rounds = theirs._site.rounds
+            if theirs._read_in == rounds.number:
+                rounds.stale |= self.item != theirs._item
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Cell) and self.root is other.root
+
+    def __hash__(self) -> int:
+        return 0  # merging must not change it
+
+
+TEXT = Container(str, Cell(Site(Rounds()), CHAR))
+_STRINGS = (CHAR, NAME, TEXT, UNSPELT)  # each can stand for those before it
+_INTEGERS = (BOOL, INT, INT_OR_BOOL)
+
+
+def cell_at(site: Site) -> Cell:
+    home = site["cell"]
+    if home.note is None:
+        home.note = Cell(home)
+    cell: Cell = home.note
+    return cell
+
+
+def members(kind: Kind) -> tuple[Kind, ...]:
+    return kind.members if isinstance(kind, Union) else () if kind is NEVER else (kind,)
+
+
+def join(a: Kind, b: Kind, site: Site) -> Kind:
+    if a == b or b is NEVER:
+        return a
+    found = list(members(a))
+    for new in members(b):
+        at = next((at for at, old in enumerate(found) if blends(old, new)), None)
+        if at is None:
+            found.append(new)
+        else:
+            found[at] = _blend(found[at], new, site)
+    return found[0] if len(found) == 1 else Union(found)
+
+
+def join_all(kinds: Iterable[Kind], site: Site) -> Kind:
+    joined: Kind = NEVER
+    for kind in kinds:
+        joined = join(joined, kind, site)
+    return joined
+
+
+def blends(a: Kind, b: Kind) -> bool:
+    """Whether one kind that is not a union can hold both."""
+    if a == b or (a in _INTEGERS and b in _INTEGERS) or a.cls is b.cls is str or a.cls is b.cls is tuple:
+        return True
+    if isinstance(a, Record) and isinstance(b, Record):
+        if a.cls is b.cls:
+            return a.names == b.names
+        named = a.cls if b.cls is tuple else b.cls if a.cls is tuple else None
+        return len(a.fields) == len(b.fields) and _acts_as_tuple(named)
+    if isinstance(a, Container) and isinstance(b, Container):
+        return a.cls is b.cls and a.factory is b.factory
+    return False
+
+
+def _blend(a: Kind, b: Kind, site: Site) -> Kind:
+    if a == b:
+        return a
+    if a in _INTEGERS:
+        return INT_OR_BOOL
+    if a.cls is str:
+        return max(a, b, key=_STRINGS.index)
+    if isinstance(a, Record) and isinstance(b, Record) and len(a.fields) == len(b.fields):
+        named = b if a.cls is tuple else a
+        pairs = enumerate(zip(a.fields, b.fields, strict=True))
+        return Record(named.cls, [join(x, y, site[at]) for at, (x, y) in pairs], named.names)
+    whole = (
+        a if isinstance(a, Container) else b if isinstance(b, Container) else Container(tuple, cell_at(site))
+    )
+    for part in (a, b):
+        if isinstance(part, Container):
+            whole.cell.merge(part.cell)
+        elif isinstance(part, Record):
+            for field in part.fields:
+                whole.cell.widen(field)
+    return whole
+
+
+@cache
+def _acts_as_tuple(cls: Any) -> bool:
+    if cls is None or not issubclass(cls, tuple):
+        return False
+    operators = ("add", "mul", "rmul", "eq", "lt", "hash", "getitem", "iter", "len", "contains")
+    return all(getattr(cls, f"__{name}__") is getattr(tuple, f"__{name}__") for name in operators)
+
+
+def _nesting(kind: Kind) -> int:
+    return max((member.nesting for member in members(kind) if isinstance(member, Record)), default=0)
+
+
+def is_integer(kind: Kind) -> bool:
+    return kind in _INTEGERS or isinstance(kind, Narrow)
+
+
+def is_real(kind: Kind) -> bool:
+    return is_integer(kind) or (isinstance(kind, Scalar) and kind.identity in ("float", "float32"))
+
+
+def is_number(kind: Kind) -> bool:
+    return is_real(kind) or kind is COMPLEX
+
+
+def is_exact(kind: Kind) -> bool:
+    """Whether two values of this kind are equal just when their words are."""
+    if isinstance(kind, Record):
+        return (kind.cls is tuple or _acts_as_tuple(kind.cls)) and all(map(is_exact, kind.fields))
+    if isinstance(kind, Union):
+        return all(map(is_exact, kind.members)) and not is_ambiguous(kind)
+    if isinstance(kind, Member):
+        return kind.cls.__eq__ in (object.__eq__, int.__eq__, str.__eq__)
+    return is_integer(kind) or kind is CHAR or kind is NAME or isinstance(kind, Static)
+
+
+def is_ambiguous(kind: Union) -> bool:
+    return any(may_equal(a, b) for a, b in combinations(kind.members, 2))
+
+
+def may_equal(a: Kind, b: Kind) -> bool:
+    """Whether values of two members of a union can be equal, as 1 and 1.0 are."""
+    if a is b or all(is_number(kind) or issubclass(kind.cls, int) for kind in (a, b)):
+        return True
+    if isinstance(a, Record) and isinstance(b, Record) and len(a.fields) != len(b.fields):
+        return False
+    return any(issubclass(a.cls, base) and issubclass(b.cls, base) for base in (tuple, str, SETS))
+
+
+def parts(kind: Kind, depth: int = 0) -> Iterator[Kind]:
+    """The kind, and every kind within it."""
+    yield kind
+    inside = kind.fields if isinstance(kind, Record) else kind.members if isinstance(kind, Union) else ()
+    for part in (kind.cell.item,) if isinstance(kind, Container) and depth < MAX_NESTING else inside:
+        yield from parts(part, depth + 1)

@@ -1,0 +1,192 @@
+"""Python objects to words in memory, and back.
+
+A list's header is its items' address, their number, and the end of its room. A set's or a dict's header
+goes on with the address of a hash index, its mask, and the number of items that are in the index so far.
+"""
+
+import ctypes
+import struct
+from array import array
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain
+from typing import Any
+
+from rumbo.native.lowering.model import kinds
+from rumbo.native.lowering.model.captured import Captured, array_kind, fields_of, is_buffer, items_of
+from rumbo.native.lowering.model.kinds import Array, Container, Kind, Member, Record, Static, Union
+from rumbo.native.memory import address_of
+
+ADDRESS, LENGTH, END, INDEX, MASK, INDEXED = range(6)
+MAX_SCANNED = 8  # a set or dict with no more items than this has no index
+
+
+def header_words(cls: Any) -> int:
+    return 6 if cls in kinds.SETS or cls in kinds.DICTS else 3
+
+
+def bits_of(number: float) -> int:
+    return int(struct.unpack("q", struct.pack("d", number))[0])
+
+
+def float_of(bits: int) -> float:
+    return float(struct.unpack("d", struct.pack("q", bits))[0])
+
+
+class Memory:
+    """Holds the data that it has written for as long as it lives."""
+
+    def __init__(self, captured: Captured, names: dict[str, int] | None = None):
+        self._captured = captured
+        self._blocks: list[Any] = []
+        self.names = {} if names is None else names
+        self._spelt: list[str] = []
+        self.unindexed: list[tuple[Container, int]] = []
+
+    def write(self, value: Any, kind: Kind) -> list[int]:
+        return [column[0] for column in self._columns([value], kind)]
+
+    def keep(self, words: Any) -> int:
+        block = array("q", words)
+        block.append(0)  # an empty array has no address
+        self._blocks.append(block)
+        return block.buffer_info()[0]
+
+    def write_names(self) -> int:
+        """The address of a table with the characters and the length of each name."""
+        return self._rows(list(self.names), kinds.TEXT)
+
+    def _rows(self, values: Sequence[Any], kind: Kind) -> int:
+        columns = self._columns(values, kind) if values else []
+        return self.keep(columns[0] if len(columns) == 1 else chain.from_iterable(zip(*columns, strict=True)))
+
+    def _columns(self, values: Sequence[Any], kind: Kind) -> list[Sequence[int]]:
+        """For each word of the kind, that word of every value."""
+        if isinstance(kind, Record):
+            by_field = zip(*(fields_of(value, kind) for value in values), strict=True)
+            pairs = zip(by_field, kind.fields, strict=True)
+            return [column for items, field in pairs for column in self._columns(items, field)]
+        if isinstance(kind, Container):
+            return self._containers(values, kind)
+        if isinstance(kind, Union):
+            return self._tagged(values, kind)
+        if isinstance(kind, Array):
+            return list(zip(*map(self._buffer, values), strict=True))
+        if isinstance(kind, Member):
+            return [[self._captured.numbers[id(value)] for value in values]]
+        if kind is kinds.CHAR:
+            return [list(map(ord, values))]
+        if kind is kinds.NAME:
+            names = self.names
+            return [[ord(text) if len(text) == 1 else names.setdefault(text, ~len(names)) for text in values]]
+        if kind is kinds.COMPLEX:
+            return [[bits_of(value.real) for value in values], [bits_of(value.imag) for value in values]]
+        if kinds.is_integer(kind):
+            return [list(map(int, values))]
+        return [array("q", array("d", values).tobytes())] if kind.width else []
+
+    def _containers(self, values: Sequence[Any], kind: Container) -> list[Sequence[int]]:
+        item = kind.cell.item
+        first = self._rows(items_of(kind.cls, values), item)
+        lengths = list(map(len, values))
+        starts = [first + 8 * item.width * at for at in accumulate(lengths[:-1], initial=0)]
+        if kind.cls in kinds.SPANS:
+            return [starts, lengths]
+        size = header_words(kind.cls)
+        words = []
+        for start, length in zip(starts, lengths, strict=True):
+            words += [start, length, start]
+            if size > INDEX:
+                slots = 4 << length.bit_length()
+                words += [self.keep(bytes(8 * slots)), slots - 1, 0] if length > MAX_SCANNED else [0, 0, 0]
+        headers = range(address := self.keep(words), address + 8 * len(words), 8 * size)
+        if size > INDEX:
+            self.unindexed += [(kind, at) for at, n in zip(headers, lengths, strict=True) if n > MAX_SCANNED]
+        return [headers]
+
+    def _tagged(self, values: Sequence[Any], kind: Union) -> list[Sequence[int]]:
+        groups: dict[int, list[int]] = {}
+        for at, value in enumerate(values):
+            groups.setdefault(_tag_of(value, kind), []).append(at)
+        columns = [[0] * len(values) for _ in range(kind.width)]
+        for tag, places in groups.items():
+            found = self._columns([values[at] for at in places], kind.members[tag])
+            for column, words in zip(columns, [[tag] * len(places), *found], strict=False):
+                for at, word in zip(places, words, strict=True):
+                    column[at] = word
+        return list(columns)
+
+    def _buffer(self, value: Any) -> list[int]:
+        if hasattr(value, "dtype"):
+            value = value.astype(value.dtype.newbyteorder("="), order="C", copy=False)
+            self._blocks.append(value)
+            return [value.ctypes.data, *value.shape]
+        view = memoryview(value)
+        self._blocks.append(whole := view if view.contiguous else memoryview(view.tobytes()))
+        return [address_of(whole), len(view)]
+
+    def read(self, words: Iterator[int], kind: Kind) -> Any:
+        """The value that the next words stand for."""
+        if isinstance(kind, Record):
+            return _build(kind, [self.read(words, field) for field in kind.fields])
+        if isinstance(kind, Container):
+            return self._read_container(words, kind)
+        if isinstance(kind, Union):
+            tag, *rest = [next(words) for _ in range(kind.width)]
+            return self.read(iter(rest), kind.members[tag])
+        if isinstance(kind, Static):
+            return kind.value
+        word = next(words)
+        if isinstance(kind, Member):
+            return self._captured.members[kind.cls][word]
+        if kind.cls is str:
+            if word < 0 and len(self._spelt) < len(self.names):
+                self._spelt = list(self.names)
+            return chr(word) if word >= 0 else self._spelt[~word]
+        if kind is kinds.COMPLEX:
+            return complex(float_of(word), float_of(next(words)))
+        return kind.cls(word if kinds.is_integer(kind) else float_of(word))
+
+    def _read_container(self, words: Iterator[int], kind: Container) -> Any:
+        if kind.cls not in kinds.SPANS:
+            words = iter(words_at(next(words), 2))
+        address, length, item = next(words), next(words), kind.cell.item
+        inner = iter(words_at(address, length * item.width))
+        items = [self.read(inner, item) for _ in range(length)]
+        if kind.cls in kinds.DICTS:
+            return kind.cls(kind.factory, items) if kind.factory else kind.cls(dict(items))
+        return "".join(items) if kind.cls is str else kind.cls(items)
+
+
+def words_at(address: int, count: int) -> list[int]:
+    return list((ctypes.c_int64 * count).from_address(address))
+
+
+def _build(kind: Record, fields: list[Any]) -> Any:
+    if kind.cls is range:
+        return range(*fields)
+    if issubclass(kind.cls, tuple):
+        return tuple.__new__(kind.cls, fields)
+    built = object.__new__(kind.cls)
+    for name, field in zip(kind.names, fields, strict=True):
+        object.__setattr__(built, name, field)
+    return built
+
+
+def _tag_of(value: Any, kind: Union) -> int:
+    def suits(member: Kind, exactly: bool) -> bool:
+        if isinstance(member, Static):
+            return value is member.value
+        if isinstance(member, Array):
+            return is_buffer(value) and array_kind(value) == member
+        if isinstance(member, Record) and isinstance(value, tuple):
+            fits = issubclass(member.cls, tuple) and len(value) == len(member.fields)
+            return fits and (not exactly or type(value) is member.cls)
+        if exactly:
+            return type(value) is member.cls
+        return isinstance(value, member.cls) or (member is kinds.INT and hasattr(value, "__index__"))
+
+    for exactly in (True, False):
+        for tag, member in enumerate(kind.members):
+            if suits(member, exactly):
+                return tag
+    raise TypeError(f"{value!r} is not {kind}")

@@ -1,0 +1,1 @@
+"""What Python's operators do to each kind of value."""

@@ -1,0 +1,161 @@
+"""Arithmetic with Python's meaning. An integer that would outgrow 64 bits is a fault, and never wraps."""
+
+import sys
+
+from rumbo.native.lowering.emit import convert
+from rumbo.native.lowering.emit.builder import Builder
+from rumbo.native.lowering.model import kinds
+from rumbo.native.lowering.model.captured import numpy_scalar
+from rumbo.native.lowering.model.kinds import BOOL, COMPLEX, FLOAT, INT, INT_OR_BOOL, Kind, Narrow
+from rumbo.native.lowering.model.values import Known, Runtime, Value, Word, float_in, is_literal, real
+from rumbo.native.lowering.operations import operators
+from rumbo.native.lowering.prelude import complexes
+from rumbo.native.lowering.syntax import calls
+
+OUTGROWN = "an integer outgrew 64 bits here; keep it smaller, or split it into a tuple of smaller ones"
+EXACT_IN_FLOAT = 2**53
+_PLAIN = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%"}
+_BITWISE = {"and": "&", "or": "|", "xor": "^"}
+
+
+def as_int(b: Builder, value: Value) -> Word:
+    """The word of a value that Python would take as an index."""
+
+    def act(one: Value) -> Value:
+        number = convert.in_words(b, operators.underlying(b, one))
+        if not kinds.is_integer(number.kind):
+            b.refuse(f"{convert.describe(one)} where an integer is needed")
+        return Runtime(INT, number.words)
+
+    return convert.in_words(b, convert.apply(b, act, value)).word
+
+
+def as_float(b: Builder, value: Value) -> str:
+    def act(one: Value) -> Value:
+        one = operators.underlying(b, one)
+        if not operators.is_number(b, one) or convert.kind_of(b, one) is COMPLEX:
+            b.refuse(f"{convert.describe(one)} where a real number is needed")
+        number = convert.in_words(b, one)
+        return (
+            real(b.let(f"to_float({number.word})"))
+            if kinds.is_integer(number.kind)
+            else Runtime(FLOAT, number.words)
+        )
+
+    return float_in(convert.in_words(b, convert.apply(b, act, value)).word)
+
+
+def binary(b: Builder, name: str, left: Value, right: Value) -> Value:
+    first, second = convert.kind_of(b, left), convert.kind_of(b, right)
+    if COMPLEX in (first, second):
+        if name not in complexes.OPERATORS:
+            b.refuse("this operation on a complex number")
+        return calls.call_ours(b, complexes.OPERATORS[name], left, right)
+    negative_power = name == "pow" and isinstance(right, Known) and right.value < 0
+    if not (kinds.is_integer(first) and kinds.is_integer(second)) or negative_power:
+        return _on_floats(b, name, left, right)
+    x = convert.in_words(b, left).word
+    # A constant divisor or shift is several times faster, and worth compiling again for.
+    fixed = isinstance(right, Known) and name in ("floordiv", "mod", "pow", "lshift", "rshift")
+    y = str(int(right.value)) if fixed else convert.in_words(b, right).word  # type: ignore[attr-defined]
+    if name == "truediv":
+        for word in (x, y):
+            if not is_literal(word) or abs(int(word)) > EXACT_IN_FLOAT:
+                within = f"below(wrapping_add({word}, {EXACT_IN_FLOAT}), {2 * EXACT_IN_FLOAT + 1})"
+                b.require(within, None, "`/` on an integer above 2**53 would be rounded twice; use `//`")
+        return _on_floats(b, name, left, right)
+    kind = _integer_kind(name, first, second)
+    result = _on_integers(b, name, x, y)
+    if isinstance(kind, Narrow):
+        for word in (x, y, result):
+            _require_within(b, word, kind)
+    return Runtime(kind, [result])
+
+
+def _integer_kind(name: str, first: Kind, second: Kind) -> Kind:
+    narrow = [kind for kind in (first, second) if isinstance(kind, Narrow)]
+    if narrow:
+        examples = [kind.cls(0) for kind in (first, second)]
+        return numpy_scalar(sys.modules["numpy"].result_type(*examples).type)
+    if name in _BITWISE and INT not in (first, second):
+        return BOOL if first is second is BOOL else INT_OR_BOOL
+    return INT
+
+
+def _require_within(b: Builder, word: Word, kind: Narrow) -> None:
+    reason = f"NumPy's {kind.cls.__name__} would wrap round here; convert it with int() first"
+    b.require(f"({word} >= {kind.low}) & ({word} <= {kind.high})", None, reason)
+
+
+def _on_integers(b: Builder, name: str, x: Word, y: Word) -> Word:
+    constant = int(y) if is_literal(y) else None
+    if name in _BITWISE:
+        return b.let(f"{x} {_BITWISE[name]} {y}")
+    if name in ("add", "sub", "mul") or (name == "pow" and constant == 2):
+        name, y = ("mul", x) if name == "pow" else (name, y)
+        return b.do(f"checked_{name}(w, {x}, {y}, {b.fault(OUTGROWN)})", 1)[0]
+    if name in ("floordiv", "mod"):
+        if constant and constant > 0 and constant.bit_count() == 1:
+            return b.let(f"{x} & {constant - 1}" if name == "mod" else f"{x} >> {constant.bit_length() - 1}")
+        if constant is None or constant <= 0:
+            b.require(f"{y} != 0", ZeroDivisionError)
+            b.require(f"({y} != -1) | ({x} != {-(2**63)})", None, OUTGROWN)
+        return b.let(f"{x} {_PLAIN[name]} {y}")
+    if name == "pow":
+        b.require(f"{y} >= 0", None, "an integer to a negative power is a float; write the base as a float")
+        return b.run("power", x, y, b.fault(OUTGROWN))[0]
+    if name == "matmul":
+        b.throw(TypeError)
+    if constant is None or constant < 0:
+        b.require(f"{y} >= 0", ValueError)
+    count = b.let(f"min({y}, 63)") if constant is None else str(max(0, min(constant, 63)))
+    if name == "rshift":
+        return b.let(f"{x} >> {count}")
+    shifted = b.let(f"{x} << {count}")
+    b.require(f"({shifted} >> {count} == {x}) & (({y} < 64) | ({x} == 0))", None, OUTGROWN)
+    return shifted
+
+
+def _on_floats(b: Builder, name: str, left: Value, right: Value) -> Value:
+    if name not in _PLAIN and name != "pow":
+        b.refuse("a bitwise operator on a float")
+    kind = _float_kind(convert.kind_of(b, left), convert.kind_of(b, right))
+    if name == "pow" and isinstance(right, Known):
+        # LLVM would turn a constant power into a root or a product, which may differ in the last bit.
+        right = b.captured.derive((right, "hidden"), lambda: right.value)  # type: ignore[attr-defined]
+    x, y = as_float(b, left), as_float(b, right)
+    if kind is not FLOAT:
+        x, y = b.let(f"round_to_f4({x})"), b.let(f"round_to_f4({y})")
+    if name == "pow":
+        b.require(f"({x} != 0.0) | ({y} >= 0.0)", ZeroDivisionError)
+        result = b.let(f"math.pow({x}, {y})")
+        b.require(
+            f"({result} == {result}) | ({x} != {x}) | ({y} != {y})", None, "this power is a complex number"
+        )
+        b.require(f"math.isfinite({result}) | (not math.isfinite({x} + {y}))", OverflowError)
+    else:
+        if name in ("truediv", "floordiv", "mod") and not (isinstance(right, Known) and right.value):
+            b.require(f"{y} != 0.0", ZeroDivisionError)
+        result = b.let(f"{x} {_PLAIN[name]} {y}")
+    return real(result if kind is FLOAT else b.let(f"round_to_f4({result})"), kind)
+
+
+def _float_kind(first: Kind, second: Kind) -> Kind:
+    if "float32" not in (first.identity, second.identity):
+        return FLOAT
+    return numpy_scalar(sys.modules["numpy"].result_type(first.cls(0), second.cls(0)).type)
+
+
+def unary(b: Builder, name: str, value: Value) -> Value:
+    number = convert.in_words(b, value)
+    kind = number.kind
+    if name == "pos":
+        return Runtime(INT, number.words) if kind in (BOOL, INT_OR_BOOL) else number
+    if not kinds.is_integer(kind):
+        if name == "invert":
+            b.refuse("`~` before a float")
+        return Runtime(kind, [b.let(f"{word} ^ {-(2**63)}") for word in number.words])
+    result = _on_integers(b, "sub", "0" if name == "neg" else "-1", number.word)
+    if isinstance(kind, Narrow):
+        _require_within(b, result, kind)
+    return Runtime(kind if isinstance(kind, Narrow) else INT, [result])

@@ -1,0 +1,123 @@
+"""Attributes and methods."""
+
+import functools
+import inspect
+from types import FunctionType, MethodDescriptorType, ModuleType, WrapperDescriptorType
+from typing import Any
+
+from rumbo.native.lowering.emit import convert
+from rumbo.native.lowering.emit.builder import Builder
+from rumbo.native.lowering.model import kinds
+from rumbo.native.lowering.model.kinds import COMPLEX, FLOAT, Array, Member, Record
+from rumbo.native.lowering.model.values import Bundle, Draft, Known, Method, Runtime, Value, integer
+from rumbo.native.lowering.operations import containers, folding, objects, operators
+from rumbo.native.lowering.registry import REPLACEMENTS
+from rumbo.native.lowering.syntax import calls
+
+_ABSENT = object()
+_METHODS = (FunctionType, MethodDescriptorType, WrapperDescriptorType, type(functools.cache(len)))
+
+
+def _class_attribute(cls: type, name: str) -> Any:
+    return next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), _ABSENT)
+
+
+def own_method(cls: type, name: str) -> bool:
+    """Whether the user wrote this method of the class."""
+    return not calls.is_foreign(_class_attribute(cls, name))
+
+
+def has_replacement(cls: type, name: str) -> bool:
+    return _class_attribute(cls, name) in REPLACEMENTS
+
+
+def call_method(b: Builder, receiver: Value, name: str, *arguments: Value) -> Value:
+    return calls.call(b, get_attribute(b, receiver, name), *arguments)
+
+
+def get_attribute(b: Builder, value: Value, name: str) -> Value:
+    if isinstance(value, Runtime) and isinstance(value.kind, kinds.Union):
+        found = [_class_attribute(member.cls, name) for member in value.kind.members]
+        if any(isinstance(each, _METHODS) for each in found):
+            return Method(Method(b.captured.literal(objects.dispatch), b.captured.literal(name)), value)
+    return convert.apply(b, lambda one: _attribute(b, one, name), value)
+
+
+def _attribute(b: Builder, value: Value, name: str) -> Value:
+    cls = convert.class_of(value)
+    found = _class_attribute(cls, name)
+    if name in ("_replace", "_asdict") and issubclass(cls, tuple):
+        return Method(
+            b.captured.literal(objects.replace if name == "_replace" else objects.as_keywords), value
+        )
+    if isinstance(value, Known):
+        return _of_known(b, value, name, found)
+    if (field := _field(b, value, name)) is not None:
+        return field
+    if name == "__class__":
+        return b.captured.derive(cls, lambda: cls, literal=True)
+    known = b.captured.derive((cls, name), lambda: getattr(cls, name, None))
+    getter = found.func if isinstance(found, functools.cached_property) else getattr(found, "fget", None)
+    if not calls.is_foreign(getter):
+        return calls.call(b, b.captured.derive(getter, lambda: getter), value)
+    if isinstance(value, Runtime) and isinstance(value.kind, Member):
+        if isinstance(found, _METHODS) and calls.is_foreign(found) and issubclass(cls, int | str):
+            return get_attribute(b, operators.underlying(b, value), name)
+        if not isinstance(found, (*_METHODS, classmethod, staticmethod)):
+            return _of_member(b, value, name)
+    if isinstance(found, _METHODS):
+        return Method(known, value)
+    if found is _ABSENT or inspect.isdatadescriptor(found):
+        b.refuse(f"`.{name}` of {convert.describe(value)}")
+    return known
+
+
+def _of_known(b: Builder, value: Known, name: str, found: Any) -> Value:
+    whole = value.value
+    if isinstance(whole, type) and issubclass(whole, tuple) and name == "_make":
+        return Method(b.captured.literal(objects.make), value)
+    if isinstance(found, _METHODS) and not isinstance(whole, type | ModuleType):
+        if name not in getattr(whole, "__dict__", ()):
+            return Method(b.captured.derive((type(whole), name), lambda: found), value)
+    part = folding.fold_part(b, getattr, value, b.captured.literal(name))
+    if part is None:
+        b.refuse(f"`.{name}` of {convert.describe(value)}, which changes as it is used")
+    # An attribute of a class is data like any other, whatever led to the class.
+    return b.captured.derive((part, "data"), lambda: part.value) if isinstance(whole, type) else part
+
+
+def _field(b: Builder, value: Value, name: str) -> Value | None:
+    if isinstance(value, Draft):
+        return b.variables.get((value.frame, name))
+    kind = getattr(value, "kind", None)
+    names = value.names if isinstance(value, Bundle) else kind.names if isinstance(kind, Record) else ()
+    if name in names:
+        return (convert.fields(b, value) or [])[names.index(name)]
+    if not isinstance(value, Runtime):
+        return None
+    if name in ("real", "imag") and kinds.is_number(value.kind):
+        if kind is COMPLEX:
+            return Runtime(FLOAT, [value.words[name == "imag"]])
+        return (
+            operators.unary(b, "pos", value) if name == "real" else b.captured.literal(value.kind.cls(0).imag)
+        )
+    if isinstance(kind, Array) and name == "shape":
+        return Bundle([integer(word) for word in value.words[1:]])
+    return None
+
+
+def _of_member(b: Builder, member: Runtime, name: str) -> Value:
+    try:
+        column = b.captured.column(member.kind.cls, name)
+    except AttributeError:
+        b.refuse(f"`.{name}`, which not every {member.kind} has")
+    return containers.item_at(b, column, member.word)
+
+
+def set_attribute(b: Builder, whole: Value, name: str, value: Value) -> None:
+    if not isinstance(whole, Draft):
+        b.refuse(
+            f"an assignment to `.{name}`; an object cannot change once it is made, so make a new one, "
+            "and keep counters and caches out of the functions"
+        )
+    b.variables[whole.frame, name] = convert.settle(b, value)

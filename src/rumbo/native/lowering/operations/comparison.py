@@ -1,0 +1,288 @@
+"""Truth, equality, order, identity and membership. Each gives a word that is 0 or 1."""
+
+import ast
+import dataclasses
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rumbo.native.lowering.emit import convert
+from rumbo.native.lowering.emit.builder import Builder
+from rumbo.native.lowering.emit.code import Assign, Code
+from rumbo.native.lowering.model import kinds
+from rumbo.native.lowering.model.kinds import BOOL, CHAR, COMPLEX, NAME, Member, Record, Static, Union
+from rumbo.native.lowering.model.values import (
+    Bundle,
+    Known,
+    Runtime,
+    Stream,
+    Value,
+    Word,
+    boolean,
+    is_literal,
+)
+from rumbo.native.lowering.operations import arithmetic, attributes, containers, folding, operators
+from rumbo.native.lowering.prelude import comparisons
+from rumbo.native.lowering.syntax import calls
+
+MAX_LISTED = 6  # `in` over so few known items is written out
+_ORDERS: dict[type, str] = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
+_SIGNS = {"eq": "==", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+_MIRRORED = {"eq": "eq", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+_COMPARED_ALIKE = (str, tuple, list, kinds.deque, dict, (bytes, bytearray), (set, frozenset, kinds.KEYS))
+
+
+def _decide(b: Builder, test: Callable[..., Word], *values: Value) -> Word:
+    return convert.in_words(b, convert.apply(b, lambda *ones: boolean(test(*ones)), *values)).word
+
+
+def negation(b: Builder, word: Word) -> Word:
+    return str(1 - int(word)) if is_literal(word) else b.let(f"not {word}")
+
+
+def both(b: Builder, first: Word, second: Callable[[], Word]) -> Word:
+    return _short_circuit(b, first, second, "&")
+
+
+def either(b: Builder, first: Word, second: Callable[[], Word]) -> Word:
+    return _short_circuit(b, first, second, "|")
+
+
+def _short_circuit(b: Builder, first: Word, second: Callable[[], Word], sign: str) -> Word:
+    settled = boolean("0" if sign == "&" else "1")
+    outer, start, variables = b.code, len(b.code), dict(b.variables)
+    harmless: list[Any] = []
+
+    def go_on() -> Value:
+        code = b.code
+        word = second()
+        if b.code is code and b.variables == variables and all(map(_is_harmless, code)):
+            harmless.extend([list(code), word])
+        return boolean(word)
+
+    outcome = (
+        b.branch(first, go_on, lambda: settled) if sign == "&" else b.branch(first, lambda: settled, go_on)
+    )
+    if not harmless or is_literal(first):
+        return convert.in_words(b, outcome).word
+    # Numba takes longer over a branch than over anything else, and this one guards nothing.
+    outer[start:], b.code = harmless[0], outer
+    if is_literal(harmless[1]):
+        return first if (harmless[1] == "1") == (sign == "&") else harmless[1]  # type: ignore[no-any-return]
+    return b.let(f"{first} {sign} {harmless[1]}")
+
+
+def _is_harmless(statement: Code) -> bool:
+    if not isinstance(statement, Assign):
+        return False
+    text = statement.expression.replace("load_constant(w", "")
+    return not any(risk in text for risk in ("load_", "/", "%", "<<", ">>"))
+
+
+def truth(b: Builder, value: Value) -> Word:
+    def test(one: Value) -> Word:
+        cls = convert.class_of(one)
+        if isinstance(one, Known):
+            return _folded(b, bool, one) or "1"
+        if attributes.own_method(cls, "__bool__"):
+            return truth(b, attributes.call_method(b, one, "__bool__"))
+        if operators.is_number(b, number := operators.underlying(b, one)):
+            return one.word if getattr(one, "kind", None) is BOOL else negation(b, equal(b, number, Known(0)))  # type: ignore[attr-defined]
+        if issubclass(cls, operators.enum.Flag):
+            return truth(b, attributes.get_attribute(b, one, "_value_"))
+        if cls.__name__ == "ndarray":
+            b.refuse("the truth of an array; test its items")
+        return truth(b, containers.length(b, number)) if hasattr(cls, "__len__") else "1"
+
+    return _decide(b, test, value)
+
+
+def _folded(b: Builder, operation: Callable[..., Any], *values: Value) -> Word | None:
+    folded = folding.fold_part(b, operation, *values)
+    if folded and getattr(folded.value, "ndim", 0):
+        b.refuse("a comparison of whole arrays; compare their items")
+    return folded and str(int(bool(folded.value)))  # type: ignore[return-value]
+
+
+def compare(b: Builder, sign: type, left: Value, right: Value) -> Word:
+    if sign in _ORDERS:
+        return _decide(b, lambda x, y: _relate(b, _ORDERS[sign], x, y), left, right)
+    if sign in (ast.Eq, ast.NotEq):
+        outcome = equal(b, left, right)
+    elif sign in (ast.Is, ast.IsNot):
+        outcome = _identical(b, left, right)
+    else:
+        outcome = _decide(b, lambda whole: _contains(b, whole, left), right)
+    return negation(b, outcome) if sign in (ast.NotEq, ast.IsNot, ast.NotIn) else outcome
+
+
+def equal(b: Builder, left: Value, right: Value) -> Word:
+    if any(isinstance(value, Runtime) and kinds.is_exact(value.kind) for value in (left, right)):
+        both_kinds = [convert.kind_of(b, value) for value in (left, right) if _is_small(value)]
+        if len(both_kinds) == 2 and (kind := _exact_join(b, *both_kinds)):
+            pairs = zip(*(convert.coerce(b, value, kind).words for value in (left, right)), strict=True)
+            return _all_equal(b, list(pairs))
+    return _decide(b, lambda x, y: _relate(b, "eq", x, y), left, right)
+
+
+def _is_small(value: Value) -> bool:
+    if isinstance(value, Known):
+        return type(value.value) in (int, bool, str, tuple, type(None)) or isinstance(
+            value.value, operators.enum.Enum
+        )
+    return convert.is_storable(value)
+
+
+def _exact_join(b: Builder, first: kinds.Kind, second: kinds.Kind) -> kinds.Kind | None:
+    if not (kinds.is_exact(first) and kinds.is_exact(second)):
+        return None
+    joined = kinds.join(first, second, b.site.next("equal"))
+    return joined if kinds.is_exact(joined) else None
+
+
+def _all_equal(b: Builder, pairs: list[tuple[Word, Word]]) -> Word:
+    if any(x != y and is_literal(x) and is_literal(y) for x, y in pairs):
+        return "0"
+    tests = [f"({x} == {y})" for x, y in pairs if x != y]
+    return b.let(" & ".join(tests)) if tests else "1"
+
+
+def _relate(b: Builder, name: str, left: Value, right: Value) -> Word:
+    if folded := _folded(b, getattr(operator, name), left, right):
+        return folded
+    for first, second, method in ((left, right, name), (right, left, _MIRRORED[name])):
+        if attributes.own_method(convert.class_of(first), f"__{method}__"):
+            return truth(b, attributes.call_method(b, first, f"__{method}__", second))
+    if convert.class_of(left) is not convert.class_of(right) or name != "eq":
+        left, right = operators.underlying(b, left), operators.underlying(b, right)
+    one, other = convert.class_of(left), convert.class_of(right)
+    if operators.is_number(b, left) and operators.is_number(b, right):
+        return _relate_numbers(b, name, left, right)
+    if any(issubclass(one, alike) and issubclass(other, alike) for alike in _COMPARED_ALIKE):
+        return _relate_containers(b, name, left, right)
+    if (
+        one is other
+        and dataclasses.is_dataclass(one)
+        and getattr(one, f"__{name}__") is not getattr(object, f"__{name}__")
+    ):
+        compared = [field.name for field in dataclasses.fields(one) if field.compare]
+        sides = ([attributes.get_attribute(b, side, field) for field in compared] for side in (left, right))
+        return _relate_fields(b, name, *sides)
+    if name != "eq" or "ndarray" in (one.__name__, other.__name__) or {one, other} & {range, *kinds.VIEWS}:
+        b.refuse(f"`{_SIGNS[name]}` between {convert.describe(left)} and {convert.describe(right)}")
+    return _identical(b, left, right)
+
+
+def _relate_numbers(b: Builder, name: str, left: Value, right: Value) -> Word:
+    first, second = convert.kind_of(b, left), convert.kind_of(b, right)
+    if COMPLEX in (first, second):
+        if name != "eq":
+            b.throw(TypeError)
+        return truth(b, calls.call_ours(b, comparisons.same_complex, left, right))
+    if kinds.is_integer(second) and not kinds.is_integer(first):
+        return _relate_numbers(b, _MIRRORED[name], right, left)
+    x, sign = convert.in_words(b, left).word, _SIGNS[name]
+    if kinds.is_integer(second):
+        return b.let(f"{x} {sign} {convert.in_words(b, right).word}")
+    y = arithmetic.as_float(b, right)
+    if kinds.is_integer(first) and not (is_literal(x) and abs(int(x)) <= arithmetic.EXACT_IN_FLOAT):
+        return b.let(f"difference({x}, {y}) {sign} 0.0")
+    return b.let(f"{arithmetic.as_float(b, left)} {sign} {y}")
+
+
+def _relate_containers(b: Builder, name: str, left: Value, right: Value) -> Word:
+    cls = convert.class_of(left)
+    if issubclass(cls, str):
+        if {convert.kind_of(b, left), convert.kind_of(b, right)} <= (
+            {CHAR, NAME} if name == "eq" else {CHAR}
+        ):
+            return b.let(f"{convert.in_words(b, left).word} {_SIGNS[name]} {convert.in_words(b, right).word}")
+    elif issubclass(cls, tuple):
+        sides = [
+            containers.fixed_items(b, side, any(map(_is_record, (left, right)))) for side in (left, right)
+        ]
+        if sides[0] is not None and sides[1] is not None:
+            return _relate_fields(b, name, sides[0], sides[1])
+    if issubclass(cls, dict | set | frozenset | kinds.KEYS):
+        if name in ("gt", "ge"):
+            left, right, name = right, left, _MIRRORED[name]
+        test = comparisons.same_dicts if issubclass(cls, dict) else comparisons.SET_RELATIONS[name]
+        return truth(b, calls.call_ours(b, test, left, right))
+    spans = containers.as_span(b, left), containers.as_span(b, right)
+    if name == "eq":
+        return truth(b, calls.call_ours(b, comparisons.same_items, *spans))
+    return truth(
+        b, calls.call_ours(b, comparisons.in_order, *spans, b.captured.literal(getattr(operator, name)))
+    )
+
+
+def _is_record(value: Value) -> bool:
+    return isinstance(value, Bundle) or isinstance(getattr(value, "kind", None), Record)
+
+
+def _relate_fields(b: Builder, name: str, left: Sequence[Value], right: Sequence[Value]) -> Word:
+    if not (left and right) or (name == "eq" and len(left) != len(right)):
+        return str(int(getattr(operator, name)(len(left), len(right))))
+    same = equal(b, left[0], right[0])
+    if name == "eq":
+        return both(b, same, lambda: _relate_fields(b, name, left[1:], right[1:]))
+    outcome = b.branch(
+        same,
+        lambda: boolean(_relate_fields(b, name, left[1:], right[1:])),
+        lambda: boolean(_decide(b, lambda x, y: _relate_or_fail(b, name, x, y), left[0], right[0])),
+    )
+    return convert.in_words(b, outcome).word
+
+
+def _relate_or_fail(b: Builder, name: str, left: Value, right: Value) -> Word:
+    """Tuples may end in things that have no order, as long as something earlier always differs."""
+    cls = convert.class_of(left)
+    if cls is complex or getattr(cls, f"__{name}__") is getattr(object, f"__{name}__") is not None:
+        if not attributes.own_method(convert.class_of(right), f"__{_MIRRORED[name]}__"):
+            b.throw(TypeError)
+    return _relate(b, name, left, right)
+
+
+def _identical(b: Builder, left: Value, right: Value) -> Word:
+    for union, other in ((left, right), (right, left)):
+        if isinstance(union, Runtime) and isinstance(union.kind, Union) and isinstance(other, Known):
+            if other.value is None:
+                listed = union.kind.members
+                return b.let(f"{union.word} == {listed.index(kinds.NONE)}") if kinds.NONE in listed else "0"
+
+    def test(x: Value, y: Value) -> Word:
+        if isinstance(x, Known) and isinstance(y, Known):
+            return str(int(x.value is y.value))
+        classes = convert.class_of(x), convert.class_of(y)
+        unsure = bool in classes and any(getattr(each, "kind", None) is kinds.INT_OR_BOOL for each in (x, y))
+        if classes[0] is not classes[1] and not unsure:
+            return "0"
+        first, second = convert.in_words(b, x), convert.in_words(b, y)
+        changeable = first.kind.cls in (*kinds.LISTS, set, *kinds.DICTS) and Known not in (type(x), type(y))
+        if unsure or not (
+            changeable or first.kind in (BOOL, CHAR) or isinstance(first.kind, Member | Static)
+        ):
+            b.refuse(f"`is` between two values of type {convert.describe(x)}; use `==`, and define `__eq__`")
+        return _all_equal(b, list(zip(first.words, second.words, strict=False)))
+
+    return _decide(b, test, left, right)
+
+
+def _contains(b: Builder, whole: Value, item: Value) -> Word:
+    if folded := _folded(b, operator.contains, whole, item):
+        return folded
+    cls = convert.class_of(whole)
+    listed = containers.fixed_items(b, whole) if issubclass(cls, tuple) else None
+    if cls is str and isinstance(whole, Known) and whole.literal and convert.kind_of(b, item) is CHAR:
+        listed = [b.captured.literal(letter) for letter in whole.value]
+    if attributes.own_method(cls, "__contains__") or (
+        (listed is None or len(listed) > MAX_LISTED) and attributes.has_replacement(cls, "__contains__")
+    ):
+        return truth(b, attributes.call_method(b, whole, "__contains__", item))
+    if listed is None or len(listed) > MAX_LISTED or isinstance(whole, Stream):
+        return truth(b, calls.call_ours(b, comparisons.occurs, whole, item))
+
+    def among(rest: list[Value]) -> Word:
+        return either(b, equal(b, rest[0], item), lambda: among(rest[1:])) if rest else "0"
+
+    return among(listed)

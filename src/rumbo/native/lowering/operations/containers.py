@@ -1,0 +1,269 @@
+"""Tuples, strings, lists, sets and dicts as items in memory: making, measuring, reading and growing them."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from rumbo.native.lowering.emit import convert
+from rumbo.native.lowering.emit.builder import Builder
+from rumbo.native.lowering.emit.unit import END, FRESH
+from rumbo.native.lowering.model import kinds, memory
+from rumbo.native.lowering.model.captured import MAX_RECORD_WORDS
+from rumbo.native.lowering.model.kinds import TEXT, Array, Cell, Container, Kind, Record, cell_at
+from rumbo.native.lowering.model.values import Bundle, Known, Runtime, Value, Word, integer
+from rumbo.native.lowering.operations import attributes, folding, iteration, operators
+from rumbo.native.lowering.prelude import sequences
+from rumbo.native.lowering.syntax import calls
+
+CHANGES_SHARED = (
+    "a change to {} that the function did not make itself; copy it first, and each list inside it. "
+    "To remember results, use functools.cache"
+)
+
+
+class Span(NamedTuple):
+    address: Word
+    length: Word
+    cell: Cell
+
+
+def bundle(b: Builder, values: Sequence[Value]) -> Value:
+    """A tuple of these."""
+    return (all(map(convert.is_storable, values)) and folding.fold_part(b, _as_tuple, *values)) or Bundle(
+        values
+    )
+
+
+def _as_tuple(*items: Any) -> tuple[Any, ...]:
+    return items
+
+
+def fixed_items(b: Builder, value: Value, long_too: bool = False) -> list[Value] | None:
+    """The items of a tuple whose length is part of its kind."""
+    if not issubclass(convert.class_of(value), tuple):
+        return None
+    if isinstance(value, Known) and not (long_too and len(value.value) <= MAX_RECORD_WORDS):
+        if all(map(_is_data, value.value[:MAX_RECORD_WORDS])) and not isinstance(
+            convert.kind_of(b, value), Record
+        ):
+            return None
+    return convert.fields(b, value)
+
+
+def _is_data(item: Any) -> bool:
+    return not callable(item)
+
+
+def as_span(b: Builder, value: Value) -> Runtime:
+    """The items of any container, for now, as a tuple that shares their memory. A string stays one."""
+    address, length, cell = span(b, value)
+    return Runtime(TEXT if cell == TEXT.cell else Container(tuple, cell), [address, length])
+
+
+def span(b: Builder, value: Value) -> Span:
+    value = operators.underlying(b, value)
+    kind = convert.kind_of(b, value)
+    if kind.cls is str:
+        convert.require_spelt(b, value)
+        kind = TEXT
+    elif isinstance(kind, Record) and issubclass(kind.cls, tuple):
+        kind = Container(tuple, cell_at(b.site.next("span")))
+        for field in convert.fields(b, value) or ():
+            kind.cell.widen(convert.kind_of(b, field))
+    if not isinstance(kind, Container):
+        b.refuse(f"{convert.describe(value)} where a sequence is needed")
+    words = convert.coerce(b, value, kind).words
+    if kind.cls not in kinds.SPANS:
+        load = "load_constant" if isinstance(value, Known) else "load_i8"
+        words = tuple(b.let(f"{load}({words[0]}, {at})") for at in (memory.ADDRESS, memory.LENGTH))
+    return Span(words[0], words[1], kind.cell)
+
+
+def span_in(b: Builder, value: Value, cell: Cell) -> Span:
+    """The items of a sequence, laid out as the cell has them once it is wide enough for them."""
+    if (listed := fixed_items(b, value)) is not None and not isinstance(value, Known):
+        for item in listed:
+            cell.widen(convert.kind_of(b, item))
+        return Span(convert.lay_out(b, listed, cell.item), str(len(listed)), cell)
+    found = span(b, value)
+    cell.widen(found.cell.item)
+    if found.cell.item in (cell.item, kinds.NEVER) or (found.cell.item, cell.item) == (
+        kinds.CHAR,
+        kinds.NAME,
+    ):
+        return found._replace(cell=cell)
+    copy = new(b, list, cell)
+    iteration.iterate(b, value, lambda item: push(b, copy, item))
+    return span(b, copy)
+
+
+def is_sequence(b: Builder, value: Value) -> bool:
+    return issubclass(convert.class_of(value), kinds.SPANS + kinds.LISTS) and not is_array(b, value)
+
+
+def is_array(b: Builder, value: Value) -> bool:
+    return (
+        isinstance(value, Known | Runtime)
+        and hasattr(convert.class_of(value), "__getitem__")
+        and (memory.is_buffer(value.value) if isinstance(value, Known) else isinstance(value.kind, Array))
+    )
+
+
+def length(b: Builder, value: Value) -> Value:
+    def act(one: Value) -> Value:
+        cls = convert.class_of(one)
+        if attributes.own_method(cls, "__len__") or cls is range:
+            return attributes.call_method(b, one, "__len__")
+        if folded := folding.fold(b, len, one):
+            return folded
+        if (listed := fixed_items(b, one)) is not None:
+            return b.captured.literal(len(listed))
+        if getattr(one, "kind", None) is kinds.CHAR:
+            return b.captured.literal(1)
+        if not hasattr(cls, "__len__"):
+            b.refuse(f"the length of {convert.describe(one)}")
+        return integer(convert.in_words(b, one).words[1] if is_array(b, one) else span(b, one).length)
+
+    return convert.apply(b, act, value)
+
+
+def item_at(b: Builder, value: Value, index: Word) -> Value:
+    """The caller has checked the index."""
+    address, _, cell = span(b, value)
+    return convert.load(b, address, index, cell.item)
+
+
+def put_at(b: Builder, whole: Runtime, index: Word, item: Value) -> None:
+    stored = _as_item(b, whole, item)
+    convert.store(b, span(b, whole).address, index, stored)
+
+
+def _as_item(b: Builder, whole: Runtime, item: Value) -> Runtime:
+    assert isinstance(whole.kind, Container)
+    item = convert.settle(b, item)
+    whole.kind.cell.widen(convert.kind_of(b, item))
+    return convert.coerce(b, item, whole.kind.cell.item)
+
+
+def new(b: Builder, cls: Any, cell: Cell | None = None, factory: Any = None) -> Runtime:
+    kind = Container(cls, cell or cell_at(b.site.next("new")), factory)
+    return Runtime(kind, b.run("new_table" if memory.header_words(cls) > memory.INDEX else "new_list"))
+
+
+def push(b: Builder, whole: Runtime, item: Value) -> None:
+    stored = _as_item(b, whole, item)
+    convert.store(b, b.run("add_places", whole.word, 1, stored.kind.width)[0], "0", stored)
+
+
+def display(b: Builder, cls: Any, values: Sequence[Value]) -> Runtime:
+    if cls is not list:
+        made = new(b, cls)
+        for value in values:
+            attributes.call_method(b, made, "add", value)
+        return made
+    if not values:
+        return new(b, cls)
+    address, count, cell = span_in(
+        b, Bundle([convert.settle(b, v) for v in values]), cell_at(b.site.next("new"))
+    )
+    return Runtime(Container(cls, cell), b.run("list_over", address, count))
+
+
+def extend(b: Builder, whole: Runtime, items: Value) -> None:
+    assert isinstance(whole.kind, Container)
+    cell = whole.kind.cell
+
+    def act(one: Value) -> None:
+        if not is_sequence(b, one):
+            return iteration.iterate(b, one, lambda item: push(b, whole, item))
+        address, count, _ = span_in(b, one, cell)
+        b.run("append_all", whole.word, address, count, cell.item.width, results=0)
+
+    convert.apply(b, act, items)
+
+
+def collect(b: Builder, items: Value, cls: Any) -> Runtime:
+    """A new list, or the like, with these items."""
+    if is_sequence(b, items):
+        return copy_of(b, span_in(b, items, cell_at(b.site.next("new"))), cls)
+    extend(b, made := new(b, cls), items)
+    return made
+
+
+def copy_of(b: Builder, items: Span, cls: Any, factory: Any = None) -> Runtime:
+    [address] = b.run("copy_words", items.address, f"{items.length} * {items.cell.item.width}")
+    return container_over(b, items._replace(address=address), cls, factory)
+
+
+def container_over(b: Builder, items: Span, cls: Any, factory: Any = None) -> Runtime:
+    kind, address = Container(cls, items.cell, factory), items.address
+    if cls in kinds.SPANS:
+        return Runtime(kind, [address, items.length])
+    is_table = memory.header_words(cls) > memory.INDEX
+    return Runtime(kind, b.run("table_over" if is_table else "list_over", address, items.length))
+
+
+def recast(b: Builder, value: Runtime, cls: Any) -> Runtime:
+    """The same memory as another class. Nothing may change it under the old one afterwards."""
+    assert isinstance(value.kind, Container)
+    if cls not in kinds.SPANS:
+        return Runtime(Container(cls, value.kind.cell), value.words)
+    address, count, cell = span(b, value)
+    return Runtime(TEXT if cls is str else Container(cls, cell), [address, count])
+
+
+def convert_to(b: Builder, items: Value, cls: Any) -> Value:
+    """As `cls(items)`."""
+
+    def act(one: Value) -> Value:
+        if cls not in (tuple, list):
+            return calls.call_ours(b, cls, one)
+        if cls is tuple and (listed := fixed_items(b, one)) is not None:
+            return bundle(b, listed)
+        if cls is tuple and convert.class_of(one) is tuple:
+            return one
+        if cls is list or is_sequence(b, one):
+            return collect(b, one, cls)
+        return recast(b, collect(b, one, list), tuple)
+
+    return convert.apply(b, act, items)
+
+
+def concatenate(b: Builder, left: Value, right: Value) -> Value:
+    cls = next(base for base in kinds.SPANS + kinds.LISTS if issubclass(convert.class_of(left), base))
+    if not issubclass(convert.class_of(right), cls):
+        b.refuse(f"`+` between {convert.describe(left)} and {convert.describe(right)}")
+    sides = [fixed_items(b, side) for side in (left, right)]
+    if sides[0] is not None and sides[1] is not None and len(sides[0] + sides[1]) <= MAX_RECORD_WORDS:
+        return bundle(b, sides[0] + sides[1])
+    cell = TEXT.cell if cls is str else cell_at(b.site.next("new"))
+    first, second = span_in(b, left, cell), span_in(b, right, cell)
+    width = cell.item.width
+    sizes = f"{first.length} * {width}", f"{second.length} * {width}"
+    # A tuple or a string that ends where the arena does is lengthened where it lies.
+    reuse = int(cls in kinds.SPANS)
+    [address] = b.run("join_words", first.address, sizes[0], second.address, sizes[1], reuse)
+    count = b.let(f"{first.length} + {second.length}")
+    return Runtime(Container(cls, cell), [address, count] if reuse else b.run("list_over", address, count))
+
+
+def repeat(b: Builder, items: Value, times: Value) -> Value:
+    listed = fixed_items(b, items)
+    if listed is not None and isinstance(times, Known) and len(listed) * times.value <= memory.MAX_SCANNED:
+        return bundle(b, listed * times.value)
+    return calls.call_ours(b, sequences.repeated, items, times)
+
+
+def changeable(b: Builder, value: Value) -> Runtime:
+    """The container, once it is sure to have been made during this call."""
+    what = CHANGES_SHARED.format(f"a {convert.describe(value)}")
+    if not isinstance(value, Runtime):
+        b.refuse(what)
+    fresh = b.let(f"load_i8(w, {FRESH})")
+    fault = b.fault(f"cannot compile {what}", replay=False)
+    b.do(f"require(w, below({value.word} - {fresh}, load_constant(w, {END}) - {fresh}), {fault})")
+    return value
+
+
+def item_kind(value: Runtime) -> Kind:
+    assert isinstance(value.kind, Container)
+    return value.kind.cell.item

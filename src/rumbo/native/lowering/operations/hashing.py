@@ -1,0 +1,50 @@
+"""A hash for any hashable kind. It is not Python's, so user code never gets to see it."""
+
+import dataclasses
+
+from rumbo.native.lowering.emit import convert
+from rumbo.native.lowering.emit.builder import Builder
+from rumbo.native.lowering.model import kinds
+from rumbo.native.lowering.model.values import Value, Word, float_in, integer
+from rumbo.native.lowering.operations import arithmetic, attributes, containers, operators
+from rumbo.native.lowering.prelude import tables
+from rumbo.native.lowering.syntax import calls
+
+
+def fingerprint(b: Builder, value: Value) -> Word:
+    whole = convert.in_words(b, value)
+    if kinds.is_exact(whole.kind):
+        return _stirred(b, whole.words)
+    return arithmetic.as_int(b, convert.apply(b, lambda one: integer(_fingerprint(b, one)), whole))
+
+
+def _stirred(b: Builder, words: tuple[Word, ...] | list[Word]) -> Word:
+    mixed = "0"
+    for word in words:
+        mixed = b.let(f"stir({mixed}, {word})")
+    return mixed
+
+
+def _fingerprint(b: Builder, value: Value) -> Word:
+    cls = convert.class_of(value)
+    if attributes.own_method(cls, "__hash__"):
+        return _stirred(b, [arithmetic.as_int(b, attributes.call_method(b, value, "__hash__"))])
+    if cls.__hash__ is None:
+        b.throw(TypeError)
+    whole = convert.in_words(b, operators.underlying(b, value))
+    if kinds.is_number(whole.kind) and not kinds.is_integer(whole.kind):
+        parts = [b.let(f"float_code({float_in(word)})") for word in whole.words]
+        return _stirred(b, [parts[0] if len(parts) == 1 else b.let(f"{parts[0]} ^ stir(0, {parts[1]})")])
+    if isinstance(whole.kind, kinds.Container):
+        function = tables.fingerprint_of_set if cls is frozenset else tables.fingerprint_of_sequence
+        return arithmetic.as_int(b, calls.call_ours(b, function, containers.as_span(b, whole)))
+    if not isinstance(whole.kind, kinds.Record):
+        return _stirred(b, whole.words)
+    if cls.__hash__ is object.__hash__:
+        b.refuse(f"a {cls.__name__} in a set or as a key; make it a frozen dataclass")
+    fields = convert.fields(b, whole) or []
+    if dataclasses.is_dataclass(cls):
+        fields = [
+            field for field, about in zip(fields, dataclasses.fields(cls), strict=True) if about.compare
+        ]
+    return _stirred(b, [fingerprint(b, field) for field in fields])

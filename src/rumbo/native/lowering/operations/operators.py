@@ -1,0 +1,82 @@
+"""`+`, `-` and the rest: arithmetic for numbers, and the special method for anything else."""
+
+import ast
+import enum
+import operator
+
+from rumbo.native.lowering.emit import convert
+from rumbo.native.lowering.emit.builder import Builder
+from rumbo.native.lowering.model import kinds
+from rumbo.native.lowering.model.values import Known, Runtime, Value
+from rumbo.native.lowering.operations import arithmetic, attributes, folding, text
+from rumbo.native.lowering.syntax import calls
+
+NAMES: dict[type, str] = {
+    ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.FloorDiv: "floordiv",
+    ast.Mod: "mod", ast.Pow: "pow", ast.LShift: "lshift", ast.RShift: "rshift", ast.BitAnd: "and",
+    ast.BitOr: "or", ast.BitXor: "xor", ast.MatMult: "matmul", ast.USub: "neg", ast.UAdd: "pos",
+    ast.Invert: "invert",
+}  # fmt: skip
+_SIGNS = dict(zip(NAMES.values(), "+ - * / // % ** << >> & | ^ @ - + ~".split(), strict=True))  # noqa: SIM905
+
+
+def binary(b: Builder, name: str, left: Value, right: Value) -> Value:
+    if name == "add" and (text.is_unspelt(b, left) or text.is_unspelt(b, right)):
+        return text.UNSPELT
+    return convert.apply(b, lambda x, y: _binary(b, name, x, y), left, right)
+
+
+def _binary(b: Builder, name: str, left: Value, right: Value) -> Value:
+    if folded := folding.fold(b, getattr(operator, f"__{name}__"), left, right):
+        return folded
+    if attributes.own_method(convert.class_of(left), f"__{name}__"):
+        return attributes.call_method(b, left, f"__{name}__", right)
+    if attributes.own_method(convert.class_of(right), f"__r{name}__"):
+        return attributes.call_method(b, right, f"__r{name}__", left)
+    if issubclass(convert.class_of(left), enum.Flag) and name in ("and", "or", "xor"):
+        values = [attributes.get_attribute(b, each, "_value_") for each in (left, right)]
+        return calls.call(b, b.captured.literal(convert.class_of(left)), binary(b, name, *values))
+    left, right = underlying(b, left), underlying(b, right)
+    if is_number(b, left) and is_number(b, right):
+        return arithmetic.binary(b, name, left, right)
+    if name == "mul" and is_number(b, left):
+        left, right = right, left
+    if not is_number(b, left) and attributes.has_replacement(convert.class_of(left), f"__{name}__"):
+        return attributes.call_method(b, left, f"__{name}__", right)
+    b.refuse(f"`{_SIGNS[name]}` between {convert.describe(left)} and {convert.describe(right)}")
+
+
+def in_place(b: Builder, name: str, left: Value, right: Value) -> Value:
+    def act(one: Value) -> Value:
+        if hasattr(convert.class_of(one), f"__i{name}__"):
+            return attributes.call_method(b, one, f"__i{name}__", right)
+        return binary(b, name, one, right)
+
+    return convert.cases(b, left, act)
+
+
+def unary(b: Builder, name: str, value: Value) -> Value:
+    def act(one: Value) -> Value:
+        if folded := folding.fold(b, getattr(operator, name), one):
+            return folded
+        if attributes.own_method(convert.class_of(one), f"__{name}__"):
+            return attributes.call_method(b, one, f"__{name}__")
+        if not is_number(b, number := underlying(b, one)) or issubclass(convert.class_of(one), enum.Flag):
+            b.refuse(f"`{_SIGNS[name]}` before {convert.describe(one)}")
+        return arithmetic.unary(b, name, number)
+
+    return convert.apply(b, act, value)
+
+
+def is_number(b: Builder, value: Value) -> bool:
+    if isinstance(value, Known):
+        return hasattr(value.value, "imag") and kinds.is_number(convert.kind_of(b, value))
+    return isinstance(value, Runtime) and kinds.is_number(value.kind)
+
+
+def underlying(b: Builder, value: Value) -> Value:
+    """The number or string that a member of an IntEnum or a StrEnum also is."""
+    cls = convert.class_of(value)
+    if isinstance(cls, enum.EnumType) and issubclass(cls, int | str | float | tuple):
+        return attributes.get_attribute(b, value, "_value_")
+    return value

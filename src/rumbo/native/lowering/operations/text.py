@@ -1,0 +1,112 @@
+"""Formatted text. Mostly it names an action, which Python works out afterwards, so it is not made at all."""
+
+import string
+from collections.abc import Sequence
+
+from rumbo.native.lowering.emit import convert
+from rumbo.native.lowering.emit.builder import Builder
+from rumbo.native.lowering.model import kinds
+from rumbo.native.lowering.model.values import Bundle, Known, Runtime, Value
+from rumbo.native.lowering.operations import containers, folding, operators
+from rumbo.native.lowering.prelude import strings
+from rumbo.native.lowering.registry import Primitive, replaces
+from rumbo.native.lowering.syntax import calls
+
+UNSPELT = Runtime(kinds.UNSPELT, [])
+
+
+def is_unspelt(b: Builder, value: Value) -> bool:
+    return isinstance(value, Runtime) and value.kind is kinds.UNSPELT
+
+
+def joined(b: Builder, parts: Sequence[Value]) -> Value:
+    if any(is_unspelt(b, part) for part in parts):
+        return UNSPELT
+    whole: Value = parts[0] if parts else b.captured.literal("")
+    for part in parts[1:]:
+        whole = operators.binary(b, "add", whole, part)
+    return whole
+
+
+def formatted(b: Builder, value: Value, style: Value, conversion: str = "") -> Value:
+    if not conversion and (folded := folding.fold(b, format, value, style)):
+        return folded
+    if not b.unit.spells or not isinstance(style, Known) or is_unspelt(b, value):
+        return UNSPELT
+    spec = style.value
+
+    def act(one: Value) -> Value:
+        kind = convert.kind_of(b, one)
+        if kind.cls is str and not spec and conversion in ("", "s"):
+            return one
+        if kind in (kinds.BOOL, kinds.NONE) and not spec:
+            return calls.call_ours(b, strings.constant_name, one)
+        padding, letter = (spec[:-1], spec[-1]) if spec[-1:] in ("d", "b") else (spec, "d")
+        is_whole = kind is kinds.INT or isinstance(kind, kinds.Narrow)
+        if not is_whole or (padding and not padding.isdigit()) or (conversion and spec):
+            return UNSPELT
+        options = 2 if letter == "b" else 10, int(padding or 0), padding.startswith("0")
+        return calls.call_ours(
+            b,
+            strings.digits,
+            Runtime(kinds.INT, convert.in_words(b, one).words),
+            *map(b.captured.literal, options),
+        )
+
+    return convert.apply(b, act, value)
+
+
+@replaces(str)
+@Primitive
+def _str(b: Builder, value: Value | None = None) -> Value:
+    if value is None or convert.class_of(value) is str:
+        return value or b.captured.literal("")
+    return formatted(b, value, b.captured.literal(""), "s")
+
+
+@replaces(repr)
+@Primitive
+def _repr(b: Builder, value: Value) -> Value:
+    return formatted(b, value, b.captured.literal(""), "r")
+
+
+@replaces(format)
+@Primitive
+def _format(b: Builder, value: Value, style: Value | None = None) -> Value:
+    return formatted(b, value, style or b.captured.literal(""))
+
+
+@replaces(str.format)
+@Primitive
+def _fill(b: Builder, template: Value, /, *values: Value, **named: Value) -> Value:
+    if not (b.unit.spells and isinstance(template, Known)):
+        return UNSPELT
+    parts: list[Value] = []
+    unnamed = iter(range(len(values) + 1))
+    for before, name, spec, conversion in string.Formatter().parse(template.value):
+        parts.append(b.captured.literal(before))
+        if name is not None:
+            value = (named | {str(at): each for at, each in enumerate(values)}).get(
+                name or str(next(unnamed))
+            )
+            parts.append(
+                formatted(b, value, b.captured.literal(spec), conversion or "") if value else UNSPELT
+            )
+    return joined(b, parts)
+
+
+@replaces(str.__mod__)
+@Primitive
+def _percent(b: Builder, template: Value, values: Value) -> Value:
+    if not (b.unit.spells and isinstance(template, Known)):
+        return UNSPELT
+    listed = containers.fixed_items(
+        b, values if issubclass(convert.class_of(values), tuple) else Bundle([values])
+    )
+    first, *rest = template.value.split("%")
+    if listed is None or len(listed) != len(rest) or any(piece[:1] not in ("s", "d") for piece in rest):
+        return UNSPELT
+    parts: list[Value] = [b.captured.literal(first)]
+    for value, piece in zip(listed, rest, strict=True):
+        parts += [formatted(b, value, b.captured.literal(piece[0].strip("s"))), b.captured.literal(piece[1:])]
+    return joined(b, parts)

@@ -1,0 +1,85 @@
+"""How many bits each field of a packed value takes. It is data, so a wider layout needs no new compile."""
+
+from typing import Any
+
+LOW, BITS, MASK, LOWEST, HIGHEST = range(5)  # a field's slots; the last two record values that did not fit
+FIELD_SLOTS = 5
+WORDS, MOST_BITS = range(2)  # a layout's own slots
+MASKED_BITS = 6  # a set whose items take no more bits than this is a mask
+MAX_WORDS = 128
+_SMALLEST, _LARGEST = -(2**63), 2**63 - 1
+
+
+class Field:
+    """One integer of a value, or the same one of each item of a container."""
+
+    def __init__(self, slot: int, grows: bool, lowest: int = _LARGEST, highest: int = _SMALLEST):
+        self.slot, self.grows, self.lowest, self.highest = slot, grows, lowest, highest
+        self.margin = 0  # bits beyond those that the values so far need
+        self.spare = 0  # more of them, which would otherwise be unused
+
+    @property
+    def bits(self) -> int:
+        return min(64, max(self.highest - self.lowest, 0).bit_length() + self.margin + self.spare)
+
+    def slots(self) -> list[int]:
+        mask = 2**self.bits - 1
+        if self.lowest >= 0 and self.lowest <= self.highest <= mask:
+            low = -((mask - self.highest) // 8) if self.spare > 3 else 0
+        else:
+            low = self.lowest - (mask - max(self.highest - self.lowest, 0)) // 2
+        return [_signed(low), self.bits, _signed(mask), _LARGEST, _SMALLEST]
+
+
+class Layout:
+    def __init__(self, slot: int):
+        self.slot = slot
+        self.fields: dict[Any, Field] = {}
+        self.words = 1
+        self.varies = False  # whether some values take more bits than others
+        self.settled = False
+        self._most_bits = 0
+
+    def write(self, slots: Any) -> None:
+        slots[self.slot : self.slot + 2] = [self.words, 0]
+        for field in self.fields.values():
+            slots[field.slot : field.slot + FIELD_SLOTS] = field.slots()
+
+    def widen(self, slots: Any) -> None:
+        """Make room for whatever did not fit. Once that means searching again, leave more than is needed."""
+        most_bits = slots[self.slot + MOST_BITS] - sum(field.spare for field in self.fields.values())
+        self._most_bits = max(self._most_bits, most_bits)
+        for field in self.fields.values():
+            lowest, highest = slots[field.slot + LOWEST], slots[field.slot + HIGHEST]
+            if lowest <= highest:
+                before = field.bits - field.spare
+                field.lowest, field.highest = min(field.lowest, lowest), max(field.highest, highest)
+                field.margin = min(field.margin + self.settled, 8)
+                self._most_bits += max(0, field.bits - field.spare - before)
+        if self._most_bits > 64 * self.words:
+            room = self._most_bits * 5 // 4 if self.settled and self.varies else self._most_bits
+            self.words = max(-(-self._most_bits // 64), min(-(-room // 64), MAX_WORDS))
+        if self.settled:
+            self._share_spare_bits()
+
+    def adopt(self, other: "Layout") -> None:
+        """Take the sizes of another program's layout for the same values."""
+        self.words, self.settled, self._most_bits = other.words, other.settled, other._most_bits
+        for path, field in self.fields.items():
+            vars(field).update(vars(other.fields.get(path, field)), slot=field.slot)
+
+    def settle(self, slots: Any) -> None:
+        self.widen(slots)
+        self.settled = True
+        self._share_spare_bits()
+
+    def _share_spare_bits(self) -> None:
+        growing = [field for field in self.fields.values() if field.grows]
+        unused = (64 * self.words - self._most_bits) // (2 if self.varies else 1)
+        for field in growing:
+            field.spare = 0
+            field.spare = min(unused // len(growing), 64 - field.bits)
+
+
+def _signed(number: int) -> int:
+    return (number + 2**63) % 2**64 - 2**63

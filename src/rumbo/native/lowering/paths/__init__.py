@@ -1,0 +1,1 @@
+"""A path problem of ordinary functions, as a space for the compiled engine."""

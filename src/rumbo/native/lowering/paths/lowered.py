@@ -1,0 +1,150 @@
+"""The program of one problem, and all that is asked of it from Python."""
+
+from itertools import islice
+from typing import Any
+
+from rumbo.core.containers import unhashable
+from rumbo.core.errors import CompileError, brief
+from rumbo.native.lowering.paths import functions
+from rumbo.native.lowering.program import Program
+from rumbo.native.lowering.roles import Entry, Number, Packed, Rows
+from rumbo.paths.function_space import FunctionSpace
+from rumbo.paths.space import Outgrown, Route
+
+_FIRST_MOVES = 100
+
+
+class Lowered:
+    """`value` is a function of the node, and `like` an earlier lowering whose packing is to be kept."""
+
+    def __init__(self, problem: Any, value: Any = None, like: "Lowered | None" = None):
+        self.problem, self.value = problem, value
+        self.python = FunctionSpace(problem)
+        self.backward_error: CompileError | None = None
+        self.key_function = functions.as_function(problem.key)
+        self.goal_keys = [self.python.key(goal) for goal in problem.goals or ()]
+        for key in (*self.python.origin_keys, *self.goal_keys):
+            try:
+                hash(key)
+            except TypeError:
+                raise unhashable(key) from None
+        two_way = problem.goals is not None and (problem.predecessors or problem.reverse_edges) is not None
+        self.program = self._infer_as_needed(two_way).load()
+        if like:
+            self.program.adopt_layouts(like.program)
+        else:
+            self.program.wander("expand")
+
+    def _infer_as_needed(self, two_way: bool) -> Program:
+        try:
+            program = self._infer(two_way)
+        except CompileError as error:
+            if two_way:  # the moves backwards may never be used
+                self.backward_error = error
+                return self._infer_as_needed(False)
+            if "nest ever deeper" in error.message:  # most likely, costs under successors=
+                list(islice(self.python.edges(self.problem.start), _FIRST_MOVES))
+            raise
+        if self.key_function is None and self.state.needs_key:
+            self.key_function = functions.identity
+            return self._infer(two_way)
+        return program
+
+    def _infer(self, two_way: bool) -> Program:
+        problem, key = self.problem, self.key_function
+        one_goal = self.goal_keys if self.python.one_goal else []
+        self.state = state = Packed(problem.starts + (problem.goals if two_way else [] if key else one_goal))
+        self.key = Packed(self.python.origin_keys + one_goal, is_key=True) if key else state
+        self.cost, self.estimate = Number(), Number()
+        rows = Rows(state, self.cost, int, *[self.key] * bool(key))
+
+        def moves(states: Any, edges: Any, backward: bool) -> Entry:
+            given = states if edges is None else edges
+            parts = functions.as_function(given, ()), edges is not None, functions.as_function(problem.cost)
+            return Entry(functions.expansion(*parts, key, backward), (state,), rows, given)
+
+        entries = {"expand": moves(problem.successors, problem.edges, False)}
+        if two_way:
+            entries["expand_back"] = moves(problem.predecessors, problem.reverse_edges, True)
+        if key:
+            entries["key"] = Entry(key, (state,), self.key)
+        if problem.is_goal is not None:
+            entries["is_goal"] = Entry(functions.as_function(problem.is_goal, False), (state,), bool)
+        elif len(self.goal_keys) > 1:
+            test = functions.goal_test(frozenset(self.goal_keys), key or functions.identity)
+            entries["is_goal"] = Entry(test, (state,), bool, key)
+        if problem.heuristic is not None:
+            estimate = functions.estimation(functions.as_function(problem.heuristic, 0))
+            entries["estimate"] = Entry(estimate, (state,), self.estimate, problem.heuristic)
+        if (worth := getattr(problem, "value", None)) is not None:
+            entries["worth"] = Entry(
+                functions.estimation(functions.as_function(worth)), (state,), float, worth
+            )
+        if self.value is not None:
+            parameters = state, self.cost, self.estimate, int
+            entries["value"] = Entry(functions.valuation(self.value), parameters, float, self.value)
+        return Program(entries)
+
+    def failure(self, program: Program) -> BaseException:
+        """What to raise for the fault in this fork of the program."""
+        self.program = self.program.fork()
+        try:
+            self.program.recover(program.workspace, self._replay)
+        except Exception as error:
+            return error
+        self.problem.outgrown = self
+        return Outgrown()
+
+    def _replay(self, name: str, state: Any, *others: Any) -> None:
+        python = self.python.backwards() if name == "expand_back" else self.python
+        if name == "value":
+            self.value(functions.CompiledNode(state, *others))
+        elif name == "is_goal":
+            python.is_goal(state, python.key(state))
+        elif name.startswith("expand"):
+            for child, _, _ in python.edges(state):
+                python.key(child)
+        else:
+            getattr(python, name)(state)
+
+    def retell(self, program: Program, python: Any, route: Route) -> Route:
+        """The user's own functions are run along the path, which gives their very objects, actions and costs."""
+        first = route.states[0]
+        state = next((each for each in python.starts() if program.fits(self.state, each) == first), self)
+        told = Route(
+            [program.decode(self.state, first) if state is self else state],
+            [],
+            route.costs[:1],
+            route.estimates,
+        )
+        told.costs[0] = told.costs[0] or 0
+        for at, words in enumerate(route.states[1:]):
+            before, after = route.costs[at : at + 2]
+            edges = list(python.edges(told.states[-1]))
+            fitting = [(number, edge) for number, edge in enumerate(edges) if before + edge[1] == after]
+            child, step, action = self._edge_to(program, words, fitting, route.actions[at]) or self._unseen(
+                program, words, edges, after - before
+            )
+            told.states.append(child)
+            told.actions.append(action)
+            told.costs.append(told.costs[-1] + step)
+        return told
+
+    def _edge_to(self, program: Program, words: Any, edges: list[Any], number: int | None) -> Any:
+        edges.sort(key=lambda pair: pair[0] % 256 != number)
+        if self.key_function:
+            exact = next((edge for _, edge in edges if program.fits(self.state, edge[0]) == words), None)
+            if exact:
+                return exact
+        wanted = program.decode(self.state, words)
+        return next((edge for _, edge in edges if edge[0] == wanted), None)
+
+    def _unseen(self, program: Program, words: Any, edges: list[Any], step: Any) -> Any:
+        """A step that Python does not take. It is a sound one if it came of taking any one item of a set."""
+        child = program.decode(self.state, words)
+        if not program.orders_sets or any(action is not None for _, _, action in edges):
+            raise CompileError(
+                f"compiled code reached {brief(child)}, but the same functions do not when Python runs them. They "
+                "must give the same moves each time, whatever the order of a set; use min() or sorted() on one"
+            )
+        return child, step, None

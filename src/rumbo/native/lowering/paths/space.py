@@ -1,0 +1,180 @@
+"""The space whose methods call a problem's lowered functions."""
+
+from collections.abc import Callable, Iterator
+from math import inf
+from typing import Any
+
+from rumbo.core.engine import NEVER
+from rumbo.core.errors import CompileError
+from rumbo.core.parts import Fixed, Part
+from rumbo.native.lowering.calling import PackedMemory, as_float, as_word, call1, call4, word_at
+from rumbo.native.lowering.paths.lowered import Lowered
+from rumbo.paths.space import Route, Space
+
+
+def lower_problem(problem: Any) -> Space:
+    """Captured data is read anew for each search, but not when one only starts again with a wider packing."""
+    return LoweredSpace(vars(problem).pop("outgrown", None) or Lowered(problem))
+
+
+class _Python:
+    """Keeps from the weaver what only Python uses."""
+
+    def __init__(self, lowered: Lowered, backward: bool):
+        self.lowered = lowered
+        self.program = lowered.program.fork() if backward else lowered.program
+        self.space: Any = lowered.python.backwards() if backward else lowered.python
+
+
+class LoweredSpace(Space):
+    dead_ends = signed = cheap_edges = True
+
+    def __init__(self, lowered: Lowered, backward: bool = False):
+        self.backward = backward
+        lowered.program.encode_all()
+        self._link(lowered)
+        python = self.python.space
+        self.even, self.one_goal, self.informed = python.even, python.one_goal, python.informed
+        self.keyed = lowered.key is not lowered.state
+        self.states, self.keys = PackedMemory(lowered.state.words), PackedMemory(lowered.key.words)
+        self.state_kind, self.key_kind = self.states.kind, self.keys.kind
+        self.float_costs, self.float_estimates = lowered.cost.is_float, lowered.estimate.is_float
+        self.cost_kind = "f8" if self.float_costs else "i8"
+        self.estimate_kind = "f8" if self.float_estimates else "i8"
+        self.many_ties = not self.float_costs
+        self.action_kind = "u1" if python.weighted else None  # it tells parallel edges apart
+        self.cost_offset = Fixed(8 * lowered.state.words)
+        self.row_bytes = Fixed(self.cost_offset + 16 + 8 * lowered.key.words * self.keyed)
+        self.tests_goal = "is_goal" in lowered.program.addresses
+        self._encode_ends()
+        self.end = self.last_row = 0
+
+    def _link(self, lowered: Lowered) -> None:
+        self.python = _Python(lowered, self.backward)
+        workspace, routines = self.python.program.workspace, lowered.program.addresses
+        self.workspace, self.argument = workspace.address, workspace.arguments
+        self.result, self.rows = workspace.result, workspace.rows
+        self.expander = routines["expand_back" if self.backward else "expand"]
+        self.keyer, self.goal_test, self.estimator, self.appraiser, self.valuer = (
+            routines.get(name, 0) for name in ("key", "is_goal", "estimate", "worth", "value")
+        )
+
+    def _encode_ends(self) -> None:
+        lowered = self.python.lowered
+        goal = lowered.goal_keys[0] if self.one_goal else None
+        self.goal = self._encoded(self.keys, lowered.key, goal) if self.one_goal else 0
+
+    def _encoded(self, memory: PackedMemory, role: Any, value: Any) -> Any:
+        words = self.python.program.fits(role, value)
+        if words is None:
+            raise CompileError("the function of the node changes the kind of the states; use compile=False")
+        return memory.value_of(words)
+
+    def _ask(self, routine: int, state: Any) -> int:
+        self.states[self.argument] = state
+        answer = call1(routine, self.workspace, self.argument)
+        if word_at(self.workspace) != 0:
+            raise self.failure()
+        return answer
+
+    def expand(self, state: Any) -> None:
+        self.last_row = 0
+        self.end = self.rows + self.row_bytes * self._ask(self.expander, state)
+
+    def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+        row = self.rows
+        while row < self.end:
+            if self.keyed:
+                self.last_row = row
+            step = word_at(row + self.cost_offset)
+            number = word_at(row + self.cost_offset + 8) & 255
+            yield self.states[row], as_float(step) if self.float_costs else step, number
+            row += self.row_bytes
+
+    def key(self, state: Any) -> Any:
+        if not self.keyed:
+            return state
+        # A child's key was worked out along with it.
+        place = self.last_row + self.cost_offset + 16
+        if self.last_row == 0 or self.states[self.last_row] != state:
+            self._ask(self.keyer, state)
+            place = self.result
+        return self.keys[place]
+
+    def is_goal(self, state: Any, key: Any) -> bool:
+        if self.tests_goal:
+            return self._ask(self.goal_test, state) != 0
+        return self.one_goal and key == self.goal
+
+    def estimate(self, state: Any) -> Any:
+        if not self.informed:
+            return 0
+        word = self._ask(self.estimator, state)
+        return as_float(word) if self.float_estimates else word
+
+    def worth(self, state: Any) -> Any:
+        return as_float(self._ask(self.appraiser, state))
+
+    def total(self, cost: Any, step: Any) -> Any:
+        if not self.float_costs and cost + step >= NEVER:
+            raise self.too_costly()
+        return cost + step
+
+    def too_costly(self) -> BaseException:
+        return CompileError("the cost of a path passed 2**60; use smaller costs, floats, or compile=False")
+
+    def failure(self) -> BaseException:
+        return self.python.lowered.failure(self.python.program)
+
+    def starts(self) -> list[Any]:
+        role = self.python.lowered.state
+        return [self._encoded(self.states, role, state) for state in self.python.space.starts()]
+
+    def backwards(self) -> Space:
+        lowered = self.python.lowered
+        lowered.python.backwards()
+        if lowered.backward_error:
+            raise lowered.backward_error
+        return LoweredSpace(lowered, backward=True)
+
+    def valuation(self, value: Callable[[Any], Any]) -> Part:
+        lowered = self.python.lowered
+        if lowered.value is not value:
+            self._link(Lowered(lowered.problem, value, like=lowered))
+            self._encode_ends()
+        return _Valuation(self)
+
+    def decode(self, state: Any) -> Any:
+        return self.python.program.decode(self.python.lowered.state, self.states.words_of(state))
+
+    def decode_cost(self, cost: Any) -> Any:
+        return inf if type(cost) is int and cost >= NEVER else cost
+
+    def decode_action(self, action: Any, state: Any, child: Any) -> Any:
+        wanted = self.decode(child)
+        edges = enumerate(self.python.space.edges(self.decode(state)))
+        return min(
+            ((at % 256 != action, at, edge[2]) for at, edge in edges if edge[0] == wanted), default=[None]
+        )[-1]
+
+    def narrate(self, route: Route) -> Route:
+        python, states = self.python, list(map(self.states.words_of, route.states))
+        estimates = list(map(self.decode_cost, route.estimates))
+        return python.lowered.retell(
+            python.program, python.space, Route(states, route.actions, route.costs, estimates)
+        )
+
+
+class _Valuation(Part):
+    def __init__(self, space: LoweredSpace):
+        self.space = space
+
+    def value(self, state: Any, g: Any, h: Any, depth: int) -> float:
+        space = self.space
+        space.states[space.argument] = state
+        cost = as_word(g) if space.float_costs else g
+        estimate = as_word(h) if space.float_estimates else h
+        answer = call4(space.valuer, space.workspace, space.argument, cost, estimate, depth)
+        if word_at(space.workspace) != 0:
+            raise space.failure()
+        return as_float(answer)

@@ -1,0 +1,170 @@
+"""Dicts, defaultdicts and Counters."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from rumbo.native.lowering import primitives as low
+from rumbo.native.lowering.model.kinds import ITEMS, KEYS, VALUES
+from rumbo.native.lowering.prelude.general import Missing
+from rumbo.native.lowering.registry import replaces
+
+
+@replaces(dict)
+def _dict(source: Any = ()) -> Any:
+    if isinstance(source, dict):
+        return low.copy(source, dict)
+    made = low.new(dict)
+    _update(made, source)
+    return made
+
+
+@replaces(dict.fromkeys)
+def _from_keys(keys: Any, value: Any = None) -> Any:
+    return dict((key, value) for key in keys)  # noqa: C402
+
+
+@replaces(dict.__getitem__)
+def _get_item(table: Any, key: Any) -> Any:
+    if (at := low.locate(table, key)) >= 0:
+        return low.item_at(table, at)[1]
+    if isinstance(table, Counter):
+        return 0
+    if low.default_factory(table) is None:
+        raise KeyError
+    value = low.default_factory(table)()
+    if not low.is_known(table):  # a captured one is only read
+        table[key] = value
+    return value
+
+
+@replaces(dict.get)
+def _get(table: Any, key: Any, default: Any = None) -> Any:
+    at = low.locate(table, key)
+    return low.item_at(table, at)[1] if at >= 0 else default
+
+
+@replaces(dict.__setitem__)
+def _set_item(table: Any, key: Any, value: Any) -> None:
+    low.changeable(table)
+    pair = low.admit(table, (key, value))
+    if (at := low.locate(table, key)) < 0:
+        low.push(table, pair)
+    else:
+        low.put_at(table, at, (low.item_at(table, at)[0], value))
+
+
+@replaces(dict.setdefault)
+def _set_default(table: Any, key: Any, default: Any = None) -> Any:
+    if key not in table:
+        table[key] = default
+    return table[key]
+
+
+@replaces(dict.pop)
+def _pop(table: Any, key: Any, default: Any = Missing) -> Any:
+    low.changeable(table)
+    if (at := low.locate(table, key)) >= 0:
+        value = low.item_at(table, at)[1]
+        low.splice(table, at, 1, 0)
+        return value
+    if default is Missing:
+        raise KeyError
+    return default
+
+
+@replaces(dict.__delitem__, Counter.__delitem__)
+def _delete(table: Any, key: Any) -> None:
+    _pop(table, key, 0 if isinstance(table, Counter) else Missing)
+
+
+@replaces(dict.update)
+def _update(table: Any, source: Any) -> None:
+    for key, value in source.items() if isinstance(source, dict) else source:
+        table[key] = value
+
+
+@replaces(dict.__or__)
+def _merged(table: Any, other: Any) -> Any:
+    return _merge(low.copy(table), other)
+
+
+@replaces(dict.__ior__)
+def _merge(table: Any, other: Any) -> Any:
+    _update(table, other)
+    return table
+
+
+@replaces(dict.keys)
+def _keys(table: Any) -> Any:
+    return low.recast(table, KEYS)
+
+
+@replaces(dict.values)
+def _values(table: Any) -> Any:
+    return low.recast(table, VALUES)
+
+
+@replaces(dict.items)
+def _items(table: Any) -> Any:
+    return low.recast(table, ITEMS)
+
+
+@replaces(defaultdict.copy, Counter.copy)
+def _copy(table: Any) -> Any:
+    return low.copy(table)
+
+
+@replaces(Counter)
+def _counter(source: Any = ()) -> Any:
+    made = low.new(Counter)
+    _count(made, source)
+    return made
+
+
+@replaces(Counter.update)
+def _count(counts: Any, source: Any, sign: int = 1) -> None:
+    for key in source:
+        counts[key] += sign * (source[key] if isinstance(source, dict) else 1)
+
+
+@replaces(Counter.subtract)
+def _uncount(counts: Any, source: Any) -> None:
+    _count(counts, source, -1)
+
+
+@replaces(Counter.most_common)
+def _most_common(counts: Any, n: Any = None) -> Any:
+    return sorted(counts.items(), key=lambda pair: pair[1], reverse=True)[: None if n is None else max(n, 0)]
+
+
+@replaces(Counter.total)
+def _total(counts: Any) -> Any:
+    return sum(counts.values())
+
+
+@replaces(Counter.elements)
+def _elements(counts: Any) -> Any:
+    return (key for key, count in counts.items() for _ in range(count))
+
+
+def _combined(first: Any, second: Any, combine: Any) -> Any:
+    made = low.new(Counter)
+    for key in [*first, *(key for key in second if key not in first)]:
+        if (count := combine(first[key], second[key])) > 0:
+            made[key] = count
+    return made
+
+
+@replaces(Counter.__add__)
+def _add_counts(first: Any, second: Any) -> Any:
+    return _combined(first, second, lambda x, y: x + y)
+
+
+@replaces(Counter.__sub__)
+def _subtract_counts(first: Any, second: Any) -> Any:
+    return _combined(first, second, lambda x, y: x - y)
+
+
+@replaces(Counter.__and__)
+def _common_counts(first: Any, second: Any) -> Any:
+    return _combined(first, second, min)

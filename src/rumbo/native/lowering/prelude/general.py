@@ -1,0 +1,153 @@
+"""sum, min, sorted and the other functions that take any iterable."""
+
+import functools
+import math
+import sys
+from typing import Any
+
+from rumbo.native.lowering import primitives as low
+from rumbo.native.lowering.registry import replaces, shared
+
+COMPENSATES = sys.version_info >= (3, 12)
+COMPENSATES_INTEGERS = sys.version_info >= (3, 14)
+RUN = 16  # so many items are sorted by insertion before any merging
+
+
+class Missing:
+    """Stands for an argument that was not given."""
+
+
+@replaces(sum)
+def _sum(items: Any, start: Any = 0) -> Any:
+    total, lost = start, 0.0
+    for item in items:
+        new = total + item
+        if COMPENSATES and isinstance(total, float) and (COMPENSATES_INTEGERS or isinstance(item, float)):
+            lost += (total - new) + item if abs(total) >= abs(item) else (item - new) + total
+        total = new
+    return total + lost if lost and math.isfinite(lost) else total
+
+
+@replaces(math.prod)
+def _prod(items: Any, start: Any = 1) -> Any:
+    for item in items:
+        start = start * item
+    return start
+
+
+@replaces(any)
+def _any(items: Any) -> bool:
+    for item in items:  # noqa: SIM110
+        if item:
+            return True
+    return False
+
+
+@replaces(all)
+def _all(items: Any) -> bool:
+    for item in items:  # noqa: SIM110
+        if not item:
+            return False
+    return True
+
+
+def _extreme(given: Any, key: Any, default: Any, highest: bool) -> Any:
+    if low.is_fixed(given) and len(given) > 1 and key is None:
+        first, second = given[0], given[1]
+        if low.are_integers(first, second):
+            best = low.raw("max({}, {})" if highest else "min({}, {})", first, second)
+        else:
+            best = second if (second > first if highest else second < first) else first
+        return best if len(given) == 2 else _extreme((best, *given[2:]), key, default, highest)
+    found, best, best_key = False, low.placeholder(), low.placeholder()
+    for item in given[0] if low.is_fixed(given) and len(given) == 1 else given:
+        item_key = item if key is None else key(item)
+        if not found or (item_key > best_key if highest else item_key < best_key):
+            found, best, best_key = True, item, item_key
+    if found:
+        return best
+    if default is Missing:
+        raise ValueError
+    return default
+
+
+@replaces(min)
+def _min(*given: Any, key: Any = None, default: Any = Missing) -> Any:
+    return _extreme(given, key, default, False)
+
+
+@replaces(max)
+def _max(*given: Any, key: Any = None, default: Any = Missing) -> Any:
+    return _extreme(given, key, default, True)
+
+
+@replaces(functools.reduce)
+def _reduce(function: Any, items: Any, initial: Any = Missing) -> Any:
+    found, total = initial is not Missing, low.placeholder() if initial is Missing else initial
+    for item in items:
+        found, total = True, function(total, item) if found else item
+    if not found:
+        raise TypeError
+    return total
+
+
+@replaces(next)
+def _next(items: Any, default: Any = Missing) -> Any:
+    for item in items:
+        return item
+    if default is Missing:
+        raise StopIteration
+    return default
+
+
+@replaces(sorted)
+def _sorted(items: Any, key: Any = None, reverse: Any = False) -> Any:
+    listed = list(items)
+    _sort(listed, key, reverse)
+    return listed
+
+
+@replaces(list.sort)
+def _sort(items: Any, key: Any = None, reverse: Any = False) -> None:
+    low.changeable(items)
+    if reverse:  # before and after, so that equal items keep their order
+        items.reverse()
+    if key is None:
+        _merge_sort(items, False)
+    else:
+        pairs = [(key(item), item) for item in items]
+        _merge_sort(pairs, True)
+        for at in range(len(pairs)):
+            low.put_at(items, at, low.item_at(pairs, at)[1])
+    if reverse:
+        items.reverse()
+
+
+def _before(first: Any, second: Any, paired: bool) -> Any:
+    return first[0] < second[0] if paired else first < second
+
+
+@shared
+def _merge_sort(items: Any, paired: bool) -> None:
+    count = len(items)
+    for end in range(1, count):
+        item, place = low.item_at(items, end), end
+        while place % RUN and _before(item, low.item_at(items, place - 1), paired):
+            low.put_at(items, place, low.item_at(items, place - 1))
+            place -= 1
+        low.put_at(items, place, item)
+    run = RUN
+    while run < count:
+        source, left, right, middle, end = tuple(items), 0, 0, 0, 0
+        for place in range(count):
+            if place == end:
+                left, middle, end = place, min(place + run, count), min(place + 2 * run, count)
+                right = middle
+            if left == middle or (
+                right < end and _before(low.item_at(source, right), low.item_at(source, left), paired)
+            ):
+                taken, right = right, right + 1
+            else:
+                taken, left = left, left + 1
+            low.put_at(items, place, low.item_at(source, taken))
+        run *= 2

@@ -1,0 +1,262 @@
+"""The methods of tuples, lists and deques, with heapq and bisect."""
+
+import bisect
+import heapq
+from collections import deque
+from typing import Any
+
+from rumbo.native.lowering import primitives as low
+from rumbo.native.lowering.registry import methods, replaces, shared
+
+LISTS = (list, deque, bytearray)
+SEQUENCES = (tuple, bytes, *LISTS)
+
+
+def byte(number: Any) -> Any:
+    if not 0 <= number < 256:
+        raise ValueError
+    return low.as_int(number)
+
+
+def _item_for(items: Any, item: Any) -> Any:
+    return byte(item) if isinstance(items, bytearray) else item
+
+
+@replaces(deque)
+def _deque(iterable: Any = ()) -> Any:
+    return low.recast(list(iterable), deque)
+
+
+@replaces(bytearray)
+def _bytearray(source: Any = 0) -> Any:
+    return low.recast(
+        [byte(item) for item in ([0] * source if isinstance(source, int) else source)], bytearray
+    )
+
+
+@replaces(bytes)
+def _bytes(source: Any = 0) -> Any:
+    return low.recast(bytearray(source), bytes)
+
+
+def repeated(items: Any, times: Any) -> Any:
+    made = low.new_like(items)
+    for _ in range(times if items else 0):
+        for item in items:
+            low.push(made, item)
+    return low.finish_like(made, items)
+
+
+def _slice_indices(length: int, start: Any, stop: Any, step: Any) -> Any:
+    step = 1 if step is None else step
+    lowest, highest = (0, length) if step > 0 else (-1, length - 1)
+
+    def bound(index: Any, default: int) -> Any:
+        return default if index is None else max(index + length, lowest) if index < 0 else min(index, highest)
+
+    return range(
+        bound(start, lowest if step > 0 else highest), bound(stop, highest if step > 0 else lowest), step
+    )
+
+
+def stepped_slice(whole: Any, start: Any, stop: Any, step: Any) -> Any:
+    items, made = low.items(whole), low.new_like(whole)
+    for at in _slice_indices(len(items), start, stop, step):
+        low.push(made, low.item_at(items, at))
+    return low.finish_like(made, whole)
+
+
+def replace_slice(items: Any, start: int, count: int, given: Any) -> None:
+    low.changeable(items)
+    new = [low.admit(items, _item_for(items, item)) for item in given]
+    if len(new) != count:
+        low.splice(items, start, count, len(new))
+    for at in range(len(new)):
+        low.put_at(items, start + at, low.item_at(new, at))
+
+
+def replace_stepped(items: Any, start: Any, stop: Any, step: Any, given: Any) -> None:
+    for at, item in zip(_slice_indices(len(items), start, stop, step), tuple(given), strict=True):
+        items[at] = item
+
+
+@replaces(*methods("index", *SEQUENCES))
+def _index(items: Any, wanted: Any, start: Any = 0, stop: Any = None) -> Any:
+    first = start if start >= 0 else max(start + len(items), 0)
+    for at, item in enumerate(items if start == 0 and stop is None else low.items(items)[start:stop]):
+        if item == wanted:
+            return first + at
+    raise ValueError
+
+
+@replaces(*methods("count", *SEQUENCES))
+def _count(items: Any, wanted: Any) -> Any:
+    count = 0
+    for item in items:
+        count = low.raw("{} + {}", count, item == wanted)
+    return count
+
+
+@replaces(*methods("copy", *LISTS, set, frozenset, dict))
+def _copy(items: Any) -> Any:
+    return low.copy(items)
+
+
+@replaces(*methods("append", *LISTS))
+def _append(items: Any, item: Any) -> None:
+    low.changeable(items)
+    low.push(items, _item_for(items, item))
+
+
+@replaces(*methods("extend", list, deque))
+def _extend(items: Any, more: Any) -> None:
+    low.changeable(items)
+    low.extend(items, more)
+
+
+@replaces(*methods("__iadd__", list, deque))
+def _add_in_place(items: Any, more: Any) -> Any:
+    _extend(items, more)
+    return items
+
+
+@replaces(list.__imul__)
+def _repeat_in_place(items: Any, times: Any) -> Any:
+    items[:] = items * times
+    return items
+
+
+@replaces(*methods("insert", *LISTS))
+def _insert(items: Any, index: Any, item: Any) -> None:
+    low.changeable(items)
+    place, admitted = (
+        low.raw("clamp({}, {})", low.as_int(index), len(items)),
+        low.admit(items, _item_for(items, item)),
+    )
+    low.splice(items, place, 0, 1)
+    low.put_at(items, place, admitted)
+
+
+@replaces(deque.appendleft)
+def _append_left(items: Any, item: Any) -> None:
+    _insert(items, 0, item)
+
+
+@replaces(*methods("pop", *LISTS), *methods("__delitem__", *LISTS))
+def _pop(items: Any, index: Any = -1) -> Any:
+    low.changeable(items)
+    item = items[index]
+    low.splice(items, index + len(items) if index < 0 else index, 1, 0)
+    return item
+
+
+@replaces(deque.popleft)
+def _pop_left(items: Any) -> Any:
+    return _pop(items, 0)
+
+
+@replaces(*methods("remove", *LISTS))
+def _remove(items: Any, wanted: Any) -> None:
+    _pop(items, _index(items, wanted))
+
+
+@replaces(*methods("clear", *LISTS, set, dict))
+def _clear(items: Any) -> None:
+    low.changeable(items)
+    low.splice(items, 0, len(items), 0)
+
+
+@replaces(*methods("reverse", *LISTS))
+@shared
+def _reverse(items: Any) -> None:
+    low.changeable(items)
+    last = len(items) - 1
+    for at in range(len(items) // 2):
+        first = low.item_at(items, at)
+        low.put_at(items, at, low.item_at(items, last - at))
+        low.put_at(items, last - at, first)
+
+
+@replaces(deque.rotate)
+def _rotate(items: Any, steps: Any = 1) -> None:
+    before = tuple(items)
+    for at in range(len(before)):
+        items[(at + steps) % len(before)] = before[at]
+
+
+@shared
+def _rise(heap: Any, top: int, place: int, item: Any) -> None:
+    while place > top and item < low.item_at(heap, (place - 1) >> 1):
+        low.put_at(heap, place, low.item_at(heap, (place - 1) >> 1))
+        place = (place - 1) >> 1
+    low.put_at(heap, place, item)
+
+
+@shared
+def _sink(heap: Any, top: int, item: Any) -> None:
+    """Down to a leaf and up again, so that ties fall as they do in heapq."""
+    place = top
+    while (child := 2 * place + 1) < len(heap):
+        if child + 1 < len(heap) and not low.item_at(heap, child) < low.item_at(heap, child + 1):
+            child += 1
+        low.put_at(heap, place, low.item_at(heap, child))
+        place = child
+    _rise(heap, top, place, item)
+
+
+@replaces(heapq.heappush)
+def _heappush(heap: Any, item: Any) -> None:
+    heap.append(item)
+    _rise(heap, 0, len(heap) - 1, heap[-1])
+
+
+@replaces(heapq.heappop)
+def _heappop(heap: Any) -> Any:
+    first, last = heap[0], heap.pop()
+    if heap:
+        _sink(heap, 0, last)
+    return first
+
+
+@replaces(heapq.heapify)
+def _heapify(heap: Any) -> None:
+    low.changeable(heap)
+    for top in range(len(heap) // 2 - 1, -1, -1):
+        _sink(heap, top, heap[top])
+
+
+@replaces(heapq.nsmallest)
+def _nsmallest(n: Any, iterable: Any, key: Any = None) -> Any:
+    return sorted(iterable, key=key)[: max(n, 0)]
+
+
+@replaces(heapq.nlargest)
+def _nlargest(n: Any, iterable: Any, key: Any = None) -> Any:
+    return sorted(iterable, key=key, reverse=True)[: max(n, 0)]
+
+
+def _bisect(items: Any, wanted: Any, start: Any, stop: Any, key: Any, right: bool) -> Any:
+    end = len(items) if stop is None else stop
+    while start < end:
+        middle = (start + end) // 2
+        found = items[middle] if key is None else key(items[middle])
+        if not wanted < found if right else found < wanted:
+            start = middle + 1
+        else:
+            end = middle
+    return start
+
+
+@replaces(bisect.bisect_left)
+def _bisect_left(a: Any, x: Any, lo: Any = 0, hi: Any = None, key: Any = None) -> Any:
+    return _bisect(a, x, lo, hi, key, False)
+
+
+@replaces(bisect.bisect_right)
+def _bisect_right(a: Any, x: Any, lo: Any = 0, hi: Any = None, key: Any = None) -> Any:
+    return _bisect(a, x, lo, hi, key, True)
+
+
+@replaces(bisect.insort_right)
+def _insort(a: Any, x: Any, key: Any = None) -> None:
+    a.insert(_bisect(a, x if key is None else key(x), 0, None, key, True), x)

@@ -1,0 +1,215 @@
+"""Sets and frozensets."""
+
+from typing import Any
+
+from rumbo.native.lowering import primitives as low
+from rumbo.native.lowering.model.kinds import KEYS
+from rumbo.native.lowering.registry import methods, replaces
+
+SETS = (set, frozenset)
+
+
+def _include(items: Any, item: Any) -> None:
+    if low.locate(items, item) < 0:
+        low.push(items, item)
+
+
+def _include_all(made: Any, sources: Any) -> Any:
+    for source in sources:
+        for item in source:
+            _include(made, item)
+    return made
+
+
+def _made_of(items: Any, cls: Any) -> Any:
+    if isinstance(items, SETS):
+        return low.copy(items, cls)
+    return _include_all(low.new(cls), (items,))
+
+
+@replaces(set)
+def _set(items: Any = ()) -> Any:
+    return low.each_case(_made_of, items, set)
+
+
+@replaces(frozenset)
+def _frozenset(items: Any = ()) -> Any:
+    return low.each_case(_made_of, items, frozenset)
+
+
+def _searchable(items: Any) -> Any:
+    return items if isinstance(items, (set, frozenset, dict, KEYS)) else set(items)
+
+
+def _operand(other: Any) -> Any:
+    if not isinstance(other, (set, frozenset, KEYS)):
+        raise TypeError
+    return other
+
+
+@replaces(*methods("__contains__", *SETS, dict, KEYS))
+def _holds(items: Any, item: Any) -> Any:
+    return low.locate(items, item) >= 0
+
+
+@replaces(set.add)
+def _add(items: Any, item: Any) -> None:
+    low.changeable(items)
+    _include(items, item)
+
+
+@replaces(set.discard)
+def _discard(items: Any, item: Any) -> None:
+    low.changeable(items)
+    if (at := low.locate(items, item)) >= 0:
+        low.splice(items, at, 1, 0)
+
+
+@replaces(set.remove)
+def _remove(items: Any, item: Any) -> None:
+    low.changeable(items)
+    if (at := low.locate(items, item)) < 0:
+        raise KeyError
+    low.splice(items, at, 1, 0)
+
+
+@replaces(set.pop)
+def _pop(items: Any) -> Any:
+    low.changeable(items)
+    if not items:
+        raise KeyError
+    item = low.item_at(items, 0)
+    low.splice(items, 0, 1, 0)
+    return item
+
+
+@replaces(*methods("union", *SETS))
+def _union(items: Any, *others: Any) -> Any:
+    return _include_all(set(items) if isinstance(items, KEYS) else low.copy(items), others)
+
+
+def _filtered(items: Any, others: Any, wanted: bool) -> Any:
+    """The items that are in all of the others, or else in none."""
+    if len(others) == 0:
+        return low.copy(items)
+    if not low.is_fixed(others):
+        for other in others:
+            items = _filtered(items, (other,), wanted)
+        return items
+    made, other = low.new_like(items), _searchable(others[0])
+    for item in items:
+        if (item in other) == wanted:
+            low.push(made, item)
+    return made if len(others) == 1 else _filtered(made, others[1:], wanted)
+
+
+@replaces(*methods("intersection", *SETS))
+def _intersection(items: Any, *others: Any) -> Any:
+    return _filtered(items, others, True)
+
+
+@replaces(*methods("difference", *SETS))
+def _difference(items: Any, *others: Any) -> Any:
+    return _filtered(items, others, False)
+
+
+@replaces(*methods("symmetric_difference", *SETS))
+def _symmetric_difference(items: Any, other: Any) -> Any:
+    theirs = _searchable(other)
+    made = _filtered(items, (theirs,), False)
+    for item in theirs:
+        if item not in items:
+            low.push(made, item)
+    return made
+
+
+@replaces(*methods("issubset", *SETS))
+def _is_subset(items: Any, other: Any) -> Any:
+    theirs = _searchable(other)
+    return all(item in theirs for item in items)
+
+
+@replaces(*methods("issuperset", *SETS))
+def _is_superset(items: Any, other: Any) -> Any:
+    return all(item in items for item in other)
+
+
+@replaces(*methods("isdisjoint", *SETS, KEYS))
+def _is_disjoint(items: Any, other: Any) -> Any:
+    if isinstance(other, SETS) and len(items) < len(other):
+        return not any(item in other for item in items)
+    return not any(item in items for item in other)
+
+
+@replaces(*methods("__or__", *SETS, KEYS))
+def _or(items: Any, other: Any) -> Any:
+    return _union(items, _operand(other))
+
+
+@replaces(*methods("__and__", *SETS, KEYS))
+def _and(items: Any, other: Any) -> Any:
+    made = low.new_like(items)
+    # The smaller is gone through: the other may be all the walls of a maze.
+    if len(items) <= len(_operand(other)):
+        low.extend(made, (item for item in items if item in other))
+    else:
+        low.extend(made, (item for item in other if item in items))
+    return made
+
+
+@replaces(*methods("__sub__", *SETS, KEYS))
+def _subtract(items: Any, other: Any) -> Any:
+    return _filtered(items, (_operand(other),), False)
+
+
+@replaces(*methods("__xor__", *SETS, KEYS))
+def _xor(items: Any, other: Any) -> Any:
+    return _symmetric_difference(items, _operand(other))
+
+
+def _become(items: Any, other: Any) -> Any:
+    items.clear()
+    low.extend(items, low.items(other))
+    return items
+
+
+@replaces(set.update)
+def _update(items: Any, *others: Any) -> None:
+    low.changeable(items)
+    _include_all(items, others)
+
+
+@replaces(set.difference_update)
+def _difference_update(items: Any, *others: Any) -> None:
+    _become(items, _filtered(items, others, False))
+
+
+@replaces(set.intersection_update)
+def _intersection_update(items: Any, *others: Any) -> None:
+    _become(items, _filtered(items, others, True))
+
+
+@replaces(set.symmetric_difference_update)
+def _symmetric_difference_update(items: Any, other: Any) -> None:
+    _become(items, _symmetric_difference(items, other))
+
+
+@replaces(set.__ior__)
+def _or_in_place(items: Any, other: Any) -> Any:
+    _update(items, _operand(other))
+    return items
+
+
+@replaces(set.__iand__)
+def _and_in_place(items: Any, other: Any) -> Any:
+    return _become(items, items & other)
+
+
+@replaces(set.__isub__)
+def _subtract_in_place(items: Any, other: Any) -> Any:
+    return _become(items, items - other)
+
+
+@replaces(set.__ixor__)
+def _xor_in_place(items: Any, other: Any) -> Any:
+    return _become(items, items ^ other)

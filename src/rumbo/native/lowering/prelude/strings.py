@@ -1,0 +1,338 @@
+"""The methods of strings. Those that depend on Unicode's tables are compiled for ASCII only."""
+
+from typing import Any
+
+from rumbo.native.lowering import primitives as low
+from rumbo.native.lowering.registry import replaces, shared
+
+BLANKS = " \t\n\r\x0b\x0c\x1c\x1d\x1e\x1f"
+
+
+@replaces(ord)
+def _ord(text: Any) -> Any:
+    return low.each_case(_code_point, text)
+
+
+def _code_point(text: Any) -> Any:
+    if not isinstance(text, str) or len(text) != 1:
+        raise TypeError
+    return low.raw("{}", text if low.is_character(text) else text[0])
+
+
+@replaces(chr)
+def _chr(code: Any) -> Any:
+    if not 0 <= code < 0x110000:
+        raise ValueError
+    return low.character(code)
+
+
+def _add(made: Any, text: Any) -> None:
+    if not isinstance(text, str):
+        raise TypeError
+    if low.is_character(text):
+        low.push(made, text)
+    else:
+        low.extend(made, text)
+
+
+@replaces(str.join)
+def _join(separator: Any, parts: Any) -> Any:
+    made, started = low.new_text(), False
+    for part in parts:
+        if separator and started:
+            _add(made, separator)
+        low.each_case(_add, made, part)
+        started = True
+    return low.recast(made, str)
+
+
+@shared
+def _search(text: Any, wanted: Any, start: int, step: int) -> Any:
+    while 0 <= start <= len(text) - len(wanted):
+        if (
+            low.item_at(text, start) == wanted
+            if low.is_character(wanted)
+            else text[start : start + len(wanted)] == wanted
+        ):
+            return start
+        start += step
+    return -1
+
+
+def _string(text: Any) -> Any:
+    if not isinstance(text, str):
+        raise TypeError
+    return text
+
+
+def _find_from(text: Any, wanted: Any, start: Any) -> Any:
+    return _search(low.items(text), _string(wanted), max(start + len(text), 0) if start < 0 else start, 1)
+
+
+@replaces(str.find)
+def _find(text: Any, wanted: Any, start: Any = 0, stop: Any = None) -> Any:
+    if stop is None:
+        return low.each_case(_find_from, text, wanted, start)
+    return _find(text[:stop], wanted, max(start + len(text), 0) if start < 0 else start)
+
+
+@replaces(str.rfind)
+def _rfind(text: Any, wanted: Any) -> Any:
+    return _search(low.items(text), _string(wanted), len(text) - len(wanted), -1)
+
+
+def _found(at: int) -> int:
+    if at < 0:
+        raise ValueError
+    return at
+
+
+@replaces(str.index)
+def _index(text: Any, wanted: Any, start: Any = 0, stop: Any = None) -> Any:
+    return _found(_find(text, wanted, start, stop))
+
+
+@replaces(str.rindex)
+def _rindex(text: Any, wanted: Any) -> Any:
+    return _found(_rfind(text, wanted))
+
+
+@replaces(str.__contains__)
+def _holds(text: Any, wanted: Any) -> Any:
+    return _find(text, wanted) >= 0
+
+
+@replaces(str.count)
+def _count(text: Any, wanted: Any) -> Any:
+    count, at = 0, 0
+    while (at := _find(text, wanted, at)) >= 0:
+        count, at = count + 1, at + max(len(wanted), 1)
+    return count
+
+
+@replaces(str.startswith)
+def _starts_with(text: Any, prefix: Any, start: Any = 0) -> Any:
+    if isinstance(prefix, tuple):
+        return any(_starts_with(text, each, start) for each in prefix)
+    return start <= len(text) and text[start:][: len(prefix)] == prefix
+
+
+@replaces(str.endswith)
+def _ends_with(text: Any, suffix: Any) -> Any:
+    if isinstance(suffix, tuple):
+        return any(_ends_with(text, each) for each in suffix)
+    return len(suffix) <= len(text) and text[len(text) - len(suffix) :] == suffix
+
+
+@replaces(str.removeprefix)
+def _remove_prefix(text: Any, prefix: Any) -> Any:
+    return text[len(prefix) if text.startswith(prefix) else 0 :]
+
+
+@replaces(str.removesuffix)
+def _remove_suffix(text: Any, suffix: Any) -> Any:
+    return text[: len(text) - (len(suffix) if text.endswith(suffix) else 0)]
+
+
+@replaces(str.replace)
+@shared
+def _replace(text: Any, old: Any, new: Any, count: Any = -1) -> Any:
+    made, done, at = low.new_text(), 0, 0
+    while count != 0 and (at := _find(text, old, at)) >= 0:
+        _add(made, text[done:at])
+        _add(made, new)
+        count, done, at = count - 1, at + len(old), at + max(len(old), 1)
+    _add(made, text[done:])
+    return low.recast(made, str)
+
+
+@replaces(str.split)
+def _split(text: Any, sep: Any = None, maxsplit: Any = -1) -> Any:
+    parts, rest = [], text.lstrip() if sep is None else text[:]
+    if sep == "":
+        raise ValueError
+    while len(parts) != maxsplit:
+        at = (
+            next((at for at, each in enumerate(rest) if each.isspace()), -1)
+            if sep is None
+            else rest.find(sep)
+        )
+        if at < 0:
+            break
+        parts.append(rest[:at])
+        rest = rest[at:].lstrip() if sep is None else rest[at + len(sep) :]
+    if rest or sep is not None:
+        parts.append(rest)
+    return parts
+
+
+@replaces(str.partition)
+def _partition(text: Any, separator: Any) -> Any:
+    at = text.find(separator)
+    return (text, "", "") if at < 0 else (text[:at], separator, text[at + len(separator) :])
+
+
+@replaces(str.lstrip)
+def _strip_left(text: Any, letters: Any = None) -> Any:
+    at = 0
+    while at < len(text) and (text[at].isspace() if letters is None else text[at] in letters):
+        at += 1
+    return text[at:]
+
+
+@replaces(str.rstrip)
+def _strip_right(text: Any, letters: Any = None) -> Any:
+    end = len(text)
+    while end and (text[end - 1].isspace() if letters is None else text[end - 1] in letters):
+        end -= 1
+    return text[:end]
+
+
+@replaces(str.strip)
+def _strip(text: Any, letters: Any = None) -> Any:
+    return _strip_right(_strip_left(text, letters), letters)
+
+
+@replaces(str.ljust)
+def _pad_right(text: Any, width: Any, fill: Any = " ") -> Any:
+    return text + fill * (width - len(text))
+
+
+@replaces(str.rjust)
+def _pad_left(text: Any, width: Any, fill: Any = " ") -> Any:
+    return fill * (width - len(text)) + text
+
+
+@replaces(str.zfill)
+def _pad_zeros(text: Any, width: Any) -> Any:
+    signed = int(text[:1] == "-" or text[:1] == "+")
+    return text[:signed] + "0" * (width - len(text)) + text[signed:]
+
+
+def _ascii(letter: Any) -> Any:
+    if letter > "\x7f":
+        low.fail("tests and changes of case are compiled for ASCII only; use a set or a dict of the letters")
+    return letter
+
+
+def _is_lower(letter: Any) -> Any:
+    return "a" <= _ascii(letter) <= "z"
+
+
+def _is_upper(letter: Any) -> Any:
+    return "A" <= _ascii(letter) <= "Z"
+
+
+def _is_digit(letter: Any) -> Any:
+    return "0" <= _ascii(letter) <= "9"
+
+
+def _each(text: Any, test: Any) -> Any:
+    return test(text) if low.is_character(text) else len(text) > 0 and all(test(letter) for letter in text)
+
+
+def _cased(text: Any, test: Any, opposite: Any) -> Any:
+    if low.is_character(text):
+        return test(text)
+    return any(test(letter) for letter in text) and not any(opposite(letter) for letter in text)
+
+
+def _changed(text: Any, change: Any) -> Any:
+    return change(text) if low.is_character(text) else "".join(change(letter) for letter in text)
+
+
+@replaces(str.islower)
+def _islower(text: Any) -> Any:
+    return _cased(text, _is_lower, _is_upper)
+
+
+@replaces(str.isupper)
+def _isupper(text: Any) -> Any:
+    return _cased(text, _is_upper, _is_lower)
+
+
+@replaces(str.isdigit, str.isdecimal, str.isnumeric)
+def _isdigit(text: Any) -> Any:
+    return _each(text, _is_digit)
+
+
+@replaces(str.isalpha)
+def _isalpha(text: Any) -> Any:
+    return _each(text, lambda letter: _is_lower(letter) or _is_upper(letter))
+
+
+@replaces(str.isalnum)
+def _isalnum(text: Any) -> Any:
+    return _each(text, lambda letter: _is_lower(letter) or _is_upper(letter) or _is_digit(letter))
+
+
+@replaces(str.isspace)
+def _isspace(text: Any) -> Any:
+    return _each(text, lambda letter: _ascii(letter) in BLANKS)
+
+
+@replaces(str.lower)
+def _lower(text: Any) -> Any:
+    return _changed(text, lambda letter: low.character(ord(letter) + 32 * _is_upper(letter)))
+
+
+@replaces(str.upper)
+def _upper(text: Any) -> Any:
+    return _changed(text, lambda letter: low.character(ord(letter) - 32 * _is_lower(letter)))
+
+
+@replaces(str.swapcase)
+def _swapcase(text: Any) -> Any:
+    return _changed(text, lambda letter: low.character(ord(letter) ^ 32 * letter.isalpha()))
+
+
+@replaces(str.translate)
+def _translate(text: Any, table: Any) -> Any:
+    def change(found: Any) -> Any:
+        return "" if found is None else chr(found) if isinstance(found, int) else found
+
+    return "".join(low.each_case(change, table.get(ord(letter), letter)) for letter in text)
+
+
+def constant_name(value: Any) -> Any:
+    return "None" if value is None else "True" if value else "False"
+
+
+@shared
+def digits(number: int, base: int, width: int, zeros: bool) -> Any:
+    made, left = low.new_text(), abs(number)
+    while left or not made or (zeros and len(made) < width - (number < 0)):
+        low.push(made, low.character(48 + left % base))
+        left //= base
+    if number < 0:
+        low.push(made, "-")
+    while len(made) < width:
+        low.push(made, " ")
+    made.reverse()
+    return low.recast(made, str)
+
+
+@replaces(bin)
+def _bin(number: Any) -> Any:
+    return ("-0b" if number < 0 else "0b") + digits(abs(low.as_int(number)), 2, 0, False)
+
+
+def parse_integer(text: Any, base: Any) -> Any:
+    if low.is_character(text) and base == 10:
+        if not _is_digit(text):
+            raise ValueError
+        return ord(text) - 48
+    bare = text.strip()
+    number, signed = 0, int(bare[:1] == "-" or bare[:1] == "+")
+    if len(bare) == signed:
+        raise ValueError
+    for letter in bare[signed:]:
+        digit = (
+            ord(letter) - 48 if _is_digit(letter) else ord(letter.lower()) - 87 if letter.isalpha() else 99
+        )
+        if letter == "_" or not 2 <= base <= 36 or (digit >= base and base != 10):
+            low.fail("`int` of a string is compiled for plain digits only")
+        if digit >= base:
+            raise ValueError
+        number = number * base + digit
+    return -number if bare[0] == "-" else number

@@ -1,0 +1,80 @@
+"""What sets and dicts share: items in the order of insertion, and an index that is built when first needed."""
+
+import copy
+from typing import Any
+
+from rumbo.core.freeze import freeze
+from rumbo.native.lowering import primitives as low
+from rumbo.native.lowering.model.memory import INDEX, INDEXED, MASK, MAX_SCANNED
+from rumbo.native.lowering.registry import shared
+
+WORD = "load_i8({}, {})"
+
+
+def _key_at(table: Any, at: int) -> Any:
+    return low.item_at(table, at)[0] if isinstance(table, dict) else low.item_at(table, at)
+
+
+@shared
+def find(table: Any, key: Any) -> Any:
+    count = len(table)
+    if count <= MAX_SCANNED:
+        for at in range(count):
+            if _key_at(table, at) == key:
+                return at
+        return -1
+    if low.raw(WORD, table, INDEXED) != count:
+        index_rest(table)
+    index, mask = low.raw(WORD, table, INDEX), low.raw(WORD, table, MASK)
+    slot = low.fingerprint(key) & mask
+    while (at := low.raw("load_i8({}, {}) - 1", index, slot)) >= 0 and _key_at(table, at) != key:
+        slot = low.raw("({} + 1) & {}", slot, mask)
+    return at
+
+
+@shared
+def index_rest(table: Any) -> None:
+    done = low.raw(WORD, table, INDEXED)
+    if done == 0 or 2 * len(table) > low.raw(WORD, table, MASK):
+        low.raw_statement("blank_index(w, {})", table)
+        low.raw_statement("proceed(w)")
+        done = 0
+    index, mask = low.raw(WORD, table, INDEX), low.raw(WORD, table, MASK)
+    for at in range(done, len(table)):
+        slot = low.fingerprint(_key_at(table, at)) & mask
+        while low.raw(WORD, index, slot):
+            slot = low.raw("({} + 1) & {}", slot, mask)
+        low.raw_statement("store_i8({}, {}, {} + 1)", index, slot, at)
+    low.raw_statement("store_i8({}, {}, {})", table, INDEXED, len(table))
+
+
+@shared
+def fingerprint_of_sequence(items: Any) -> Any:
+    mixed = 1
+    for item in items:
+        mixed = low.raw("stir({}, {})", mixed, low.fingerprint(item))
+    return mixed
+
+
+@shared
+def fingerprint_of_set(items: Any) -> Any:
+    mixed = 1
+    for item in items:
+        mixed = low.raw("wrapping_add({}, stir(1, {}))", mixed, low.fingerprint(item))
+    return mixed
+
+
+def in_fixed_order(items: Any) -> Any:
+    """The same order for equal sets, however they were made."""
+    return sorted(items, key=low.fingerprint)
+
+
+def frozen_pairs(table: Any) -> Any:
+    return dict, frozenset((key, freeze(value)) for key, value in table.items())
+
+
+def deep_copy(items: Any) -> Any:
+    made = low.new_like(items)
+    for item in low.items(items):
+        low.push(made, copy.deepcopy(item))
+    return low.finish_like(made, items)

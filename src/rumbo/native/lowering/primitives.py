@@ -1,0 +1,266 @@
+"""The few operations in which the prelude is written. None checks an index: the prelude must."""
+
+from typing import Any
+
+from rumbo.native.lowering.emit import convert, routines
+from rumbo.native.lowering.emit.builder import Builder
+from rumbo.native.lowering.model import kinds, memory
+from rumbo.native.lowering.model.kinds import Container, Record
+from rumbo.native.lowering.model.values import Bundle, Known, Runtime, Stream, Value, boolean, integer, real
+from rumbo.native.lowering.operations import arithmetic, containers, hashing, operators, subscripts
+from rumbo.native.lowering.prelude import tables
+from rumbo.native.lowering.registry import Primitive
+from rumbo.native.lowering.syntax import calls, statements
+
+
+@Primitive
+def new(b: Builder, cls: Known) -> Value:
+    """An empty container."""
+    return containers.new(b, cls.value)
+
+
+@Primitive
+def new_text(b: Builder) -> Value:
+    """An empty list of characters, for `recast` to make a string of."""
+    return containers.new(b, list, kinds.TEXT.cell)
+
+
+@Primitive
+def new_like(b: Builder, model: Value) -> Value:
+    """An empty container of the same class. For a tuple or a string it is a list, until `finish_like`."""
+    kind = convert.kind_of(b, model)
+    if kind.cls is str or kind.cls is bytes or issubclass(kind.cls, tuple):
+        return containers.new(b, list, kinds.TEXT.cell if kind.cls is str else None)
+    return containers.new(
+        b, set if kind.cls in kinds.VIEWS else kind.cls, None, getattr(kind, "factory", None)
+    )
+
+
+@Primitive
+def finish_like(b: Builder, made: Runtime, model: Value) -> Value:
+    cls = next((base for base in kinds.SPANS if issubclass(convert.class_of(model), base)), None)
+    return containers.recast(b, made, cls) if cls else made
+
+
+@Primitive
+def recast(b: Builder, value: Value, cls: Known) -> Value:
+    return containers.recast(b, convert.in_words(b, value), cls.value)
+
+
+@Primitive
+def copy(b: Builder, value: Value, cls: Known | None = None) -> Value:
+    kind = convert.kind_of(b, value)
+    items = containers.span_in(b, containers.as_span(b, value), kinds.cell_at(b.site.next("new")))
+    return containers.copy_of(
+        b, items, cls.value if cls else kind.cls, None if cls else getattr(kind, "factory", None)
+    )
+
+
+@Primitive
+def items(b: Builder, value: Value) -> Value:
+    """The items of a container, or the pairs of a dict, as a tuple that holds until the container changes."""
+    return convert.apply(b, lambda one: containers.as_span(b, one), value)
+
+
+@Primitive
+def item_at(b: Builder, whole: Value, index: Value) -> Value:
+    return containers.item_at(b, whole, arithmetic.as_int(b, index))
+
+
+@Primitive
+def put_at(b: Builder, whole: Value, index: Value, item: Value) -> None:
+    containers.put_at(b, convert.in_words(b, whole), arithmetic.as_int(b, index), item)
+
+
+@Primitive
+def push(b: Builder, whole: Value, item: Value) -> None:
+    containers.push(b, convert.in_words(b, whole), item)
+
+
+@Primitive
+def extend(b: Builder, whole: Value, more: Value) -> None:
+    containers.extend(b, convert.in_words(b, whole), more)
+
+
+@Primitive
+def admit(b: Builder, whole: Value, item: Value) -> Value:
+    """The item, once the container's kind has room for it."""
+    containers.span(b, whole).cell.widen(convert.kind_of(b, item := convert.settle(b, item)))
+    return item
+
+
+@Primitive
+def splice(b: Builder, whole: Runtime, start: Value, removed: Value, added: Value) -> None:
+    """Take some places out, and open others there for `put_at` to fill."""
+    counts = [arithmetic.as_int(b, value) for value in (start, removed, added)]
+    b.run("splice", whole.word, *counts, containers.item_kind(whole).width, results=0)
+    if memory.header_words(whole.kind.cls) > memory.INDEX:
+        b.do(f"store_i8({whole.word}, {memory.INDEXED}, 0)")
+
+
+@Primitive
+def changeable(b: Builder, whole: Value) -> None:
+    containers.changeable(b, whole)
+
+
+@Primitive
+def locate(b: Builder, table: Value, key: Value) -> Value:
+    """The position of the key in a set or dict, or -1."""
+    whole = convert.in_words(b, table)
+    assert isinstance(whole.kind, Container)
+    if not (isinstance(key, Runtime) and isinstance(key.kind, kinds.Union)):
+        convert.require_spelt(b, key)
+        if convert.class_of(key).__hash__ is None and convert.class_of(key) is not set:
+            b.throw(TypeError)
+    kind, cell = indexed_as(whole.kind), whole.kind.cell
+    probe = convert.kind_of(b, key)
+    if kind.cls is dict and cell.item is kinds.NEVER:
+        return b.captured.literal(-1)
+    cell.widen(Record(tuple, [probe, kinds.NEVER]) if kind.cls is dict else probe)
+    wanted = cell.item.fields[0] if kind.cls is dict else cell.item  # type: ignore[attr-defined]
+    indexer = routines.routine_for(
+        b, "index", [kind], lambda inner, one: calls.call_ours(inner, tables.index_rest, one)
+    )
+    b.unit.indexers[kind] = indexer.name
+    return calls.call_ours(b, tables.find, Runtime(kind, whole.words), convert.coerce(b, key, wanted))
+
+
+def indexed_as(kind: Container) -> Container:
+    return Container(set if kind.cls in kinds.SETS else dict, kind.cell)
+
+
+@Primitive
+def default_factory(b: Builder, table: Value) -> Value:
+    factory = getattr(convert.kind_of(b, table), "factory", None)
+    return b.captured.derive(("factory", factory), lambda: factory)
+
+
+@Primitive
+def fingerprint(b: Builder, value: Value) -> Value:
+    return integer(hashing.fingerprint(b, value))
+
+
+def _source(b: Builder, template: Known, values: tuple[Value, ...]) -> str:
+    def source(value: Value) -> str:
+        kind = convert.kind_of(b, value)
+        return arithmetic.as_float(b, value) if kind is kinds.FLOAT else convert.in_words(b, value).word
+
+    return str(template.value.format(*map(source, values)))
+
+
+@Primitive
+def raw(b: Builder, template: Known, *values: Value) -> Value:
+    """Low-level source for an integer, with `{}` for each float, integer, character or list."""
+    return integer(b.let(_source(b, template, values)))
+
+
+@Primitive
+def raw_float(b: Builder, template: Known, *values: Value) -> Value:
+    return real(b.let(_source(b, template, values)))
+
+
+@Primitive
+def raw_statement(b: Builder, template: Known, *values: Value) -> None:
+    b.do(_source(b, template, values))
+
+
+@Primitive
+def character(b: Builder, code: Value) -> Value:
+    return Runtime(kinds.CHAR, [arithmetic.as_int(b, code)])
+
+
+@Primitive
+def as_float(b: Builder, value: Value) -> Value:
+    return real(arithmetic.as_float(b, value))
+
+
+@Primitive
+def as_int(b: Builder, value: Value) -> Value:
+    return integer(arithmetic.as_int(b, value))
+
+
+@Primitive
+def make_complex(b: Builder, real_part: Value, imaginary_part: Value) -> Value:
+    return Runtime(
+        kinds.COMPLEX, [real(arithmetic.as_float(b, part)).word for part in (real_part, imaginary_part)]
+    )
+
+
+@Primitive
+def make_range(b: Builder, start: Value, stop: Value, step: Value) -> Value:
+    parts = [
+        each if isinstance(each, Known) else integer(arithmetic.as_int(b, each))
+        for each in (start, stop, step)
+    ]
+    return Bundle(parts, range, ("start", "stop", "step"))
+
+
+@Primitive
+def placeholder(b: Builder) -> Value:
+    """For a variable that will be assigned before it is read, and is to take its kind from that."""
+    return Runtime(kinds.NEVER, [])
+
+
+@Primitive
+def is_fixed(b: Builder, value: Value) -> Value:
+    """Whether this is a tuple whose length is known now."""
+    return boolean(str(int(containers.fixed_items(b, value) is not None)))
+
+
+@Primitive
+def is_known(b: Builder, value: Value) -> Value:
+    return boolean(str(int(isinstance(value, Known))))
+
+
+@Primitive
+def is_lazy(b: Builder, value: Value) -> Value:
+    return boolean(str(int(isinstance(value, Stream))))
+
+
+@Primitive
+def is_character(b: Builder, value: Value) -> Value:
+    return boolean(str(int(convert.kind_of(b, value) is kinds.CHAR)))
+
+
+@Primitive
+def are_integers(b: Builder, *values: Value) -> Value:
+    return boolean(
+        str(int(all(operators.is_number(b, v) and convert.kind_of(b, v) is kinds.INT for v in values)))
+    )
+
+
+@Primitive
+def sized(b: Builder, value: Value, length: Value) -> Value:
+    """A tuple of this length, as a record if the length is known and small."""
+    if isinstance(length, Known) and 0 <= length.value <= memory.MAX_SCANNED:
+        return Bundle(subscripts.unpack(b, value, length.value, None))
+    return containers.convert_to(b, value, tuple)
+
+
+@Primitive
+def each_case(b: Builder, function: Value, *values: Value) -> Value:
+    """`function(*values)`, lowered apart for each member of a union."""
+    return convert.apply(
+        b, lambda *ones: calls.call(b, function, *(operators.underlying(b, one) for one in ones)), *values
+    )
+
+
+@Primitive
+def limit_repeats(b: Builder, count: Value) -> None:
+    statements.limit_repeats(b, b.let(arithmetic.as_int(b, count)))
+
+
+@Primitive
+def fail(b: Builder, reason: Known) -> Any:
+    """Python can go on from here, but compiled code cannot."""
+    b.throw(None, reason.value)
+
+
+@Primitive
+def refuse(b: Builder, construct: Known) -> Any:
+    b.refuse(construct.value)
+
+
+@Primitive
+def is_integer(b: Builder, value: Value) -> Value:
+    return boolean(str(int(kinds.is_integer(convert.kind_of(b, value)))))

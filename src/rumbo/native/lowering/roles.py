@@ -1,0 +1,63 @@
+"""How values cross between lowered functions and the loops that call them."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from rumbo.native.lowering.model import kinds
+from rumbo.native.lowering.packing.layout import Layout
+
+
+class Packed:
+    """Values of any one shape, as `words` 64-bit words. Equal words mean equal values.
+
+    The shape is inferred from the samples, and from whatever the functions give in this role. Values that
+    `is_key` only serve to be compared: they cannot be passed on or decoded.
+    """
+
+    kind: kinds.Kind
+    layout: Layout
+
+    def __init__(self, samples: Iterable[Any] = (), is_key: bool = False):
+        self.samples, self.is_key = list(samples), is_key
+
+    @property
+    def words(self) -> int:
+        """Final only until the next widening."""
+        return self.layout.words
+
+    @property
+    def needs_key(self) -> bool:
+        """Whether equal values, such as 1 and 1.0, may differ in their words. A key would not."""
+        return any(
+            isinstance(part, kinds.Union) and kinds.is_ambiguous(part) for part in kinds.parts(self.kind)
+        )
+
+
+class Number:
+    """An int if the functions only ever give integers in this role; otherwise a float."""
+
+    is_float = False
+
+
+class Rows:
+    """What a generator yields or a list holds: tuples with a role for each place, or single values."""
+
+    def __init__(self, *columns: Any):
+        self.columns = columns
+
+    @property
+    def width(self) -> int:
+        """Words in a row."""
+        return sum(column.words if isinstance(column, Packed) else 1 for column in self.columns)
+
+
+class Entry(NamedTuple):
+    """A function to compile. A role is `int`, `float`, `bool`, a `Number` or a `Packed`; a result may be `Rows`.
+
+    Errors that have no line of the user's are laid at the first line of `blame`.
+    """
+
+    function: Callable[..., Any]
+    parameters: tuple[Any, ...]
+    result: Any
+    blame: Any = None

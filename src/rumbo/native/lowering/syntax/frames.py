@@ -1,0 +1,118 @@
+"""Variables: which scope a name belongs to, and what it holds."""
+
+import builtins
+from collections.abc import Collection, Iterator
+from types import FunctionType
+from typing import Any
+
+from rumbo.native.lowering.emit import convert
+from rumbo.native.lowering.emit.builder import Builder, Label, ages
+from rumbo.native.lowering.model.kinds import UNBOUND, Kind, Unbound, Union, members
+from rumbo.native.lowering.model.values import Known, Runtime, Stream, Value
+from rumbo.native.lowering.syntax.source import Definition, is_ours
+
+
+class Frame:
+    """One inlined call, or one comprehension. `function` supplies the globals and the closure."""
+
+    exit: Label
+    consume: Any  # what a `yield` does
+
+    def __init__(self, function: FunctionType, definition: Definition, names: Collection[str]):
+        self.function, self.definition, self.names = function, definition, names
+        self.is_ours = is_ours(function)
+        self.parent: Frame | None = None
+        self.maybe_unbound: dict[str, None] = {}
+        self.age = 0
+
+    def chain(self) -> Iterator["Frame"]:
+        frame: Frame | None = self
+        while frame:
+            yield frame
+            frame = frame.parent
+
+    def owner(self, name: str) -> "Frame | None":
+        return next((frame for frame in self.chain() if name in frame.names), None)
+
+
+class Closure:
+    """A function defined inside lowered code."""
+
+    lives_in_frame = True
+    defaults: dict[str, Value]
+
+    def __init__(self, definition: Definition, frame: Frame):
+        self.definition, self.frame = definition, frame
+
+    @property
+    def stands_alone(self) -> bool:
+        uses_variables = any(map(self.frame.owner, self.definition.free_names))
+        return not uses_variables and all(isinstance(value, Known) for value in self.defaults.values())
+
+
+def open_frame(
+    b: Builder, function: FunctionType, definition: Definition, names: Collection[str], parent: Frame | None
+) -> Frame:
+    site = b.site.next("frame")
+    if site.note is None or site.note.definition is not definition or site.note.function is not function:
+        site.note = Frame(function, definition, names)
+    frame: Frame = site.note
+    frame.parent, frame.age = parent, next(ages)
+    for name in frame.maybe_unbound:
+        b.variables[frame, name] = b.captured.literal(Unbound)
+    return frame
+
+
+def close_frame(b: Builder, frame: Frame) -> None:
+    for name in frame.names:
+        b.variables.pop((frame, name), None)
+
+
+def bind(b: Builder, name: str, value: Value) -> None:
+    frame = b.context.frame
+    owner = None if name in frame.definition.globals else frame.owner(name)
+    if owner is None:
+        b.refuse(f"an assignment to `{name}`, which outlives the call; keep what changes in the state")
+    if isinstance(value, Stream) and not owner.is_ours and not owner.definition.reads_once(name):
+        value = convert.settle(b, value)
+    b.variables[owner, name] = value
+
+
+def look_up(b: Builder, name: str) -> Value:
+    frame = b.context.frame
+    owner = None if name in frame.definition.globals else frame.owner(name)
+    if owner is None:
+        return _outer(b, frame, name)
+    value = b.variables.get((owner, name))
+    if value is None:
+        b.unit.site.rounds.stale |= name not in owner.maybe_unbound
+        owner.maybe_unbound[name] = None
+        b.refuse(f"`{name}`, which holds different local functions or generators; choose where it is used")
+    if isinstance(value, Known) and value.value is Unbound:
+        b.throw(UnboundLocalError)
+    if isinstance(value, Runtime) and UNBOUND in members(value.kind):
+        b.require(f"{value.word} != {members(value.kind).index(UNBOUND)}", UnboundLocalError)
+        value = b.variables[owner, name] = without(b, value, UNBOUND)
+    return value
+
+
+def without(b: Builder, value: Runtime, absent: Kind) -> Value:
+    """A union, once it is known not to be one of its members."""
+    rest = [member for member in members(value.kind) if member != absent]
+    if len(rest) == 1:
+        return convert.from_words(b, rest[0], value.words[1 : 1 + rest[0].width])
+    tag = b.let(f"{value.word} - ({value.word} > {members(value.kind).index(absent)})")
+    return Runtime(Union(rest), [tag, *value.words[1:]])
+
+
+def _outer(b: Builder, frame: Frame, name: str) -> Known:
+    function = frame.function
+    free = function.__code__.co_freevars
+    try:
+        if name in free:
+            cell = (function.__closure__ or ())[free.index(name)]
+            return b.captured.derive(id(cell), lambda: cell.cell_contents)
+        space = function.__globals__ if name in function.__globals__ else vars(builtins)
+        return b.captured.derive((id(space), name), lambda: space[name], literal=frame.is_ours)
+    except (KeyError, ValueError):
+        b.throw(NameError)

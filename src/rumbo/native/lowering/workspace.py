@@ -1,0 +1,50 @@
+"""The memory in which one thread runs the routines of a program."""
+
+import ctypes
+import mmap
+import sys
+from collections.abc import Sequence
+from itertools import accumulate
+
+from rumbo.native.lowering.emit import unit
+from rumbo.native.lowering.entries import STRIDE
+
+MAX_ARGUMENTS = 8
+# These are only address space until they are used.
+ROW_BYTES = 32 << 20
+ARENA_BYTES = 128 << 20
+_PRIVATE = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE}
+
+
+class Workspace:
+    """`address` is the first argument of every routine, and the word there is not zero after a fault.
+
+    `arguments` has room for packed arguments, `STRIDE` words apart. A packed result is at `result` and rows are at
+    `rows`, each until the next call that gives the same.
+    """
+
+    def __init__(self, slots: Sequence[int]):
+        few = 8 * STRIDE * MAX_ARGUMENTS
+        sizes = [8 * len(slots), few, few, few, ROW_BYTES, ARENA_BYTES]
+        self._memory = mmap.mmap(-1, sum(sizes), **_PRIVATE)
+        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
+        self.arguments, self.saved, self.result, self.rows, arena, end = (
+            self.address + size for size in accumulate(sizes)
+        )
+        self.slots = (ctypes.c_int64 * len(slots)).from_address(self.address)
+        self.slots[:] = slots
+        self.slots[unit.ARENA], self.slots[unit.TOP], self.slots[unit.END] = arena, arena, end
+        self.slots[unit.RESULT], self.slots[unit.SAVED] = self.result, self.saved
+        self.slots[unit.ROWS], self.slots[unit.ROWS_END] = self.rows, arena - few
+
+    @property
+    def fault(self) -> int:
+        return int(self.slots[unit.FAULT])
+
+    def clear_fault(self) -> None:
+        self.slots[unit.FAULT] = self.slots[unit.DEPTH] = 0
+
+    def put_argument(self, place: int, words: Sequence[int]) -> int:
+        address = self.arguments + 8 * STRIDE * place
+        (ctypes.c_int64 * len(words)).from_address(address)[:] = words
+        return address
