@@ -53,6 +53,8 @@ class Search:
     """A search as an object, which can be taken a step at a time, and resumed after a limit or Ctrl-C."""
 
     every = False
+    refutable = True
+    least_cost: Any = 0
 
     def __init__(self, problem: Problem, strategy: Any = None, **options: Any):
         if not isinstance(problem, Problem):
@@ -65,7 +67,7 @@ class Search:
         self._result: Result | None = None  # once the search has ended
         self._best: Route | None = None
         self._lowest_cost: Any = math.inf
-        self._bound: Any = 0
+        self._bound = self.least_cost
         self._misled = problem.approximate  # whether the heuristic is not to be trusted
         self._found = 0  # solutions taken from the procedure
         self._furthest = Stats()
@@ -101,6 +103,7 @@ class Search:
         return Setup(
             space,
             engine,
+            self.problem,
             prune=options.prune or ("cycles" if self.every else self.strategy.prune),
             ties=options.ties,
             max_depth=options.max_depth,
@@ -120,7 +123,7 @@ class Search:
 
     def _build(self, engine: Engine) -> None:
         """Begin, or begin again. A search is deterministic, so it comes back to where it was."""
-        self._procedure = self._procedure_for(self._setup(engine))
+        self.procedure = self._procedure_for(self._setup(engine))
         self._to_skip = self._found
         self._unnoted = False  # whether Ctrl-C came between a solution and its noting
         self._driver.torn = False
@@ -129,10 +132,10 @@ class Search:
 
     @property
     def steps(self) -> int:
-        return self._procedure.steps
+        return self.procedure.steps
 
     def advance(self, budget: int) -> int:
-        procedure = self._procedure
+        procedure = self.procedure
         if self._trial is not None and not self._found and self._stop_at_tested == NEVER:
             if procedure.steps < self._trial:
                 budget = min(budget, self._trial - procedure.steps)
@@ -153,7 +156,7 @@ class Search:
 
     def stats(self, seconds: float | None = None) -> Stats:
         """The work done so far."""
-        return self._procedure.stats(self._driver.seconds if seconds is None else seconds)
+        return self.procedure.stats(self._driver.seconds if seconds is None else seconds)
 
     # Running
 
@@ -191,11 +194,11 @@ class Search:
     def _finish(self) -> Result | None:
         if self._result is not None:
             return self._result
-        if (why := self.problem.refutation()) is not None:
+        if self.refutable and (why := self.problem.refutation()) is not None:
             self._result = self._unsolved("unsolvable", why)
             return self._result
         signal: int | str = FOUND
-        while signal == FOUND and (self._best is None or self._procedure.goes_on):
+        while signal == FOUND and (self._best is None or self.procedure.goes_on):
             signal = self._drive()
         if signal == _STEPPED:
             return None
@@ -210,8 +213,8 @@ class Search:
         while self._driver.torn or not self._unnoted:
             if self._driver.torn:
                 self._furthest = Stats() if signal == _SHARPEN else self._done()
-                self._build(self._procedure.setup.engine)
-            self._procedure.allow(self._allowed)
+                self._build(self.procedure.setup.engine)
+            self.procedure.allow(self._allowed)
             try:
                 signal = self._driver.drive(self)
             except Outgrown:
@@ -224,13 +227,15 @@ class Search:
                 break
         if signal == FOUND:
             self._driver.torn = True
-            self._note(self._procedure.solution())
+            self._note(self.procedure.narrated())
             self._unnoted = self._driver.torn = False
         return signal
 
     def _took_sharper(self) -> bool:
         driver = self._driver
-        sharper = self.problem.sharper(driver.seconds - self._asked_at, driver.seconds_left, driver.max_memory)
+        sharper = self.problem.sharper(
+            driver.seconds - self._asked_at, driver.seconds_left, driver.max_memory
+        )
         self._asked_at = driver.seconds
         if sharper is not None:
             self.problem, self._trial = sharper, sharper.trial(self.strategy)
@@ -251,9 +256,8 @@ class Search:
             may_compile.reset(token)
 
     def _note(self, route: Route) -> None:
-        route = self._procedure.setup.space.narrate(route)
         cost = route.costs[-1]
-        if self._procedure.estimates_cost_left:
+        if self.procedure.estimates_cost_left:
             sums = (g + h for g, h in zip(route.costs, route.estimates, strict=True) if h)
             self._misled = self._misled or exceeds(max(sums, default=0), cost)
         self._latest = route
@@ -264,7 +268,7 @@ class Search:
     # Results
 
     def _outcome(self, signal: int | str) -> Result:
-        procedure = self._procedure
+        procedure = self.procedure
         reason = signal if isinstance(signal, str) else None
         if self._best is not None:
             return self._solved(self._best, reason)
@@ -279,7 +283,7 @@ class Search:
         return self._unsolved("unsolvable", "every reachable state was tried")
 
     def _proven_bound(self) -> Any:
-        procedure = self._procedure
+        procedure = self.procedure
         if not self._driver.torn and self._bound < self._lowest_cost:
             bound = procedure.setup.space.decode_cost(procedure.bound())
             self._bound = max(self._bound, min(self._lowest_cost, bound))
@@ -288,7 +292,7 @@ class Search:
     def _solved(self, route: Route, reason: str | None = None) -> Result:
         cost = route.costs[-1]
         # Listing further solutions proves nothing more about the lowest cost.
-        listing = self.every and self._found > 1 and not self._procedure.goes_on
+        listing = self.every and self._found > 1 and not self.procedure.goes_on
         bound = (None if self._misled else self._bound) if listing else self._proven_bound()
         optimal = bound is not None and not exceeds(cost, bound)
         return self._result_of(
@@ -298,14 +302,14 @@ class Search:
     def _unsolved(self, status: Any, reason: str) -> Result:
         bound = math.inf if status == "unsolvable" else self._proven_bound()
         if bound == math.inf and status != "unsolvable":  # only the paths within the bounds are ruled out
-            bound = self.options.max_cost if reason == "max_cost" else self._procedure.floor()
+            bound = self.options.max_cost if reason == "max_cost" else self.procedure.floor()
         result = self._result_of(status, reason, bound=bound)
         if not self._driver.torn:
-            result.find_closest = self._procedure.closest(_as_function(self.problem.heuristic))
+            result.find_closest = self.procedure.closest(_as_function(self.problem.heuristic))
         return result
 
     def _result_of(self, *fields: Any, **named: Any) -> Result:
-        setup = self._procedure.setup
+        setup = self.procedure.setup
         setup.space.audit()
         trace = setup.record and Trace(setup.record)
         return Result(

@@ -1,15 +1,19 @@
 """Heuristics for sliding tiles, each updated from the one tile that moved."""
 
 from array import array
+from bisect import bisect
 from collections.abc import Callable
+from functools import cache, lru_cache
+from itertools import accumulate, chain, product
 from typing import Any
 
 from rumbo.core.engine import Engine
 from rumbo.core.parts import Part
-from rumbo.spaces.tiles.board import Board, distance, neighbours
+from rumbo.spaces.tiles.board import LONGEST_SIDE, Board, distance, neighbours
 from rumbo.spaces.tiles.packing import Narrow
 
 TILE_BITS = 5
+_BASE = LONGEST_SIDE + 1
 
 
 class Estimate(Part):
@@ -72,4 +76,75 @@ def manhattan(engine: Engine, packing: Narrow, goal: Board, columns: int) -> Est
     return TileSum(engine, packing, goal, columns, lambda steps: steps)
 
 
-ESTIMATES = {"misplaced": misplaced, "manhattan": manhattan}
+class LinearConflict(Estimate):
+    """Manhattan distance, plus two moves for each tile that must leave its home line to let others pass.
+
+    A line's code has a digit for each cell: 0, or one more than the place in this line where its tile belongs.
+    """
+
+    def __init__(self, engine: Engine, packing: Narrow, goal: Board, columns: int):
+        self.packing, self.manhattan = packing, manhattan(engine, packing, goal, columns)
+        self.lines = columns + len(goal) // columns
+        self.ends, self.cells, self.digits, self.crossed = map(engine.table, _lines(goal, columns))
+        self.detours = engine.table(_detours(max(columns, len(goal) // columns)))
+
+    def whole(self, state: Any) -> int:
+        total = self.manhattan.whole(state)
+        for line in range(self.lines):
+            total += self.conflicts(state, line)
+        return total
+
+    def after(self, state: Any, estimate: int, move: int, child: Any) -> int:
+        estimate = self.manhattan.after(state, estimate, move, child)
+        line = self.crossed[move]
+        if line >= 0:
+            estimate += self.conflicts(child, line) - self.conflicts(state, line)
+        return estimate
+
+    def conflicts(self, state: Any, line: int) -> int:
+        code = 0
+        for at in range(self.ends[line], self.ends[line + 1]):
+            code = _BASE * code + self.digits[line << TILE_BITS | self.packing.tile(state, self.cells[at])]
+        return self.detours[code]  # type: ignore[no-any-return]
+
+
+@lru_cache(32)
+def _lines(goal: Board, columns: int) -> tuple[array, ...]:
+    """Where each line's cells end; those cells; each tile's digit in each line; and for each move, the home
+    line that its tile enters or leaves, or -1."""
+    count, room = len(goal), 1 << TILE_BITS
+    lines = [range(at, at + columns) for at in range(0, count, columns)]
+    lines += [range(at, count, columns) for at in range(columns)]
+    digits, crossed = array("b", [0]) * (len(lines) * room), array("b", [-1]) * (4 * count * room)
+    steps = [cell for around in neighbours(count, columns) for cell in around]
+    for number, line in enumerate(lines):
+        sides = [side for side, cell in enumerate(steps) if (side // 4 in line) != (cell in line)]
+        for place, home in enumerate(line, 1):
+            digits[number << TILE_BITS | goal[home]] = place if goal[home] else 0
+            for side in sides:
+                if steps[side] is not None:
+                    crossed[side << TILE_BITS | goal[home]] = number
+    return array("b", accumulate(map(len, lines), initial=0)), array("b", chain(*lines)), digits, crossed
+
+
+@cache
+def _detours(length: int) -> array:
+    """For each code of a line: all but a longest rising run of its tiles must step aside, and back."""
+    detours = array("b", [0]) * _BASE**length
+    for digits in product(range(length + 1), repeat=length):
+        code = 0
+        least_ends: list[int] = []  # of a rising run of each length
+        for digit in digits:
+            code = _BASE * code + digit
+            if digit:
+                at = bisect(least_ends, digit)
+                least_ends[at : at + 1] = [digit]
+        detours[code] = 2 * (length - digits.count(0) - len(least_ends))
+    return detours
+
+
+ESTIMATES: dict[str, Callable[..., Estimate]] = {
+    "misplaced": misplaced,
+    "manhattan": manhattan,
+    "linear-conflict": LinearConflict,
+}

@@ -8,12 +8,18 @@ from rumbo.core.engine import INTERPRETED, Engine, patience
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.names import suggestion
 from rumbo.paths.problem import Problem
-from rumbo.paths.strategies import AStar, IDAStar
+from rumbo.paths.strategies import AStar, BranchAndBound, Focal, IDAStar, SMAStar
 from rumbo.paths.strategy import Strategy
-from rumbo.spaces.tiles.board import Board, can_reach, picture, read_board
-from rumbo.spaces.tiles.estimates import ESTIMATES
+from rumbo.spaces.tiles.board import Board, can_reach, distance, picture, read_board
+from rumbo.spaces.tiles.estimates import ESTIMATES, manhattan
 from rumbo.spaces.tiles.packing import packing_for
+from rumbo.spaces.tiles.patterns.partitions import LEVELS, Pattern, patterns_of, views
 from rumbo.spaces.tiles.space import TileSpace
+
+HEURISTICS = (*ESTIMATES, *LEVELS)
+# A search this short never uses tables, so its counts are the same whatever the cache holds; unless the
+# tiles are so many steps from home in all, and tables are at hand.
+_TRIAL, _FAR = 20_000, 24
 
 
 def sliding_tiles(
@@ -36,16 +42,19 @@ def sliding_tiles(
         raise ProblemError(f"the goal must have the board's shape, {len(tiles) // columns}×{columns}")
     if callable(heuristic):
         return TilesProblem(tiles, home, columns, "manhattan", heuristic)
-    if heuristic is not None and heuristic not in ESTIMATES:
+    if heuristic is not None and heuristic not in HEURISTICS:
         raise ProblemError(
-            f"there is no heuristic {brief(heuristic)}{suggestion(str(heuristic), ESTIMATES)}. "
-            f"Choose from {', '.join(ESTIMATES)}"
+            f"there is no heuristic {brief(heuristic)}{suggestion(str(heuristic), HEURISTICS)}. "
+            f"Choose from {', '.join(HEURISTICS)}"
         )
-    return TilesProblem(tiles, home, columns, heuristic or "manhattan")
+    return TilesProblem(tiles, home, columns, heuristic or "linear-conflict", adapts=heuristic is None)
 
 
 class TilesProblem(Problem):
-    def __init__(self, board: Board, goal: Board, columns: int, estimate: str, own: Any = None):
+    def __init__(
+        self, board: Board, goal: Board, columns: int, estimate: str, own: Any = None, adapts: bool = False
+    ):
+        self.adapts = adapts  # whether a long search may move on to a better heuristic
         self.goal, self.columns, self.estimate_name, self.own = goal, columns, estimate, own
         super().__init__(
             start=board,
@@ -60,12 +69,48 @@ class TilesProblem(Problem):
         return super().space(engine) if self.own else self._tile_space(engine)
 
     def _tile_space(self, engine: Engine) -> TileSpace:
+        if self.estimate_name in LEVELS and len(self.goal) > 1:
+            from rumbo.spaces.tiles.patterns.space import PatternSpace
+
+            both = views(self.goal, self.columns, self.estimate_name)
+            return PatternSpace(engine, both, self.start, self.goal, self.columns)
         packing = packing_for(len(self.goal))
-        heuristic = ESTIMATES[self.estimate_name](engine, packing, self.goal, self.columns)
+        heuristic = ESTIMATES.get(self.estimate_name, manhattan)(engine, packing, self.goal, self.columns)
         return TileSpace(engine, packing, heuristic, self.start, self.goal, self.columns)
 
     def patience(self) -> int | None:
+        if self.estimate_name in LEVELS and len(self.goal) > 10:
+            return 0  # tables this large bring compiled code with them
         return None if self.own else patience()
+
+    def trial(self, strategy: Strategy) -> int | None:
+        by_f = isinstance(strategy, AStar | IDAStar | Focal | SMAStar) or strategy == BranchAndBound()
+        if not (self.adapts and by_f and len(self.goal) > 9):
+            return None
+        steps = sum(distance(at, self.goal.index(tile), self.columns) for at, tile in enumerate(self.start))
+        return 0 if self.estimate_name in LEVELS or (steps > _FAR and self._has_tables()) else _TRIAL
+
+    def _has_tables(self) -> bool:
+        from rumbo.spaces.tiles.patterns.tables import are_in_memory
+
+        return any(are_in_memory(self._patterns(name)) for name in LEVELS)
+
+    def _patterns(self, heuristic: str) -> tuple[Pattern, ...]:
+        return patterns_of(views(self.goal, self.columns, heuristic))
+
+    def sharper(self, seconds: float, seconds_left: float, max_memory: int | None) -> Problem | None:
+        from rumbo.spaces.tiles.patterns.choice import are_worth_it
+
+        in_use = self._patterns(self.estimate_name) if self.estimate_name in LEVELS else ()
+        for name in reversed(LEVELS):
+            patterns = self._patterns(name)
+            if patterns == in_use:
+                break
+            if are_worth_it(
+                patterns, seconds, seconds_left, max_memory, patterns == self._patterns("patterns")
+            ):
+                return TilesProblem(self.start, self.goal, self.columns, name, adapts=True)
+        return None
 
     def default_strategy(self) -> Strategy:
         # Small or narrow boards have so many short cycles that remembering states pays.
@@ -109,4 +154,4 @@ class TilesProblem(Problem):
         return picture(board, self.columns)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return TilesProblem, (self.start, self.goal, self.columns, self.estimate_name, self.own)
+        return TilesProblem, (self.start, self.goal, self.columns, self.estimate_name, self.own, self.adapts)

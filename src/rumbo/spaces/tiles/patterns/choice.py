@@ -1,0 +1,34 @@
+"""When tables become worth their price: once searching without them has cost as much.
+
+So no board, and no batch, takes much more than twice as long as the best choice in hindsight would.
+"""
+
+from collections import defaultdict
+
+from rumbo.spaces.tiles.patterns.partitions import Pattern
+from rumbo.spaces.tiles.patterns.tables import SMALL, are_in_memory, not_on_disk, placements
+
+# Rough seconds for each placement, and for compiling.
+_TO_LOAD, _TO_BUILD, _TO_BUILD_INTERPRETED, _TO_COMPILE = 5e-10, 1e-8, 1e-5, 2
+_COMPILER_BYTES = 200 << 20
+
+_spent_without: dict[tuple[Pattern, ...], float] = defaultdict(float)  # by all searches of this process
+
+
+def are_worth_it(
+    patterns: tuple[Pattern, ...], seconds: float, seconds_left: float, max_memory: int | None, first: bool
+) -> bool:
+    """`seconds` more were spent without them. The `first` tables save nearly all the time, later ones half."""
+    if are_in_memory(patterns):
+        return True
+    _spent_without[patterns] += seconds if first else seconds / 2
+    size, missing = placements(patterns), placements(not_on_disk(patterns))
+    to_build = (
+        missing * _TO_BUILD_INTERPRETED if size < SMALL else missing and missing * _TO_BUILD + _TO_COMPILE
+    )
+    price = to_build + size * _TO_LOAD
+    if (_spent_without[patterns] < price and (missing or not first)) or seconds_left < 4 * price:
+        return False
+    from rumbo.core.memory import headroom
+
+    return size + _COMPILER_BYTES < (headroom() // 2 if max_memory is None else max_memory)
