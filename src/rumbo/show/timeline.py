@@ -26,6 +26,17 @@ class Timeline:
                 self.dropped[node] = at
 
     @cached_property
+    def nodes(self) -> list[Node]:
+        """All of them, refused ones too, each parent before its children."""
+        steps = self.steps
+        return list(dict.fromkeys(n for s in steps for n in (*s.entered, s.node, *s.added, *s.dropped)))
+
+    @cached_property
+    def refused(self) -> int:
+        """How many successors never joined the agenda."""
+        return sum(node not in self.joined for node in self.dropped)
+
+    @cached_property
     def informed(self) -> bool:
         return any(node.h for node in self.joined)
 
@@ -83,4 +94,9 @@ class Timeline:
 
 def f_of(node: Node) -> object:
     """g + h, or None for a node that was dropped before it was estimated."""
-    return None if node.h is None else node.g + node.h if node.h else node.g
+    if not node.h:
+        return None if node.h is None else node.g
+    try:
+        return node.g + node.h
+    except TypeError:  # a Decimal and a float, which a greedy search never adds
+        return float(node.g) + float(node.h)

@@ -1,0 +1,105 @@
+"""`rumbo show`."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from rumbo.cli.declare import Option
+from rumbo.cli.options import SearchOptions, Target, Text
+from rumbo.cli.output import EXIT_STATUS, option_name, say, tell
+from rumbo.cli.progress import Watch
+from rumbo.cli.targets import load
+from rumbo.core.errors import ProblemError, brief
+from rumbo.paths.problem import Problem
+from rumbo.paths.search import search
+from rumbo.show import pictures
+from rumbo.show.saving import checked_format, save
+from rumbo.show.words import headline
+
+MOST_TRACED = 300_000  # expansions, unless --max-expansions says otherwise: a trace takes memory
+
+
+@dataclass
+class Request:
+    """What to draw, and where."""
+
+    output: Annotated[
+        str,
+        Option(
+            "--output", "-o", metavar="FILE", help="A picture (.svg, .png, .pdf, .dot) or a replay (.html)."
+        ),
+    ]
+    strategy: Annotated[
+        list[str] | None,
+        Option(
+            "--strategy", "-s", metavar="NAME", help="As for solve. Give it again to replay two side by side."
+        ),
+    ] = None
+    kind: Annotated[
+        Text, Option(help="tree, graph, map, steps or tour. By default, what suits the problem.")
+    ] = None
+    max_nodes: Annotated[int | None, Option(help="Fold what has more nodes than this.")] = None
+    pruned: Annotated[bool, Option("--pruned/--no-pruned", help="Draw the successors that were refused.")] = (
+        True
+    )
+
+
+def command(target: Target, request: Request, options: SearchOptions) -> int:
+    """Draw a search, or write a page that replays it.
+
+    \b
+    rumbo show towns --strategy astar -o tree.svg
+    rumbo show towns --strategy bfs --strategy astar -o replay.html
+    rumbo show tiles --start "7 2 4 5 0 6 8 3 1" -o solution.png
+    """
+    form = checked_format(request.output)
+    strategies: list[Any] = request.strategy or [None]  # type: ignore[list-item]
+    if len(strategies) > 1 and form != "html":
+        raise ProblemError("a picture holds one search; to see several side by side, write an .html page")
+    looks: dict[str, Any] = {"kind": request.kind, "pruned": request.pruned}
+    if request.max_nodes is not None:
+        looks["max_nodes"] = pictures.checked_room(request.max_nodes)
+    if form == "html":
+        looks["title"] = os.path.basename(target.name)
+    loaded = load(target)
+    for note in loaded.notes:
+        tell(note)
+    with redirect_stdout(sys.stderr):
+        results = [_solved(loaded.subject, strategy, request.kind, form, options) for strategy in strategies]
+        with _without_font_warnings():
+            save(results, request.output, **looks)
+    for result in results:
+        say(option_name(headline(result)))
+    say(f"wrote {request.output}")
+    return min(EXIT_STATUS[result.status] for result in results)
+
+
+def _solved(subject: Any, strategy: Any, kind: str | None, form: str, options: SearchOptions) -> Any:
+    if not isinstance(subject, Problem):
+        raise ProblemError(f"{brief(subject)} is not a Problem, a Game or an AndOr")
+    if options.combine is not None:
+        raise ProblemError("--combine applies only to AND/OR problems")
+    kinds = pictures.kinds_of(subject)
+    given = options.given()
+    if pictures.chosen(kind, kinds) not in pictures.UNTRACED or form == "html":
+        given = {"max_expansions": MOST_TRACED, **given, "trace": True}
+    if strategy is None and hasattr(subject, "grid"):
+        strategy = "astar"  # the default jumps over cells, and leaves no explored area to see
+    with Watch() as watch:
+        return search(subject, strategy, **given, progress=watch)
+
+
+@contextmanager
+def _without_font_warnings() -> Iterator[None]:
+    """Graphviz's own Fontconfig complains on standard error of each setting that is newer than itself."""
+    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+        os.close(nowhere)

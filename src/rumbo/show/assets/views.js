@@ -1,0 +1,196 @@
+// The pictures. Each has `element`, its natural `width` and `height`, `resize(scale)`, and `draw(step)`,
+// which gives the point to keep in sight.
+
+class DiagramView {
+  smallest = 0.75; // below this scale its text is too small to read
+  largest = 2.6;
+
+  constructor(search, data) {
+    Object.assign(this, data, { search });
+    this.element = document.adoptNode(new DOMParser().parseFromString(data.svg, "image/svg+xml").documentElement);
+    ({ width: this.width, height: this.height } = this.element.viewBox.baseVal);
+    this.parts = new Map([...this.element.querySelectorAll("g[data-id]")].map((g) => [g.dataset.id, g]));
+  }
+
+  resize(scale) {
+    this.element.setAttribute("width", this.width * scale);
+    this.element.setAttribute("height", this.height * scale);
+  }
+
+  mark(id, ...classes) {
+    const part = this.parts.get(id);
+    part?.setAttribute("class", [part.classList[0], ...classes.filter(Boolean)].join(" "));
+  }
+
+  middleOf(id) {
+    const box = this.parts.get(id)?.getBoundingClientRect();
+    return box && [box.x + box.width / 2, box.y + box.height / 2];
+  }
+}
+
+class TreeView extends DiagramView {
+  draw(step) {
+    const { search } = this;
+    const ended = step === search.length - 1;
+    const line = lineTo(search, search.current(step));
+    const onLine = new Set(line);
+    const nearest = line.find((node) => this.shown.includes(node));
+    const name = nearest === undefined ? "top" : `n${this.shown.indexOf(nearest)}`;
+    const focus = nearest === line[0] ? name : `fold-${name}`;
+    this.shown.forEach((node, at) => {
+      const status = search.status(node, step);
+      const solution = ended && search.solution.has(node) && "solution";
+      this.mark(`n${at}`, status, solution);
+      this.mark(`to-n${at}`, status, solution, onLine.has(node) && "line");
+    });
+    for (const [id, born] of Object.entries(this.folds)) {
+      this.mark(id, born > step && "future", id === focus && "current");
+      this.mark(`to-${id}`, born > step && "future");
+    }
+    return this.middleOf(focus);
+  }
+}
+
+class GraphView extends DiagramView {
+  draw(step) {
+    const { search } = this;
+    const ended = step === search.length - 1;
+    const statuses = search.stateStatuses(step);
+    const line = lineTo(search, search.current(step)).map((node) => this.shown.indexOf(search.nodes.state[node]));
+    const onLine = new Set(line.flatMap((at, i) => [`s${at}-s${line[i + 1]}`, `s${line[i + 1]}-s${at}`]));
+    const path = new Set(ended ? search.path : []);
+    this.shown.forEach((state, at) => this.mark(`s${at}`, STATUSES[statuses[state]], path.has(state) && "solution"));
+    for (const [id, used] of Object.entries(this.edges)) {
+      this.mark(id, onLine.has(id) && "line", ended && used && "solution");
+    }
+    return this.middleOf(`s${line[0]}`);
+  }
+}
+
+class MapView {
+  smallest = 0;
+  largest = Infinity;
+
+  constructor(search, data) {
+    Object.assign(this, data, { search });
+    ({ width: this.width, height: this.height } = data.ink);
+    this.element = canvas(1, 1);
+    this.explored = canvas(this.width, this.height);
+    this.walls = canvas(this.width, this.height);
+    this.pixels = new ImageData(this.width, this.height);
+  }
+
+  resize(scale) {
+    const [width, height] = [this.width * scale, this.height * scale];
+    this.sharpness = Math.min(devicePixelRatio, 2400 / Math.max(width, height));
+    this.scale = scale;
+    Object.assign(this.element, { width: width * this.sharpness, height: height * this.sharpness });
+    Object.assign(this.element.style, { width: `${width}px`, height: `${height}px` });
+  }
+
+  draw(step) {
+    const { search, scale } = this;
+    const theme = getComputedStyle(document.documentElement);
+    const colour = (name) => theme.getPropertyValue(`--${name}`).trim();
+    const pen = this.element.getContext("2d");
+    const statuses = search.stateStatuses(step);
+    pen.reset();
+    pen.scale(this.sharpness, this.sharpness);
+    pen.imageSmoothingEnabled = !this.cells || scale * this.sharpness < 2;
+    const layers = [this.paintExplored(statuses, colour), this.paintWalls(colour("wall"))];
+    for (const layer of this.cells ? layers : layers.reverse()) {
+      pen.drawImage(layer, 0, 0, this.width * scale, this.height * scale);
+    }
+    if (this.hasRings) {
+      statuses.forEach((status, state) => {
+        if (STATUSES[status] === "open") this.dot(pen, state, this.ring, colour("open"), colour("frontier"));
+      });
+    }
+    const solved = step === search.length - 1 && search.path.length > 0;
+    const line = lineTo(search, search.current(step)).map((node) => search.nodes.state[node]);
+    this.stroke(pen, solved ? search.path : line, solved ? 4 : 2, colour(solved ? "path" : "ink"));
+    this.dot(pen, line[0], 6, colour("ink"), colour("paper"));
+    Object.assign(pen, { font: "bold 13px system-ui", textAlign: "center", textBaseline: "middle" });
+    for (const [letter, state] of this.ends) {
+      this.dot(pen, state, 10, colour("paper"), colour("path"));
+      pen.fillStyle = colour("ink");
+      pen.fillText(letter, ...this.point(state));
+    }
+    const box = this.element.getBoundingClientRect();
+    const [x, y] = this.point(line[0]);
+    return [box.x + x, box.y + y];
+  }
+
+  get ring() {
+    return Math.min(8, this.scale * (this.cells ? 0.32 : this.spot));
+  }
+
+  get hasRings() {
+    return this.ring >= 2.5;
+  }
+
+  point(state) {
+    const { x, y } = this.search.states;
+    return [(x[state] + 0.5) * this.scale, (y[state] + 0.5) * this.scale];
+  }
+
+  // Pixel by pixel: a hundred thousand calls of fillRect would take too long for one frame.
+  paintExplored(statuses, colour) {
+    const { x, y } = this.search.states;
+    const words = new Uint32Array(this.pixels.data.buffer).fill(0);
+    const [closed, open] = [colour("explored"), colour("frontier")].map(asPixel);
+    const reach = this.spot;
+    for (let state = 0; state < statuses.length; state++) {
+      const isOpen = statuses[state] === STRENGTH.open;
+      if (statuses[state] < STRENGTH.open || (isOpen && this.hasRings)) continue;
+      for (let down = -reach; down <= reach; down++) {
+        const across = Math.floor(Math.sqrt(reach * reach + reach - down * down));
+        const middle = (y[state] + down) * this.width + x[state];
+        for (let at = middle - across; at <= middle + across; at++) words[at] = isOpen ? open : closed;
+      }
+    }
+    this.explored.getContext("2d").putImageData(this.pixels, 0, 0);
+    return this.explored;
+  }
+
+  paintWalls(colour) {
+    if (this.wallColour !== colour) {
+      const pen = this.walls.getContext("2d");
+      pen.reset();
+      pen.drawImage(this.ink, 0, 0);
+      Object.assign(pen, { globalCompositeOperation: "source-in", fillStyle: colour });
+      pen.fillRect(0, 0, this.width, this.height);
+      this.wallColour = colour;
+    }
+    return this.walls;
+  }
+
+  stroke(pen, states, lineWidth, strokeStyle) {
+    Object.assign(pen, { lineWidth, strokeStyle, lineJoin: "round", lineCap: "round" });
+    pen.beginPath();
+    let last = null;
+    for (const point of states.map((state) => this.point(state))) {
+      const leaps = last && this.wraps && Math.hypot(point[0] - last[0], point[1] - last[1]) > 1.5 * this.scale;
+      leaps ? pen.moveTo(...point) : pen.lineTo(...point);
+      last = point;
+    }
+    pen.stroke();
+  }
+
+  dot(pen, state, radius, fillStyle, strokeStyle) {
+    Object.assign(pen, { fillStyle, strokeStyle, lineWidth: 2 });
+    pen.beginPath();
+    pen.arc(...this.point(state), radius, 0, 2 * Math.PI);
+    pen.fill();
+    pen.stroke();
+  }
+}
+
+function canvas(width, height) {
+  return Object.assign(document.createElement("canvas"), { width, height });
+}
+
+function asPixel(hex) {
+  const bytes = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+  return new Uint32Array(Uint8Array.of(...bytes, 255).buffer)[0];
+}

@@ -1,0 +1,59 @@
+"""Writing a picture or a page to a file."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from rumbo.core.errors import FormatError
+from rumbo.core.files import replace_file
+from rumbo.show.diagram import Picture
+from rumbo.show.page import Page, replay
+from rumbo.show.pictures import picture, suited
+
+_FORMATS = {
+    ".svg": "svg",
+    ".png": "png",
+    ".pdf": "pdf",
+    ".dot": "dot",
+    ".gv": "dot",
+    ".html": "html",
+    ".htm": "html",
+}
+
+
+def save(thing: Any, path: str | PathLike[str], **options: Any) -> None:
+    """Write a picture (.svg, .png, .pdf, .dot) or a replay (.html). The file is replaced whole or not at all.
+
+    `thing` is a result, a list of results to replay side by side, a `Picture` or a `Page`. The options are
+    those of `picture` and `replay`.
+    """
+    form = checked_format(path)
+    if not isinstance(thing, Picture | Page):
+        results = thing if isinstance(thing, list | tuple) else [thing]
+        if form == "html":
+            thing = replay(*results, **options)
+        elif len(results) == 1:
+            if form == "dot" and options.get("kind") is None:  # which cannot hold a map's pixels
+                options["kind"] = next(kind for kind in suited(results[0]) if kind != "map")
+            thing = picture(results[0], **options)
+        else:
+            raise FormatError("a picture holds one search; an .html page holds several", path)
+    elif options:
+        raise TypeError(f"a {type(thing).__name__} is drawn already, and takes no options")
+    if not hasattr(thing, form):
+        raise FormatError(f"a {type(thing).__name__} cannot be written as {form.upper()}", path)
+    content = getattr(thing, form)()
+    try:
+        replace_file(Path(path).resolve(), content.encode() if isinstance(content, str) else content)
+    except OSError as error:
+        raise FormatError(f"cannot be written: {error.strerror}", path) from None
+
+
+def checked_format(path: str | PathLike[str]) -> str:
+    """The format that the name asks for, if the file has a folder to go in."""
+    file = Path(path)
+    if file.suffix.lower() not in _FORMATS:
+        raise FormatError("the name must end in .svg, .png, .pdf, .dot or .html", path)
+    if not file.parent.is_dir():
+        raise FormatError("cannot be written: there is no such folder", path)
+    return _FORMATS[file.suffix.lower()]

@@ -1,0 +1,77 @@
+"""The search tree of a search for a path."""
+
+from operator import attrgetter
+
+from rumbo.core.text import label
+from rumbo.paths.node import Node
+from rumbo.show import labels, style
+from rumbo.show.agendas import sums
+from rumbo.show.diagram import Diagram
+from rumbo.show.folding import Folding, tree_diagram
+from rumbo.show.run import Run
+from rumbo.show.words import clipped, counted, figure
+
+
+class SearchTree:
+    """`pruned`: whether to draw the successors that were refused, if there is room for them all."""
+
+    def __init__(self, run: Run, room: int, pruned: bool = True):
+        self.run, self.timeline = run, run.timeline
+        timeline = self.timeline
+        self.refused = timeline.refused
+        self.has_refused = pruned and len(timeline.joined) + self.refused <= room
+        nodes = timeline.nodes if self.has_refused else list(timeline.joined)
+        self.folding = Folding(nodes, attrgetter("parent"), room, run.solution)
+        self.names = {node: f"n{at}" for at, node in enumerate(self.folding.shown)}
+
+    def diagram(self) -> Diagram:
+        shown, solution = self.folding.shown, set(self.run.solution)
+        roots = [self.names[node] for node in shown if node.parent is None]
+        diagram = tree_diagram([node.depth for node in shown], roots)
+        for node, name in self.names.items():
+            status = self.timeline.status(node)
+            marked = "solution" if node in solution else status
+            look = style.NODES[status] | style.NODES[marked]
+            diagram.node(name, label=self._label(node, status), id=name, **look)
+            above, skipped = self.folding.gaps.get(node, (node.parent, 0))
+            if above is not None:
+                words = f"… {counted(skipped, 'node')} …" if skipped else _action(node)
+                look = style.EDGES.get(marked, {}) | ({"style": "dashed"} if skipped else {})
+                caption = labels.text(f" {words} ", 9, style.FAINT) if words else None
+                diagram.edge(self.names[above], name, label=caption, id=f"to-{name}", **look)
+        self.folding.draw_folds(diagram, self.names.__getitem__)
+        return diagram
+
+    def captioned(self) -> Diagram:
+        diagram = self.diagram()
+        used = {*map(self.timeline.status, self.folding.shown), *["solution"] * bool(self.run.solution)}
+        looks = {name: look for name, look in style.NODES.items() if name in used}
+        key = (
+            f"#n is the order of expansion. Under each state is {'g+h=f' if self.timeline.informed else 'g'}."
+        )
+        diagram.caption(self.run.title, [key, *self.notes()], looks)
+        return diagram
+
+    def notes(self) -> list[str]:
+        more = f"Not drawn: {counted(self.refused, 'successor')} pruned when generated."
+        return self.folding.notes() + [more] * bool(self.refused and not self.has_refused)
+
+    def _label(self, node: Node, status: str) -> labels.Markup:
+        timeline = self.timeline
+        why = labels.text(f"× {node.why}", 8, style.WHY) if status == "pruned" else None
+        if node not in timeline.joined:
+            return labels.stacked(labels.state(self.run.name(node.state), 11, style.FAINT), why, padding=0)
+        step = timeline.steps[timeline.taken[node]] if node in timeline.taken else None
+        order = step and labels.text(f"#{step.index + 1}", 10, style.ORDER, bold=True)
+        values = sums(node, timeline.informed) + f" [{clipped(figure(node.value), 20)}]" * timeline.own_values
+        heading = None
+        if step and node.parent is None and (step.bound is not None or step.backward):
+            words = "from the goal" if step.backward else f"bound {figure(step.bound)}"
+            heading = labels.text(words, 9, style.FAINT)
+        name = self.run.name(node.state)
+        top = [order, labels.state(name)] if "\n" in name else [labels.beside(order, labels.state(name))]
+        return labels.stacked(heading, *top, labels.text(values, 10, style.FAINT), why, padding=0)
+
+
+def _action(node: Node) -> str:
+    return "" if node.action is None else clipped(label(node.action), 20)
