@@ -96,6 +96,8 @@ def _verdict(result: Result) -> str:
 def _route(result: Result, problem: Any) -> list[str]:
     if result.path is None or result.actions is None:
         return []
+    if (drawn := problem.sketch(result)) is not None:
+        return drawn  # type: ignore[no-any-return]
     named = any(action is not None for action in result.actions)
     if problem.show is not None:
         pictures = [str(problem.show(state)) for state in result.path]

@@ -4,7 +4,7 @@ import ast
 import inspect
 import sys
 from contextlib import redirect_stdout, suppress
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, is_dataclass
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from importlib.util import find_spec, module_from_spec, spec_from_loader
@@ -29,6 +29,8 @@ class Loaded:
     """How the target was read, for the user."""
     compilable: bool = False
     """Whether it is Python that runs interpreted unless --compile is given."""
+    strategy: Any = None
+    """The one that its module names, for when none is given."""
 
 
 def example_names() -> list[str]:
@@ -112,7 +114,10 @@ def _from_module(module: ModuleType, name: str, target: Target) -> Loaded:
         raise ProblemError(f"{target.name} defines no {names[0]!r}; name yours as in file.py:name")
     if inspect.isfunction(subject):
         subject = _built(subject, texts, target)
-    return _with_ends(subject, texts, target)
+    loaded = _with_ends(subject, texts, target)
+    named = getattr(module, "strategy", None)
+    loaded.strategy = named if isinstance(named, str) or is_dataclass(named) else None
+    return loaded
 
 
 def _built(build: Any, texts: dict[str, str], target: Target) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
 
-ROUNDING = 1e-9  # floats whose relative difference is smaller count as equal
+ROUNDING = 1e-12  # floats whose relative difference is smaller count as equal
 
 
 def plain_number(value: Any, what: Callable[[], str]) -> Any:

@@ -2,6 +2,7 @@
 
 import ctypes
 import struct
+from array import array
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
@@ -27,6 +28,15 @@ def weave(method: Any) -> Callable[..., Any]:
     if key not in _kernels:
         _kernels[key] = _build(method, parts)
     return partial(_kernels[key], parts)
+
+
+def resident(method: Any) -> Callable[..., int]:
+    """As `weave`, for a method of integers. The variables stay in the block, where Python cannot see them."""
+    woven: Any = weave(method)
+    (parts,) = woven.args
+    words = array("q", woven.func.snapshot(parts, *range(method.__code__.co_argcount - 1)))
+    block = (ctypes.c_char * (8 * len(words))).from_buffer(words)
+    return partial(woven.func.rerun, (words, block, parts))
 
 
 class _Block:
@@ -98,4 +108,9 @@ def _build(method: Any, parts: list[Part]) -> Callable[..., Any]:
         *failures(woven),
         "return result",
     ]
-    return define(method, caller, namespace)
+    arguments = [f"words[{at + 2}] = argument_{at}" for at in range(code.co_argcount - 1)]
+    rerun = ["words, block, parts = parts", *arguments, "raised = routine(block)", *failures(woven)]
+    kernel: Any = define(method, caller, namespace)
+    kernel.snapshot = define(method, [*caller[:2], "return block"], namespace)
+    kernel.rerun = define(method, [*rerun, "return words[1]"], namespace)
+    return kernel  # type: ignore[no-any-return]

@@ -20,14 +20,16 @@ class AgendaLoop(Part):
         self.pruning.tidy()
         self.add_starts()
         stop = self.tested + budget
-        while self.tested < stop and not self.pruning.crowded():
+        while (self.tested < stop or self.node != NONE) and not self.pruning.crowded():
             if self.node == NONE:
                 # 1. Take the next node. With none left, there is no solution.
                 self.node = self.take()
                 if self.node == NONE:
                     return EXHAUSTED
                 # 2. If it is a goal, its path is a solution.
-                if self.space.is_goal(self.nodes.states[self.node], self.nodes.keys[self.node]):
+                if self.tests_goal and self.space.is_goal(
+                    self.nodes.states[self.node], self.nodes.keys[self.node]
+                ):
                     return FOUND
             # 3. Otherwise its successors join the agenda.
             if not self.bounds.is_at_max_depth(self.nodes.depth(self.node)):
@@ -41,7 +43,7 @@ class AgendaLoop(Part):
         nodes = self.nodes
         while nodes.waiting > 0:
             node = self.agenda.take()
-            if self.has_views and node == NONE:  # a user's agenda threw the rest away
+            if self.agenda.may_end and node == NONE:
                 break
             if not nodes.is_waiting(node):
                 continue
@@ -74,6 +76,8 @@ class AgendaLoop(Part):
                 self.last_step = step
                 self.step_sizes += 1
             key = space.key(child)
+            if self.logging:
+                self.log.add(node, key, step)
             if not (self.skips_parent and key == came_from):
                 self.offer(node, state, h, child, key, space.total(g, step), depth + 1, action, False)
         if nodes.tracing:
@@ -85,7 +89,11 @@ class AgendaLoop(Part):
         space = self.space
         for child, _, action in space.edges(state):
             self.pruning.prefetch(space.key(child))
-            if space.cheap_estimates and self.bounds.informed and space.estimate_after(state, h, action, child) < h:
+            if (
+                space.cheap_estimates
+                and self.bounds.informed
+                and space.estimate_after(state, h, action, child) < h
+            ):
                 self.prefetch_children(child)
         if space.cheap_estimates and self.nodes.waiting > _AHEAD:
             upcoming = self.agenda.upcoming(_AHEAD)
@@ -155,6 +163,9 @@ class AgendaLoop(Part):
         self.prefetches = engine.compiled and space.cheap_edges and pruning.indexed
         self.skips_parent = engine.compiled and space.undoable and pruning.prunes
         self.foreseen = NONE
+        self.tests_goal = setup.goal_test != "never"
+        self.logging = False  # every edge seen, in `log`
+        self.log: Any = None
         self.watches_steps = False  # to learn whether fewest steps means lowest cost
         self.last_step = -1.0 if space.cost_kind in ("f4", "f8") else -1
         self.step_sizes = 0

@@ -11,6 +11,8 @@ from rumbo.paths.setup import Setup
 class Agenda(Part):
     """The nodes that wait, by number. They are added in ascending order."""
 
+    may_end = False  # `take` may give NONE while nodes still wait
+
     def add(self, node: int, g: Any, h: Any) -> None:
         raise NotImplementedError
 
@@ -216,6 +218,7 @@ class GoalsFirst(Agenda):
 
     def __init__(self, setup: Setup, nodes: Nodes, inner: Agenda):
         self.space, self.nodes, self.inner = setup.space, nodes, inner
+        self.may_end = inner.may_end
         nodes.has_marks = True
         self.goals = setup.engine.column("i4")
         self.next = 0
@@ -241,6 +244,8 @@ class GoalsFirst(Agenda):
 
 class Borrowed(Agenda):
     """An agenda of the user's own, which deals in `Node`s."""
+
+    may_end = True
 
     def __init__(self, setup: Setup, nodes: Nodes, own: Any):
         self.nodes, self.own = nodes, own

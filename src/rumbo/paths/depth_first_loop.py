@@ -73,7 +73,9 @@ class DepthFirstLoop(Part):
         entered, _ = self.enter(start, 0, start, key, 0, self.no_action, True)
         return entered and self.space.is_goal(start, key)
 
-    def enter(self, state: Any, h: Any, child: Any, key: Any, g: Any, action: Any, root: bool) -> tuple[bool, Any]:
+    def enter(
+        self, state: Any, h: Any, child: Any, key: Any, g: Any, action: Any, root: bool
+    ) -> tuple[bool, Any]:
         """Lengthen the line, unless pruning or a bound drops the new path. Gives whether, and the child's h."""
         line, bounds = self.line, self.bounds
         if line.holds(key):

@@ -25,13 +25,17 @@ class OneRound(Procedure):
     goes_on = True
     loop: DepthFirstLoop
 
-    def __init__(self, setup: Setup, informed: bool, improving: bool, deepens: str | None = None):
+    def __init__(
+        self, setup: Setup, informed: bool, improving: bool, deepens: str | None = None, by_cost: bool = True
+    ):
         super().__init__(setup)
         bounds = Bounds(setup, informed, informed, improving)
-        self.loop = DepthFirstLoop(setup, bounds, deepens != "depth", deepens == "depth", deepens == "cost")
+        self.loop = DepthFirstLoop(
+            setup, bounds, by_cost and deepens != "depth", deepens == "depth", deepens == "cost"
+        )
         self.run = setup.engine.sliced(self.loop.advance)
         self.signal = RUNNING
-        self.at_goal = self.too_deep = False
+        self.at_goal = False
 
     @property
     def steps(self) -> int:
@@ -42,7 +46,6 @@ class OneRound(Procedure):
         if self.signal == FOUND and loop.bounds.improving:
             loop.bounds.beat(loop.line.last()[1])
         self.signal = self.advance_loop(budget, onward=not loop.bounds.improving)
-        self.too_deep = bool(loop.beyond_horizon)
         return self.signal
 
     def advance_loop(self, budget: int, onward: bool) -> int:
@@ -68,7 +71,7 @@ class OneRound(Procedure):
         return self.loop.bounds.floor() if self.loop.started == len(self.loop.starts) else 0
 
     def cut_by(self) -> str | None:
-        self.loop.bounds.too_deep = int(self.too_deep)
+        self.loop.bounds.too_deep = self.loop.beyond_horizon
         return self.loop.bounds.cut_by()
 
     def closest(self, heuristic: Callable[[Any], Any] | None) -> Callable[[], Node] | Node | None:
@@ -155,7 +158,6 @@ class Rounds(OneRound):
         else:
             self.over = loop.beyond == loop.bounds.endless
             self.least = loop.beyond
-        self.too_deep = bool(loop.beyond_horizon)
         size = loop.generated - self.round_began
         if size > _LARGE_ROUND and size < _LEAST_GROWTH * self.last_round:
             self.leap = 2 * self.leap or self.least - self.reach

@@ -4,13 +4,14 @@ from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.names import named
-from rumbo.paths import strategies
+from rumbo.paths import local, strategies
 from rumbo.paths.strategy import Strategy
 
 STRATEGIES: dict[str, type[Strategy]] = {
     kind.name: kind
-    for kind in Strategy.__subclasses__()
-    if kind.name and kind.__module__ == strategies.__name__
+    for module in (strategies, local)
+    for kind in vars(module).values()
+    if isinstance(kind, type) and issubclass(kind, Strategy) and kind.name
 }
 
 

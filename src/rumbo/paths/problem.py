@@ -10,6 +10,7 @@ from rumbo.paths.mappings import checked_costs, checked_edges, checked_estimates
 from rumbo.paths.space import Space
 
 if TYPE_CHECKING:
+    from rumbo.paths.options import Options
     from rumbo.paths.result import Result
     from rumbo.paths.strategy import Strategy
 
@@ -131,6 +132,10 @@ class Problem:
         """With compile=None: the steps to interpret before compiling pays, or None never to compile."""
         return None
 
+    def strategy_for(self, options: "Options") -> "Strategy | None":
+        """As `default_strategy`, for a space whose own way does not take every option."""
+        return self.default_strategy()
+
     def default_strategy(self) -> "Strategy | None":
         """The fastest way to a cheapest path, where the space knows better than the general rule."""
         return None
@@ -150,8 +155,12 @@ class Problem:
         """Why there is no path, if that is known without a search."""
         return None
 
-    def shortcut(self) -> "Result | None":
+    def shortcut(self, compile: bool = False) -> "Result | None":
         """The answer to `search(problem)` with no strategy or option, if there is a leaner way to it."""
+        return None
+
+    def sketch(self, result: "Result") -> list[str] | None:
+        """Lines of text that show a solution better than the list of its states does."""
         return None
 
 

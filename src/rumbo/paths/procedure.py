@@ -39,6 +39,10 @@ class Procedure:
         """The solution just found, as the space has it."""
         raise NotImplementedError
 
+    def narrated(self) -> Route:
+        """The solution just found, in the user's terms."""
+        return self.setup.space.narrate(self.solution())
+
     def bound(self) -> Any:
         """No solution costs less than this, apart from those already found."""
         return 0

@@ -69,6 +69,12 @@ class Cycles(Pruning):
     def drops(self, key: Any, g: Any, depth: int, fresh: int) -> bool:
         return key in self.line
 
+    def disown(self, node: int) -> None:
+        """The node's number will be given to another."""
+        depth = self.nodes.depths[node]
+        if depth < len(self.trail) and self.trail[depth] == node:
+            self.trail[depth] = NONE
+
 
 class Paths(Pruning):
     """A path gives way to an earlier one to the same state that is no worse in all that matters.

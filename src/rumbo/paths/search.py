@@ -33,8 +33,8 @@ def search(problem: Problem, strategy: Any = None, **options: Any) -> Result:
     >>> search(Problem(start="A", goal="C", edges=roads))
     Result(solved, cost 3, optimal: A → B → C)
     """
-    if strategy is None and not options and isinstance(problem, Problem):
-        answer = problem.shortcut()
+    if strategy is None and (not options or options == {"compile": True}) and isinstance(problem, Problem):
+        answer = problem.shortcut(bool(options))
         if answer is not None:
             return answer
     return Search(problem, strategy, **options).run()
@@ -88,7 +88,7 @@ class Search:
 
     def _default_strategy(self) -> Strategy:
         problem = self.problem
-        if (own := problem.default_strategy()) is not None:
+        if (own := problem.strategy_for(self.options)) is not None:
             return own
         if problem.heuristic is not None:
             return AStar()

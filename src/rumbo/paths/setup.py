@@ -20,6 +20,7 @@ Ties = str | Callable[[Node], Any] | None
 class Setup:
     space: Space
     engine: Engine
+    problem: Any = None
     prune: str = "paths"
     ties: Ties = None
     max_depth: int | None = None

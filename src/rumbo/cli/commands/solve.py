@@ -40,6 +40,7 @@ def command(target: Target, request: Request, options: SearchOptions) -> int:
     rumbo solve puzzle.py --compile --max-seconds 60 --json
     """
     loaded = load(target)
+    request.strategy = request.strategy or loaded.strategy
     for kind in type(loaded.subject).__mro__:
         package = kind.__module__.split(".")
         if package[0] == "rumbo" and package[1] in _SOLVERS:

@@ -1,0 +1,127 @@
+"""A* that notes every edge it sees, and the explicit graph that those edges make."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from rumbo.core.numbers import plain_number
+from rumbo.core.parts import Part
+from rumbo.core.status import EXHAUSTED, FOUND
+from rumbo.paths.agenda_procedure import AgendaProcedure, build_loop
+from rumbo.paths.agendas import Ranked
+from rumbo.paths.function_space import FunctionSpace
+from rumbo.paths.nodes import NONE
+from rumbo.paths.ranking import Ranking
+from rumbo.paths.retrace import retrace
+from rumbo.paths.setup import Setup
+from rumbo.paths.space import Route
+
+SOURCE, SINK = 0, 1  # above the starts, and below the goals
+
+
+class EdgeLog(Part):
+    def __init__(self, setup: Setup):
+        self.tails = setup.engine.column("i4")
+        self.heads = setup.engine.column(setup.key_kind)
+        self.steps = setup.engine.column(setup.space.cost_kind)
+
+    def add(self, node: int, key: Any, step: Any) -> None:
+        self.tails.append(node)
+        self.heads.append(key)
+        self.steps.append(step)
+
+
+class Edge(NamedTuple):
+    head: int
+    step: Any
+    which: int  # of the parallel edges of this cost
+
+
+@dataclass
+class Explored:
+    """One vertex for each key reached, numbered in order of discovery, so the numbers last."""
+
+    edges: list[list[Edge]]
+    costs: list[Any]  # the lowest known from a start
+    nodes: list[int]  # in the loop's table
+
+
+class Exploration(AgendaProcedure):
+    """Its `advance` passes the goals by, and only notes them."""
+
+    def __init__(self, setup: Setup):
+        inner = replace(setup, prune="paths", record=None, goal_test="taken")
+        loop = build_loop(
+            inner,
+            lambda nodes: Ranked(inner, Ranking(inner, nodes, "f")),
+            informed=True,
+            trusting=True,
+            by_cost=True,
+        )
+        loop.logging, loop.log = True, EdgeLog(inner)
+        super().__init__(inner, loop, "order")
+        self.plain = FunctionSpace(setup.problem)
+        self.goals: list[int] = []
+        self.frontier: Any = 0  # every path that costs less has been seen whole
+
+    def explore(self, budget: int) -> int:
+        signal = AgendaProcedure.advance(self, budget)
+        if signal == FOUND:
+            self.goals.append(self.loop.node)
+        if signal == EXHAUSTED:
+            self.frontier = math.inf
+        elif self.loop.last != NONE:
+            self.frontier = max(self.frontier, self.loop.nodes.total(self.loop.last))
+        return signal
+
+    def graph(self) -> Explored:
+        nodes, log = self.loop.nodes, self.loop.log
+        graph = Explored([[], []], [0, math.inf], [NONE, NONE])
+        numbers: dict[Any, int] = {}
+        vertices = [numbers.setdefault(key, len(numbers) + 2) for key in nodes.keys[:]]
+        for node, (vertex, cost, parent) in enumerate(
+            zip(vertices, nodes.costs[:], nodes.parents[:], strict=True)
+        ):
+            if vertex == len(graph.edges):
+                graph.edges.append([])
+                graph.costs.append(cost)
+                graph.nodes.append(node)
+            graph.costs[vertex] = min(graph.costs[vertex], cost)
+            if parent == NONE:
+                graph.edges[SOURCE].append(Edge(vertex, 0, 0))
+        first_expanded: dict[int, int] = {}
+        parallel: Counter[tuple[int, Any]] = Counter()
+        last = NONE
+        for tail, key, step in zip(log.tails[:], log.heads[:], log.steps[:], strict=True):
+            if tail != last:
+                last = tail
+                parallel.clear()
+            if (
+                first_expanded.setdefault(vertices[tail], tail) == tail
+                and (head := numbers.get(key)) is not None
+            ):
+                graph.edges[vertices[tail]].append(Edge(head, step, parallel[head, step]))
+                parallel[head, step] += 1
+        for vertex in dict.fromkeys(vertices[goal] for goal in self.goals):
+            graph.edges[vertex].insert(0, Edge(SINK, 0, 0))
+            graph.costs[SINK] = min(graph.costs[SINK], graph.costs[vertex])
+        return graph
+
+    def state(self, graph: Explored, vertex: int) -> Any:
+        return self.setup.space.decode(self.loop.nodes.states[graph.nodes[vertex]])
+
+    def route(self, graph: Explored, edges: Iterable[Edge]) -> Route:
+        """In the user's terms, from edges that lead from SOURCE to SINK."""
+        first, *rest, _ = edges
+        start = self.setup.space.narrate(self.loop.nodes.route(graph.nodes[first.head])).states[0]
+        step_of = self.setup.space.decode_cost
+        legs = [
+            (self.state(graph, edge.head), plain_number(step_of(edge.step), str), edge.which) for edge in rest
+        ]
+        route = retrace(self.plain, start, legs)
+        if self.loop.bounds.informed:
+            estimates = (self.loop.nodes.estimates[graph.nodes[edge.head]] for edge in (first, *rest))
+            route.estimates = list(map(self.setup.space.decode_cost, estimates))
+        return route

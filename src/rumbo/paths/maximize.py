@@ -1,0 +1,154 @@
+"""`maximize`: depth-first branch and bound, on values turned negative."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rumbo.core.errors import ProblemError, brief
+from rumbo.core.numbers import plain_number
+from rumbo.core.status import EXHAUSTED, FOUND
+from rumbo.core.text import label, number
+from rumbo.paths.depth_first_procedure import OneRound
+from rumbo.paths.problem import Function, Problem
+from rumbo.paths.procedure import Procedure
+from rumbo.paths.result import Result
+from rumbo.paths.search import Search
+from rumbo.paths.setup import Setup
+from rumbo.paths.space import Route, Space
+from rumbo.paths.strategies import BranchAndBound
+from rumbo.paths.strategy import Strategy
+
+
+class Maximum(Result):
+    """A result whose `state` is the best found. `value`, like `cost`, is its value, and `bound` is an upper one."""
+
+    @property
+    def state(self) -> Any:
+        return self.path[-1] if self.path else None
+
+    @property
+    def value(self) -> Any:
+        return self.cost
+
+    def __repr__(self) -> str:
+        proof = "optimal" if self.optimal else "not proven optimal"
+        return (
+            f"Maximum({number(self.value)}, {proof}, at {label(self.state)})" if self else super().__repr__()
+        )
+
+
+def maximize(
+    *,
+    start: Any,
+    successors: Function,
+    value: Function,
+    upper_bound: Function | None = None,
+    key: Function | None = None,
+    **options: Any,
+) -> Maximum:
+    """Find the reachable state of highest `value(state)`.
+
+    `upper_bound(state)` is at least the value of the state and of all that can be reached from it. Give the
+    promising successors first. At a limit the result is the best so far, and not `optimal`.
+
+    >>> maximize(start=0, successors=lambda n: [m for m in (n + 7, n + 11) if m <= 30], value=lambda n: n)
+    Maximum(29, optimal, at 29)
+    """
+    problem = Maximization(value, start=start, successors=successors, heuristic=upper_bound, key=key)
+    result = _Ascent(problem, Highest(), **options).run()
+    cost, bound = (None if negative is None else 0 - negative for negative in (result.cost, result.bound))
+    return Maximum(**{**vars(result), "cost": cost, "bound": bound})
+
+
+class Maximization(Problem):
+    def __init__(self, value: Any, **parts: Any):
+        super().__init__(**parts)
+        if not (callable(value) or hasattr(value, "keys")):
+            raise ProblemError(f"value= takes a function or a mapping, not {brief(value)}")
+        self.value = value
+
+    def checked_value(self, state: Any) -> Any:
+        value = self.value(state) if callable(self.value) else self.value.get(state, 0)
+        return value if type(value) is int else plain_number(value, lambda: f"the value of {brief(state)}")
+
+
+class _Ascent(Search):
+    least_cost = -math.inf
+
+    def _check_ends(self) -> None:
+        pass
+
+
+@dataclass(frozen=True)
+class Highest(Strategy):
+    properties = BranchAndBound(depth_first=True).properties
+
+    def procedure(self, setup: Setup) -> Procedure:
+        if setup.max_cost is not None:
+            raise ProblemError("max_cost does not apply to maximize: keep the budget in the state")
+        return _Records(replace(setup, space=Negated(setup.space)))
+
+
+class Negated(Space):
+    """Steps are free, the estimate is minus the upper bound, and a goal is a state that sets a record."""
+
+    estimate_kind = "f8"
+    informed = True
+
+    def __init__(self, inner: Space):
+        self.inner = inner
+        self.state_kind, self.key_kind, self.action_kind = inner.state_kind, inner.key_kind, inner.action_kind
+        self.keyed = inner.keyed
+        self.record = -math.inf
+        self.decode: Callable[[Any], Any] = inner.decode  # type: ignore[method-assign, assignment]
+
+    def starts(self) -> list[Any]:
+        return self.inner.starts()
+
+    def expand(self, state: Any) -> None:
+        self.inner.expand(state)
+
+    def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+        for child, _, action in self.inner.edges(state):
+            yield child, 0, action
+
+    def key(self, state: Any) -> Any:
+        return self.inner.key(state)
+
+    def estimate(self, state: Any) -> Any:
+        return -self.inner.estimate(state) if self.inner.informed else -math.inf
+
+    def is_goal(self, state: Any, key: Any) -> bool:
+        worth = self.inner.worth(state)
+        if worth > self.record:
+            self.record = worth
+            return True
+        return False
+
+    def audit(self) -> None:
+        self.inner.audit()
+
+
+class _Records(OneRound):
+    def __init__(self, setup: Setup):
+        super().__init__(setup, informed=True, improving=True, by_cost=False)
+        self.space: Any = setup.space
+
+    def advance(self, budget: int) -> int:
+        if self.signal == FOUND:
+            self.loop.bounds.beat(-self.space.record)
+        self.signal = self.advance_loop(budget, onward=True)
+        return self.signal
+
+    def narrated(self) -> Route:
+        found = self.solution()
+        steps = len(found.states)
+        route = self.space.inner.narrate(Route(found.states, found.actions, list(range(steps)), [0] * steps))
+        costs = [0] * (steps - 1) + [-self.setup.problem.checked_value(route.states[-1])]
+        return Route(route.states, route.actions, costs, [*found.estimates[:-1], 0])
+
+    def bound(self) -> Any:
+        if self.signal == EXHAUSTED:
+            return math.inf
+        return self.loop.bounds.lowest_start if self.loop.started else -math.inf
