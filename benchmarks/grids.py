@@ -1,0 +1,127 @@
+"""Grids: each query through the Python call, path included, beside the C and C++ bindings.
+
+The peers are `pip install nano-astar w9-pathfinding tcod`. An answer is the cost of each path returned,
+added up here from its cells.
+"""
+
+import math
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.harness import SHARED, Job, Timing, command, timed
+from rumbo import search
+from rumbo.spaces import Grid, read_grid, read_scenarios
+
+FOLDER = SHARED / "data" / "grids"
+MAPS = "arena Berlin_0_256 den520d brc202d 16room_000 random512-10-0 maze512-8-0 Berlin_0_1024".split()  # noqa: SIM905
+QUERIES = 40
+
+
+# Each case gives the costs, whether steps may be diagonal, and the pairs.
+
+
+def moving_ai(name, diagonal):
+    scenarios = read_scenarios(FOLDER / f"{name}.map.scen")
+    chosen = (scenarios[(2 * at + 1) * len(scenarios) // (2 * QUERIES)] for at in range(QUERIES))
+    return read_grid(FOLDER / f"{name}.map").costs, diagonal, [(one.start, one.goal) for one in chosen]
+
+
+def random_costs(size, kind, diagonal, count=10):
+    random = np.random.default_rng(1)
+    costs = random.integers(1, 10, (size, size)) if kind is int else random.uniform(1, 10, (size, size))
+    pairs = random.integers(0, size, (count, 2, 2)).tolist()
+    return costs, diagonal, [(tuple(start), tuple(goal)) for start, goal in pairs]
+
+
+def short_trips(size):
+    costs = np.ones((size, size), np.float32)
+    costs[::16, ::16] = math.inf
+    places = (16 * np.random.default_rng(1).integers(0, size // 16 - 1, (5, 2))).tolist()
+    return costs, True, [((row + 3, column + 2), (row + 21, column + 13)) for row, column in places]
+
+
+# Each solver gives a function from two cells to the path.
+
+
+def rumbo(costs, diagonal):
+    uniform = np.isin(costs, (1, math.inf)).all()
+    grid = Grid(walls=np.isinf(costs), diagonal=diagonal) if uniform else Grid(costs=costs, diagonal=diagonal)
+    grid.prepare()
+    return lambda start, goal: search(grid.problem(start, goal)).path
+
+
+def nano_astar(costs, diagonal):
+    from nano_astar import astar
+
+    walls, heuristic = np.isinf(costs).astype(np.uint8), "octile" if diagonal else "manhattan"
+    return lambda start, goal: astar(walls, start, goal, heuristic, diagonal)[0]
+
+
+def w9(algorithm, costs, diagonal):
+    from w9_pathfinding import envs, pf
+
+    rule = envs.DiagonalMovement.only_when_no_obstacle if diagonal else envs.DiagonalMovement.never
+    weights = np.where(np.isinf(costs), -1, costs).T.tolist()  # its cells are (x, y)
+    grid = envs.Grid(weights, diagonal_movement=rule, diagonal_movement_cost_multiplier=math.sqrt(2))
+    return getattr(pf, algorithm)(grid).find_path
+
+
+def tcod(costs, diagonal):
+    from tcod.path import AStar
+
+    finder = AStar(np.where(np.isinf(costs), 0, costs).astype(np.float32), math.sqrt(2) if diagonal else 0)
+    return lambda start, goal: [start, *finder.get_path(*start, *goal)]
+
+
+def queries(solver, case, checked=True):
+    costs, diagonal, pairs = case()
+    solve = solver(costs, diagonal)
+    solve(*pairs[0])
+
+    def every_pair():
+        for start, goal in pairs:
+            solve(start, goal)
+
+    seconds = timed(every_pair).seconds
+    if seconds < 0.1:
+        seconds = timed(every_pair, min(50, int(0.2 / seconds))).seconds
+    answer = [path_cost(costs, solve(*pair)) for pair in pairs[:: len(pairs) // 5]]
+    return Timing(seconds, answer if checked else None, len(pairs))
+
+
+def path_cost(costs, path):
+    cells = np.asarray(path)
+    return float(np.hypot(*np.diff(cells, axis=0).T) @ costs[cells[1:, 0], cells[1:, 1]])
+
+
+def job(name, case, uniform, with_tcod):
+    entries = {"Rumbo": partial(queries, rumbo, case)}
+    if uniform:
+        entries["nano-astar"] = partial(queries, nano_astar, case)
+    for algorithm in ("AStar", "BiAStar"):
+        entries[f"w9-pathfinding {algorithm}"] = partial(queries, partial(w9, algorithm), case)
+    if with_tcod:
+        entries["tcod, paths not checked"] = partial(queries, tcod, case, checked=False)
+    return Job(name, entries, tolerance=1e-6)
+
+
+def small_maze():
+    with tempfile.TemporaryDirectory() as folder:
+        maze = Path(folder, "maze.txt")
+        maze.write_text("S..#....\n.#.#.##.\n.#...#.G\n")
+        return command("python", "-m", "rumbo", "solve", maze)
+
+
+def jobs():
+    for name in MAPS:  # tcod cannot forbid cutting corners
+        yield job(f"{name}, 8 neighbours", partial(moving_ai, name, True), True, False)
+    for name in ("arena", "den520d", "random512-10-0"):
+        yield job(f"{name}, 4 neighbours", partial(moving_ai, name, False), True, True)
+    for size, kind, diagonal in ((32, int, False), (512, int, False), (512, int, True), (512, float, False)):
+        name = f"{size}×{size} of {kind.__name__} costs, {8 if diagonal else 4} neighbours"
+        yield job(name, partial(random_costs, size, kind, diagonal), False, True)
+    yield job("short trips on 2048×2048", partial(short_trips, 2048), True, False)
+    yield Job("a small maze from the command line", {"Rumbo": small_maze})

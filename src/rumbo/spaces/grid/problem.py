@@ -1,0 +1,138 @@
+"""A way across a grid, as a Problem."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from rumbo.core.engine import INTERPRETED, Engine, patience
+from rumbo.paths.node import Node
+from rumbo.paths.problem import Problem
+from rumbo.paths.result import Result
+from rumbo.paths.search import search
+from rumbo.paths.strategies import AStar
+from rumbo.paths.strategy import Strategy
+from rumbo.spaces.grid.jumps import JumpPoints
+from rumbo.spaces.grid.query import GridQuery
+from rumbo.spaces.grid.steps import StepSpace
+from rumbo.spaces.grid.ways import FIRST_DIAGONAL, NAMES, ROOT_TWO, TURN_ROUND, Cell
+from rumbo.spaces.lean import search_while_cheap
+
+if TYPE_CHECKING:
+    from rumbo.spaces.grid.grid import Grid
+
+_JUMP_COST = 4  # the time of expanding a jump point, in ordinary steps
+
+
+class GridProblem(Problem):
+    """States are (row, column). Each search sees the cells as they are when it begins."""
+
+    is_goal = successors = cost = key = predecessors = show = None
+    approximate = False
+
+    def __init__(self, grid: "Grid", start: Any, goal: Any):
+        # Problem's own checks would take longer than a short query.
+        self.grid = grid
+        self._ends = grid.open_number(start, "start"), grid.open_number(goal, "goal")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return GridProblem, (self.grid, self.start, self.goal)
+
+    @cached_property
+    def starts(self) -> list[Cell]:  # type: ignore[override]
+        return [self.grid.cells.place(self._ends[0])]
+
+    @cached_property
+    def goals(self) -> list[Cell]:  # type: ignore[override]
+        return [self.grid.cells.place(self._ends[1])]
+
+    @property
+    def goal(self) -> Cell:
+        return self.goals[0]
+
+    def space(self, engine: Engine) -> StepSpace:
+        self._check_ends()
+        return StepSpace(engine, self.grid.cells, *self._ends)
+
+    def _check_ends(self) -> None:
+        self.grid.open_number(self.start, "start")
+        self.grid.open_number(self.goal, "goal")
+
+    def patience(self) -> int:
+        return patience() // (_JUMP_COST if self.grid.cells.can_jump else 1)
+
+    def default_strategy(self) -> Strategy:
+        return JumpPoints() if self.grid.cells.can_jump else AStar()
+
+    def strategy_for(self, options: Any) -> Strategy:
+        """Options that speak of single steps get them."""
+        stepwise = (
+            options.max_depth is not None or options.children != "given" or options.goal_test != "taken"
+        )
+        return AStar() if stepwise or options.prune not in (None, "paths") else self.default_strategy()
+
+    def shortcut(self, compile: bool = False) -> Result | None:
+        cells = self.grid.cells
+        idle = cells.idle
+        start, goal = self._ends
+        if cells.version and not (cells.open[start] and cells.open[goal]):
+            self._check_ends()
+        if cells.stale_rows:
+            cells.refresh()
+        try:
+            query = idle.pop()
+        except IndexError:
+            if not compile and (result := search_while_cheap(self, _JUMP_COST)) is not None:
+                return result
+            query = GridQuery(cells)
+        result = query.answer(self, start, goal)
+        idle.append(query)
+        return result  # type: ignore[no-any-return]
+
+    def closest(self) -> Node | None:
+        """The reachable cell that is nearest to a goal that is not."""
+        return search(self, AStar()).closest
+
+    def replace(self, **changes: Any) -> Problem:
+        if changes.keys() <= {"start", "goal"}:
+            return GridProblem(self.grid, changes.get("start", self.start), changes.get("goal", self.goal))
+        for name in changes.keys() & {"start", "goal"}:
+            changes[name] = self.grid.cells.place(self.grid.open_number(changes[name], name))
+        for name in changes.keys() & {"starts", "goals"}:
+            numbers = [self.grid.open_number(cell, name[:-1]) for cell in changes[name]]
+            changes[name] = list(map(self.grid.cells.place, numbers))
+        if changes.keys() & {"goal", "goals", "is_goal", "edges", "successors"}:  # which it does not fit
+            changes.setdefault("heuristic", None)
+        if changes.keys() & {"edges", "successors"} and "predecessors" not in changes:
+            changes.setdefault("reverse_edges", None)
+        return super().replace(**changes)
+
+    def sketch(self, result: Result) -> list[str]:
+        from rumbo.spaces.grid.sketch import sketch
+
+        return sketch(self.grid, result.path or [], result.actions or [])
+
+    # The same problem as ordinary functions of a cell, for `replace` and for tools.
+
+    def edges(self, cell: Cell) -> list[tuple[Cell, Any, str]]:  # type: ignore[override]
+        return [(other, self._step_cost(other, way), NAMES[way]) for other, way in self._around(cell)]
+
+    def reverse_edges(self, cell: Cell) -> list[tuple[Cell, Any, str]]:  # type: ignore[override]
+        return [
+            (other, self._step_cost(cell, way), NAMES[way ^ TURN_ROUND]) for other, way in self._around(cell)
+        ]
+
+    def heuristic(self, cell: Cell) -> Any:  # type: ignore[override]
+        space = self._plain()
+        return space.decode_cost(space.estimate(self.grid.number(cell)))
+
+    def _around(self, cell: Cell) -> list[tuple[Cell, int]]:
+        space = self._plain()
+        return [(space.decode(other), way) for other, _, way in space.edges(self.grid.number(cell))]
+
+    def _step_cost(self, entered: Cell, way: int) -> Any:
+        return self.grid[entered] * (1 if way < FIRST_DIAGONAL else ROOT_TWO)
+
+    def _plain(self) -> StepSpace:
+        space = vars(self).get("_space")
+        if space is None or space.version != self.grid.cells.version:
+            space = self._space = StepSpace(INTERPRETED, self.grid.cells, *self._ends)
+        return space

@@ -1,0 +1,71 @@
+"""The lean answer to a plain search on a grid."""
+
+from array import array
+from functools import cached_property
+from typing import Any
+
+from rumbo.core.engine import compiled_engine
+from rumbo.paths.result import Result
+from rumbo.paths.strategies import AStar
+from rumbo.spaces.grid.cells import Cells
+from rumbo.spaces.grid.jumps import JumpPoints, JumpSpace
+from rumbo.spaces.grid.steps import StepSpace
+from rumbo.spaces.grid.ways import NAMES
+from rumbo.spaces.lean import LeanResult, Query
+
+
+class GridResult(LeanResult):
+    ways: bytes
+
+    @cached_property
+    def actions(self) -> list[str]:  # type: ignore[override]
+        return [NAMES[way] for way in self.ways]
+
+
+class GridQuery(Query):
+    def __init__(self, cells: Cells):
+        engine = compiled_engine()
+        corner = cells.number(0, 0)
+        super().__init__(
+            (JumpSpace if cells.can_jump else StepSpace)(engine, cells, corner, corner, kept=True)
+        )
+        self.strategy = JumpPoints() if cells.can_jump else AStar()
+        # Room for the longest path. Memory that is never written to is never taken.
+        self.places = engine.column("i4", 2 * cells.rows * cells.columns)
+        self.ways = engine.column("u1", cells.rows * cells.columns)
+        self.totals = engine.table(array("d", [0.0, 0.0]))  # the cost, and the number of cells
+        self.views = self.places.view(), self.ways.view(), self.totals.view()
+
+    def write_path(self) -> None:
+        space, nodes = self.space, self.loop.nodes
+        space.straight = space.slanted = 0.0
+        state = nodes.states[self.trail.pop()]
+        self.write_place(0, space.key(state))
+        count = 1
+        while len(self.trail):
+            parent, node = state, self.trail.pop()
+            state, way = nodes.states[node], nodes.actions[node]
+            for cell in space.passed(parent, way, state):
+                space.pay(cell, way)
+                self.write_place(count, cell)
+                self.ways[count - 1] = way
+                count += 1
+        self.totals[0], self.totals[1] = space.paid(), count
+
+    def write_place(self, at: int, cell: int) -> None:
+        row = cell // self.space.stride
+        self.places[2 * at], self.places[2 * at + 1] = row - 1, cell - row * self.space.stride - 1
+
+    def answer(self, problem: Any, start: int, goal: int) -> Result:
+        result = object.__new__(GridResult)
+        result.problem, result.strategy = problem, self.strategy
+        if self.run(start, goal, result):
+            places, ways, (cost, count) = self.views
+            count = int(count)
+            numbers = iter(places[: 2 * count].tolist())
+            result.path = list(zip(numbers, numbers))  # noqa: B905 - the keyword would cost 2% of a query
+            result.ways = ways[: count - 1].tobytes()
+            result.cost = result.bound = int(cost) if self.space.integral else cost
+        else:
+            result.fail(problem.closest)
+        return result

@@ -1,0 +1,52 @@
+"""A map drawn in text, with one character for each cell."""
+
+from rumbo.spaces.grid.readers.symbols import (
+    MAZE,
+    Legend,
+    check_shape,
+    costs_used,
+    find_marks,
+    marks,
+    numbered_lines,
+    settle_bits,
+    terrain_of,
+)
+from rumbo.spaces.grid.terrain import Terrain
+from rumbo.spaces.text import FilePath
+
+_Rows = list[tuple[int, str]]
+
+
+def parse(text: str, path: FilePath | None, legend: Legend) -> Terrain:
+    rows = list(numbered_lines(text, path))
+    visible = [(line, row.strip()) for line, row in rows if row.strip()]
+    # Spaces round the drawing are cells only in a maze that uses them for cells.
+    if any(" " in row for _, row in visible) or not any(symbol in text for symbol in ".0123456789"):
+        rows = _with_spaces(rows)
+    else:
+        rows = visible
+    start, goal = marks(text)
+    used = costs_used(rows, {**MAZE, **dict.fromkeys(start + goal, 1), **legend}, path)
+    check_shape(rows, path, "; spaces at the end of a line count" * (" " in used))
+    digits = {symbol: MAZE.get(symbol, 2) for symbol in used if symbol not in start + goal}
+    if all(symbol.isdigit() for symbol in digits):
+        bits = settle_bits(digits.values(), legend, path)
+        used.update({str(bit): cost for bit, cost in bits.items() if str(bit) in used})
+    terrain = terrain_of(rows, used)
+    for cells, letters in ((terrain.starts, start), (terrain.goals, goal)):
+        if used.keys() & letters:
+            cells += [(at, column) for at, (_, row) in enumerate(rows) for column in find_marks(row, letters)]
+    return terrain
+
+
+def _with_spaces(rows: _Rows) -> _Rows:
+    """Without the blank lines round the maze, and without a margin that every row has."""
+    drawn = [row for _, row in rows if row.strip()]
+    indents = {len(row) - len(row.lstrip()) for row in drawn}
+    ends = {len(row.rstrip()) for row in drawn}
+    left = indents.pop() if len(indents) == 1 else 0
+    right = len(drawn[0]) if len(ends) > 1 and len(set(map(len, drawn))) == 1 else max(ends)
+    framed = left > 0 or len(ends) == 1  # then a line of spaces is no row of open cells
+    kept = [at for at, (_, row) in enumerate(rows) if row.strip() or (len(row) == right and not left)]
+    inner = rows[kept[0] : kept[-1] + 1]
+    return [(line, row[left:right]) for line, row in inner if row or not framed]

@@ -1,0 +1,22 @@
+"""What a grid is made from, whether it came from an array or from a file."""
+
+from array import array
+from dataclasses import dataclass, field
+
+from rumbo.spaces.grid.ways import Cell
+
+
+@dataclass
+class Terrain:
+    """`open` and `costs` are as in `Cells`, inside a border of wall."""
+
+    shape: Cell
+    open: bytearray
+    costs: "array[float] | None" = None
+    whole: bool = True
+    starts: list[Cell] = field(default_factory=list)
+    goals: list[Cell] = field(default_factory=list)
+    diagonal: bool = False
+    """Whether its format has 8 neighbours."""
+    legend: str = ""
+    """How a file was read."""

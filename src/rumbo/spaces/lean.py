@@ -1,0 +1,173 @@
+"""The lean way to answer many queries on one map: the general A* loop, built once and kept.
+
+A general search spends about a millisecond on building its parts, which is a hundred short queries.
+"""
+
+import math
+from array import array
+from collections.abc import Callable
+from dataclasses import fields
+from functools import cached_property
+from time import perf_counter
+from typing import Any
+
+from rumbo.core.containers import Index
+from rumbo.core.engine import NEVER, Engine, compiled_engine, patience
+from rumbo.core.parts import Column, Part
+from rumbo.core.status import FOUND, RUNNING, Stats
+from rumbo.paths.agenda_loop import AgendaLoop
+from rumbo.paths.agenda_procedure import build_loop
+from rumbo.paths.agendas import Ranked
+from rumbo.paths.nodes import NONE, Nodes
+from rumbo.paths.problem import Problem
+from rumbo.paths.ranking import Ranking
+from rumbo.paths.result import Result
+from rumbo.paths.search import Search
+from rumbo.paths.setup import Setup
+
+_SLICE = 100_000  # nodes between two chances for Ctrl-C
+_RESUME = -1
+_LAST_BASE = 1 << 31
+_SETTING_UP = 100  # interpreted steps that take as long as building a general search
+_interpreted_steps: dict[type, int] = {}  # in this process, by the kind of problem
+
+
+class DenseIndex(Index):
+    """For keys from 0 to `size`. A slot holds `base` plus a position, so raising `base` forgets them all."""
+
+    def __init__(self, engine: Engine, keys: Column, size: int):
+        self.keys = keys
+        self.slots = engine.column("u4", size)
+        self.base = 1
+
+    def get(self, key: Any) -> int:
+        return max(self.slots[key] - self.base, -1)  # type: ignore[no-any-return]
+
+    def claim(self, key: Any, fresh: int) -> int:
+        position = self.slots[key] - self.base
+        if position < 0:
+            position = fresh
+            self.move(key, fresh)
+        return position  # type: ignore[no-any-return]
+
+    def move(self, key: Any, fresh: int) -> None:
+        self.slots[key] = self.base + fresh
+
+    def release(self, key: Any) -> None:
+        self.slots[key] = 0
+
+    def clear(self) -> None:
+        """Call it before the column of keys is cleared."""
+        self.base += len(self.keys)
+        if self.base >= _LAST_BASE:
+            self.base = 1
+            for key in range(len(self.slots)):
+                self.slots[key] = 0
+
+
+def a_star_loop(setup: Setup) -> AgendaLoop:
+    def agenda(nodes: Nodes) -> Ranked:
+        return Ranked(setup, Ranking(setup, nodes, "f"))
+
+    return build_loop(setup, agenda, informed=True, trusting=True, by_cost=True)
+
+
+class Query(Part):
+    """Compiled A* between two states, any number of times, for one thread at a time.
+
+    The space has a woven `aim(start, goal)`, which takes the goal and gives the start's state, and an index
+    that clears quickly. A subclass writes the path where Python can read it.
+    """
+
+    def __init__(self, space: Any):
+        engine = compiled_engine()
+        self.space = space
+        self.loop: Any = a_star_loop(Setup(space, engine))
+        self.trail = engine.column("i4")  # the path's nodes, from the goal back
+        self.tally = array("q", [0] * 5)
+        self.counts = engine.table(self.tally)
+
+    def write_path(self) -> None:
+        """Woven. The nodes are in `trail`."""
+        raise NotImplementedError
+
+    def advance(self, start: int, goal: int) -> int:
+        loop = self.loop
+        if start != _RESUME:
+            self.restart(self.space.aim(start, goal))
+        signal = loop.advance(_SLICE)
+        if signal == FOUND:
+            node = loop.node
+            while node != NONE:
+                self.trail.append(node)
+                node = loop.nodes.parents[node]
+            self.write_path()
+        self.counts[0], self.counts[1], self.counts[2] = loop.tested, loop.expanded, loop.generated
+        self.counts[3], self.counts[4] = loop.pruning.reopened, loop.peak_agenda
+        return signal  # type: ignore[no-any-return]
+
+    def restart(self, start: Any) -> None:
+        loop, nodes = self.loop, self.loop.nodes
+        loop.pruning.index.clear()
+        loop.agenda.queue.clear()
+        self.trail.clear()
+        for column in (nodes.states, nodes.keys, nodes.parents, nodes.costs):
+            column.clear()
+        for other in (nodes.estimates, nodes.marks, nodes.actions):
+            other.clear()
+        loop.starts[0] = start
+        loop.node = NONE
+        loop.begun = loop.tested = loop.expanded = loop.generated = loop.peak_agenda = 0
+        nodes.waiting = loop.pruning.reopened = 0
+
+    @cached_property
+    def _advance(self) -> Callable[[int, int], int]:
+        from rumbo.native.kernel import resident
+
+        return resident(self.advance)
+
+    def run(self, start: int, goal: int, result: "LeanResult") -> bool:
+        """Search, note the work in the result, and give whether there is a path."""
+        advance = self._advance
+        began = perf_counter()
+        signal = advance(start, goal)
+        while signal == RUNNING:
+            signal = advance(_RESUME, goal)
+        result.work = self.tally.tolist(), perf_counter() - began
+        return signal == FOUND
+
+
+class LeanResult(Result):
+    """A result that is quick to make: take `object.__new__` of it, and set the fields that differ."""
+
+    status = "solved"
+    optimal = True
+    work: tuple[list[int], float]
+
+    @cached_property
+    def stats(self) -> Stats:  # type: ignore[override]
+        counts, seconds = self.work
+        return Stats(*counts, seconds, True)  # type: ignore[call-arg, arg-type]
+
+    def fail(self, closest: Callable[[], Any]) -> None:
+        self.status, self.reason = "unsolvable", "every reachable state was tried"
+        self.optimal, self.bound, self.actions, self.find_closest = False, math.inf, None, closest
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        whole = Result(**{field.name: getattr(self, field.name) for field in fields(Result)})
+        return Result, (self.status,), whole.__getstate__()
+
+
+def search_while_cheap(problem: Problem, step_cost: int = 1) -> Result | None:
+    """A general search, until such searches have together taken as long as getting to compiled code does.
+
+    `step_cost` is the time of one of the problem's steps, in ordinary ones.
+    """
+    kind = type(problem)
+    spent = _interpreted_steps.get(kind, 0)
+    if spent >= patience():
+        return None
+    result = Search(problem).run()
+    steps = NEVER if result.stats.compiled else _SETTING_UP + step_cost * result.stats.tested
+    _interpreted_steps[kind] = spent + steps
+    return result
