@@ -1,0 +1,90 @@
+"""A game, described by a few ordinary functions."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from rumbo.core.engine import Engine
+from rumbo.core.errors import ProblemError, brief
+from rumbo.games.function_rules import FunctionRules
+from rumbo.games.rules import Purpose, Rules
+
+_FUNCTIONS = ("moves", "play", "turn", "score", "mover_score", "is_over", "key", "order", "noisy", "bounds", "show")  # fmt: skip
+
+
+class Game:
+    """A game for two, with nothing hidden and no chance, in which one's gain is the other's loss.
+
+    - `moves(state)` gives the legal moves, and `play(state, move)` a new state.
+    - `turn(state)` gives one of `players`, so a player may move twice running.
+    - `score(state)` is for the first of `players`: the outcome if the game is over, and else an estimate.
+    - `mover_score(state)`, for the side to move, stands for `turn` and `score` if turns strictly alternate.
+    - The game is over when `is_over(state)` says so, or no move is left. A repeated position is worth 0.
+    - `key(state)` is hashable. States with equal keys are one position, so it must tell whose turn it is.
+    - `order(state, move)` ranks the moves, lowest first.
+    - `noisy(state)` gives the moves to follow past the horizon, where the mover may also stand still.
+    - `bounds(state)` gives the least and the most that the outcome can be, for the same player as the score.
+    - `repeats=False` promises that no position can come back, which spares the checks.
+    - `show(state)` draws the state as text.
+    """
+
+    def __init__(
+        self,
+        *,
+        start: Any,
+        moves: Callable[[Any], Iterable[Any]],
+        play: Callable[[Any, Any], Any],
+        turn: Callable[[Any], Any] | None = None,
+        score: Callable[[Any], Any] | None = None,
+        mover_score: Callable[[Any], Any] | None = None,
+        is_over: Callable[[Any], Any] | None = None,
+        key: Callable[[Any], Any] | None = None,
+        players: Sequence[Any] = (0, 1),
+        order: Callable[[Any, Any], Any] | None = None,
+        noisy: Callable[[Any], Iterable[Any]] | None = None,
+        bounds: Callable[[Any], tuple[Any, Any]] | None = None,
+        repeats: bool = True,
+        show: Callable[[Any], str] | None = None,
+    ):
+        if mover_score is not None and (turn is not None or score is not None):
+            raise ProblemError("mover_score= stands for both turn= and score=, so give it alone")
+        if mover_score is None and (turn is None or score is None):
+            raise ProblemError("give both turn= and score=; or mover_score=, if turns strictly alternate")
+        if not isinstance(players, Sequence) or len(players) != 2 or players[0] == players[1]:
+            raise ProblemError(
+                f"players= takes two different players, as in ('X', 'O'), not {brief(players)}"
+            )
+        self.start, self.moves, self.play, self.is_over = start, moves, play, is_over
+        self.turn, self.score, self.mover_score = turn, score, mover_score
+        self.key, self.players, self.repeats = key, tuple(players), bool(repeats)
+        self.order, self.noisy, self.bounds, self.show = order, noisy, bounds, show
+        for name in _FUNCTIONS:
+            given = getattr(self, name)
+            if not callable(given) and (given is not None or name in ("moves", "play")):
+                raise ProblemError(f"{name}= takes a function, not {brief(given)}")
+
+    def replace(self, **changes: Any) -> "Game":
+        """A game like this one, but for the parts given."""
+        parts = {name: getattr(self, name) for name in ("start", "players", "repeats", *_FUNCTIONS)}
+        return Game(**{**parts, **changes})
+
+    def legal_moves(self, state: Any) -> list[Any]:
+        """The moves, or none if the game is over."""
+        return [] if self.is_over is not None and self.is_over(state) else FunctionRules(self).listed(state)
+
+    # A built-in game is a subclass that overrides what follows.
+
+    def rules(self, engine: Engine, purpose: Purpose, states: Sequence[Any]) -> Rules:
+        """The game as one loop sees it. `states` are the root and the history, which it must encode."""
+        if engine.compiled:
+            from rumbo.native.lowering.game_adapter import lower_game
+
+            return lower_game(self, states)
+        return FunctionRules(self)
+
+    def patience(self) -> int | None:
+        """With compile=None: the positions to interpret before compiling pays, or None never to compile."""
+        return None
+
+    def longest(self, state: Any) -> int | None:
+        """The most moves that the game can still last, if that is known."""
+        return None

@@ -1,0 +1,5 @@
+from rumbo.core.parts import Part
+
+
+class PackedTable(Part):
+    pass

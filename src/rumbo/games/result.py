@@ -1,0 +1,73 @@
+"""What a game search gives."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from rumbo.core.plain import plain
+from rumbo.core.shown import Shown
+from rumbo.core.text import label, number
+from rumbo.games.trace import GameTrace
+
+_SHOWN_MOVES = 12
+
+
+@dataclass(frozen=True)
+class GameStats:
+    visited: int = 0
+    """Positions looked at, the root and the leaves among them. A second look counts again."""
+    leaves: int = 0
+    """Positions scored."""
+    cutoffs: int = 0
+    """Positions left with moves untried. SSS* has none."""
+    seconds: float = 0.0
+    """Time spent searching, without compiling."""
+    compiled: bool = False
+
+
+@dataclass(eq=False, repr=False)
+class GameResult(Shown):
+    move: Any
+    """None if the game is over, or at depth 0."""
+    value: Any
+    """For player 0."""
+    line: list[Any]
+    """The moves of best play by both, from `move` on."""
+    exact: bool
+    """Whether the value is the game's outcome under best play, and rests on no estimate."""
+    depth: int
+    """How many moves ahead the search looked."""
+    stats: GameStats = field(default_factory=GameStats)
+    reason: str | None = None
+    """The limit that stopped it short of `max_depth` or of the end: "max_seconds" or "max_memory"."""
+    values: dict[Any, Any] | None = None
+    """With `every_move=True`, the value of each move, for player 0."""
+    trace: GameTrace | None = None
+    strategy: Any = None
+    game: Any = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "game": None}  # its functions may not pickle
+
+    def __repr__(self) -> str:
+        moves = [*map(label, self.line[:_SHOWN_MOVES]), *["…"] * (len(self.line) > _SHOWN_MOVES)]
+        proof = "exact" if self.exact else f"at depth {self.depth}"
+        return f"GameResult(value {number(self.value)}, {proof}: {' → '.join(moves) or 'no move'})"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields as plain data, fit for JSON, where an infinite value is "inf" or "-inf"."""
+        data = {
+            name: plain(getattr(self, name))
+            for name in ("move", "value", "line", "exact", "depth", "reason", "stats")
+        }
+        data["value"] = _plain_value(self.value)
+        data["values"] = None
+        if self.values is not None:
+            data["values"] = [
+                {"move": plain(move), "value": _plain_value(v)} for move, v in self.values.items()
+            ]
+        data["trace"] = None if self.trace is None else self.trace.to_list()
+        return data
+
+
+def _plain_value(value: Any) -> Any:
+    return str(value) if plain(value) is None else plain(value)

@@ -1,0 +1,123 @@
+"""A game as the loops see it."""
+
+import math
+from typing import Any, Literal
+
+from rumbo.core.bits import shift_down
+from rumbo.core.containers import unhashable
+from rumbo.core.engine import NEVER, Engine
+from rumbo.core.parts import Column, Kind, Part
+
+# Who asks: a textbook strategy, or the default one with a horizon, or with none.
+Purpose = Literal["textbook", "limited", "solving"]
+
+
+def zero(kind: Kind) -> Any:
+    return 0 if isinstance(kind, str) else (0,) * kind
+
+
+class Rules(Part):
+    """Compiled, a score is an integer, and a state, a key or a move is an integer or a tuple of them.
+
+    A side is 1 for player 0 and -1 for the other. A ply counts the moves since the root.
+    """
+
+    alternates = False
+    repeats = True
+    quiesces = False
+    ranks = False
+    """Whether `expand` orders the moves."""
+    bounded = False
+    """Whether there are `bounds`."""
+    compact = False
+    """Whether, in solving, the game alternates, never repeats and is bounded; a key has 1 to 49 bits; and
+    a score lies within ±31 and already favours quick wins. Then null windows and a packed table serve."""
+
+    def __init__(
+        self, engine: Engine, state_kind: Kind = "i8", key_kind: Kind = "i8", move_kind: Kind = "i8"
+    ):
+        self.engine = engine
+        self.compiled = engine.compiled
+        self.state_kind, self.key_kind, self.move_kind = state_kind, key_kind, move_kind
+        self.top: Any = NEVER if engine.compiled else math.inf  # no score is higher
+        if engine.compiled:
+            from rumbo.native.column import hasher
+
+            self.hash: Any = hasher(key_kind)
+
+    # Woven into the loops
+
+    def is_over(self, state: Any) -> Any:
+        return False
+
+    def side(self, state: Any, ply: int) -> int:
+        raise NotImplementedError
+
+    def score(self, state: Any, ply: int) -> Any:
+        """For player 0."""
+        raise NotImplementedError
+
+    def expand(self, state: Any, moves: Column, whole: bool) -> None:
+        """Append the moves, likeliest first. Unless `whole`, those that cannot be better may be left out."""
+        raise NotImplementedError
+
+    def expand_noisy(self, state: Any, moves: Column) -> None:
+        raise NotImplementedError
+
+    def play(self, state: Any, move: Any) -> Any:
+        raise NotImplementedError
+
+    def bounds(self, state: Any, side: int) -> tuple[Any, Any]:
+        """The least and the most that the outcome can be for the mover, who is `side`."""
+        raise NotImplementedError
+
+    def is_large(self, state: Any) -> bool:
+        """If `compact`: whether enough is left to search to look up all the children before trying one."""
+        return False
+
+    def position(self, moves: Column, first: int, move: Any) -> int:
+        """Where the move is, from `first` on; or -1."""
+        if self.compiled:
+            at = len(moves) - 1
+            while at >= first and moves[at] != move:
+                at -= 1
+            return at if at >= first else -1
+        try:
+            return moves.index(move, first)
+        except ValueError:  # which is also what comparing arrays raises
+            return -1
+
+    def key(self, state: Any) -> Any:
+        return state
+
+    def code(self, key: Any) -> int:
+        """A hash of 30 bits."""
+        if self.compiled:
+            return shift_down(self.hash(key), 34)
+        try:
+            return hash((key,)) >> 34 & 0x3FFFFFFF  # the tuple stirs an integer, which is its own hash
+        except TypeError:
+            raise unhashable(key) from None
+
+    # Called from Python
+
+    def span(self, state: Any, one_move: bool) -> tuple[int, int]:
+        """If `compact`: bounds on the root's outcome for its mover, or on that of any one move."""
+        raise NotImplementedError
+
+    def guess(self, lower: int, upper: int) -> int:
+        """If `compact`: a score from `lower` to just under `upper`, to ask next if the mover can beat."""
+        return (lower + upper) // 2
+
+    def encode(self, state: Any) -> Any:
+        return state
+
+    def decode(self, state: Any) -> Any:
+        """Only a trace needs this, so only interpreted rules do."""
+        return state
+
+    def decode_move(self, move: Any) -> Any:
+        return move
+
+    def decode_score(self, score: Any) -> Any:
+        return score + 0  # which also turns -0.0 into 0.0

@@ -1,0 +1,353 @@
+"""The default search to one horizon: alpha-beta with null windows, a table, and the best guess first."""
+
+from typing import Any
+
+from rumbo.core.engine import NEVER
+from rumbo.core.status import FOUND, RUNNING
+from rumbo.games.packed_table import PackedTable
+from rumbo.games.rules import Rules, zero
+from rumbo.games.scales import Scale, TimedScale
+from rumbo.games.table import Sightings, Table
+from rumbo.games.trace import BOUNDS, FINISHED, HORIZON, NOISY, OPEN, REPEAT, TABLE, Recorder
+from rumbo.games.walk import EVERY, Passes, Walk
+
+_STANDS = -1  # as the best move: none of the noisy ones
+_FIRST_UPKEEP, _MOST_BETWEEN_UPKEEPS = 64, 1 << 20
+
+
+class StrongestLoop(Walk):
+    """The fields are those of the position in hand, and worths are for its mover.
+
+    With each worth goes what it rests on: `reach`, the deepest ply, or NEVER for an estimate; and `taint`,
+    the lowest ply of a position that repeated, or NEVER.
+    """
+
+    def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool, tracing: bool):
+        super().__init__(rules, root, history, limited, tracing)
+        column = rules.engine.column
+        self.compact = rules.compact and not limited
+        self.bounded = rules.bounded and not limited  # bounds are on outcomes, which estimates may not obey
+        self.watchful = rules.repeats and limited
+        self.scale: Any = (Scale if self.compact else TimedScale)(rules.top)
+        self.table: Any = PackedTable(rules) if self.compact else Table(rules, self.scale)
+        self.sightings = Sightings(rules)
+        self.states, self.keys = column(rules.state_kind), column(rules.key_kind)
+        self.frames = column(8 if self.compact else 10)
+        self.worths = column(self.scale.kind)
+        self.killers, self.found = column(rules.move_kind), column(rules.move_kind)
+        self.ply, self.side = -1, 1
+        self.alpha = self.beta = self.best = zero(self.scale.kind)
+        self.first = self.cursor = self.choice = self.began = self.trusted = self.reach = self.taint = 0
+        self.child_reach = self.child_taint = 0
+        self.root_side = 1
+        self.scouting = 0  # whether the next move is tried with a null window
+        self.base = 0  # the ply of `root`, which goes down the best line when `following`
+        self.following = 0
+        self.upkeep = _FIRST_UPKEEP
+
+    # Called from Python
+
+    def search(self, horizon: int, only: int = EVERY, beat: Any = None) -> Passes:
+        rules, scale = self.rules, self.scale
+        self.begin(horizon, only)
+        self.found.clear()
+        self.base = self.following = self.reach = self.trusted = 0
+        if self.watchful:
+            self.wipe()
+        # 1. Find the worth.
+        if self.compact:
+            worth = yield from self.bisect(beat)
+        else:
+            worth = yield from self.within(scale.negated(scale.highest()), scale.highest(), beat)
+        recorder, self.recorder = self.recorder, Recorder(rules)
+        # 2. Follow it: at each position, the first move that is worth as much. The table knows most of that.
+        value = scale.score(worth) * self.root_side
+        if beat is None or worth > beat:
+            self.following = 1
+            yield from self.within(scale.step(worth, -1), scale.step(worth, 1))
+        self.recorder = recorder
+        return self.answer(worth, value, self.found[:], self.reach != NEVER)
+
+    def within(self, alpha: Any, beta: Any, beat: Any = None) -> Any:
+        """One search of the root. Above it lies a mock position with the same mover, and this window."""
+        self.ply, self.side, self.scouting, self.best = -1, 1, 0, self.scale.negated(self.scale.highest())
+        self.alpha, self.beta = alpha if beat is None else beat, beta
+        yield
+        return self.best
+
+    def bisect(self, beat: int | None) -> Any:
+        lower, upper = self.rules.span(self.root, self.only != EVERY)
+        while lower < upper and (beat is None or upper > beat):
+            guess = beat if beat is not None and lower <= beat else self.rules.guess(lower, upper)
+            if self.tracing:
+                self.recorder = Recorder(self.rules)
+            worth = yield from self.within(guess, guess + 1)
+            lower, upper = (worth, upper) if worth > guess else (lower, worth)
+        return upper
+
+    def run(self, budget: int) -> int:
+        if self.visited >= self.upkeep:  # at fixed counts, so that the clock does not change the search
+            self.upkeep = self.visited + min(self.visited // 2, _MOST_BETWEEN_UPKEEPS)
+            self.table.grow()
+            if self.watchful and (self.visited - self.table.since) * 3 > self.sightings.mask:
+                self.wipe()
+        return super().run(min(budget, self.upkeep - self.visited))
+
+    def wipe(self) -> None:
+        self.sightings.wipe(self.visited)
+        self.table.since = self.visited + 1
+
+    # Woven
+
+    def advance(self, budget: int) -> int:
+        self.recall_history()
+        stop = self.visited + budget
+        while self.visited < stop:
+            # 1. Make the next move, and go down unless its worth is plain.
+            ply = self.ply + 1
+            state = self.rules.play(self.state, self.moves[self.cursor]) if ply > self.base else self.root
+            worth = self.arrive(state, ply)
+            if self.ply == ply:
+                continue
+            # 2. Back the worth up through every position that it completes.
+            base = self.base
+            while self.ply >= base and self.completes(worth):
+                worth = self.ascend()
+            if self.ply < base:
+                self.reach = max(self.reach, self.child_reach)
+                if self.base == base:
+                    self.best = worth
+                    return FOUND
+                self.ply = base
+        return RUNNING
+
+    def arrive(self, state: Any, ply: int) -> Any:
+        """Descend to the position, or give its worth for the mover in hand."""
+        rules, scale = self.rules, self.scale
+        self.visited += 1
+        alpha, beta = self.alpha, self.beta
+        if not self.compact:
+            if self.best > alpha:
+                alpha = self.best
+            if self.scouting:
+                beta = scale.step(alpha, 1)
+            self.child_reach, self.child_taint = ply, NEVER
+        if self.tracing:
+            self.recorder.arrive(state, self.moves[self.cursor] if ply > self.base else None)
+            self.recorder.window(self.side, scale.score(alpha), scale.score(beta))
+        key, code, side, why = self.key, 0, 0, OPEN
+        worth = self.best
+        if rules.repeats:
+            key = rules.key(state)
+            code = rules.code(key)
+            place = self.line.find(key, code)
+            if place and ply:
+                why = REPEAT
+                if place > self.past + 1:  # the history and the root are on every line
+                    self.child_taint = place - self.past - 1
+        if why == OPEN:
+            why = self.ending(state, ply)
+        if why == OPEN and not (self.limited and ply >= self.horizon):
+            # What is known already may settle it: first the game's own bounds, then the table's.
+            if self.bounded:
+                side = rules.side(state, ply)
+                low, high = rules.bounds(state, side)
+                lower, upper = scale.negated(scale.ceiling(-low, ply)), scale.ceiling(high, ply)
+                why, worth = self.settle(BOUNDS, ply, side, lower, upper, alpha, beta)
+            if why == OPEN:
+                if not rules.repeats:
+                    key = rules.key(state)
+                    code = rules.code(key)
+                lower, upper = self.table.bounds(key, code, ply, self.horizon - ply, self.trusted)
+                if self.table.slot >= 0:
+                    if not self.bounded:
+                        side = rules.side(state, ply)
+                    why, worth = self.settle(TABLE, ply, side, lower, upper, alpha, beta)
+        first = len(self.moves)
+        if why == OPEN:
+            why = self.expand(state, ply)
+        if why < FINISHED:
+            if not self.bounded and side == 0:
+                side = rules.side(state, ply)
+            if ply == 0:
+                self.side = self.root_side = side
+        if OPEN < why < TABLE:
+            self.leaves += 1
+            worth = scale.of(0 if why == REPEAT else rules.score(state, ply) * self.side, ply)
+            if self.limited and (why == HORIZON or why == NOISY):  # noqa: SIM109
+                self.child_reach = NEVER
+            if why != NOISY:
+                self.scouting = 0  # it is exact, so needs no second search
+            elif rules.quiesces and (worth >= beta if side == self.side else worth <= alpha):
+                del self.moves[first:]
+                why = HORIZON
+        if why < FINISHED:
+            self.descend(state, key, code, side, first, alpha, beta, why, worth)
+        else:
+            if self.watchful and why == HORIZON:
+                self.sightings.note_leaf(code)
+            elif self.watchful:
+                self.sightings.is_suspect(code, max(0, self.horizon - ply))
+            if self.tracing:
+                slack = 0 if why < TABLE else 1 if worth >= beta else -1 if worth <= alpha else 0
+                self.recorder.leave(scale.score(worth) * self.side, why, slack * self.side)
+        return worth
+
+    def settle(self, why: int, ply: int, side: int, lower: Any, upper: Any, alpha: Any, beta: Any) -> Any:
+        """Gives `why` and a worth if these bounds, which are for `side`, leave nothing to search; or OPEN."""
+        if self.compact or side != self.side:
+            lower, upper = self.scale.negated(upper), self.scale.negated(lower)
+        if ply == self.base or (alpha < upper and lower < beta and (self.compact or lower != upper)):
+            return OPEN, upper
+        if self.limited:
+            self.child_reach = self.table.reach
+        return why, lower if lower >= beta else upper
+
+    def descend(
+        self,
+        state: Any,
+        key: Any,
+        code: int,
+        side: int,
+        first: int,
+        alpha: Any,
+        beta: Any,
+        why: int,
+        stand: Any,
+    ) -> None:
+        scale = self.scale
+        if side != self.side:
+            alpha, beta, stand = scale.negated(beta), scale.negated(alpha), scale.negated(stand)
+        self.save()
+        self.ply += 1
+        if self.ply > self.deepest:
+            self.deepest = self.ply
+        self.state, self.key, self.code, self.side = state, key, code, side
+        self.alpha, self.beta, self.best = alpha, beta, scale.negated(scale.highest())
+        if self.following and self.ply == self.base:
+            self.beta = scale.step(alpha, 1)
+        self.first = self.cursor = first
+        self.began = self.visited
+        if self.compact:
+            self.look_ahead()
+        else:
+            self.choice, self.reach, self.taint, self.scouting = _STANDS, 0, NEVER, 0
+            self.reorder()
+        if self.rules.repeats:
+            self.line.push(key, code)
+        if self.watchful and self.sightings.is_suspect(code, max(0, self.horizon - self.ply)):
+            self.trusted = self.visited
+        if self.rules.quiesces and why == NOISY:
+            self.best, self.reach = stand, NEVER
+        if self.tracing:
+            self.recorder.open(side, self.moves[first:])
+
+    def reorder(self) -> None:
+        """First the move that was best here before, then the last to cause a cut-off at this ply."""
+        if self.ply >= len(self.killers):
+            self.killers.append(self.moves[self.first])
+        elif self.ply and not self.rules.ranks:
+            self.promote(self.killers[self.ply])
+        # Of equally good moves at the root, the first as given is chosen, whatever the table holds.
+        if self.table.slot >= 0 and self.ply < self.horizon and not (self.following and self.ply == 0):
+            self.promote(self.table.moves[self.table.slot])
+
+    def promote(self, move: Any) -> None:
+        moves = self.moves
+        at = self.rules.position(moves, self.first, move)
+        while at > self.first:
+            moves[at], moves[at - 1] = moves[at - 1], moves[at]
+            at -= 1
+
+    def look_ahead(self) -> None:
+        """Try first a move that the table already knows to be good enough."""
+        rules, moves = self.rules, self.moves
+        if self.ply and rules.is_large(self.state):
+            for at in range(self.first, len(moves)):
+                key = rules.key(rules.play(self.state, moves[at]))
+                _, upper = self.table.bounds(key, rules.code(key), 0, 0, 0)
+                if -upper >= self.beta:
+                    moves[at], moves[self.first] = moves[self.first], moves[at]
+                    break
+
+    def completes(self, worth: Any) -> bool:
+        """Take the worth of the move just tried, and say whether no other need be."""
+        if not self.compact:
+            if self.scouting and worth > self.best and self.alpha < worth < self.beta:
+                self.scouting = 0  # it beat the null window, so search it again for its worth
+                return False
+            self.scouting = 1
+            # A cut-off rests on its one move alone. At the root, the choice of move rests on all.
+            if worth >= self.beta and self.ply > self.base:
+                self.reach, self.taint = self.child_reach, self.child_taint
+            else:
+                if self.limited and self.child_reach > self.reach:
+                    self.reach = self.child_reach
+                if self.rules.repeats and self.child_taint < self.taint:
+                    self.taint = self.child_taint
+        self.cursor += 1
+        if worth > self.best:
+            self.best, self.choice = worth, self.cursor - 1
+            if worth >= self.beta:
+                return True
+        return self.cursor == len(self.moves)
+
+    def ascend(self) -> Any:
+        """Return to the parent, with this position's worth as the parent sees it."""
+        scale, moves = self.scale, self.moves
+        worth, side, trusted = self.best, self.side, self.trusted
+        if self.cursor < len(moves):
+            self.cutoffs += 1
+        self.remember()
+        if self.tracing:
+            self.recorder.back_up(scale.score(worth) * side)
+        if self.following and self.ply == self.base and self.choice != _STANDS:
+            self.found.append(moves[self.choice])
+            self.root = self.rules.play(self.state, moves[self.choice])
+            self.base += 1
+        elif self.rules.repeats:
+            self.line.pop()
+        del moves[self.first :]
+        if not self.compact:
+            self.child_reach, self.child_taint = self.reach, self.taint
+        self.restore()
+        if self.watchful and self.base > self.ply:
+            self.trusted = trusted
+        self.ply -= 1
+        return worth if side == self.side else scale.negated(worth)
+
+    def remember(self) -> None:
+        scale, work = self.scale, self.visited - self.began
+        if self.compact:
+            self.table.store(self.key, self.code, work, self.best, self.best > self.alpha)
+        elif self.ply < self.horizon:
+            lower, upper, move = scale.negated(scale.highest()), scale.highest(), self.moves[self.choice]
+            if not self.rules.repeats or self.taint >= self.ply:  # or else it depended on the line
+                if self.best > self.alpha:
+                    lower = self.best
+                if self.best < self.beta:
+                    upper = self.best
+            if self.best >= self.beta:
+                self.killers[self.ply] = move
+            height = 0
+            if self.limited:
+                height = self.ply - self.horizon - 1 if self.reach == NEVER else self.reach - self.ply
+            self.table.store(self.key, self.code, self.ply, height, self.began, work, lower, upper, move)
+
+    def save(self) -> None:
+        self.states.append(self.state)
+        self.keys.append(self.key)
+        if self.compact:
+            self.frames.append((self.side, self.first, self.cursor, self.code, self.began, self.alpha, self.beta, self.best))  # fmt: skip
+        else:
+            self.frames.append((self.side, self.first, self.cursor, self.code, self.began, self.choice, self.reach, self.taint, self.trusted, self.scouting))  # fmt: skip
+            for worth in (self.alpha, self.beta, self.best):
+                self.worths.append(worth)
+
+    def restore(self) -> None:
+        self.state, self.key = self.states.pop(), self.keys.pop()
+        if self.compact:
+            self.side, self.first, self.cursor, self.code, self.began, self.alpha, self.beta, self.best = self.frames.pop()  # fmt: skip
+        else:
+            self.side, self.first, self.cursor, self.code, self.began, self.choice, self.reach, self.taint, self.trusted, self.scouting = self.frames.pop()  # fmt: skip
+            self.best, self.beta, self.alpha = self.worths.pop(), self.worths.pop(), self.worths.pop()

@@ -1,0 +1,163 @@
+"""The tree that a game search saw: its windows, backed-up values and cut-offs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from rumbo.core.plain import plain
+from rumbo.core.shown import Shown
+from rumbo.core.text import label, number
+from rumbo.games.rules import Rules
+
+# What a loop finds a position to be. From FINISHED on, it is a leaf.
+OPEN, NOISY, FINISHED, HORIZON, REPEAT, TABLE, BOUNDS = range(7)
+_WHY = (None, None, "finished", "horizon", "repeat", "table", "bounds")
+_RELATIONS = {"exact": "=", "lower": "≥", "upper": "≤"}
+_MOST_INDENT = 40
+
+
+@dataclass(eq=False)
+class Visit:
+    """One look at a position. Values and windows are for player 0."""
+
+    state: Any
+    move: Any = None
+    """The move that led here."""
+    parent: "Visit | None" = field(default=None, repr=False)
+    depth: int = 0
+    order: int = 0
+    """Its number among the visits, from 0."""
+    player: int | None = None
+    """0 where the first player moves (MAX), 1 where the other does (MIN), None at a leaf."""
+    window: tuple[Any, Any] | None = None
+    """(α, β) on arrival. A test of one value has α = β. Minimax and SSS* have none."""
+    windows: list[tuple[Any, Any]] = field(default_factory=list, repr=False)
+    """Alpha-beta's (α, β) after each child."""
+    value: Any = None
+    """None where SSS* began a position and never solved it."""
+    bound: Literal["exact", "lower", "upper"] = "exact"
+    why: str | None = None
+    """What makes it a leaf: "finished", "horizon", "repeat"; or an answer from the "table" or "bounds"."""
+    children: list["Visit"] = field(default_factory=list, repr=False)
+    """In the order of visiting. A move that is tested and then searched again comes twice."""
+    cut: list[Any] = field(default_factory=list)
+    """The moves that were never tried."""
+
+    def __str__(self) -> str:
+        words = ["root" if self.parent is None else f"{label(self.move)}:"]
+        if self.player is not None:
+            words.append(("max", "min")[self.player])
+            if self.window:
+                words.append(f"[{number(self.window[0])}, {number(self.window[1])}]")
+        if self.value is not None:
+            words.append(f"{_RELATIONS[self.bound]} {number(self.value)}")
+        if self.why not in (None, "finished"):
+            words.append(f"({self.why})")
+        if self.cut:
+            words.append(f"cut: {', '.join(map(label, self.cut))}")
+        return " ".join(words)
+
+
+@dataclass(eq=False, repr=False)
+class GameTrace(Shown):
+    """The visits of the pass that gave the answer. Iterating gives them parents first, left to right."""
+
+    root: Visit
+    game: Any = None
+    line: list[Any] = field(default_factory=list)
+    """The moves of best play."""
+
+    def __iter__(self) -> Iterator[Visit]:
+        waiting = [self.root]
+        while waiting:
+            yield (visit := waiting.pop())
+            waiting += reversed(visit.children)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    @property
+    def leaves(self) -> list[Visit]:
+        """The positions scored, in the order of scoring."""
+        scored = (visit for visit in self if visit.why in ("finished", "horizon", "repeat"))
+        return sorted(scored, key=lambda visit: visit.order)
+
+    def __repr__(self) -> str:
+        return "\n".join("  " * min(visit.depth, _MOST_INDENT) + str(visit) for visit in self)
+
+    def to_list(self) -> list[dict[str, Any]]:
+        """The visits as plain data. An infinite end of a window is None."""
+        names = ("order", "move", "state", "depth", "player", "window", "value", "bound", "why", "cut")
+        return [
+            {
+                **{name: plain(getattr(visit, name)) for name in names},
+                "parent": visit.parent and visit.parent.order,
+            }
+            for visit in self
+        ]
+
+
+class Recorder:
+    """Builds the visits as a loop goes. A score is for player 0, and a window for the side given."""
+
+    def __init__(self, rules: Rules):
+        self.rules = rules
+        self.root: Visit | None = None
+        self.current: Any = None
+        self.visits: list[Visit] = []
+
+    def arrive(self, state: Any, move: Any) -> None:
+        """Visit a child of the current position, or the root."""
+        parent = self.current
+        visit = self.current = Visit(self.rules.decode(state), order=len(self.visits))
+        self.visits.append(visit)
+        if parent is None:
+            self.root = visit
+            return
+        visit.move, visit.parent, visit.depth = self.rules.decode_move(move), parent, parent.depth + 1
+        parent.children.append(visit)
+        for at, untried in enumerate(parent.cut):
+            if untried is visit.move:
+                del parent.cut[at]
+                break
+
+    def window(self, side: int, alpha: Any, beta: Any) -> None:
+        self.current.window = self._window(side, alpha, beta)
+
+    def narrow(self, side: int, alpha: Any, beta: Any) -> None:
+        self.current.windows.append(self._window(side, alpha, beta))
+
+    def open(self, side: int, moves: list[Any]) -> None:
+        self.current.player = int(side < 0)
+        self.current.cut = [self.rules.decode_move(move) for move in moves]
+
+    def leave(self, score: Any, why: int, slack: int = 0) -> None:
+        """Go back to the parent. `slack` is 1 if the true score may be higher, and -1 if lower."""
+        visit = self.current
+        visit.value, visit.why = self._score(score), _WHY[why]
+        if score == slack * self.rules.top:  # nothing lies beyond infinity
+            slack = 0
+        visit.bound = "lower" if slack > 0 else "upper" if slack < 0 else "exact"
+        self.current = visit.parent
+
+    def back_up(self, score: Any) -> None:
+        """As `leave`, where the children and the cut-off say whether the score is exact."""
+        visit, value = self.current, self._score(score)
+        sign, hopeful = (1, "lower") if visit.player == 0 else (-1, "upper")
+        last = {id(child.move): child for child in visit.children}.values()  # a second look replaces a test
+        reaching = [child.bound for child in last if child.value == value]
+        if visit.cut or any(child.bound == hopeful for child in last):
+            self.leave(score, OPEN, sign)
+        else:
+            self.leave(score, OPEN, -sign if reaching and "exact" not in reaching else 0)
+
+    def resume(self, order: int) -> None:
+        self.current = self.visits[order]
+
+    def _window(self, side: int, alpha: Any, beta: Any) -> tuple[Any, Any]:
+        return (
+            (self._score(alpha), self._score(beta)) if side > 0 else (self._score(-beta), self._score(-alpha))
+        )
+
+    def _score(self, score: Any) -> Any:
+        return score if abs(score) == self.rules.top else self.rules.decode_score(score)
