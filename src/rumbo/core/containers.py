@@ -73,7 +73,10 @@ class Line(Part):
             raise unhashable(key) from None
 
     def push(self, key: Any) -> None:
-        self.keys[key] = None
+        try:
+            self.keys[key] = None
+        except TypeError:
+            raise unhashable(key) from None
 
     def pop(self) -> None:
         self.keys.popitem()
