@@ -32,6 +32,9 @@ class Procedure:
         """Give SPENT instead of expanding more than so many nodes in all."""
         self.loop.allowed = expanded
 
+    def pause(self) -> None:
+        """Leave nothing running, until the next `advance`."""
+
     def stats(self, seconds: float) -> Stats:
         raise NotImplementedError
 

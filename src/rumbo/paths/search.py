@@ -18,7 +18,7 @@ from rumbo.paths.procedure import Procedure
 from rumbo.paths.result import Result
 from rumbo.paths.setup import Setup
 from rumbo.paths.space import Outgrown, Route
-from rumbo.paths.strategies import AStar, BreadthFirst, UniformCost
+from rumbo.paths.strategies import AStar, BreadthFirst, IDAStar, UniformCost
 from rumbo.paths.strategy import Strategy
 from rumbo.paths.trace import Record, Trace
 
@@ -52,7 +52,7 @@ def solutions(problem: Problem, strategy: Any = None, **options: Any) -> Iterato
 class Search:
     """A search as an object, which can be taken a step at a time, and resumed after a limit or Ctrl-C."""
 
-    every = False
+    every = counts_only = False
     refutable = True
     least_cost: Any = 0
 
@@ -62,6 +62,7 @@ class Search:
         self.problem = problem
         self.options = checked_options(options)
         self._check_ends()
+        self.strategy_was_named = strategy is not None
         self.strategy = self._default_strategy() if strategy is None else as_strategy(strategy)
         self._driver = Driver(self.options.progress)
         self._result: Result | None = None  # once the search has ended
@@ -198,8 +199,11 @@ class Search:
             self._result = self._unsolved("unsolvable", why)
             return self._result
         signal: int | str = FOUND
-        while signal == FOUND and (self._best is None or self.procedure.goes_on):
-            signal = self._drive()
+        try:
+            while signal == FOUND and (self._best is None or self.procedure.goes_on):
+                signal = self._drive()
+        finally:
+            self.procedure.pause()
         if signal == _STEPPED:
             return None
         result = self._outcome(signal)
@@ -213,6 +217,7 @@ class Search:
         while self._driver.torn or not self._unnoted:
             if self._driver.torn:
                 self._furthest = Stats() if signal == _SHARPEN else self._done()
+                self.procedure.pause()
                 self._build(self.procedure.setup.engine)
             self.procedure.allow(self._allowed)
             try:
@@ -245,6 +250,7 @@ class Search:
     def _compile_unasked(self) -> None:
         from rumbo.native.loader import NotCached, may_compile
 
+        self.procedure.pause()
         self._done()
         self._patience = None
         token = may_compile.set(self._driver.seconds_left > _TIME_TO_COMPILE)
@@ -324,6 +330,13 @@ class Enumeration(Search):
         from rumbo.paths.cheapest_first import CheapestFirst
 
         options = self.options
+        if (
+            options.parallel
+            and type(self.problem) is Problem
+            and not options.trace
+            and options.prune != "paths"
+        ):
+            return IDAStar()  # cheapest first too, and it can be split
         if options.trace or options.prune in ("none", "paths") or options.ties is not None:
             return AStar()
         return CheapestFirst()
@@ -334,8 +347,11 @@ class Enumeration(Search):
         if self.problem.refutation() is not None:
             yield from [self.run()] * or_failure
             return
-        while (signal := self._drive()) == FOUND:
-            yield self._solved(self._latest)
+        try:
+            while (signal := self._drive()) == FOUND:
+                yield self._solved(self._latest)
+        finally:
+            self.procedure.pause()
         if signal != EXHAUSTED:
             yield self._unsolved("limit", str(signal))
         elif or_failure and not self._found:

@@ -1,0 +1,29 @@
+"""What a task finds where it runs."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+_making = threading.Lock()  # weaving and lowering are not made for threads, and gain nothing from them
+
+
+@dataclass
+class Site:
+    shared: Any
+    """The crew's data, which reaches each process once."""
+    stopped: Callable[[], bool]
+    """Whether the crew is closing. A long task should ask every few milliseconds."""
+    spares: list[Any]
+
+    @contextmanager
+    def kept(self, make: Callable[[Any], Any]) -> Iterator[Any]:
+        """`make(shared)`, for this task alone. It serves later tasks too, unless an exception passes."""
+        try:
+            tool = self.spares.pop()
+        except IndexError:
+            with _making:
+                tool = make(self.shared)
+        yield tool
+        self.spares.append(tool)
