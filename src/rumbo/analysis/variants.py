@@ -1,0 +1,82 @@
+"""The same problem with another heuristic, or from another start."""
+
+import random
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from rumbo.analysis.survey import Survey
+from rumbo.core.engine import INTERPRETED
+from rumbo.core.errors import ProblemError, brief
+from rumbo.paths.problem import Problem
+
+_MOST_STATES = 3_000_000
+
+
+def require_paths(problem: Any, tool: str) -> None:
+    if not isinstance(problem, Problem):
+        raise ProblemError(f"{tool} needs a Problem, a search for a path; not {brief(problem)}")
+    if hasattr(problem, "value"):
+        raise ProblemError(f"{tool} needs a search for a path, and this problem maximizes a value")
+
+
+def with_heuristic(problem: Problem, heuristic: Any) -> Problem:
+    """`heuristic` is a function, a mapping, None, a name for tiles, or a Problem that already has it."""
+    if isinstance(heuristic, Problem):
+        return heuristic
+    if is_tiles(problem) and (isinstance(heuristic, str) or callable(heuristic)):
+        return _tiles(problem, problem.start, heuristic)
+    if isinstance(heuristic, str):
+        raise ProblemError(
+            f"only sliding tiles have heuristics by name; give a function for {brief(heuristic)}"
+        )
+    return problem.replace(heuristic=heuristic)
+
+
+def heuristic_of(problem: Problem) -> Callable[[Any], Any]:
+    given = problem.heuristic or {}
+    return (lambda state: given.get(state, 0)) if isinstance(given, Mapping) else given
+
+
+def starts_at_depth(
+    problem: Problem, depths: Any, count: int = 100, seed: int = 0
+) -> dict[int, list[Problem]]:
+    """For each depth, the problem from `count` random states whose shortest solution has so many steps.
+
+    Where a depth has fewer states, all are taken. The problem needs its goals and its moves backwards.
+    """
+    require_paths(problem, "starts_at_depth")
+    depths = list(depths)
+    if not depths or min(depths) < 0 or count < 1:
+        raise ProblemError("give at least one depth, none of them negative, and a count of 1 or more")
+    survey = Survey(problem.space(INTERPRETED).backwards())
+    survey.allow(_MOST_STATES, None)
+    levels = survey.spread(survey.starts, depth=max(depths))
+    if max(depths) >= len(levels):
+        why = "the farthest state" if survey.whole else f"as far as {_MOST_STATES:,} states reach"
+        raise ProblemError(f"depth {max(depths)} is past {len(levels) - 1}, which is {why}")
+    chance = random.Random(seed)
+    return {
+        depth: [
+            _from(problem, survey.named(number))
+            for number in chance.sample(levels[depth], min(count, len(levels[depth])))
+        ]
+        for depth in depths
+    }
+
+
+def _from(problem: Any, start: Any) -> Problem:
+    if is_tiles(problem):
+        return _tiles(problem, start, problem.own or problem.estimate_name)
+    return problem.replace(start=start)  # type: ignore[no-any-return]
+
+
+def is_tiles(problem: Problem) -> bool:
+    return type(problem).__module__.startswith("rumbo.spaces.tiles")
+
+
+def _tiles(problem: Any, board: Any, heuristic: Any) -> Problem:
+    from rumbo.spaces.tiles import sliding_tiles
+
+    width = problem.columns
+    rows = [[tiles[at : at + width] for at in range(0, len(tiles), width)] for tiles in (board, problem.goal)]
+    return sliding_tiles(rows[0], rows[1], heuristic)

@@ -1,0 +1,42 @@
+"""The problems and heuristics that `check`, `compare` and `estimate` are asked about."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from rumbo.analysis.variants import is_tiles, require_paths, with_heuristic
+from rumbo.cli.options import Target
+from rumbo.cli.output import tell
+from rumbo.cli.targets import load
+from rumbo.core.errors import ProblemError, brief
+from rumbo.paths.problem import Problem
+
+
+def load_problem(target: Target, tool: str) -> Problem:
+    loaded = load(replace(target, heuristic=None))
+    require_paths(loaded.subject, tool)
+    for note in loaded.notes:
+        tell(note)
+    if target.heuristic is None:
+        return loaded.subject  # type: ignore[no-any-return]
+    return with_heuristic(loaded.subject, find_heuristic(target, loaded.subject, target.heuristic))
+
+
+def find_heuristic(target: Target, problem: Problem, name: str) -> Any:
+    """A function or a mapping of the target's module, a name for tiles, or what build() makes of it."""
+    file = target.name.rpartition(":")[0] or target.name
+    module = (
+        "__rumbo_target__" if file.lower().endswith(".py") else f"rumbo.examples.{file.replace('-', '_')}"
+    )
+    found = getattr(sys.modules.get(module), name, None)
+    if callable(found) or isinstance(found, Mapping):
+        return found
+    if name == "none":
+        return {}
+    if is_tiles(problem):
+        return name
+    try:
+        return load(replace(target, heuristic=name)).subject
+    except ProblemError as error:
+        raise ProblemError(f"{target.name} has no heuristic {brief(name)} ({error})") from None
