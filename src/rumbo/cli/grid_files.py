@@ -114,7 +114,7 @@ def _is_grid(path: Path, target: Target) -> bool:
     if ends:  # but nodes may be named like cells
         return re.search(r'["(]\d+, ?\d+[")]|\d,\d+[ \t]+\d+,\d', text) is None
     drawn = sum(re.search(r"[#%█.+|]|^\d+$|^[SG]|[SG]$", line) is not None for line in lines)
-    return 2 * drawn > len(lines) and 2 * len(re.findall(r"[^\W\dXx]", text)) < len(text) / 2
+    return 2 * drawn > len(lines) and 2 * len(re.findall(r"[^\W\dXxSG]", text)) < len(text) / 2
 
 
 def _opening(path: Path) -> str:

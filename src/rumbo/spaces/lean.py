@@ -7,14 +7,14 @@ import math
 from array import array
 from collections.abc import Callable
 from dataclasses import fields
-from functools import cached_property
+from functools import cached_property, partial
 from time import perf_counter
 from typing import Any
 
 from rumbo.core.containers import Index
 from rumbo.core.engine import NEVER, Engine, compiled_engine, patience
 from rumbo.core.parts import Column, Part
-from rumbo.core.status import FOUND, RUNNING, Stats
+from rumbo.core.status import FOUND, RUNNING, Stats, Status
 from rumbo.paths.agenda_loop import AgendaLoop
 from rumbo.paths.agenda_procedure import build_loop
 from rumbo.paths.agendas import Ranked
@@ -65,11 +65,18 @@ class DenseIndex(Index):
                 self.slots[key] = 0
 
 
-def a_star_loop(setup: Setup) -> AgendaLoop:
-    def agenda(nodes: Nodes) -> Ranked:
-        return Ranked(setup, Ranking(setup, nodes, "f"))
+class Reusable(Ranked):
+    """A*'s agenda, which can be emptied."""
 
-    return build_loop(setup, agenda, informed=True, trusting=True, by_cost=True)
+    def __init__(self, setup: Setup, nodes: Nodes):
+        super().__init__(setup, Ranking(setup, nodes, "f"))
+
+    def clear(self) -> None:
+        self.queue.clear()
+
+
+def a_star_loop(setup: Setup, agenda: Callable[[Setup, Nodes], Reusable] = Reusable) -> AgendaLoop:
+    return build_loop(setup, partial(agenda, setup), informed=True, trusting=True, by_cost=True)
 
 
 class Query(Part):
@@ -79,10 +86,10 @@ class Query(Part):
     that clears quickly. A subclass writes the path where Python can read it.
     """
 
-    def __init__(self, space: Any):
+    def __init__(self, space: Any, agenda: Callable[[Setup, Nodes], Reusable] = Reusable):
         engine = compiled_engine()
         self.space = space
-        self.loop: Any = a_star_loop(Setup(space, engine))
+        self.loop: Any = a_star_loop(Setup(space, engine), agenda)
         self.trail = engine.column("i4")  # the path's nodes, from the goal back
         self.tally = array("q", [0] * 5)
         self.counts = engine.table(self.tally)
@@ -109,7 +116,7 @@ class Query(Part):
     def restart(self, start: Any) -> None:
         loop, nodes = self.loop, self.loop.nodes
         loop.pruning.index.clear()
-        loop.agenda.queue.clear()
+        loop.agenda.clear()
         self.trail.clear()
         for column in (nodes.states, nodes.keys, nodes.parents, nodes.costs):
             column.clear()
@@ -140,7 +147,7 @@ class Query(Part):
 class LeanResult(Result):
     """A result that is quick to make: take `object.__new__` of it, and set the fields that differ."""
 
-    status = "solved"
+    status: Status = "solved"
     optimal = True
     work: tuple[list[int], float]
 
@@ -158,16 +165,16 @@ class LeanResult(Result):
         return Result, (self.status,), whole.__getstate__()
 
 
-def search_while_cheap(problem: Problem, step_cost: int = 1) -> Result | None:
+def search_while_cheap(problem: Problem, step_time: int = 1) -> Result | None:
     """A general search, until such searches have together taken as long as getting to compiled code does.
 
-    `step_cost` is the time of one of the problem's steps, in ordinary ones.
+    `step_time` is the time of one of the problem's steps, in ordinary ones.
     """
     kind = type(problem)
     spent = _interpreted_steps.get(kind, 0)
     if spent >= patience():
         return None
     result = Search(problem).run()
-    steps = NEVER if result.stats.compiled else _SETTING_UP + step_cost * result.stats.tested
+    steps = NEVER if result.stats.compiled else _SETTING_UP + step_time * result.stats.tested
     _interpreted_steps[kind] = spent + steps
     return result

@@ -16,8 +16,8 @@ class Cells:
     """A cell's number is its place in the rows, counting the border. The border is wall, or where the grid
     wraps, a copy of the far side.
 
-    `open` has 1 for each cell that is no wall. `costs` has inf for walls, and is None while all others cost 1.
-    `whole` says that every cost was given as an integer.
+    `open` has 1 for each cell that is no wall. `costs` has inf for walls, and is None while all
+    others cost 1. `whole` says that every cost was given as an integer.
     """
 
     def __init__(
@@ -44,6 +44,7 @@ class Cells:
         self._stops: Stops | None = None
         self._lock = threading.Lock()
         self._open_count = len(open_cells) - open_cells.count(0)
+        self.lowest, self._lowest_count = 1.0, 0
         self._find_lowest()
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -72,7 +72,7 @@ class Grid:
                 raise ProblemError(f"{name} is True or False, not {brief(flag)}")
         if cut_corners not in (0, 1, 2):
             raise ProblemError(
-                f"cut_corners counts the walls that a diagonal step may brush: 0, 1 or 2, not {brief(cut_corners)}"
+                f"cut_corners is the 0, 1 or 2 walls that a diagonal step may brush, not {brief(cut_corners)}"
             )
         if cut_corners and not diagonal:
             raise ProblemError("only a diagonal step can cut a corner: allow diagonal steps too")
@@ -92,7 +92,7 @@ class Grid:
         )
 
     def prepare(self) -> "Grid":
-        """Build the tables and load the compiled code now, so that the first query is as quick as the rest."""
+        """Build the tables and load the compiled code now, so that the first query is quick too."""
         number = self.cells.first_open()
         if number is not None:
             cell = self.cells.place(number)
@@ -166,7 +166,7 @@ class Grid:
             ) from None
         cells = self.cells
         if 0 <= row < cells.rows and 0 <= column < cells.columns:
-            return (row + 1) * cells.stride + column + 1  # type: ignore[no-any-return]
+            return (row + 1) * cells.stride + column + 1
         swapped = 0 <= column < cells.rows and 0 <= row < cells.columns
         raise ProblemError(
             f"the {role} {row, column} is off the map, which has rows 0 to {cells.rows - 1} and columns 0 to "

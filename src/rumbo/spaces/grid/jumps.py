@@ -114,7 +114,7 @@ class JumpSpace(StepSpace):
                 yield child << 4 | way, length * self.lengths[way] * self.lowest, way
 
     def place_on(self, way: int, row: int, column: int) -> int:
-        return self.origins[way] + row * self.row_pitches[way] + column * self.column_pitches[way]  # type: ignore[no-any-return]
+        return self.origins[way] + row * self.row_pitches[way] + column * self.column_pitches[way]
 
     def run(self, cell: int, way: int, place: int) -> int:
         """The steps straight on to the goal or to a corner; 0 if a wall comes first."""
@@ -126,8 +126,8 @@ class JumpSpace(StepSpace):
         length = ahead - place + trailing_zeros(word)
         to_goal = self.goal_places[way] - place
         if 0 < to_goal <= length:
-            return to_goal  # type: ignore[no-any-return]
-        return length * self.open[cell + length * self.offsets[way]]  # type: ignore[no-any-return]
+            return to_goal
+        return length * self.open[cell + length * self.offsets[way]]
 
     def sweep(self, cell: int, way: int, row: int, column: int) -> int:
         """The steps to the first cell from which a run along either flank finds something; else 0."""
@@ -149,7 +149,7 @@ class JumpSpace(StepSpace):
     def turns(self, behind: int, way: int, cell: int) -> bool:
         """Whether a wall opens a way that a path in the open would not take."""
         extra = self.onward[way << 8 | self.moves_at[behind]] ^ self.onward[way << 8 | _ALL_OPEN]
-        return extra & self.moves_at[cell] != 0  # type: ignore[no-any-return]
+        return extra & self.moves_at[cell] != 0
 
     def passed(self, parent: Any, way: int, state: Any) -> Iterator[int]:
         cell = parent >> 4

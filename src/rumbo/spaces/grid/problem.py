@@ -19,7 +19,7 @@ from rumbo.spaces.lean import search_while_cheap
 if TYPE_CHECKING:
     from rumbo.spaces.grid.grid import Grid
 
-_JUMP_COST = 4  # the time of expanding a jump point, in ordinary steps
+_JUMP_TIME = 4  # the time of expanding a jump point, in ordinary steps
 
 
 class GridProblem(Problem):
@@ -57,7 +57,10 @@ class GridProblem(Problem):
         self.grid.open_number(self.goal, "goal")
 
     def patience(self) -> int:
-        return patience() // (_JUMP_COST if self.grid.cells.can_jump else 1)
+        return patience() // self._step_time()
+
+    def _step_time(self) -> int:
+        return _JUMP_TIME if self.grid.cells.can_jump else 1
 
     def default_strategy(self) -> Strategy:
         return JumpPoints() if self.grid.cells.can_jump else AStar()
@@ -80,12 +83,12 @@ class GridProblem(Problem):
         try:
             query = idle.pop()
         except IndexError:
-            if not compile and (result := search_while_cheap(self, _JUMP_COST)) is not None:
+            if not compile and (result := search_while_cheap(self, self._step_time())) is not None:
                 return result
             query = GridQuery(cells)
         result = query.answer(self, start, goal)
         idle.append(query)
-        return result  # type: ignore[no-any-return]
+        return result
 
     def closest(self) -> Node | None:
         """The reachable cell that is nearest to a goal that is not."""
@@ -112,15 +115,15 @@ class GridProblem(Problem):
 
     # The same problem as ordinary functions of a cell, for `replace` and for tools.
 
-    def edges(self, cell: Cell) -> list[tuple[Cell, Any, str]]:  # type: ignore[override]
+    def edges(self, cell: Cell) -> list[tuple[Cell, Any, str]]:
         return [(other, self._step_cost(other, way), NAMES[way]) for other, way in self._around(cell)]
 
-    def reverse_edges(self, cell: Cell) -> list[tuple[Cell, Any, str]]:  # type: ignore[override]
+    def reverse_edges(self, cell: Cell) -> list[tuple[Cell, Any, str]]:
         return [
             (other, self._step_cost(cell, way), NAMES[way ^ TURN_ROUND]) for other, way in self._around(cell)
         ]
 
-    def heuristic(self, cell: Cell) -> Any:  # type: ignore[override]
+    def heuristic(self, cell: Cell) -> Any:
         space = self._plain()
         return space.decode_cost(space.estimate(self.grid.number(cell)))
 

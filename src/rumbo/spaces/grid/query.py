@@ -1,7 +1,8 @@
 """The lean answer to a plain search on a grid."""
 
+import math
 from array import array
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from rumbo.core.engine import compiled_engine
@@ -11,6 +12,7 @@ from rumbo.spaces.grid.cells import Cells
 from rumbo.spaces.grid.jumps import JumpPoints, JumpSpace
 from rumbo.spaces.grid.steps import StepSpace
 from rumbo.spaces.grid.ways import NAMES
+from rumbo.spaces.grid.wheel import Wheel
 from rumbo.spaces.lean import LeanResult, Query
 
 
@@ -26,9 +28,10 @@ class GridQuery(Query):
     def __init__(self, cells: Cells):
         engine = compiled_engine()
         corner = cells.number(0, 0)
-        super().__init__(
-            (JumpSpace if cells.can_jump else StepSpace)(engine, cells, corner, corner, kept=True)
-        )
+        space = (JumpSpace if cells.can_jump else StepSpace)(engine, cells, corner, corner, kept=True)
+        highest_estimate = (cells.rows + cells.columns) * cells.lowest
+        spread = 0.5 / (highest_estimate + 1) if space.integral else 0.0
+        super().__init__(space, partial(Wheel, span=max(_usual_rise(cells), 1e-290), spread=spread))
         self.strategy = JumpPoints() if cells.can_jump else AStar()
         # Room for the longest path. Memory that is never written to is never taken.
         self.places = engine.column("i4", 2 * cells.rows * cells.columns)
@@ -69,3 +72,12 @@ class GridQuery(Query):
         else:
             result.fail(problem.closest)
         return result
+
+
+def _usual_rise(cells: Cells) -> float:
+    """The most that nearly all edges add to g + h, judged from a sample of the cells."""
+    if cells.can_jump:
+        return 128 * cells.lowest
+    costs = cells.costs or [cells.lowest]
+    sample = sorted(cost for cost in costs[:: len(costs) // 200 | 1] if 0 < cost < math.inf) or [1.0]
+    return 1.5 * (sample[len(sample) * 9 // 10] + cells.lowest)

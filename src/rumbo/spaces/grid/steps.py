@@ -77,7 +77,7 @@ class StepSpace(Space):
         return self.lowest if self.uniform else self.costs[cell]  # type: ignore[index]
 
     def is_goal(self, state: Any, key: Any) -> bool:
-        return key == self.goal  # type: ignore[no-any-return]
+        return key == self.goal
 
     def estimate(self, state: Any) -> Any:
         """The cost if there were no walls, and every cell were of the cheapest."""
@@ -131,7 +131,7 @@ class StepSpace(Space):
         return self.cells.place(self.key(state))
 
     def decode_action(self, action: Any, state: Any, child: Any) -> str:
-        return NAMES[action]  # type: ignore[no-any-return]
+        return NAMES[action]
 
     def decode_cost(self, cost: Any) -> Any:
         return int(cost) if self.integral and cost not in (None, math.inf) else cost

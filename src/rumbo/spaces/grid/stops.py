@@ -1,4 +1,4 @@
-"""Where a straight run must stop: a bit for each cell and straight way, so that 64 cells are passed at once."""
+"""Where a straight run must stop: a bit for each cell and straight way, to pass 64 cells at once."""
 
 from array import array
 from collections.abc import Iterable, Iterator

@@ -37,4 +37,4 @@ def parse_text(text: str, path: FilePath | None, legend: Mapping[Any, Any] | Non
     if moving_ai.has_header(text):
         return moving_ai.parse(text, path, checked_legend(legend))
     reader = tables if tables.separator(text) else mazes
-    return reader.parse(text, path, checked_legend(legend))  # type: ignore[no-any-return]
+    return reader.parse(text, path, checked_legend(legend))

@@ -35,7 +35,7 @@ class Scenario:
 
 def read_scenarios(path: FilePath) -> list[Scenario]:
     """The queries of a Moving AI .scen file, in its order."""
-    scenarios = []
+    scenarios: list[Scenario] = []
     for line, text in enumerate(read_text(path, MAX_BYTES).split("\n"), 1):
         words = text.split()
         if words and (scenarios or words[0].lower() != "version"):

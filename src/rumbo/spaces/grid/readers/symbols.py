@@ -65,7 +65,7 @@ def check_shape(rows: Sequence[tuple[int, Any]], path: FilePath | None, hint: st
     for line, row in rows:
         if len(row) != width:
             raise FormatError(
-                f"the map is ragged: this row has {len(row)} cells, and that on line {first} has {width}{hint}",
+                f"the map is ragged: this row has {len(row)} cells, and line {first} has {width}{hint}",
                 path,
                 line,
             )

@@ -30,7 +30,7 @@ def separator(text: str) -> str | None:
     """What parts the cells, if anything does."""
     lines = [line.strip() for line in text[:_SAMPLE].split("\n") if line.strip()]
     for mark in ";\t,":
-        if 2 * sum(mark in line for line in lines) > len(lines):
+        if 2 * sum(mark in line for line in lines) >= max(len(lines), 1):
             return mark
     words = [word for line in lines for word in line.split()]
     apart = sum(len(word) == 1 or _NUMBER.fullmatch(word) is not None for word in words)
