@@ -23,8 +23,8 @@ _HOMES = {
     "games": "AlphaBeta Game Minimax SSSStar Scout best_move game_tree read_game_tree",
     "andor": "AOStar AndOr plan",
     "heuristics": "pattern_database",
-    "analysis": "check compare estimate",
-    "parallel": "search_many",
+    "analysis": "check compare estimate starts_at_depth",
+    "parallel": "WorkersLost count_solutions search_many",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 __all__ = sorted(_HOME_OF)

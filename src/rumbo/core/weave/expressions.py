@@ -134,7 +134,9 @@ class Expressions:
                 return self.inline(function, arguments, keywords)
             operation = getattr(function, "operation", function)
             if self.compiled and isinstance(operation, Operation):
-                return operation.template.format(*(self.source(self.settled(term)) for term in arguments))
+                if any(operation.template.count(f"{{{at}}}") > 1 for at in range(len(arguments))):
+                    arguments = list(map(self.settled, arguments))
+                return operation.template.format(*map(self.source, arguments))
             if function is len and (part := part_of(arguments[0])) is not None:
                 return self.special(part, "__len__")
             if function in _PURE and not keywords:
