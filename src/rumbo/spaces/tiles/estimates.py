@@ -65,7 +65,7 @@ class TileSum(Estimate):
         return total
 
     def after(self, state: Any, estimate: int, move: int, child: Any) -> int:
-        return estimate + self.changes[move]  # type: ignore[no-any-return]
+        return estimate + self.changes[move]
 
 
 def misplaced(engine: Engine, packing: Narrow, goal: Board, columns: int) -> Estimate:
@@ -79,7 +79,7 @@ def manhattan(engine: Engine, packing: Narrow, goal: Board, columns: int) -> Est
 class LinearConflict(Estimate):
     """Manhattan distance, plus two moves for each tile that must leave its home line to let others pass.
 
-    A line's code has a digit for each cell: 0, or one more than the place in this line where its tile belongs.
+    A line's code has a digit for each cell: 0, or if its tile belongs in this line, where, from 1.
     """
 
     def __init__(self, engine: Engine, packing: Narrow, goal: Board, columns: int):
@@ -105,7 +105,7 @@ class LinearConflict(Estimate):
         code = 0
         for at in range(self.ends[line], self.ends[line + 1]):
             code = _BASE * code + self.digits[line << TILE_BITS | self.packing.tile(state, self.cells[at])]
-        return self.detours[code]  # type: ignore[no-any-return]
+        return self.detours[code]
 
 
 @lru_cache(32)

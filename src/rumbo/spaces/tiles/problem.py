@@ -148,7 +148,7 @@ class TilesProblem(Problem):
         return [(other, cost, opposite[way]) for other, cost, way in self._edges(board)]
 
     def _estimate(self, board: Board) -> int:
-        return self._plain.estimate(self._plain.packing.pack(board))  # type: ignore[no-any-return]
+        return self._plain.estimate(self._plain.packing.pack(board))
 
     def _picture(self, board: Board) -> str:
         return picture(board, self.columns)

@@ -18,7 +18,7 @@ _spent_without: dict[tuple[Pattern, ...], float] = defaultdict(float)  # by all 
 def are_worth_it(
     patterns: tuple[Pattern, ...], seconds: float, seconds_left: float, max_memory: int | None, first: bool
 ) -> bool:
-    """`seconds` more were spent without them. The `first` tables save nearly all the time, later ones half."""
+    """`seconds` more were spent without them. The `first` tables save nearly all, and later ones half."""
     if are_in_memory(patterns):
         return True
     _spent_without[patterns] += seconds if first else seconds / 2

@@ -48,7 +48,7 @@ class Numbering(Part):
         """Where in `turns` the row begins that gives each order's next, as the tile in `cell` slides."""
         before = popcount(filled & (1 << cell) - 1)
         after = popcount((filled ^ 1 << cell) & (1 << blank) - 1)
-        return self.turn_rows[(size * 8 + before) * 8 + after]  # type: ignore[no-any-return]
+        return self.turn_rows[(size * 8 + before) * 8 + after]
 
     def slides(self, layout: int) -> Iterator[tuple[int, int]]:
         """Each cell whose tile can slide, with the cell that it slides to."""
@@ -67,7 +67,7 @@ class Numbering(Part):
 
     def words(self, size: int) -> int:
         """How many hold a bit for each order of a layout."""
-        return self.orders[size] + 63 >> 6  # type: ignore[no-any-return]
+        return self.orders[size] + 63 >> 6
 
     def parity(self, cells: int) -> int:
         """Each slide changes this, so it tells whether a distance is even or odd."""
@@ -127,7 +127,7 @@ class _Surveyor(Numbering):
         major, minor = self.orders[behind], self.orders[behind - 1]
         one, other = order // major % (behind + 1), order // minor % behind
         falls = select(one > other, 1, 0)
-        return order + (other + 1 - falls - one) * major + (one - falls - other) * minor  # type: ignore[no-any-return]
+        return order + (other + 1 - falls - one) * major + (one - falls - other) * minor
 
 
 def survey(

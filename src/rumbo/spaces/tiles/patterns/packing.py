@@ -38,7 +38,7 @@ class Grouped(Narrow):
         return 0  # a slide has no need of it
 
     def blank(self, state: Any) -> int:
-        return state[0] >> _BLANK  # type: ignore[no-any-return]
+        return state[0] >> _BLANK
 
     def slide(self, state: Any, tile: int, cell: int, blank: int) -> Any:
         return self.measured(self.moved(state, cell, blank), state[4])

@@ -19,7 +19,7 @@ DRAWINGS = {
     (3, 3): [".aa aab bbb"],
     (3, 4): [".abb aabb aabb"],
     (3, 5): [".aabb aaabb aabbb"],
-    (4, 4): [".aaa aaaa bbbb bbbc", ".aaa aaaa bbbb bbbb"],
+    (4, 4): [".aaa aaaa bbbc bbbb", ".aaa aaaa bbbb bbbb"],
     (4, 5): [".aaaa bbaac bbccc bbccd", ".aaaa bbaaa bbccc bbccc"],
     (5, 5): [".aabb aaabb ccabb ccddd ccddd"],
 }

@@ -20,7 +20,7 @@ class GreaterSum(Estimate):
 
     def whole(self, state: Any) -> int:
         ones = 0x01010101  # the product gathers four bytes in the highest
-        return max((state[4] & 0xFFFFFFFF) * ones >> 24 & 255, (state[4] >> 32) * ones >> 24 & 255)  # type: ignore[no-any-return]
+        return max((state[4] & 0xFFFFFFFF) * ones >> 24 & 255, (state[4] >> 32) * ones >> 24 & 255)
 
 
 class PatternSpace(TileSpace):
@@ -35,7 +35,7 @@ class PatternSpace(TileSpace):
         return state[0], state[1]
 
     def is_goal(self, state: Any, key: Any) -> bool:
-        return state[0] == self.goal[0] and state[1] == self.goal[1]  # type: ignore[no-any-return]
+        return state[0] == self.goal[0] and state[1] == self.goal[1]
 
     def moves(self, engine: Engine, may_return: bool) -> Moves:
         return PatternMoves(self, engine, may_return)

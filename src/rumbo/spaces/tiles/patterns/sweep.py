@@ -34,9 +34,10 @@ class Sweep(Part):
         """Find the states of these layouts that lie at `depth`, and count them."""
         numbering, found = self.numbering, 0
         for layout in range(begin, end):
-            if numbering.parity(numbering.filled[layout] ^ self.homes) == depth & 1:
-                if self.gather(layout) or self.alive[layout - self.first]:
-                    found += self.keep(layout - self.first, depth)
+            if numbering.parity(numbering.filled[layout] ^ self.homes) != depth & 1:
+                continue
+            if self.gather(layout) or self.alive[layout - self.first]:
+                found += self.keep(layout - self.first, depth)
         return found
 
     def gather(self, layout: int) -> int:
@@ -94,7 +95,7 @@ def fill(
     def sweep(task: tuple[int, int]) -> int:
         depth, begin = task
         part = Sweep(engine, numbering, pattern, first, table, newest, alive)
-        return engine.weave(part.level)(depth, begin, min(begin + share, layouts.stop))  # type: ignore[no-any-return]
+        return engine.weave(part.level)(depth, begin, min(begin + share, layouts.stop))
 
     sweep((0, layouts.stop))  # nothing to do but compile, which only this thread can give up on Ctrl-C
     with ThreadPoolExecutor(_cores()) as threads:

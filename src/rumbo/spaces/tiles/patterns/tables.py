@@ -63,7 +63,7 @@ class Reader(Part):
 
     def is_further(self, place: int, distance: int) -> int:
         """1 if the state is further from the goal than its neighbour at `distance`, and 0 if nearer."""
-        return ~(self.bits[place >> 6] >> (place & 63) ^ distance + 1 >> 1) & 1  # type: ignore[no-any-return]
+        return ~(self.bits[place >> 6] >> (place & 63) ^ distance + 1 >> 1) & 1
 
     def distance(self, origin: int, size: int, homes: int, filled: int, blank: int, order: int) -> int:
         """Found by walking to the goal, the one state with no nearer neighbour."""

@@ -1,0 +1,120 @@
+"""`read_tsp`: the cheapest round trip as a Problem."""
+
+from array import array
+from functools import cached_property
+from os import PathLike
+from typing import Any
+
+from rumbo.core.engine import INTERPRETED, Engine, compiled_engine, patience
+from rumbo.core.errors import ProblemError, brief
+from rumbo.paths.problem import Problem
+from rumbo.paths.strategies import BranchAndBound
+from rumbo.paths.strategy import Strategy
+from rumbo.spaces.text import read_text
+from rumbo.spaces.tsp.cities import Cities
+from rumbo.spaces.tsp.first_tour import first_tour
+from rumbo.spaces.tsp.points import given_points, read_points
+from rumbo.spaces.tsp.space import Stop, TourSpace
+from rumbo.spaces.tsp.tsplib import Tsplib, is_tsplib
+
+_MOST_BYTES = 32 << 20
+_FEW = 30  # cities, up to which a tour may be proven sooner than compiled code is loaded
+
+
+def read_tsp(path: Any) -> "TourProblem":
+    """The cheapest round trip from the first city through all the others.
+
+    `path` names a TSPLIB file or a file of coordinates. It may also be a list of (x, y), or a dict of them.
+
+    >>> from rumbo import search
+    >>> search(read_tsp({"A": (0, 0), "B": (4, 3), "C": (4, 0), "D": (0, 3)}))
+    Result(solved, cost 14, optimal: A → D → B → C → A)
+    """
+    if not isinstance(path, str | PathLike):
+        return TourProblem(given_points(path))
+    text = read_text(path, _MOST_BYTES)
+    return TourProblem(Tsplib(text, path).cities() if is_tsplib(text) else read_points(text, path))
+
+
+class TourProblem(Problem):
+    """Its states are `Stop`s, so a result's tour is `[stop.city for stop in result.path]`."""
+
+    def __init__(self, cities: Cities):
+        self._cities = cities
+        self.cities = cities.names
+        """Their names. The first is home."""
+        self.coordinates = cities.coordinates and dict(zip(cities.names, cities.coordinates, strict=True))
+        """For each name (x, y), or (longitude, latitude); or None if the file has only distances."""
+        self.measure = cities.measure
+        """How the distances are found, in words."""
+        self._numbers = {name: number for number, name in enumerate(cities.names)}
+        home, *others = cities.names
+        super().__init__(
+            start=Stop(home, frozenset(others)),
+            goal=Stop(home, frozenset()),
+            edges=self._edges,
+            heuristic=self._estimate,
+        )
+
+    def distance(self, a: Any, b: Any) -> float:
+        distance = self._cities.distances[self._number(a) * len(self.cities) + self._number(b)]
+        return int(distance) if self._cities.whole else distance
+
+    def _number(self, city: Any) -> int:
+        if city not in self._numbers:
+            raise ProblemError(f"there is no city {brief(city)}; the first is {brief(self.cities[0])}")
+        return self._numbers[city]
+
+    def space(self, engine: Engine) -> TourSpace:
+        return TourSpace(engine, self._cities, *self._guide)
+
+    def patience(self) -> int:
+        count = len(self.cities)
+        return 0 if count > _FEW else max(150, 10 * patience() // count**2)
+
+    def default_strategy(self) -> Strategy:
+        return BranchAndBound(depth_first=True)
+
+    @cached_property
+    def _guide(self) -> tuple[array, float]:
+        """For each city the others to try, which are its next on a good tour and then the nearest; and the
+        length of that tour."""
+        count, distances = len(self.cities), self._cities.distances
+        rows = [
+            sorted(
+                (*range(city), *range(city + 1, count)),
+                key=distances[city * count : (city + 1) * count].__getitem__,
+            )
+            for city in range(count)
+        ]
+        engine, kicks = (
+            (INTERPRETED, 2 * count) if count <= _FEW else (compiled_engine(), min(100 * count, 30_000))
+        )
+        tour = first_tour(engine, distances, _joined(rows), count, kicks)
+        links = list(zip(tour, tour[1:] + tour[:1], strict=True))
+        for city, after in links:
+            rows[city].sort(key=after.__ne__)
+        return _joined(rows), sum(distances[city * count + after] for city, after in links)
+
+    # The same problem as ordinary functions of a Stop, for `replace` and for tools.
+
+    @cached_property
+    def _plain(self) -> TourSpace:
+        return self.space(INTERPRETED)
+
+    def _packed(self, stop: Stop) -> Any:
+        return self._plain.pack(self._number(stop.city), map(self._number, stop.left))
+
+    def _edges(self, stop: Stop) -> list[tuple[Stop, Any]]:
+        return [(self._plain.decode(child), step) for child, step, _ in self._plain.edges(self._packed(stop))]
+
+    def _estimate(self, stop: Stop) -> Any:
+        return self._plain.estimate(self._packed(stop))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return TourProblem, (self._cities,), {"_guide": self._guide}
+
+
+def _joined(rows: list[list[int]]) -> array:
+    """Each row is padded to a city's worth, so that it begins at `city * count`."""
+    return array("H", [city for row in rows for city in (*row, 0)])

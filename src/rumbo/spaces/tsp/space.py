@@ -1,0 +1,138 @@
+"""A tour as the loops see it: a path from home that grows by one city at a time."""
+
+import math
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from rumbo.core.bits import popcount, select
+from rumbo.core.engine import Engine
+from rumbo.core.numbers import ROUNDING
+from rumbo.core.parts import Fixed, Part
+from rumbo.paths.space import Space
+from rumbo.spaces.tsp.bound import TreeBound
+from rumbo.spaces.tsp.cities import Cities
+
+_CITY_BITS = 10
+_CITY = (1 << _CITY_BITS) - 1
+_WORD = 32  # cities
+_NOISE = ROUNDING / 4  # of a tour's length: more than rounding can add to a bound
+_MOST_SPENT = 2.0**52  # units
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Where the salesman is, and the cities still to visit before going home."""
+
+    city: Any
+    left: frozenset[Any]
+
+    def __str__(self) -> str:
+        return str(self.city)
+
+
+class _Words(Part):
+    """The cities left, a bit for each, in the words of a state from `at` on."""
+
+    def __init__(self, at: int, end: int):
+        self.at, self.is_last = Fixed(at), at + 1 == end
+        self.rest: Any = False if self.is_last else _Words(at + 1, end)
+
+    def without(self, state: Any, city: int) -> Any:
+        word = state[self.at] & ~select(city // _WORD + 1 == self.at, 1 << city % _WORD, 0)
+        return (word,) if self.is_last else (word,) + self.rest.without(state, city)  # noqa: RUF005
+
+    def holds(self, state: Any, city: int) -> int:
+        bit = select(city // _WORD + 1 == self.at, state[self.at] >> city % _WORD & 1, 0)
+        return bit if self.is_last else bit | self.rest.holds(state, city)
+
+    def size(self, state: Any) -> int:
+        return popcount(state[self.at]) + (0 if self.is_last else self.rest.size(state))
+
+
+class TourSpace(Space):
+    """A state is the city reached, with the cost so far above it; and then the cities left. Home is 0.
+
+    That cost, and the best tour known, only tell the bound when it is high enough to stop working.
+    """
+
+    keyed = informed = one_goal = True
+    many_ties = False
+
+    def __init__(self, engine: Engine, cities: Cities, order: array, length: float):
+        self.names, self.whole = cities.names, cities.whole
+        self.count = count = len(cities.names)
+        words = max(2, 1 << ((count - 1) // _WORD).bit_length())
+        self.left = _Words(1, 1 + words)
+        self.state_kind = self.key_kind = 1 + words
+        self.cost_kind = self.estimate_kind = "i8" if cities.whole else "f8"
+        self.order = engine.table(order)
+        self.bound = TreeBound(engine, cities.distances, count)
+        self.owners = engine.column(self.key_kind, count + 1, self.pack(_CITY, ()))  # of each depth's tree
+        self.best, self.noise = float(length), _NOISE * length
+        self.unit = 1.0 if cities.whole else max(2 * length, 1e-200) / _MOST_SPENT
+        # Rounds of penalties for the start and for the rest; fewer where each takes long.
+        self.first_rounds = min(10 * count, 1 + 200_000_000 // count**2)
+        self.rounds = min(40, 1 + 600_000 // count**2)
+
+    def pack(self, city: int, left: Any) -> Any:
+        bits = sum(1 << one for one in left)
+        return city, *(bits >> _WORD * at & (1 << _WORD) - 1 for at in range(int(self.state_kind) - 1))
+
+    def starts(self) -> list[Any]:
+        return [self.pack(0, range(1, self.count))]
+
+    def key(self, state: Any) -> Any:
+        return (state[0] & _CITY,) + self.left.without(state, 0)  # noqa: RUF005
+
+    def is_goal(self, state: Any, key: Any) -> bool:
+        return state[0] & _CITY == 0 and self.left.size(state) == 0
+
+    def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+        last, done = state[0] & _CITY, self.left.size(state) == 0
+        for rank in range(self.count - 1):
+            city = self.order[last * self.count + rank]
+            if city == 0 if done else self.left.holds(state, city) == 1:
+                step = self.bound.distances[last * self.count + city]
+                spent = int(min((state[0] >> _CITY_BITS) + step / self.unit, _MOST_SPENT))
+                child = (spent << _CITY_BITS | city,) + self.left.without(state, city)  # noqa: RUF005
+                yield child, int(step) if self.whole else step, 0
+
+    def estimate(self, state: Any) -> Any:
+        return self.bounded(state, 0, 0.0)
+
+    def estimate_after(self, state: Any, estimate: Any, action: Any, child: Any) -> Any:
+        depth = self.count - 1 - self.left.size(state)
+        known = self.bound.through(depth, child[0] & _CITY) if self.owners[depth] == self.key(state) else 0.0
+        return self.bounded(child, depth + 1, known)
+
+    def bounded(self, state: Any, row: int, known: float) -> Any:
+        """`known` is a bound already, and `row` has the penalties to improve on it from."""
+        last, size = state[0] & _CITY, self.left.size(state)
+        spent = (state[0] >> _CITY_BITS) * self.unit
+        enough = self.best - spent + (2 * self.noise - 1 if self.whole else -self.noise)
+        if size == 0:
+            known = self.bound.distances[last * self.count]
+            self.best = min(self.best, spent + known) if row else self.best
+            return int(known) if self.whole else known
+        if known < enough:
+            self.bound.size = 0
+            for city in range(self.count):
+                self.bound.cities[self.bound.size] = city
+                self.bound.size += self.left.holds(state, city)
+            rounds = self.rounds if last else self.first_rounds
+            known = max(known, self.bound.ascend(last, row, self.best - spent, enough, rounds))
+            self.owners[self.count - 1 - size] = self.key(state)
+        if self.whole:
+            return max(0, math.ceil(known - self.noise))
+        # A bound that equals the best tour but for rounding must count as no better.
+        return known + 2 * self.noise if known >= enough else known
+
+    def decode(self, state: Any) -> Stop:
+        bits = sum(word << _WORD * at for at, word in enumerate(state[1:]))
+        left = frozenset([name for city, name in enumerate(self.names) if bits >> city & 1])
+        return Stop(self.names[state[0] & _CITY], left)
+
+    def decode_action(self, action: Any, state: Any, child: Any) -> None:
+        return None
