@@ -9,7 +9,7 @@ from rumbo.paths.node import Node
 from rumbo.paths.trace import Trace
 from rumbo.show.tables import Cell, Table
 from rumbo.show.timeline import Timeline, f_of
-from rumbo.show.words import counted, figure
+from rumbo.show.words import figure, rest_of
 
 # The front of the agenda that is written out, so that the text grows only with the steps.
 READABLE, ROOMY = 20, 100
@@ -44,10 +44,7 @@ def trace_table(trace: Trace, front: int = READABLE, most_steps: int | None = No
         "added",
         "dropped",
     ]
-    left_out = len(trace) - len(rows)
-    return Table(
-        headers, rows, ["step", "bound"], [f"… and {counted(left_out, 'more step')}"] * bool(left_out)
-    )
+    return Table(headers, rows, ["step", "bound"], rest_of(len(trace), len(rows), "step"))
 
 
 def compact(trace: Trace) -> str:

@@ -6,6 +6,7 @@ import re
 import textwrap
 from collections.abc import Iterable, Mapping
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import ModuleType
@@ -65,10 +66,15 @@ class Diagram:
         graph = f"graph [{_listed({'layout': self.layout, **self.attributes})}]"
         return "digraph rumbo {\n" + "".join(f"  {line};\n" for line in (graph, *self.statements)) + "}\n"
 
-    def positions(self) -> dict[str, tuple[float, float]]:
-        """Where Graphviz puts each node, in points, with y upwards."""
-        placed = (one for one in json.loads(self.render("json0"))["objects"] if "pos" in one)
-        return {one["name"]: tuple(map(float, one["pos"].split(","))) for one in placed}  # type: ignore[misc]
+    def pin(self) -> dict[str, tuple[float, float, float, float]]:
+        """Fix each node where Graphviz puts it. Gives its x, y (upwards), width and height, in points."""
+        boxes = {}
+        for node in json.loads(self.render("json0"))["objects"]:
+            x, y = map(float, node["pos"].split(","))
+            boxes[node["name"]] = x, y, 72 * float(node["width"]), 72 * float(node["height"])
+            self.node(node["name"], pos=node["pos"])
+        self.layout = "nop2"
+        return boxes
 
     def render(self, form: str, **attributes: Any) -> bytes:
         graph = needed("pygraphviz").AGraph(string=self.source())
@@ -121,8 +127,14 @@ class Picture:
         return self.svg()
 
 
-def data_address(png: bytes) -> str:
-    return "data:image/png;base64," + base64.b64encode(png).decode()
+def data_address(image: bytes, kind: str = "png") -> str:
+    return f"data:image/{kind};base64," + base64.b64encode(image).decode()
+
+
+def polyline(points: Iterable[Iterable[float]]) -> str:
+    """Straight lines, as the spline that Graphviz takes for an edge's `pos`."""
+    corners = [f"{x:.1f},{y:.1f}" for x, y in points]
+    return " ".join([corners[0], *(f"{before} {after} {after}" for before, after in pairwise(corners))])
 
 
 def _listed(attributes: Mapping[str, Any]) -> str:

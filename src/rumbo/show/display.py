@@ -1,37 +1,80 @@
 """What `format`, `print` and Jupyter show for a result, a trace, or anything with `to_table()`."""
 
+from importlib.util import find_spec
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.text import label
 from rumbo.paths.result import Result
 from rumbo.paths.trace import Trace
+from rumbo.show import escape
 from rumbo.show.agendas import READABLE, ROOMY, compact, trace_table
-from rumbo.show.tables import FORMS, Table, unknown_form
-from rumbo.show.words import headline
+from rumbo.show.tables import FORMS, Table, unknown_form, without_math
+from rumbo.show.words import comes_from, figure, headline, namer, one_line, rest_of
 
-_NOTEBOOK_ROWS = 200
+_NOTEBOOK_ROWS, _NOTEBOOK_NODES = 100, 60
 
 
 def as_text(thing: Any, form: str = "table") -> str:
-    """`form` is "table", "compact", "markdown", "latex", "csv" or "html"."""
-    if form == "compact" and isinstance(thing, Trace):
+    """`form` is "table", "markdown", "latex", "csv" or "html"; or "compact", for a path's trace."""
+    has_agendas = isinstance(thing, Trace)
+    if form == "compact" and has_agendas:
         return compact(thing)
     if form not in FORMS:
-        raise unknown_form(form, [*FORMS, "compact"])
+        raise unknown_form(form, [*FORMS, *["compact"] * has_agendas])
     return format(_table(thing, ROOMY if form == "csv" else READABLE), form)
 
 
 def as_html(thing: Any) -> str:
-    return format(_table(thing, READABLE, _NOTEBOOK_ROWS), "html")
+    """A result's picture, if it has one worth seeing and the means are installed; otherwise a table."""
+    if not _is_drawn(thing):
+        return format(_table(thing, READABLE, _NOTEBOOK_ROWS), "html")
+    from rumbo.show.diagram import data_address
+    from rumbo.show.pictures import picture
+
+    address = data_address(picture(thing, max_nodes=_NOTEBOOK_NODES).svg().encode(), "svg+xml")
+    words = escape.html(repr(thing))
+    return without_math(f'<p>{words}</p><img alt="{words}" style="max-width:100%" src="{address}">')
+
+
+def _is_drawn(thing: Any) -> bool:
+    if not (find_spec("pygraphviz") and find_spec("PIL")):
+        return False
+    if isinstance(thing, Result):
+        spaces = ("spaces.grid", "spaces.tiles", "spaces.tsp")
+        return bool(thing.trace) or any(comes_from(thing.problem, space) for space in spaces)
+    return comes_from(thing, "andor.result") or (
+        comes_from(thing, "games.result") and thing.trace is not None
+    )
 
 
 def _table(thing: Any, front: int, most_rows: int | None = None) -> Table:
+    if hasattr(thing, "to_table"):
+        return thing.to_table()  # type: ignore[no-any-return]
     if isinstance(thing, Trace):
         return trace_table(thing, front, most_rows)
     if isinstance(thing, Result):
-        rows = [[str(at), label(state)] for at, state in enumerate(thing.path or [])]
-        return Table(["step", "state"], rows, ["step"], [headline(thing)])
-    if hasattr(thing, "to_table"):
-        return thing.to_table()  # type: ignore[no-any-return]
+        return _path_table(thing, most_rows)
+    if comes_from(thing, "games.trace"):
+        from rumbo.show.game_trees import visits_table
+
+        return visits_table(thing, most_rows)
+    if comes_from(thing, "games.result"):
+        row = [label(thing.move), figure(thing.value), list(map(label, thing.line))]
+        return Table(["move", "value", "line"], [row], ["value"], [headline(thing)])
+    if comes_from(thing, "andor.result"):
+        from rumbo.show.plan_trees import subproblems_table
+
+        return subproblems_table(thing, most_rows)
     raise ProblemError(f"there is no table of {brief(thing)}")
+
+
+def _path_table(result: Result, most_rows: int | None) -> Table:
+    name, path = namer(result.problem), result.path or []
+    actions = ["" if action is None else label(action) for action in [None, *(result.actions or [])]]
+    named = any(actions)
+    rows = [
+        [str(at), *[actions[at]] * named, one_line(name(state))] for at, state in enumerate(path[:most_rows])
+    ]
+    notes = [*rest_of(len(path), len(rows), "step"), headline(result)]
+    return Table(["step", *["action"] * named, "state"], rows, ["step"], notes)

@@ -1,12 +1,13 @@
 """Which nodes of a big tree are drawn, and what stands for the rest."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Generic, TypeVar
 
 from rumbo.show import labels, style
 from rumbo.show.diagram import Diagram
+from rumbo.show.words import counted
 
 T = TypeVar("T", bound=Hashable)
 _WIDEST_ROW = 30
@@ -66,10 +67,21 @@ class Folding(Generic[T]):
                 self.gaps[node] = anchor, hidden_above[above]
         self.folded = Counter(self.under.values())
 
-    def draw_folds(self, diagram: Diagram, name: Callable[[T], str]) -> None:
-        """A marker under each node for those that it hides. `name` gives a node's name in the diagram."""
+    def draw_edge(
+        self, diagram: Diagram, names: Mapping[T, str], node: T, words: str, look: style.Look
+    ) -> None:
+        """The edge down to a node, from the nearest above it that is shown. `names` are the diagram's."""
+        above, skipped = self.gaps.get(node, (self.parent(node), 0))
+        if skipped:
+            words, look = f"… {counted(skipped, 'node')} …", {**look, "style": "dashed"}
+        if above is not None:
+            caption = labels.text(f" {words} ", 9, style.FAINT) if words else None
+            diagram.edge(names[above], names[node], label=caption, id=f"to-{names[node]}", **look)
+
+    def draw_folds(self, diagram: Diagram, names: Mapping[T, str]) -> None:
+        """A marker under each node for those that it hides."""
         for anchor, count in self.folded.items():
-            above = "top" if anchor is None else name(anchor)
+            above = "top" if anchor is None else names[anchor]
             marks = {"id": f"fold-{above}", "class": "fold"}
             words = labels.text(f"+{count:,}", 10, style.FAINT)
             diagram.node(f"under_{above}", label=words, shape="folder", style="filled", height=0.25, **marks)

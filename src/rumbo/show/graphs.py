@@ -90,8 +90,8 @@ class StateGraph:
             words = labels.stacked(labels.state(run.name(self.states[key])), role, padding=0)
             diagram.node(name, label=words, id=name, **look)
         weighted = any(cost != 1 for cost in self.costs.values())
-        length = 1.1 if len(self.states) < 20 else 1.5
-        for tail, head, both in self.edges:
+        length = 1.1 if len(self.states) < 20 else max(1.2, 0.7 * len(self.edges) / len(self.states))
+        for tail, head, both in sorted(self.edges, key=lambda edge: self.is_used(*edge)):  # the path on top
             used = self.is_used(tail, head, both)
             priced = weighted and (used or len(self.edges) <= _MOST_LABELS)
             price = labels.text(figure(self.costs[tail, head]), 10, style.FAINT)
@@ -101,6 +101,7 @@ class StateGraph:
                 label=labels.stacked(price, padding=3) if priced else None,
                 dir="none" if both else "forward",
                 len=length,
+                weight=5 if used else 1,
                 id=self.edge_name(tail, head),
                 **(style.EDGES["solution"] if used else {}),
             )

@@ -24,7 +24,7 @@ def state(words: str, size: float = 14, colour: str = style.INK) -> Markup:
     """A state as its problem writes it: a name, or a drawing of several lines."""
     lines = [clipped(line, _LONGEST_LINE) for line in lines_of(words.rstrip("\n"))]
     if len(lines) == 1:
-        return text(lines[0], size if len(lines[0]) < 12 else min(size, 11), colour, bold=len(lines[0]) < 12)
+        return text(lines[0], size if len(lines[0]) < 12 else min(size, 12), colour, bold=True)
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES - 1 :] = ["…"]
     drawn = (

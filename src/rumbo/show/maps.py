@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from rumbo.core.text import label
 from rumbo.show import labels, style
-from rumbo.show.diagram import BACKDROP, Diagram, needed
+from rumbo.show.diagram import BACKDROP, Diagram, needed, polyline
 from rumbo.show.run import Run
 from rumbo.show.terrain import SIDE, Terrain, png_of, terrain_of
 from rumbo.show.words import clipped
 
 _LARGEST_CELL, _RULED_CELL = 56, 12  # pixels
 _POINTS = 0.5  # to a pixel
+_LONGEST_STRETCH = 200  # steps; Graphviz reads no string over 16 kB
 
 
 def landmarks(run: Run) -> list[tuple[str, Any]]:
@@ -55,7 +55,7 @@ def map_diagram(run: Run) -> Diagram:
             f"end{at}", pos=f"{x},{y}", label=labels.text(letter, 10, bold=True), color=style.PATH, **disc
         )
     ends = "   ".join(
-        f"{letter} is {clipped(label(state), 30)}." for letter, state in landmarks(run)[::-1][:4]
+        f"{letter} is {clipped(run.name(state), 30)}." for letter, state in landmarks(run)[::-1][:4]
     )
     looks = {
         "closed": {"fillcolor": style.EXPLORED},
@@ -68,39 +68,40 @@ def map_diagram(run: Run) -> Diagram:
     return diagram
 
 
-def polyline(points: Any) -> str:
-    """Straight lines, as the spline that Graphviz takes."""
-    first, *rest = (f"{x:.1f},{y:.1f}" for x, y in points)
-    return " ".join(
-        [first, *(f"{before} {point} {point}" for before, point in zip([first, *rest], rest, strict=False))]
-    )
-
-
 def _stretches(points: Any, longest_step: float) -> Iterator[Any]:
-    """The path, broken where it goes round the edge of a grid that wraps."""
+    """The path in pieces, with a gap where it goes round the edge of a grid that wraps."""
     leaps = np.flatnonzero(np.hypot(*np.diff(points, axis=0).T) > longest_step) + 1
-    return (stretch for stretch in np.split(points, leaps) if len(stretch) > 1)
+    for stretch in np.split(points, leaps):
+        for at in range(0, len(stretch) - 1, _LONGEST_STRETCH):
+            yield stretch[at : at + _LONGEST_STRETCH + 1]
 
 
 def _painted(run: Run, terrain: Terrain, zoom: int) -> Any:
-    pillow = needed("PIL.Image")
+    pillow, pen_for = needed("PIL.Image"), needed("PIL.ImageDraw").Draw
+    closed, waiting = (
+        terrain.place([state for state, status in run.statuses.items() if status in statuses])
+        for statuses in (("closed", "partly"), ("open",))
+    )
     image = pillow.new("RGB", terrain.ink.size, style.PAPER)
-    pen = needed("PIL.ImageDraw").Draw(image)
     if not terrain.cells:
         image.paste(style.WALL, mask=terrain.ink)
-    for statuses, colour in ((("closed", "partly"), style.EXPLORED), (("open",), style.OPEN_LINE)):
-        points = terrain.place([state for state, status in run.statuses.items() if status in statuses])
-        if terrain.cells:
-            pen.point(points.ravel().tolist(), colour)
-        else:
-            for point in points.tolist():
-                pen.circle(point, terrain.spot, colour)
-    if terrain.cells:
-        image.paste(style.WALL, mask=terrain.ink)
+        _dots(pen_for(image), closed, terrain.spot, style.EXPLORED)
+        _dots(pen_for(image), waiting, terrain.spot, style.OPEN_LINE)
+        return image.resize([side * zoom for side in image.size])
+    is_ruled = zoom >= _RULED_CELL
+    pen_for(image).point(closed.ravel().tolist(), style.EXPLORED)
+    pen_for(image).point(waiting.ravel().tolist(), style.OPEN if is_ruled else style.OPEN_LINE)
+    image.paste(style.WALL, mask=terrain.ink)
     image = image.resize([side * zoom for side in image.size], pillow.Resampling.NEAREST)
-    if zoom >= _RULED_CELL:
-        pen = needed("PIL.ImageDraw").Draw(image, "RGBA")
+    if is_ruled:
+        pen = pen_for(image, "RGBA")
         for at in range(zoom, max(image.size), zoom):
             pen.line([at, 0, at, image.height], style.LINE + "50")
             pen.line([0, at, image.width, at], style.LINE + "50")
+        _dots(pen, (waiting + 0.5) * zoom, zoom // 4, style.OPEN_LINE)
     return image
+
+
+def _dots(pen: Any, points: Any, radius: int, colour: str) -> None:
+    for point in points.tolist():
+        pen.circle(point, radius, colour)

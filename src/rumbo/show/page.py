@@ -9,17 +9,18 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from rumbo.core.errors import ProblemError, brief
+from rumbo.core.errors import ProblemError
 from rumbo.paths.result import Result
 from rumbo.paths.trace import Trace
 from rumbo.show import escape
-from rumbo.show.pictures import checked_room
+from rumbo.show.pictures import checked_room, chosen, suited, tree_of
 from rumbo.show.reels import path_reels
 from rumbo.show.run import Run
+from rumbo.show.scripts import scripted_reel
 
 ROOM = 200
 MOST_SEARCHES = 4
-_SCRIPTS = ("search.js", "views.js", "player.js")
+_SCRIPTS = ("search.js", "scripted.js", "views.js", "player.js")
 
 
 class Page:
@@ -57,10 +58,14 @@ def replay(
     """A page that replays traced results, side by side. `kind` is the view that it opens with."""
     if not 1 <= len(results) <= MOST_SEARCHES:
         raise ProblemError(f"a page replays 1 to {MOST_SEARCHES} searches, not {len(results)}")
+    room = checked_room(max_nodes)
+    if all(isinstance(result, Result | Trace) for result in results):
+        return Page(title, path_reels(list(map(Run, results)), kind, room, pruned))
     for result in results:
-        if not isinstance(result, Result | Trace):
-            raise ProblemError(f"there is no replay of {brief(result)}: give the result of a search")
-    return Page(title, path_reels(list(map(Run, results)), kind, checked_room(max_nodes), pruned))
+        chosen(kind, suited(result))
+        if isinstance(result, Result | Trace):
+            raise ProblemError("a search for a path is replayed only beside others of its sort")
+    return Page(title, [scripted_reel(tree_of(result, room, pruned)) for result in results])
 
 
 def _asset(name: str) -> str:

@@ -10,9 +10,11 @@ from rumbo.paths.trace import Trace
 from rumbo.show.diagram import Diagram, Picture
 from rumbo.show.graphs import StateGraph
 from rumbo.show.run import Run
-from rumbo.show.strips import is_tiles, strip_diagram
+from rumbo.show.scripts import Tree
+from rumbo.show.strips import strip_diagram
 from rumbo.show.tours import tour_diagram
 from rumbo.show.trees import SearchTree
+from rumbo.show.words import comes_from
 
 ROOM = 100
 MOST_ROOM = 5_000  # Graphviz takes minutes over more
@@ -30,12 +32,17 @@ def picture(result: Any, kind: str | None = None, *, max_nodes: int = ROOM, prun
     """
     room = checked_room(max_nodes)
     best = suited(result)[0]
+    if not isinstance(result, Result | Trace):
+        chosen(kind, ["tree"])
+        return Picture(tree_of(result, room, pruned).captioned())
     run = Run(result)
     return Picture(_diagram(run, chosen(kind or best, kinds_of(run.problem)), room, pruned))
 
 
 def suited(result: Any) -> list[str]:
     """The kinds that are worth drawing unasked, the best first."""
+    if any(comes_from(result, module) for module in ("games.result", "games.trace", "andor.result")):
+        return ["tree"]
     if not isinstance(result, Result | Trace):
         raise ProblemError(f"there is no picture of {brief(result)}: give the result of a search")
     run = Run(result)
@@ -43,29 +50,40 @@ def suited(result: Any) -> list[str]:
     return [kind for kind in kinds_of(run.problem) if fits.get(kind, True)]
 
 
+def tree_of(result: Any, room: int, pruned: bool) -> Tree:
+    """Of a game search or an AND/OR search."""
+    if comes_from(result, "games"):
+        from rumbo.show.game_trees import GameTree
+
+        return GameTree(result, room, pruned)
+    from rumbo.show.plan_trees import PlanTree
+
+    return PlanTree(result, room)
+
+
 def kinds_of(problem: Any) -> list[str]:
     """The best first."""
     if problem is None:
         return ["tree", "steps"]
     graph = getattr(problem, "graph", None)
-    if _is_from(problem, "grid"):
+    if comes_from(problem, "spaces.grid"):
         return ["map", "tree", "graph", "steps"]
-    if _is_from(problem, "graph") and graph is not None:
+    if comes_from(problem, "spaces.graph") and graph is not None:
         mapped = ["map"] * (graph.coordinates is not None)
         return [
             *(["graph", *mapped] if len(graph.nodes) < _LEAST_MAPPED else [*mapped, "graph"]),
             "tree",
             "steps",
         ]
-    if _is_from(problem, "tsp"):
+    if comes_from(problem, "spaces.tsp"):
         return ["tour", "tree", "steps"]
-    return ["steps", "tree", "graph"] if is_tiles(problem) else ["tree", "graph", "steps"]
+    return ["steps", "tree", "graph"] if comes_from(problem, "spaces.tiles") else ["tree", "graph", "steps"]
 
 
 def is_listed(problem: Any) -> bool:
     """Whether its graph is written out, and not made by a function."""
     moves = getattr(problem, "edges", None) or getattr(problem, "successors", None)
-    return _is_from(problem, "graph") or isinstance(moves, Mapping)
+    return comes_from(problem, "spaces.graph") or isinstance(moves, Mapping)
 
 
 def chosen(kind: str | None, kinds: list[str]) -> str:
@@ -79,10 +97,6 @@ def checked_room(max_nodes: Any) -> int:
     if room is None or not 1 <= room <= MOST_ROOM:
         raise ProblemError(f"max_nodes must be from 1 to {MOST_ROOM:,}, not {brief(max_nodes)}")
     return int(room)
-
-
-def _is_from(problem: Any, space: str) -> bool:
-    return any(kind.__module__.startswith(f"rumbo.spaces.{space}") for kind in type(problem).__mro__)
 
 
 def _diagram(run: Run, kind: str, room: int, pruned: bool) -> Diagram:

@@ -1,39 +1,39 @@
 """What the replay page holds of a search for a path: columns of integers, which assets/search.js reads."""
 
 import base64
-import re
 from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from rumbo.core.errors import ProblemError
 from rumbo.paths.node import Node
 from rumbo.show import style
-from rumbo.show.diagram import Diagram, Picture, needed
-from rumbo.show.folding import Folding
+from rumbo.show.diagram import needed
 from rumbo.show.graphs import StateGraph
+from rumbo.show.packing import (
+    NONE,
+    Data,
+    Numbering,
+    checked_length,
+    differences,
+    fold_births,
+    live_svg,
+    packed,
+)
 from rumbo.show.pictures import chosen, is_listed, kinds_of
 from rumbo.show.run import Run
 from rumbo.show.timeline import f_of
 from rumbo.show.trees import SearchTree
-from rumbo.show.words import clipped, figure, lines_of, verdict
+from rumbo.show.words import figure, one_line, verdict
 
 if TYPE_CHECKING:
     from rumbo.show.terrain import Terrain
 
-Data = dict[str, Any]
-NONE = -1
-MOST_STEPS = 1_000_000
 _MOST_REFUSED = 20_000  # past this, refused successors are counted and not named
-_LONGEST_NAME = 200
 
 
 def path_reels(runs: list[Run], kind: str | None, room: int, pruned: bool) -> list[Data]:
     for run in runs:
-        if not 0 < len(run.timeline.steps) <= MOST_STEPS:
-            raise ProblemError(f"a replay takes 1 to {MOST_STEPS:,} steps; this is {run.title}")
+        checked_length(len(run.timeline.steps), run.title)
     terrains: dict[int, Terrain] = {}  # one for each problem, so that its searches are seen at one scale
     reels = []
     for run in runs:
@@ -61,37 +61,6 @@ def _terrain(problem: Any, runs: list[Run]) -> "Terrain":
     from rumbo.show.terrain import terrain_of
 
     return terrain_of(problem, [state for run in runs if run.problem is problem for state in reached(run)])
-
-
-class Numbering(dict[Any, int]):
-    """Gives each new key the next number."""
-
-    def __missing__(self, key: Any) -> int:
-        self[key] = len(self)
-        return self[key]
-
-
-def differences(column: Iterable[int]) -> list[int]:
-    return [after - before for before, after in pairwise([0, *column])]
-
-
-def live_svg(diagram: Diagram) -> str:
-    """For the page, which may hold several with the same ids, and has its own colours."""
-    svg = re.sub(r"<defs>.*?</defs>", "", Picture(diagram).svg(), flags=re.S)
-    return re.sub(r'<g id="', '<g data-id="', svg[svg.index("<svg") :])
-
-
-def fold_births(folding: Folding[Any], names: dict[Any, str], born: dict[Any, int]) -> dict[str, int]:
-    """For each fold's marker, the step at which it first hides something."""
-    births: dict[str, int] = {}
-    for node, anchor in folding.under.items():
-        marker = f"fold-{names.get(anchor, 'top')}"
-        births[marker] = min(born[node], births.get(marker, born[node]))
-    return births
-
-
-def one_line(name: str) -> str:
-    return clipped(" / ".join(lines_of(name)), _LONGEST_NAME)
 
 
 class _Reel:
@@ -138,7 +107,7 @@ class _Reel:
                 "f": [written(f_of(node)) for node in nodes],
             }
         if timeline.own_values:
-            figures["value"] = [texts[clipped(figure(node.value), _LONGEST_NAME)] for node in nodes]
+            figures["value"] = [texts[one_line(figure(node.value))] for node in nodes]
         steps = {
             "node": [self.numbers[step.node] for step in timeline.steps],
             "partly": [step.expanded and not step.finished for step in timeline.steps],
@@ -158,9 +127,9 @@ class _Reel:
                 "current": "taken now",
                 **{k: style.NAMES.get(k, k) for k in shown + ["solution"] * bool(path)},
             },
-            "nodes": {name: differences(column) for name, column in (columns | figures).items()},
-            "steps": {name: differences(column) for name, column in steps.items()},
-            "states": {name: differences(column) for name, column in states.items()},
+            "nodes": packed(**columns, **figures),
+            "steps": packed(**steps),
+            "states": packed(**states),
             "inOrder": differences(self.numbers[node] for node in timeline.in_order),
             "columns": list(figures),
             "solution": [self.numbers[node] for node in run.solution],

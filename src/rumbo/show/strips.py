@@ -7,7 +7,7 @@ from rumbo.show import labels, style
 from rumbo.show.diagram import Diagram
 from rumbo.show.labels import Markup
 from rumbo.show.run import Run
-from rumbo.show.words import clipped, counted
+from rumbo.show.words import clipped, comes_from, counted
 
 _ACROSS = 9
 
@@ -37,18 +37,14 @@ def strip_diagram(run: Run, room: int) -> Diagram:
         )
         diagram.node("strip", label=table, shape="plain", style="solid")
     notes = ["The tile that has just moved is dark. Each move is named for the way the blank goes."] * (
-        is_tiles(run.problem) and len(path) > 1
+        comes_from(run.problem, "spaces.tiles") and len(path) > 1
     )
     diagram.caption(run.title, notes + [f"Left out: {counted(left_out, 'state')}."] * bool(left_out))
     return diagram
 
 
-def is_tiles(problem: Any) -> bool:
-    return type(problem).__module__.startswith("rumbo.spaces.tiles")
-
-
 def _drawn(run: Run, state: Any, before: Any) -> Markup:
-    if not is_tiles(run.problem):
+    if not comes_from(run.problem, "spaces.tiles"):
         return labels.table(
             [[labels.cell(labels.state(run.name(state)))]], border=1, color=style.LINE, cellpadding=4
         )

@@ -1,4 +1,4 @@
-"""The ground that a map is drawn on: a grid's walls or a graph's roads, as pixels, and where each state lies."""
+"""The ground of a map: a grid's walls or a graph's roads as pixels, and where each state lies."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field

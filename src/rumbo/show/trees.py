@@ -33,13 +33,8 @@ class SearchTree:
             marked = "solution" if node in solution else status
             look = style.NODES[status] | style.NODES[marked]
             diagram.node(name, label=self._label(node, status), id=name, **look)
-            above, skipped = self.folding.gaps.get(node, (node.parent, 0))
-            if above is not None:
-                words = f"… {counted(skipped, 'node')} …" if skipped else _action(node)
-                look = style.EDGES.get(marked, {}) | ({"style": "dashed"} if skipped else {})
-                caption = labels.text(f" {words} ", 9, style.FAINT) if words else None
-                diagram.edge(self.names[above], name, label=caption, id=f"to-{name}", **look)
-        self.folding.draw_folds(diagram, self.names.__getitem__)
+            self.folding.draw_edge(diagram, self.names, node, _action(node), style.EDGES.get(marked, {}))
+        self.folding.draw_folds(diagram, self.names)
         return diagram
 
     def captioned(self) -> Diagram:

@@ -6,6 +6,8 @@ from typing import Any
 
 from rumbo.core.text import label, number, visible
 
+_LONGEST_NAME = 200
+
 
 def figure(value: Any) -> str:
     """A cost, a score or a user's value. A float keeps three decimals, or four digits if it is small."""
@@ -26,12 +28,28 @@ def clipped(text: str, room: int) -> str:
 
 def namer(problem: Any) -> Callable[[Any], str]:
     """How the problem writes a state. The text may have several lines, which `lines_of` makes safe."""
+    if comes_from(problem, "spaces.graph") and problem.graph.labels:
+        return lambda node: label(problem.graph.labels.get(node, node))
     show = getattr(problem, "show", None)
     return label if show is None else lambda state: str(show(state))
 
 
 def lines_of(text: str) -> list[str]:
     return [visible(line) for line in text.split("\n")]
+
+
+def one_line(name: str) -> str:
+    return clipped(" / ".join(lines_of(name)), _LONGEST_NAME)
+
+
+def rest_of(total: int, written: int, noun: str) -> list[str]:
+    """The note under a table that stops short."""
+    return [f"… and {counted(total - written, f'more {noun}')}"] * (total > written)
+
+
+def comes_from(thing: Any, module: str) -> bool:
+    """Like `isinstance` for the classes under `rumbo.module`, which it does not load."""
+    return any(kind.__module__.startswith(f"rumbo.{module}") for kind in type(thing).__mro__)
 
 
 def verdict(result: Any) -> str:
@@ -44,4 +62,10 @@ def verdict(result: Any) -> str:
 
 
 def headline(result: Any) -> str:
+    if comes_from(result, "games"):
+        move = "" if result.move is None else f"move {clipped(label(result.move), 40)}, "
+        reach = "" if result.exact else f" at depth {result.depth}"
+        return (
+            f"{result.strategy}: {move}value {figure(result.value)}{reach}, {result.stats.visited:,} visited"
+        )
     return f"{result.strategy}: {verdict(result)}, {result.stats.expanded:,} expanded"

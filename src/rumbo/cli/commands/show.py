@@ -1,5 +1,6 @@
 """`rumbo show`."""
 
+import inspect
 import os
 import sys
 from collections.abc import Iterator
@@ -17,9 +18,10 @@ from rumbo.paths.problem import Problem
 from rumbo.paths.search import search
 from rumbo.show import pictures
 from rumbo.show.saving import checked_format, save
-from rumbo.show.words import headline
+from rumbo.show.words import comes_from, headline
 
 MOST_TRACED = 300_000  # expansions, unless --max-expansions says otherwise: a trace takes memory
+ENOUGH_VISITS, MOST_PLIES = 20_000, 100  # without --max-depth, a game is deepened until it passes one
 
 
 @dataclass
@@ -74,22 +76,41 @@ def command(target: Target, request: Request, options: SearchOptions) -> int:
     for result in results:
         say(option_name(headline(result)))
     say(f"wrote {request.output}")
-    return min(EXIT_STATUS[result.status] for result in results)
+    return min(EXIT_STATUS[getattr(result, "status", "solved")] for result in results)
 
 
 def _solved(subject: Any, strategy: Any, kind: str | None, form: str, options: SearchOptions) -> Any:
+    given = options.given()
+    if comes_from(subject, "andor"):
+        from rumbo.andor import plan
+
+        return plan(subject, strategy, **{"max_expansions": MOST_TRACED, **given})
+    if comes_from(subject, "games"):
+        return _played(subject, strategy or "alphabeta", given)
     if not isinstance(subject, Problem):
         raise ProblemError(f"{brief(subject)} is not a Problem, a Game or an AndOr")
     if options.combine is not None:
         raise ProblemError("--combine applies only to AND/OR problems")
-    kinds = pictures.kinds_of(subject)
-    given = options.given()
-    if pictures.chosen(kind, kinds) not in pictures.UNTRACED or form == "html":
+    if pictures.chosen(kind, pictures.kinds_of(subject)) not in pictures.UNTRACED or form == "html":
         given = {"max_expansions": MOST_TRACED, **given, "trace": True}
-    if strategy is None and hasattr(subject, "grid"):
+    if strategy is None and comes_from(subject, "spaces.grid"):
         strategy = "astar"  # the default jumps over cells, and leaves no explored area to see
     with Watch() as watch:
         return search(subject, strategy, **given, progress=watch)
+
+
+def _played(game: Any, strategy: Any, given: dict[str, Any]) -> Any:
+    from rumbo.games import best_move
+
+    for name in given.keys() - inspect.signature(best_move).parameters.keys():
+        raise ProblemError(f"--{name.replace('_', '-')} does not apply to a game")
+    if not (given.keys() & {"max_depth", "max_seconds"} or comes_from(game, "games.trees")):
+        for depth in range(1, MOST_PLIES + 1):
+            trial = best_move(game, strategy, max_depth=depth, compile=False)
+            if trial.exact or trial.stats.visited > ENOUGH_VISITS:
+                break
+        given["max_depth"] = depth
+    return best_move(game, strategy, **given, trace=True)
 
 
 @contextmanager

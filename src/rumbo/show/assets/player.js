@@ -16,7 +16,7 @@ class Pane {
   step = 0;
 
   constructor(data) {
-    this.search = new PathSearch(data);
+    this.search = new (data.scripted ? ScriptedSearch : PathSearch)(data);
     this.element = byId("run").content.firstElementChild.cloneNode(true);
     document.querySelector("main").append(this.element);
     this.part("h2").textContent = data.title;
@@ -64,9 +64,9 @@ class Pane {
   show(wanted) {
     const { search } = this;
     this.step = Math.min(wanted, search.length - 1);
-    const lines = search.story(this.step).filter(([, , items]) => items.length);
+    const lines = search.story(this.step).filter(([, items]) => items.length);
     this.part(".story").replaceChildren(
-      ...lines.map(([kind, lead, items]) => make("p", kind, make("span", "", `${lead} `), make("b", "", listed(items)))),
+      ...lines.map(([lead, items]) => make("p", "", make("span", "", `${lead} `), make("b", "", listed(items)))),
       ...(this.step === search.length - 1 ? [make("p", "outcome", search.outcome)] : []),
     );
     const { caption, headers, rows, marked, more } = search.table(this.step);

@@ -6,9 +6,7 @@ const AGENDA_ROWS = 30;
 class PathSearch {
   constructor(data) {
     Object.assign(this, data);
-    for (const columns of [this.nodes, this.steps, this.states]) {
-      for (const name in columns) columns[name] = summed(columns[name]);
-    }
+    unpack(this.nodes, this.steps, this.states);
     this.count = this.nodes.state.length;
     this.length = this.steps.node.length;
     this.inOrder = summed(this.inOrder);
@@ -56,20 +54,22 @@ class PathSearch {
     const { born, dropped, why, parent } = this.nodes;
     const node = this.current(step);
     const added = [];
-    const lost = [];
+    const lost = new Map();
     for (let other = 0; other < this.count; other++) {
       const refused = this.nodes.joined[other] === NONE;
       if (born[other] === step && parent[other] === node && !refused) added.push(this.name(other));
-      if (dropped[other] === step) lost.push(`${this.name(other)} (${this.texts[why[other]]})`);
+      if (dropped[other] !== step) continue;
+      if (!lost.has(why[other])) lost.set(why[other], []);
+      lost.get(why[other]).push(this.name(other));
     }
     const unnamed = this.steps.unnamed[step];
-    if (unnamed) lost.push(`${unnamed} pruned when generated`);
     const bound = this.texts[this.steps.bound[step]];
     const side = this.steps.backward[step] ? ", from the goal" : "";
     return [
-      ["take", "Take", [this.name(node) + side + (bound ? `, under the bound ${bound}` : "")]],
-      ["added", "Added", added],
-      ["dropped", "Dropped", lost],
+      ["Take", [this.name(node) + side + (bound ? `, under the bound ${bound}` : "")]],
+      ["Added", added],
+      ...[...lost].map(([reason, names]) => [`Dropped (${this.texts[reason]})`, names]),
+      ["Pruned when generated:", unnamed ? [unnamed] : []],
     ];
   }
 
@@ -101,6 +101,12 @@ function summed(differences) {
   const column = Int32Array.from(differences);
   for (let at = 1; at < column.length; at++) column[at] += column[at - 1];
   return column;
+}
+
+function unpack(...tables) {
+  for (const columns of tables) {
+    for (const name in columns) columns[name] = summed(columns[name]);
+  }
 }
 
 // The node and those above it.

@@ -41,6 +41,7 @@ class TreeView extends DiagramView {
       const status = search.status(node, step);
       const solution = ended && search.solution.has(node) && "solution";
       this.mark(`n${at}`, status, solution);
+      this.mark(`arc-n${at}`, "arc", status);
       this.mark(`to-n${at}`, status, solution, onLine.has(node) && "line");
     });
     for (const [id, born] of Object.entries(this.folds)) {
