@@ -36,6 +36,17 @@ def random_costs(size, kind, diagonal, count=10):
     return costs, diagonal, [(tuple(start), tuple(goal)) for start, goal in pairs]
 
 
+def scattered(size, share, diagonal, count=20):
+    from scipy.ndimage import label
+
+    random = np.random.default_rng(1)
+    walls = random.random((size, size)) < share
+    regions = label(~walls)[0]
+    connected = np.argwhere(regions == np.bincount(regions[~walls]).argmax())
+    pairs = random.choice(connected, (count, 2)).tolist()
+    return np.where(walls, math.inf, 1), diagonal, [(tuple(start), tuple(goal)) for start, goal in pairs]
+
+
 def short_trips(size):
     costs = np.ones((size, size), np.float32)
     costs[::16, ::16] = math.inf
@@ -120,6 +131,9 @@ def jobs():
         yield job(f"{name}, 8 neighbours", partial(moving_ai, name, True), True, False)
     for name in ("arena", "den520d", "random512-10-0"):
         yield job(f"{name}, 4 neighbours", partial(moving_ai, name, False), True, True)
+    for share, diagonal in ((0.01, False), (0.01, True), (0.3, False), (0.3, True)):
+        name = f"512×512 with {share:.0%} walls, {8 if diagonal else 4} neighbours"
+        yield job(name, partial(scattered, 512, share, diagonal), True, not diagonal)
     for size, kind, diagonal in ((32, int, False), (512, int, False), (512, int, True), (512, float, False)):
         name = f"{size}×{size} of {kind.__name__} costs, {8 if diagonal else 4} neighbours"
         yield job(name, partial(random_costs, size, kind, diagonal), False, True)

@@ -1,8 +1,10 @@
 import copy
 import dataclasses
+import gc
 import math
 import pickle
 import random
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -83,6 +85,25 @@ def test_threads_share_a_grid():
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(solve, pairs)) == list(map(solve, pairs))
+
+
+def test_a_dropped_grid_is_freed_at_once():
+    grid = Grid.from_text("S.G").prepare()
+    cells = weakref.ref(grid.cells)
+    gc.collect()  # weaving leaves cycles of its own
+    del grid
+    assert cells() is None
+
+
+@pytest.mark.parametrize("limits", [{"max_expansions": most} for most in range(6)] + [{"max_seconds": 0}])
+def test_limits_mean_the_same_on_a_prepared_grid(limits):
+    plain, prepared = (Grid.from_text("S234G") for _ in range(2))
+    expected, found = search(plain.problem(), **limits), search(prepared.prepare().problem(), **limits)
+    assert (found.status, found.cost, found.stats.expanded) == (
+        expected.status,
+        expected.cost,
+        expected.stats.expanded,
+    )
 
 
 def test_a_query_longer_than_a_slice():

@@ -1,6 +1,6 @@
 """The lean way to answer many queries on one map: the general A* loop, built once and kept.
 
-A general search spends about a millisecond on building its parts, which is a hundred short queries.
+A general search spends as long on building its parts as fifty short queries take.
 """
 
 import math
@@ -13,6 +13,7 @@ from typing import Any
 
 from rumbo.core.containers import Index
 from rumbo.core.engine import NEVER, Engine, compiled_engine, patience
+from rumbo.core.limits import Limits
 from rumbo.core.parts import Column, Part
 from rumbo.core.status import FOUND, RUNNING, Stats, Status
 from rumbo.paths.agenda_loop import AgendaLoop
@@ -26,6 +27,7 @@ from rumbo.paths.search import Search
 from rumbo.paths.setup import Setup
 
 _SLICE = 100_000  # nodes between two chances for Ctrl-C
+_SLOWEST_RATE = 500_000  # nodes a second
 _RESUME = -1
 _LAST_BASE = 1 << 31
 _SETTING_UP = 100  # interpreted steps that take as long as building a general search
@@ -98,11 +100,11 @@ class Query(Part):
         """Woven. The nodes are in `trail`."""
         raise NotImplementedError
 
-    def advance(self, start: int, goal: int) -> int:
+    def advance(self, start: int, goal: int, budget: int) -> int:
         loop = self.loop
         if start != _RESUME:
             self.restart(self.space.aim(start, goal))
-        signal = loop.advance(_SLICE)
+        signal = loop.advance(budget)
         if signal == FOUND:
             node = loop.node
             while node != NONE:
@@ -127,21 +129,29 @@ class Query(Part):
         loop.begun = loop.tested = loop.expanded = loop.generated = loop.peak_agenda = 0
         nodes.waiting = loop.pruning.reopened = 0
 
-    @cached_property
-    def _advance(self) -> Callable[[int, int], int]:
+
+class Runner:
+    """Runs a query as machine code. The query does not hold it, so both are freed with their map."""
+
+    def __init__(self, query: Query):
         from rumbo.native.kernel import resident
 
-        return resident(self.advance)
+        self.advance, self.tally = resident(query.advance), query.tally
 
-    def run(self, start: int, goal: int, result: "LeanResult") -> bool:
-        """Search, note the work in the result, and give whether there is a path."""
-        advance = self._advance
+    def run(self, start: int, goal: int, result: "LeanResult", most: int | None) -> int:
+        """Search, and note the work in the result. With `most`, only one slice of so many nodes is run."""
         began = perf_counter()
-        signal = advance(start, goal)
-        while signal == RUNNING:
-            signal = advance(_RESUME, goal)
+        signal = self.advance(start, goal, _SLICE if most is None else min(most, _SLICE))
+        while signal == RUNNING and most is None:
+            signal = self.advance(_RESUME, goal, _SLICE)
         result.work = self.tally.tolist(), perf_counter() - began
-        return signal == FOUND
+        return signal
+
+
+def surely_allowed(limits: Limits) -> int:
+    """So many nodes can be taken, compiled, well within the limits."""
+    by_time = _SLICE if limits.max_seconds is None else int(min(limits.max_seconds, 1) * _SLOWEST_RATE)
+    return by_time if limits.max_expansions is None else min(by_time, limits.max_expansions)
 
 
 class LeanResult(Result):

@@ -37,8 +37,6 @@ class Cells:
         self.offsets = array("q", [down * self.stride + right for down, right in STEPS])
         self.moves = bytearray(len(open_cells))  # the ways that lead from each cell
         self.version = 0
-        self.idle: list[Any] = []
-        """Kept queries that no thread is using. They hold `lowest`, `uniform` and `whole` as constants."""
         self.stale_rows = set(range(1, self.rows + 1))
         self._stale_columns: set[int] = set()
         self._stops: Stops | None = None
@@ -84,6 +82,11 @@ class Cells:
     def can_jump(self) -> bool:
         return self.uniform and self.lowest > 0 and not self.wrap
 
+    @property
+    def traits(self) -> tuple[float, bool, bool]:
+        """What a space reads only once, when it is built."""
+        return self.lowest, self.uniform, self.whole
+
     # Changes
 
     def fill(self, rows: range, columns: range, cost: float) -> None:
@@ -91,7 +94,6 @@ class Cells:
         if not (rows and columns):
             return
         with self._lock:
-            before = self.lowest, self.uniform, self.whole
             self.whole = self.whole and (isinstance(cost, int) or cost == math.inf)
             if self.costs is None and cost not in (1, math.inf):
                 self.costs = array("d", map((math.inf, 1.0).__getitem__, self._open_inside()))
@@ -101,8 +103,6 @@ class Cells:
                 self._fill_row(self.number(row, columns.start), len(columns), cost)
             if self._lowest_count == 0:
                 self._find_lowest()
-            if before != (self.lowest, self.uniform, self.whole):
-                self.idle = []
             self.version += 1
             self._stale_columns.update(range(columns.start + 1, columns.stop + 1))
             self.stale_rows.update(range(rows.start + 1, rows.stop + 1))

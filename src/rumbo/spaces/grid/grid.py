@@ -10,6 +10,7 @@ from rumbo.core.numbers import plain_number
 from rumbo.spaces.grid.cells import Cells
 from rumbo.spaces.grid.limits import cost_fault
 from rumbo.spaces.grid.problem import GridProblem
+from rumbo.spaces.grid.query import GridRunner
 from rumbo.spaces.grid.terrain import Terrain
 from rumbo.spaces.grid.ways import Cell
 from rumbo.spaces.text import FilePath
@@ -81,6 +82,8 @@ class Grid:
         self.starts, self.goals = terrain.starts, terrain.goals
         """The cells that a maze marks."""
         self.legend = terrain.legend
+        self.idle: list[GridRunner] = []
+        """Compiled searches that no thread is using."""
         return self
 
     def problem(self, start: Any = None, goal: Any = None) -> GridProblem:
@@ -153,7 +156,10 @@ class Grid:
         )
         if (rows.step, columns.step) != (1, 1):
             raise ProblemError("a rectangle of cells takes slices without a step")
+        traits = self.cells.traits
         self.cells.fill(rows, columns, cost if isinstance(cost, int) else float(cost))
+        if self.cells.traits != traits:
+            self.idle = []
 
     def number(self, cell: Any, role: str = "cell") -> int:
         """The cell as the searches know it."""
@@ -178,6 +184,9 @@ class Grid:
         if self.cells.open[number]:
             return number
         raise ProblemError(f"the {role} {self.cells.place(number)} is on a wall; a cell is (row, column)")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "idle": []}
 
     def __copy__(self) -> "Grid":
         return deepcopy(self)

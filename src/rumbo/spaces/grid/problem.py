@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from rumbo.core.engine import INTERPRETED, Engine, patience
+from rumbo.core.limits import Limits
 from rumbo.paths.node import Node
 from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
@@ -11,10 +12,10 @@ from rumbo.paths.search import search
 from rumbo.paths.strategies import AStar
 from rumbo.paths.strategy import Strategy
 from rumbo.spaces.grid.jumps import JumpPoints
-from rumbo.spaces.grid.query import GridQuery
+from rumbo.spaces.grid.query import GridRunner
 from rumbo.spaces.grid.steps import StepSpace
 from rumbo.spaces.grid.ways import FIRST_DIAGONAL, NAMES, ROOT_TWO, TURN_ROUND, Cell
-from rumbo.spaces.lean import search_while_cheap
+from rumbo.spaces.lean import search_while_cheap, surely_allowed
 
 if TYPE_CHECKING:
     from rumbo.spaces.grid.grid import Grid
@@ -72,23 +73,26 @@ class GridProblem(Problem):
         )
         return AStar() if stepwise or options.prune not in (None, "paths") else self.default_strategy()
 
-    def shortcut(self, compile: bool = False) -> Result | None:
-        cells = self.grid.cells
-        idle = cells.idle
+    def shortcut(self, compile: bool = False, most: int | None = None) -> Result | None:
+        cells, idle = self.grid.cells, self.grid.idle
         start, goal = self._ends
         if cells.version and not (cells.open[start] and cells.open[goal]):
             self._check_ends()
         if cells.stale_rows:
             cells.refresh()
         try:
-            query = idle.pop()
+            runner = idle.pop()
         except IndexError:
             if not compile and (result := search_while_cheap(self, self._step_time())) is not None:
                 return result
-            query = GridQuery(cells)
-        result = query.answer(self, start, goal)
-        idle.append(query)
+            runner = GridRunner(cells)
+        result = runner.answer(self, start, goal, most)
+        idle.append(runner)
         return result
+
+    def shortcut_within(self, limits: Limits) -> Result | None:
+        """Only on a grid that is prepared, since compiling might outlast the limits."""
+        return self.shortcut(True, surely_allowed(limits)) if self.grid.idle else None
 
     def closest(self) -> Node | None:
         """The reachable cell that is nearest to a goal that is not."""

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from rumbo.core.engine import compiled_engine
+from rumbo.core.status import EXHAUSTED, FOUND
 from rumbo.paths.result import Result
 from rumbo.paths.strategies import AStar
 from rumbo.spaces.grid.cells import Cells
@@ -13,7 +14,7 @@ from rumbo.spaces.grid.jumps import JumpPoints, JumpSpace
 from rumbo.spaces.grid.steps import StepSpace
 from rumbo.spaces.grid.ways import NAMES
 from rumbo.spaces.grid.wheel import Wheel
-from rumbo.spaces.lean import LeanResult, Query
+from rumbo.spaces.lean import LeanResult, Query, Runner
 
 
 class GridResult(LeanResult):
@@ -32,12 +33,10 @@ class GridQuery(Query):
         highest_estimate = (cells.rows + cells.columns) * cells.lowest
         spread = 0.5 / (highest_estimate + 1) if space.integral else 0.0
         super().__init__(space, partial(Wheel, span=max(_usual_rise(cells), 1e-290), spread=spread))
-        self.strategy = JumpPoints() if cells.can_jump else AStar()
         # Room for the longest path. Memory that is never written to is never taken.
         self.places = engine.column("i4", 2 * cells.rows * cells.columns)
         self.ways = engine.column("u1", cells.rows * cells.columns)
         self.totals = engine.table(array("d", [0.0, 0.0]))  # the cost, and the number of cells
-        self.views = self.places.view(), self.ways.view(), self.totals.view()
 
     def write_path(self) -> None:
         space, nodes = self.space, self.loop.nodes
@@ -59,18 +58,30 @@ class GridQuery(Query):
         row = cell // self.space.stride
         self.places[2 * at], self.places[2 * at + 1] = row - 1, cell - row * self.space.stride - 1
 
-    def answer(self, problem: Any, start: int, goal: int) -> Result:
+
+class GridRunner(Runner):
+    def __init__(self, cells: Cells):
+        query = GridQuery(cells)
+        super().__init__(query)
+        self.strategy = JumpPoints() if cells.can_jump else AStar()
+        self.integral = query.space.integral
+        self.places, self.ways, self.totals = query.places.view(), query.ways.view(), query.totals.view()
+
+    def answer(self, problem: Any, start: int, goal: int, most: int | None = None) -> Result | None:
+        """None if `most` nodes are too few."""
         result = object.__new__(GridResult)
         result.problem, result.strategy = problem, self.strategy
-        if self.run(start, goal, result):
-            places, ways, (cost, count) = self.views
-            count = int(count)
-            numbers = iter(places[: 2 * count].tolist())
-            result.path = list(zip(numbers, numbers))  # noqa: B905 - the keyword would cost 2% of a query
-            result.ways = ways[: count - 1].tobytes()
-            result.cost = result.bound = int(cost) if self.space.integral else cost
-        else:
+        signal = self.run(start, goal, result, most)
+        if signal == FOUND:
+            cost, count = self.totals[0], int(self.totals[1])
+            numbers = iter(self.places[: 2 * count].tolist())
+            result.path = list(zip(numbers, numbers))  # noqa: B905 - the keyword slows the call
+            result.ways = self.ways[: count - 1].tobytes()
+            result.cost = result.bound = int(cost) if self.integral else cost
+        elif signal == EXHAUSTED:
             result.fail(problem.closest)
+        else:
+            return None
         return result
 
 

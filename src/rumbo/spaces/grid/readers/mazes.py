@@ -10,6 +10,7 @@ from rumbo.spaces.grid.readers.symbols import (
     numbered_lines,
     settle_bits,
     terrain_of,
+    title_length,
 )
 from rumbo.spaces.grid.terrain import Terrain
 from rumbo.spaces.text import FilePath
@@ -19,6 +20,8 @@ _Rows = list[tuple[int, str]]
 
 def parse(text: str, path: FilePath | None, legend: Legend) -> Terrain:
     rows = list(numbered_lines(text, path))
+    del rows[: title_length(rows, legend)]
+    text = "".join(row for _, row in rows)
     visible = [(line, row.strip()) for line, row in rows if row.strip()]
     # Spaces round the drawing are cells only in a maze that uses them for cells.
     if any(" " in row for _, row in visible) or not any(symbol in text for symbol in ".0123456789"):

@@ -36,14 +36,17 @@ class Scenario:
 def read_scenarios(path: FilePath) -> list[Scenario]:
     """The queries of a Moving AI .scen file, in its order."""
     scenarios: list[Scenario] = []
-    for line, text in enumerate(read_text(path, MAX_BYTES).split("\n"), 1):
+    content = read_text(path, MAX_BYTES)
+    if not content.strip():
+        raise FormatError("the file is empty", path)
+    for line, text in enumerate(content.split("\n"), 1):
         words = text.split()
         if words and (scenarios or words[0].lower() != "version"):
-            scenarios.append(_scenario(words, path, line))
+            scenarios.append(parse_scenario(words, path, line))
     return scenarios
 
 
-def _scenario(words: list[str], path: FilePath, line: int) -> Scenario:
+def parse_scenario(words: list[str], path: FilePath, line: int) -> Scenario:
     try:
         bucket, first, *more, width, height, x, y, goal_x, goal_y, length = words
         start, goal, shape = (int(y), int(x)), (int(goal_y), int(goal_x)), (int(height), int(width))

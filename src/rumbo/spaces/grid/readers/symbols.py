@@ -22,6 +22,7 @@ MAZE: Legend = {
     **{str(digit): digit for digit in range(10)},
 }
 _MOST_SYMBOLS = 200
+_LONGEST_TITLE = 20
 
 
 def checked_legend(given: Mapping[Any, Any] | None) -> Legend:
@@ -56,6 +57,20 @@ def numbered_lines(text: str, path: FilePath | None, first: int = 1) -> Iterator
     if text.count("\n") > 2 * MAX_SIDE:
         raise FormatError(f"there are more lines than the limit of {MAX_SIDE:,} rows", path)
     return enumerate(text.split("\n"), first)
+
+
+def title_length(rows: Sequence[tuple[int, Any]], legend: Legend) -> int:
+    """How many of the first rows are a title: they have words, and are not as wide as the last row."""
+    width = next((len(row) for _, row in reversed(rows) if "".join(row).strip()), 0)
+    count = 0
+    for at, (_, row) in enumerate(rows[:_LONGEST_TITLE]):
+        text = row if isinstance(row, str) else " ".join(row)
+        words = set(re.findall(r"[^\W\d]{3,}", text)) - legend.keys() - {"inf", "nan"}
+        if len(row) != width and not set("".join(words)) <= {*MAZE, *legend}:
+            count = at + 1
+        elif text.strip():
+            break
+    return count
 
 
 def check_shape(rows: Sequence[tuple[int, Any]], path: FilePath | None, hint: str = "") -> None:

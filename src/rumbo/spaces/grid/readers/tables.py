@@ -17,6 +17,7 @@ from rumbo.spaces.grid.readers.symbols import (
     marks,
     numbered_lines,
     settle_bits,
+    title_length,
     unknown,
 )
 from rumbo.spaces.grid.terrain import Terrain
@@ -24,6 +25,7 @@ from rumbo.spaces.text import FilePath
 
 _SAMPLE = 1 << 16
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?inf(inity)?|nan", re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)(?!\d{3}\b)")  # but 1,234 may be thousands
 
 
 def separator(text: str) -> str | None:
@@ -47,6 +49,7 @@ def parse(text: str, path: FilePath | None, legend: Legend) -> Terrain:
         (line, row) for line, written in numbered_lines(text, path) if (row := written.rstrip(mark + " "))
     ]
     rows = [(line, _split(row, mark, path, line)) for line, row in lines]
+    del rows[: title_length(rows, legend)]
     check_shape(rows, path)
     words = {word for _, row in rows for word in row}
     start, goal = marks(words)
@@ -70,6 +73,8 @@ def parse(text: str, path: FilePath | None, legend: Legend) -> Terrain:
 def _split(row: str, mark: str, path: FilePath | None, line: int) -> list[str]:
     if mark == " ":
         return row.split()
+    if mark != ",":
+        row = _DECIMAL_COMMA.sub(".", row)
     try:
         return [word.strip() for word in next(csv.reader([row], delimiter=mark, skipinitialspace=True))]
     except csv.Error as error:
