@@ -1,0 +1,35 @@
+"""A graph file as a target of the command line."""
+
+from pathlib import Path
+
+from rumbo.cli.options import Target
+from rumbo.cli.targets import Loaded, refuse_others
+from rumbo.core.errors import ProblemError, brief
+from rumbo.spaces.graph import Graph, read_graph
+
+
+def read(path: Path, target: Target) -> Graph:
+    refuse_others(
+        target, "a graph", "start", "goal", "undirected", "weight", "unweighted", "source", "target"
+    )
+    if target.unweighted and target.weight is not None:
+        raise ProblemError("give --weight or --unweighted, not both")
+    weight = False if target.unweighted else target.weight
+    return read_graph(path, False if target.undirected else None, weight, target.source, target.target)
+
+
+def load(path: Path, target: Target) -> Loaded:
+    graph = read(path, target)
+    start = graph.exercise.start if target.start is None else graph.node(target.start)
+    goals = graph.exercise.goals if target.goal is None else (graph.node(target.goal),)
+    if start is None or not goals:
+        missing = " and ".join(["--start"] * (start is None) + ["--goal"] * (not goals))
+        some = ", ".join(map(brief, graph.nodes[:3]))
+        raise ProblemError(
+            f"give {missing}. {path.name} has {graph.description}; its nodes are such as {some}"
+        )
+    problem = graph.problem(start, goals=goals)
+    notes = [f"{path.name}: {graph.description}"]
+    if graph.exercise.heuristic is not None and problem.estimates is None:
+        notes.append("the file's heuristic is for another goal, so it is not used")
+    return Loaded(problem, notes)

@@ -1,0 +1,5 @@
+"""Graphs and road maps. See docs/graphs.md."""
+
+from rumbo.spaces.graph.graph import Graph, read_graph
+
+__all__ = ["Graph", "read_graph"]

@@ -1,0 +1,138 @@
+"""One-way edges, grouped by the node that they leave (compressed sparse rows)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from rumbo.core.engine import Engine
+from rumbo.core.parts import Part
+from rumbo.spaces.graph.buffers import Numbers, engine_for, fastest, table, zeros, zeros_like
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Arcs:
+    """The arcs that leave node n are those from `first[n]` up to `first[n + 1]`, in the order given."""
+
+    first: Numbers
+    heads: Numbers
+    costs: Numbers
+
+    @property
+    def node_count(self) -> int:
+        return len(self.first) - 1
+
+    @property
+    def sum_kind(self) -> str:
+        """The kind of column that holds the cost of a path."""
+        return "f8" if getattr(self.costs, "typecode", None) == "d" else "i8"
+
+    def leaving(self, node: int) -> range:
+        return range(self.first[node], self.first[node + 1])
+
+    def between(self, tail: int, head: int) -> list[int]:
+        return [arc for arc in self.leaving(tail) if self.heads[arc] == head]
+
+    def cheapest_along(self, path: Sequence[int]) -> list[int]:
+        return [min(self.between(*ends), key=self.costs.__getitem__) for ends in pairwise(path)]
+
+    def tails(self) -> Numbers:
+        engine, tails = engine_for(self.costs), zeros("i", len(self.heads))
+        fastest(engine, _Tails(engine, self, tails).fill)()
+        return tails
+
+    def reversed(self) -> "Arcs":
+        return group_arcs(self.node_count, self.heads, self.tails(), self.costs, both_ways=False)
+
+
+class ArcTables(Part):
+    """Arcs as a loop reads them."""
+
+    def __init__(self, engine: Engine, arcs: Arcs):
+        self.first = table(engine, arcs.first)
+        self.heads = table(engine, arcs.heads)
+        self.costs = table(engine, arcs.costs)
+
+    def leaving(self, node: int) -> Iterator[int]:
+        arc, end = self.first[node], self.first[node + 1]
+        while arc < end:
+            yield arc
+            arc += 1
+
+    def find(self, tail: int, head: int) -> int:
+        """The first arc between the two. There must be one."""
+        arc = self.first[tail]
+        while self.heads[arc] != head:
+            arc += 1
+        return arc
+
+
+class _Tails(ArcTables):
+    def __init__(self, engine: Engine, arcs: Arcs, tails: Numbers):
+        super().__init__(engine, arcs)
+        self.tails = table(engine, tails)
+
+    def fill(self) -> None:
+        for node in range(len(self.first) - 1):
+            for arc in self.leaving(node):
+                self.tails[arc] = node
+
+
+def group_arcs(
+    node_count: int,
+    tails: Numbers,
+    heads: Numbers,
+    costs: Numbers,
+    both_ways: bool,
+    engine: Engine | None = None,
+) -> Arcs:
+    """The edges as arcs. `both_ways` gives each edge two, and a loop one."""
+    engine, first = engine or engine_for(costs), zeros("i", node_count + 1)
+    size = fastest(engine, _Grouping(engine, tails, heads, first, both_ways).count)()
+    arcs = Arcs(first, zeros("i", size), zeros_like(costs, size))
+    fastest(engine, _Placing(engine, tails, heads, costs, arcs, both_ways).place)()
+    return arcs
+
+
+class _Grouping(Part):
+    """The first half of a counting sort: it leaves in `first[n]` where the arcs of n end."""
+
+    def __init__(self, engine: Engine, tails: Numbers, heads: Numbers, first: Numbers, both_ways: bool):
+        self.tails, self.heads = table(engine, tails), table(engine, heads)
+        self.first = table(engine, first)
+        self.both_ways = int(both_ways)  # not a bool, which would be compiled twice
+
+    def count(self) -> int:
+        for edge in range(len(self.tails)):
+            self.first[self.tails[edge]] += 1
+            if self.both_ways and self.heads[edge] != self.tails[edge]:
+                self.first[self.heads[edge]] += 1
+        for node in range(1, len(self.first)):
+            self.first[node] += self.first[node - 1]
+        return self.first[-1]
+
+
+class _Placing(_Grouping):
+    """The second half. It fills each group from its end, with the last edge first."""
+
+    def __init__(
+        self, engine: Engine, tails: Numbers, heads: Numbers, costs: Numbers, arcs: Arcs, both_ways: bool
+    ):
+        super().__init__(engine, tails, heads, arcs.first, both_ways)
+        self.costs = table(engine, costs)
+        self.arcs = ArcTables(engine, arcs)
+
+    def place(self) -> None:
+        edge = len(self.tails)
+        while edge > 0:
+            edge -= 1
+            tail, head = self.tails[edge], self.heads[edge]
+            self.put(tail, head, self.costs[edge])
+            if self.both_ways and head != tail:
+                self.put(head, tail, self.costs[edge])
+
+    def put(self, tail: int, head: int, cost: Any) -> None:
+        arc = self.first[tail] - 1
+        self.first[tail] = arc
+        self.arcs.heads[arc] = head
+        self.arcs.costs[arc] = cost

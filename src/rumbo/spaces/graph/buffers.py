@@ -1,0 +1,44 @@
+"""A graph's numbers lie in `array`s, which pickle, need no NumPy, and serve both engines without a copy."""
+
+from array import array
+from typing import Any
+
+from rumbo.core.engine import INTERPRETED, Engine, compiled_engine
+from rumbo.core.parts import Column
+
+# An `array`; for costs that no array can hold (fractions, decimals, huge integers), a list.
+Numbers = Any
+
+_TYPECODES = {"i4": "i", "i8": "q", "f8": "d", "u1": "B"}
+_LARGE = 100_000  # a pass over so many items takes as long interpreted as the compiled engine takes to load
+
+
+def zeros(typecode: str, size: int) -> Numbers:
+    return array(typecode, [0]) * size
+
+
+def zeros_like(numbers: Numbers, size: int) -> Numbers:
+    return zeros(numbers.typecode, size) if isinstance(numbers, array) else [0] * size
+
+
+def table(engine: Engine, numbers: Numbers) -> Column:
+    return engine.table(numbers) if engine.compiled else numbers
+
+
+def kept(column: Column, kind: str) -> Numbers:
+    """A copy of either engine's column, or of a NumPy array of that kind."""
+    if isinstance(column, list):
+        return array(_TYPECODES[kind], column)
+    numbers = array(_TYPECODES[kind])
+    numbers.frombytes(memoryview(column if hasattr(column, "dtype") else column.view()).cast("B"))
+    return numbers[:]  # `frombytes` leaves spare room
+
+
+def engine_for(costs: Numbers) -> Engine:
+    """The engine that ends a pass over these costs sooner."""
+    return compiled_engine() if len(costs) >= _LARGE and isinstance(costs, array) else INTERPRETED
+
+
+def fastest(engine: Engine, method: Any) -> Any:
+    """The method, compiled if its part is. A small job would not repay weaving."""
+    return engine.weave(method) if engine.compiled else method

@@ -1,0 +1,284 @@
+"""A graph held in memory, to be queried any number of times."""
+
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from rumbo.core.errors import ProblemError
+from rumbo.paths.result import Result
+from rumbo.spaces.graph import convert
+from rumbo.spaces.graph.arcs import Arcs, group_arcs
+from rumbo.spaces.graph.buffers import Numbers
+from rumbo.spaces.graph.columns import Weight
+from rumbo.spaces.graph.edges import Edges
+from rumbo.spaces.graph.geometry import Geometry, calibrate
+from rumbo.spaces.graph.lookup import node_from_text, unknown_node
+from rumbo.spaces.graph.names import Names
+from rumbo.spaces.graph.problem import TEXTBOOK_ARCS, GraphProblem, listed
+from rumbo.spaces.graph.readers import Options, read_edges
+from rumbo.spaces.graph.router import Router
+from rumbo.spaces.text import FilePath
+
+if TYPE_CHECKING:
+    from rumbo.spaces.graph.hierarchy import Hierarchy
+
+_ABSENT: Any = object()  # None is a name like any other
+
+
+def read_graph(
+    path: FilePath,
+    directed: bool | None = None,
+    weight: Weight = None,
+    source: str | int | None = None,
+    target: str | int | None = None,
+) -> "Graph":
+    """Read an edge list, DIMACS, GraphML, node-link JSON, DOT or a TOML exercise, gzipped or not.
+
+    Args:
+        directed: overrides the file. A file that does not say is directed.
+        weight: the column or attribute with the cost, by name or by number from 1. False counts steps. By
+            default it is the only one that can be the cost; if several can, that is an error.
+        source, target: the columns with an edge's ends.
+    """
+    return Graph(read_edges(path, Options(directed, None if weight is True else weight, source, target)))
+
+
+class Graph:
+    """Nodes, and edges with costs. It never changes, may be shared by threads, and pickles.
+
+    >>> from rumbo import search
+    >>> graph = Graph.from_edges([("A", "B", 1), ("B", "C", 2), ("A", "C", 5)])
+    >>> search(graph.problem("A", "C"))
+    Result(solved, cost 3, optimal: A → B → C)
+    """
+
+    def __init__(self, edges: Edges):
+        self.nodes: Names = edges.names
+        self.directed = bool(edges.directed)
+        self.edge_count = len(edges.tails)
+        self.coordinates = edges.coordinates
+        self.labels, self.notes, self.exercise = edges.labels, edges.notes, edges.exercise
+        ends = len(self.nodes), edges.tails, edges.heads
+        self.arcs = group_arcs(*ends, edges.costs, both_ways=not self.directed)
+        self.actions = _in_arc_order(edges.actions, *ends, not self.directed) if edges.actions else None
+        self.hierarchy: Hierarchy | None = None
+        self.prepared = False
+
+    @classmethod
+    def from_edges(
+        cls, edges: Iterable[Any], directed: bool = True, *, nodes: Iterable[Any] = (), positions: Any = None
+    ) -> "Graph":
+        """From `(from, to)`, `(from, to, cost)` or `(from, to, cost, action)`: tuples, or an array's rows.
+
+        `nodes` adds those that no edge touches. `positions` maps every node to its (x, y).
+        """
+        return cls._built(convert.tuple_edges(edges, nodes), directed, positions)
+
+    @classmethod
+    def from_networkx(
+        cls, graph: Any, weight: Weight | Callable[[Any, Any, Any], Any] = None, *, positions: Any = None
+    ) -> "Graph":
+        """`weight` is as in `read_graph`, or NetworkX's `f(u, v, attributes)`, whose None hides the edge.
+
+        A multigraph's keys become the actions. Positions are the nodes' `x` and `y`, or `pos`.
+        """
+        edges = convert.networkx_edges(graph, None if weight is True else weight)
+        return cls._built(edges, edges.directed, positions)
+
+    @classmethod
+    def from_scipy(
+        cls, matrix: Any, directed: bool = True, *, weight: bool = True, positions: Any = None
+    ) -> "Graph":
+        """Every stored entry, a zero too, is an edge from its row to its column. Nodes count from 0."""
+        return cls._built(convert.scipy_edges(matrix, weight), directed, positions)
+
+    @classmethod
+    def _built(cls, edges: Edges, directed: bool, positions: Any) -> "Graph":
+        edges.directed = directed
+        if positions is not None:
+            edges.coordinates = convert.given_coordinates(positions, edges.names)
+        return cls(edges)
+
+    # Queries
+
+    def problem(
+        self,
+        start: Any = _ABSENT,
+        goal: Any = _ABSENT,
+        *,
+        starts: Iterable[Any] | None = None,
+        goals: Iterable[Any] | None = None,
+        hide_nodes: Iterable[Any] | None = None,
+        hide_edges: Iterable[tuple[Any, Any]] | None = None,
+    ) -> GraphProblem:
+        """A path from the start to the goal, which default to an exercise's own.
+
+        `hide_nodes` and `hide_edges`, as (from, to), are left out of this problem alone.
+        """
+        if (starts is not None and start is not _ABSENT) or (goals is not None and goal is not _ABSENT):
+            raise ProblemError("give start or starts=, and goal or goals=, but not both")
+        if start is _ABSENT and starts is None and self.exercise.start is not None:
+            start = self.exercise.start
+        starts = [start] if start is not _ABSENT else listed("starts", () if starts is None else starts)
+        if not starts:
+            raise ProblemError("give where to begin: graph.problem(start, goal)")
+        if goal is not _ABSENT:
+            goals = [goal]
+        else:
+            goals = list(self.exercise.goals) or None if goals is None else listed("goals", goals)
+        problem = GraphProblem(self, starts, goals)
+        if hide_nodes is not None or hide_edges is not None:
+            problem.hide(() if hide_nodes is None else hide_nodes, () if hide_edges is None else hide_edges)
+        return problem
+
+    def prepare(self, workers: int | None = None) -> "Graph":
+        """Build a contraction hierarchy for many queries, on all cores or so many, and return the graph.
+
+        `hierarchy` stays None where none would help: on a tiny graph, or on one without the bottlenecks of a
+        road map, such as a social network. Costs are the same either way.
+        """
+        if not self.prepared and len(self.arcs.heads) >= TEXTBOOK_ARCS and self.router.may_compile:
+            from rumbo.spaces.graph.batches import thread_count
+            from rumbo.spaces.graph.contraction import contract
+
+            self.hierarchy = contract(self.arcs, thread_count(workers))
+            self.router = Router(self)
+        self.prepared = True
+        return self
+
+    def paths(self, pairs: Iterable[tuple[Any, Any]], workers: int | None = None) -> list[Result]:
+        """The result for each (start, goal), in order, found on all cores or so many."""
+        from rumbo.spaces.graph.batches import pair_results
+
+        return pair_results(self, pairs, workers)
+
+    def costs(self, pairs: Iterable[tuple[Any, Any]], workers: int | None = None) -> list[Any]:
+        """As `paths`, but only the lowest costs, with `inf` where there is no path."""
+        from rumbo.spaces.graph.batches import pair_costs
+
+        return pair_costs(self, pairs, workers)
+
+    def matrix(
+        self,
+        sources: Iterable[Any] | None = None,
+        targets: Iterable[Any] | None = None,
+        workers: int | None = None,
+    ) -> Any:
+        """The lowest costs as a NumPy array of floats, a row for each source. Each defaults to all nodes."""
+        from rumbo.spaces.graph.matrix import cost_matrix
+
+        rows, columns = (
+            range(len(self)) if nodes is None else self.numbers(listed(name, nodes))
+            for name, nodes in (("sources", sources), ("targets", targets))
+        )
+        return cost_matrix(self, rows, columns, workers)
+
+    # Looking at it
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def __contains__(self, node: Any) -> bool:
+        return node in self.nodes
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.nodes)
+
+    def __repr__(self) -> str:
+        return f"<Graph: {self.description}>"
+
+    @property
+    def description(self) -> str:
+        """Its size, and how its file was read."""
+        counts = ((len(self), "node"), (self.edge_count, "edge"))
+        sizes = (f"{count:,} {noun}{'s' * (count != 1)}" for count, noun in counts)
+        return ", ".join([*sizes, "directed" if self.directed else "undirected", *self.notes])
+
+    def edges(self) -> Iterator[tuple[Any, Any, Any]]:
+        """Each edge once, as (from, to, cost)."""
+        names, arcs = list(self.nodes), self.arcs
+        for tail, head, cost in zip(arcs.tails(), arcs.heads, arcs.costs, strict=True):
+            if self.directed or tail <= head:
+                yield names[tail], names[head], cost
+
+    def neighbours(self, node: Any) -> list[tuple[Any, Any]]:
+        """(next, cost) for each edge that leaves the node, in the order given."""
+        span = self.arcs.leaving(*self.numbers([node]))
+        heads = self.nodes.take(self.arcs.heads[span.start : span.stop])
+        return list(zip(heads, self.arcs.costs[span.start : span.stop], strict=True))
+
+    @property
+    def positions(self) -> Mapping[Any, tuple[float, float]] | None:
+        return self.coordinates and _Positions(self.nodes, *self.coordinates)
+
+    @property
+    def aspect(self) -> float:
+        """The length of a unit of x in units of y, as the costs suggest: below 1 for longitudes."""
+        return self.geometry.scale_x / self.geometry.scale_y if self.geometry else 1.0
+
+    def node(self, text: str) -> Any:
+        """The node that a person means by this text: a name, a number, or a label."""
+        return node_from_text(text, self.nodes, self.labels)
+
+    def numbers(self, nodes: Iterable[Any]) -> list[int]:
+        """Where the nodes are in `nodes`. An unknown one is an error."""
+        numbers = []
+        for node in nodes:
+            number = self.nodes.number(node)
+            if number < 0:
+                raise unknown_node(node, self.nodes, self.labels)
+            numbers.append(number)
+        return numbers
+
+    # Made at first use
+
+    @cached_property
+    def reverse_arcs(self) -> Arcs:
+        return self.arcs.reversed() if self.directed else self.arcs
+
+    @cached_property
+    def reverse_actions(self) -> list[Any] | None:
+        if not (self.directed and self.actions):
+            return self.actions
+        return _in_arc_order(self.actions, len(self), self.arcs.heads, self.arcs.tails(), both_ways=False)
+
+    @cached_property
+    def geometry(self) -> Geometry | None:
+        return self.coordinates and calibrate(self.arcs, *self.coordinates)
+
+    @cached_property
+    def even(self) -> bool:
+        """Whether all edges cost the same."""
+        costs = self.arcs.costs
+        return costs[:50] == costs[:1] * len(costs[:50]) and costs == costs[:1] * len(costs)
+
+    @cached_property
+    def router(self) -> Router:
+        return Router(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        remade = ("router", "reverse_arcs", "reverse_actions")
+        return {name: value for name, value in vars(self).items() if name not in remade}
+
+
+def _in_arc_order(values: Any, size: int, tails: Numbers, heads: Numbers, both_ways: bool) -> list[Any]:
+    order = group_arcs(size, tails, heads, array("i", range(len(tails))), both_ways).costs
+    return [values[edge] for edge in order]
+
+
+class _Positions(Mapping[Any, tuple[float, float]]):
+    def __init__(self, nodes: Names, xs: Numbers, ys: Numbers):
+        self.nodes, self.xs, self.ys = nodes, xs, ys
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.nodes)
+
+    def __getitem__(self, node: Any) -> tuple[float, float]:
+        number = self.nodes.number(node)
+        if number < 0:
+            raise KeyError(node)
+        return self.xs[number], self.ys[number]

@@ -1,0 +1,179 @@
+"""A query on a graph, as a Problem."""
+
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+from rumbo.core.engine import INTERPRETED, Engine, compiled_engine, patience
+from rumbo.core.errors import ProblemError, brief
+from rumbo.core.status import FOUND
+from rumbo.paths.node import Node
+from rumbo.paths.options import Options
+from rumbo.paths.problem import Problem
+from rumbo.paths.result import Result
+from rumbo.paths.search import Search
+from rumbo.paths.space import Space
+from rumbo.paths.strategy import Strategy
+from rumbo.spaces.graph.closures import edge_code
+from rumbo.spaces.graph.space import GraphSpace
+from rumbo.spaces.graph.two_way import TwoWay, meeting_stats
+
+if TYPE_CHECKING:
+    from rumbo.spaces.graph.graph import Graph
+
+TEXTBOOK_ARCS = 200  # a graph with fewer is searched as in the lectures, by A* or uniform cost
+_MOST_ESTIMATED_GOALS = 32
+_TWO_WAY = TwoWay()
+
+
+class GraphProblem(Problem):
+    """Made by `Graph.problem`. `origins` and `ends` are the numbers of the starts and the goals."""
+
+    # Problem's own constructor takes longer than a short query, so the parts that are absent stand here.
+    is_goal = successors = cost = key = predecessors = show = None
+    approximate = False
+    hide_nodes: Collection[Any] = ()
+    hide_edges: Collection[Any] = ()
+    closed: Collection[int] = frozenset()
+    estimates: Mapping[Any, Any] | None = None
+
+    def __init__(self, graph: "Graph", starts: list[Any], goals: list[Any] | None):
+        self.graph = graph
+        self.origins = graph.numbers(starts)
+        self.ends = graph.numbers(goals) if goals else []
+        self.starts, self.goals = starts, goals
+        exercise = graph.exercise
+        if exercise.heuristic is not None and goals and set(goals) <= set(exercise.goals):
+            self.estimates, self.approximate = exercise.heuristic, exercise.approximate
+
+    def hide(self, nodes: Iterable[Any], edges: Iterable[Any]) -> None:
+        self.hide_nodes, self.hide_edges = listed("hide_nodes", nodes), listed("hide_edges", edges)
+        graph = self.graph
+        closed = set(graph.numbers(self.hide_nodes))
+        for edge in self.hide_edges:
+            if not isinstance(edge, tuple | list) or len(edge) != 2:
+                raise ProblemError(f"hide_edges= takes a list of (from, to) pairs, and {brief(edge)} is none")
+            tail, head = graph.numbers(edge)
+            if not graph.arcs.between(tail, head):
+                raise ProblemError(f"there is no edge from {brief(edge[0])} to {brief(edge[1])} to hide")
+            closed.add(edge_code(tail, head))
+            if not graph.directed:
+                closed.add(edge_code(head, tail))
+        self.closed = frozenset(closed)
+
+    # The parts of any Problem, for code that calls them
+
+    def edges(self, node: Any) -> list[tuple[Any, Any, Any]]:
+        return self._moves(self._forward, node)
+
+    def reverse_edges(self, node: Any) -> list[tuple[Any, Any, Any]]:
+        return self._moves(self._backward, node)
+
+    @property
+    def heuristic(self) -> Any:  # type: ignore[override]
+        if self.estimates is not None:
+            return self._listed_estimate
+        return self._estimate if 0 < len(self.ends) <= _MOST_ESTIMATED_GOALS and self.graph.geometry else None
+
+    def _listed_estimate(self, node: Any) -> Any:
+        return (self.estimates or {}).get(node, 0)
+
+    def _estimate(self, node: Any) -> Any:
+        return self._forward.estimate(*self.graph.numbers([node]))
+
+    def _moves(self, space: GraphSpace, node: Any) -> list[tuple[Any, Any, Any]]:
+        (number,) = self.graph.numbers([node])
+        found = () if number in self.closed else space.edges(number)
+        return [
+            (space.decode(head), cost, space.decode_action(arc, number, head)) for head, cost, arc in found
+        ]
+
+    @cached_property
+    def _forward(self) -> GraphSpace:
+        return GraphSpace(self, INTERPRETED)
+
+    @cached_property
+    def _backward(self) -> GraphSpace:
+        return GraphSpace(self, INTERPRETED, backward=True)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
+    def __repr__(self) -> str:
+        return f"<Problem from {brief(self.starts)} to {brief(self.goals)} in {self.graph!r}>"
+
+    def replace(self, **changes: Any) -> Problem:
+        ends = {"start", "starts", "goal", "goals"}
+        given = {name: changes.pop(name) for name in ends & changes.keys()}
+        starts = {} if given.keys() & {"start", "starts"} else {"starts": self.starts}
+        goals = {} if given.keys() & {"goal", "goals"} else {"goals": self.goals}
+        moved = self.graph.problem(
+            **given, **starts, **goals, hide_nodes=self.hide_nodes, hide_edges=self.hide_edges
+        )
+        return Problem.replace(moved, **changes) if changes else moved
+
+    # How it is searched
+
+    @property
+    def is_plain_query(self) -> bool:
+        return len(self.origins) == 1 == len(self.ends) and self.estimates is None
+
+    def _goes_two_way(self) -> bool:
+        return len(self.graph.arcs.heads) >= TEXTBOOK_ARCS and self.is_plain_query
+
+    def space(self, engine: Engine) -> Space:
+        return GraphSpace(self, engine)
+
+    def patience(self) -> int | None:
+        router = self.graph.router
+        if not router.may_compile:
+            return None
+        return 0 if router.engine.compiled else max(0, patience() - router.work)
+
+    def strategy_for(self, options: Options) -> Strategy | None:
+        unusual = (options.ties, options.max_depth, options.max_cost, options.prune) != (None,) * 4
+        if unusual or options.trace or options.parallel:
+            return None
+        plain = options.goal_test == "taken" and options.children == "given"
+        return _TWO_WAY if plain and self._goes_two_way() else None
+
+    def refutation(self) -> str | None:
+        for name, nodes in (("start", self.origins), ("goal", self.ends)):
+            if self.closed and nodes and all(node in self.closed for node in nodes):
+                return f"the {name} is hidden"
+        return None
+
+    def shortcut(self, compile: bool = False) -> Result | None:
+        if not self._goes_two_way() or (self.closed and self.refutation()):
+            return None
+        graph, began = self.graph, perf_counter()
+        if compile:
+            if not graph.router.may_compile:
+                return None
+            graph.router.engine = compiled_engine()
+        desk, signal = graph.router.answer(graph, self.origins[0], self.ends[0], self.closed)
+        stats = meeting_stats(desk.meeting, perf_counter() - began, desk.compiled)
+        if signal == FOUND:
+            path, cost = desk.path(), desk.meeting.best
+            if graph.actions is None:
+                actions = [None] * (len(path) - 1)
+            else:
+                actions = [graph.actions[arc] for arc in graph.arcs.cheapest_along(list(path))]
+            result = Result("solved", None, graph.nodes.take(path), actions, cost, True, cost, stats)
+        else:
+            result = Result("unsolvable", "every reachable state was tried", bound=float("inf"), stats=stats)
+            result.find_closest = self.closest_reachable
+        desk.give_back()
+        result.strategy, result.problem = _TWO_WAY, self
+        return result
+
+    def closest_reachable(self) -> Node | None:
+        """For a query with no path. A search from both ends may stop before it has seen that node."""
+        return Search(self, "astar", max_expansions=None if self.heuristic else 1).run().closest
+
+
+def listed(name: str, given: Any) -> list[Any]:
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+        raise ProblemError(f"{name}= takes a list, not {brief(given)}")
+    return given.tolist() if hasattr(given, "tolist") else list(given)

@@ -1,0 +1,142 @@
+"""The road files of the 9th DIMACS Challenge: arcs in .gr, and coordinates in the .co beside it."""
+
+import re
+from array import array
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from rumbo.core.errors import FormatError, brief
+from rumbo.spaces.graph.buffers import Numbers, zeros
+from rumbo.spaces.graph.edges import MAX_EDGES, MAX_NODES, Edges, checked_costs, pack_costs
+from rumbo.spaces.graph.names import CountedNames
+from rumbo.spaces.graph.readers import COMPILED_BYTES, Options
+from rumbo.spaces.graph.records import as_number
+from rumbo.spaces.text import FilePath, read_bytes
+
+_SPARE_NODES = 1_000_000  # so many nodes may be promised beyond what the arcs could touch
+_COMMENTS = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*+[cC][^\r\n]*+)*+\s*+")
+
+
+def read(path: FilePath, options: Options) -> Edges:
+    file = _File(path, "p sp NODES ARCS", "a FROM TO COST")
+    nodes, arcs = file.promised
+    if nodes > MAX_NODES or arcs > MAX_EDGES:
+        raise file.header_error(f"the limit is {MAX_NODES:,} nodes and {MAX_EDGES:,} arcs")
+    if nodes > 2 * arcs + _SPARE_NODES:
+        raise file.header_error(f"the header promises {nodes:,} nodes, far more than {arcs:,} arcs can join")
+    edges = Edges(CountedNames(1, nodes), *(_scan_arcs(file, nodes) or _read_arcs(file, nodes)))
+    if options.weight is False:
+        edges.costs = array("i", [1]) * len(edges.tails)
+        edges.notes.append("every edge costs 1")
+    if beside := _coordinate_file(Path(path)):
+        edges.coordinates = _coordinates(_File(beside, "p aux sp co NODES", "v NODE X Y"), nodes)
+        edges.notes.append(f"positions from {beside.name}")
+    return edges
+
+
+class _File:
+    """A header that promises a number of lines, and lines of one letter and three numbers."""
+
+    def __init__(self, path: FilePath, header_form: str, line_form: str):
+        self.path, self.form = path, line_form
+        self.content = read_bytes(path)
+        start = _COMMENTS.match(self.content).end()  # type: ignore[union-attr]
+        self.header_line = len((self.content[:start] + b"p").splitlines())
+        pattern = re.sub("[A-Z]+", lambda _: r"(\d{1,18})", header_form).replace(" ", r"[ \t]+")
+        header = re.compile(pattern.encode() + rb"[ \t]*(?![^\r\n])", re.IGNORECASE).match(
+            self.content, start
+        )
+        if header is None:
+            raise self.header_error(f"expected the header '{header_form}'")
+        self.promised = [int(count) for count in header.groups()]
+        self.body = header.end()
+
+    def header_error(self, message: str) -> FormatError:
+        return FormatError(message, self.path, self.header_line)
+
+    def scanned(self) -> Any:
+        """The three columns of a large file of plain integers, as NumPy arrays. Otherwise None."""
+        if len(self.content) < COMPILED_BYTES:
+            return None
+        from rumbo.spaces.graph.readers.scanners import scan_triples
+
+        columns = scan_triples(self.content, self.body, self.form[0])
+        return columns if columns and len(columns[0]) == self.promised[-1] > 0 else None
+
+    def lines(self) -> Iterator[tuple[int, Any, Any, Any]]:
+        count, last, letter = 0, self.header_line, self.form[0].encode()
+        for number, line in enumerate(self.content[self.body :].splitlines(), self.header_line):
+            fields = line.lower().split()
+            if not fields or fields[0].startswith(b"c"):
+                continue
+            count, last = count + 1, number
+            if count > self.promised[-1]:
+                raise FormatError(
+                    f"the header promises only {count - 1:,} lines like this", self.path, number
+                )
+            values = [
+                int(f) if f.isdigit() and len(f) < 99 else as_number(f.decode("latin-1")) for f in fields[1:]
+            ]
+            if fields[0] != letter or len(values) != 3 or str in map(type, values):
+                message = f"expected '{self.form}', not {brief(line.decode(errors='replace'))}"
+                raise FormatError(message, self.path, number)
+            yield number, *values  # type: ignore[misc]
+        if count < self.promised[-1]:
+            message = f"the file is cut short: it has {count:,} of the {self.promised[-1]:,} lines promised"
+            raise FormatError(message, self.path, last)
+
+    def node(self, value: Any, nodes: int, line: int) -> int:
+        if type(value) is not int or not 1 <= value <= nodes:
+            raise FormatError(f"{value} is no node: they are numbered 1 to {nodes:,}", self.path, line)
+        return value - 1
+
+
+def _scan_arcs(file: _File, nodes: int) -> tuple[Numbers, Numbers, Numbers] | None:
+    if (columns := file.scanned()) is None:
+        return None
+    from rumbo.spaces.graph.vectors import pack_cost_vector, pack_vector
+
+    tails, heads, costs = columns
+    if min(tails.min(), heads.min()) < 1 or max(tails.max(), heads.max()) > nodes or costs.min() < 0:
+        return None
+    return pack_vector(tails - 1, "i4"), pack_vector(heads - 1, "i4"), pack_cost_vector(costs)
+
+
+def _read_arcs(file: _File, nodes: int) -> tuple[Numbers, Numbers, Numbers]:
+    tails, heads, costs, lines = array("i"), array("i"), [], array("i")
+    for line, tail, head, cost in file.lines():
+        tail, head = file.node(tail, nodes, line), file.node(head, nodes, line)
+        if cost != float("inf"):
+            tails.append(tail)
+            heads.append(head)
+            costs.append(cost)
+            lines.append(line)
+    checked_costs(costs, lambda at, what: FormatError(f"the arc {what}", file.path, lines[at]))
+    return tails, heads, pack_costs(costs)
+
+
+def _coordinate_file(path: Path) -> Path | None:
+    stem = re.sub(r"\.gr(\.gz)?$", "", path.name, flags=re.IGNORECASE)
+    beside = (path.with_name(stem + ending) for ending in (".co", ".co.gz", ".CO"))
+    return next(filter(Path.is_file, beside), None)
+
+
+def _coordinates(file: _File, nodes: int) -> tuple[Numbers, Numbers]:
+    if file.promised != [nodes]:
+        raise file.header_error(
+            f"these are {file.promised[0]:,} positions, but the graph has {nodes:,} nodes"
+        )
+    if (columns := file.scanned()) is not None:
+        from rumbo.spaces.graph.vectors import pack_vector
+
+        named, xs, ys = columns
+        if named[0] == 1 and (named[1:] - named[:-1] == 1).all():
+            return pack_vector(xs, "f8"), pack_vector(ys, "f8")
+    xs, ys, seen = zeros("d", nodes), zeros("d", nodes), bytearray(nodes)
+    for line, name, x, y in file.lines():
+        node = file.node(name, nodes, line)
+        if seen[node] or not abs(x) + abs(y) < 1e100:
+            raise FormatError(f"node {name} needs one position, of finite numbers", file.path, line)
+        xs[node], ys[node], seen[node] = x, y, 1
+    return xs, ys

@@ -1,0 +1,71 @@
+"""Graphviz DOT, parsed by Graphviz itself."""
+
+import ctypes
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from rumbo.core.errors import FormatError
+from rumbo.spaces.graph.edges import Edges
+from rumbo.spaces.graph.readers import Options
+from rumbo.spaces.graph.records import Records, edge_complaint, first_line_with
+from rumbo.spaces.text import FilePath, read_text
+
+MAX_BYTES = 64 << 20
+
+_parser_lock = threading.Lock()  # Graphviz's parser has global state
+
+
+def read(path: FilePath, options: Options) -> Edges:
+    text = read_text(path, MAX_BYTES)
+    graph = _parse(text, path)
+    node_defaults, edge_defaults = (_given(defaults) for defaults in (graph.node_attr, graph.edge_attr))
+    node_defaults.pop("label", None)  # "\N", which stands for the node's name
+    records = Records({str(node): node_defaults | _given(node.attr) for node in graph.nodes_iter()})
+    for edge in graph.out_edges_iter():
+        records.add(str(edge[0]), str(edge[1]), edge_defaults | _given(edge.attr))
+    tails, heads = records.tails, records.heads
+    complain = edge_complaint(tails, heads, path, lambda at: first_line_with(text, tails[at], heads[at]))
+    edges = records.edges(records.cost_attribute(options.weight), complain)
+    edges.directed = graph.is_directed()
+    return edges
+
+
+def _given(attributes: Any) -> dict[str, str]:
+    return {name: value.strip() for name, value in attributes.items() if value}
+
+
+def _parse(text: str, path: FilePath) -> Any:
+    try:
+        import pygraphviz
+    except ImportError:
+        raise FormatError("reading DOT needs Graphviz: pip install 'rumbo[pictures]'", path) from None
+    graph = None
+    with _parser_lock, _complaints(pygraphviz) as said, suppress(pygraphviz.DotError):
+        graph = pygraphviz.AGraph().from_string(text)
+    # A warning counts too: after one, the name 1b has become the two nodes 1 and b.
+    if said or graph is None:
+        message = b"".join(said).decode(errors="replace").split("\n")[0] or "it holds no graph"
+        line = re.search(r" in line (\d+)( of input)?", message)
+        message = message.replace(line[0], "") if line else message
+        message = message.removeprefix("Error: ").removeprefix("Warning: ")
+        raise FormatError(
+            f"the DOT is malformed or cut short: {message}", path, int(line[1]) if line else None
+        )
+    return graph
+
+
+@contextmanager
+def _complaints(pygraphviz: Any) -> Iterator[list[bytes]]:
+    """Collect what Graphviz would print. pygraphviz has no call for this, and on Windows it is printed."""
+    said: list[bytes] = []
+    listen = getattr(ctypes.CDLL(pygraphviz._graphviz.__file__), "agseterrf", lambda _: None)
+    listen.argtypes, listen.restype = [ctypes.c_void_p], ctypes.c_void_p  # type: ignore[union-attr]
+    listener = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_char_p)(lambda text: said.append(text) or 0)  # type: ignore[func-returns-value]
+    before = listen(listener)
+    try:
+        yield said
+    finally:
+        listen(before)

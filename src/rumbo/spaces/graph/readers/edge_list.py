@@ -1,0 +1,127 @@
+"""Edge lists: one edge a line, with cells apart by commas, semicolons, tabs, bars or spaces."""
+
+import ast
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+from rumbo.core.errors import FormatError, brief
+from rumbo.spaces.graph.columns import COUNT_STEPS
+from rumbo.spaces.graph.edges import Complaint, Edges, number_edges
+from rumbo.spaces.graph.readers import COMPILED_BYTES, Options
+from rumbo.spaces.graph.readers.layout import Layout, find_layout, read_rows
+from rumbo.spaces.graph.records import Records, as_number, edge_complaint
+from rumbo.spaces.text import FilePath, decode, read_bytes
+
+_HEAD_BYTES = 1 << 18  # the layout is judged from so much
+_WITH_DICTIONARY = re.compile(r"\s*([^\s#{]+)\s+([^\s{]+)\s+(\{.*\})\s*")
+_DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+(e[-+]?\d+)?", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+def read(path: FilePath, options: Options) -> Edges:
+    content = read_bytes(path)
+    if b"\0" in content:
+        raise FormatError("this is not UTF-8 text: save the file as UTF-8", path, _line_at(content, b"\0"))
+    head = decode(content[: content.find(b"\n", _HEAD_BYTES) + 1 or None], path).split("\n")
+    if _WITH_DICTIONARY.fullmatch(next((line for line in head if line.strip() and line[0] != "#"), "")):
+        return _read_dictionaries(decode(content, path), path, options)
+    layout = find_layout(head, path, options)
+    edges = None
+    if len(content) >= COMPILED_BYTES and layout.direction is None:
+        from rumbo.spaces.graph.readers.scanners import scan_edges
+
+        edges = scan_edges(content, layout, path)
+    edges = edges or _read_cells(decode(content, path), layout, path, options)
+    edges.notes += layout.notes()
+    return edges
+
+
+def _line_at(content: bytes, found: bytes) -> int:
+    return content.count(b"\n", 0, content.index(found)) + 1
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in re.finditer("^.*", text, re.MULTILINE))
+
+
+def _read_cells(text: str, layout: Layout, path: FilePath, options: Options) -> Edges:
+    tails, heads, written, lines, two_way = [], [], [], [], []
+    width = len(layout.names)
+    least = max(
+        at + 1 for at, name in enumerate(layout.names) if name or at in (layout.source, layout.target)
+    )
+    rows = read_rows(
+        islice(_lines(text), layout.first_line - 1, None), layout.separator, path, layout.first_line
+    )
+    for line, cells in rows:
+        if len(cells) != width and (len(cells) < least or any(cells[width:])):
+            if cells[0].startswith(("#", "%")):
+                continue
+            message = f"expected {least} columns, but this line has {len(cells)}: {brief(cells)}"
+            raise FormatError(message, path, line)
+        tail, head = cells[layout.source], cells[layout.target]
+        if not (tail and head):
+            raise FormatError(f"the edge lacks its {'target' if tail else 'source'}", path, line)
+        tails.append(tail)
+        heads.append(head)
+        lines.append(line)
+        if layout.cost is not None:
+            written.append(cells[layout.cost] if layout.cost < len(cells) else "")
+        if layout.direction is not None and cells[layout.direction].lower() == "undirected":
+            two_way.append(len(lines) - 1)
+    directed = len(two_way) < len(lines)
+    if directed and options.directed is None:
+        for edge in two_way:
+            tails.append(heads[edge])
+            heads.append(tails[edge])
+            lines.append(lines[edge])
+            written += written[edge : edge + 1]
+    complain = edge_complaint(tails, heads, path, lines.__getitem__)
+    costs = None if layout.cost is None else _numbers(written, complain)
+    edges = number_edges(tails, heads, costs, complain)
+    edges.directed = directed
+    return edges
+
+
+def _numbers(written: list[str], complain: Complaint) -> list[Any]:
+    """The costs, with a decimal point or a decimal comma throughout."""
+    parse: Callable[[str], Any]
+    for parse in (int, as_number):
+        try:
+            costs = list(map(parse, written))
+        except ValueError:
+            continue
+        if set(map(type, costs)) <= {int, float}:
+            return costs
+    if "" in written:
+        raise complain(written.index(""), f"has no cost. Fill it in, {COUNT_STEPS}")
+    commas = [at for at, cost in enumerate(written) if _DECIMAL_COMMA.fullmatch(cost)]
+    if not commas:
+        return costs
+    if all(_THOUSANDS.fullmatch(written[at]) for at in commas) or any("." in cost for cost in written):
+        raise complain(
+            commas[0],
+            f"has the cost {brief(written[commas[0]])}, whose comma may mark decimals or thousands. "
+            "Write costs with a decimal point, and no mark for thousands",
+        )
+    for at in commas:
+        costs[at] = float(written[at].replace(",", "."))
+    return costs
+
+
+def _read_dictionaries(text: str, path: FilePath, options: Options) -> Edges:
+    """NetworkX's own form, `A B {'weight': 3}`."""
+    records, lines = Records(), []
+    for number, line in enumerate(_lines(text), 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            try:
+                tail, head, attributes = _WITH_DICTIONARY.fullmatch(line).groups()  # type: ignore[union-attr]
+                records.add(tail, head, dict(ast.literal_eval(attributes).items()))
+            except (AttributeError, SyntaxError, TypeError, ValueError, RecursionError, MemoryError):
+                message = f"expected two nodes and a dictionary, not {brief(line)}"
+                raise FormatError(message, path, number) from None
+            lines.append(number)
+    complain = edge_complaint(records.tails, records.heads, path, lines.__getitem__)
+    return records.edges(records.cost_attribute(options.weight), complain)

@@ -1,0 +1,115 @@
+"""GraphML, as NetworkX, OSMnx, Gephi, yEd and TinkerPop write it."""
+
+from typing import Any
+from xml.parsers import expat
+
+from rumbo.core.errors import FormatError, brief
+from rumbo.spaces.graph.edges import Edges
+from rumbo.spaces.graph.readers import Options
+from rumbo.spaces.graph.records import Records, edge_complaint
+from rumbo.spaces.text import FilePath, read_bytes
+
+
+def read(path: FilePath, options: Options) -> Edges:
+    document = _Document(path)
+    document.parse(read_bytes(path))
+    records, lines, one_way = document.records, document.lines, document.one_way
+    if options.directed is None and any(one_way):
+        for edge in [edge for edge, directed in enumerate(one_way) if not directed]:
+            records.add(records.heads[edge], records.tails[edge], records.attributes[edge])
+            lines.append(lines[edge])
+    complain = edge_complaint(records.tails, records.heads, path, lines.__getitem__)
+    edges = records.edges(records.cost_attribute(options.weight), complain)
+    edges.directed = any(one_way) if one_way else document.directed
+    return edges
+
+
+class _Document:
+    def __init__(self, path: FilePath):
+        self.path = path
+        self.records = Records()
+        self.lines: list[int] = []
+        self.one_way: list[bool] = []
+        self.directed = True
+        self.keys: dict[str, str] = {}  # the attribute that each key stands for
+        self.key: dict[str, str] = {}  # the key being declared
+        self.defaults: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
+        self.owners: list[dict[str, str]] = []  # the attributes of the open graphs, nodes and edges
+        self.field = ""
+        self.text: list[str] = []
+        self.graphs = 0
+        self.parser = expat.ParserCreate(namespace_separator=" ")
+        self.parser.buffer_text = True
+        self.parser.StartElementHandler = self.open_root
+        self.parser.EndElementHandler = self.close
+        self.parser.CharacterDataHandler = self.text.append
+        self.parser.EntityDeclHandler = self.refuse_entity
+
+    def parse(self, content: bytes) -> None:
+        try:
+            self.parser.Parse(content, True)
+        except expat.ExpatError as error:
+            reason = expat.ErrorString(error.code)
+            raise FormatError(
+                f"the XML is malformed or cut short: {reason}", self.path, error.lineno
+            ) from None
+        except KeyError as error:
+            raise self.error(f"this element lacks the attribute {error}") from None
+        except FormatError:
+            raise
+        except (LookupError, ValueError) as error:
+            raise self.error(f"{error}: save the file as UTF-8") from None
+
+    def error(self, message: str) -> FormatError:
+        return FormatError(message, self.path, self.parser.CurrentLineNumber)
+
+    def refuse_entity(self, name: str, *_: Any) -> None:
+        raise self.error(f"the file declares the XML entity {brief(name)}, and entities are not expanded")
+
+    def open_root(self, tag: str, _: dict[str, str]) -> None:
+        if _local(tag) != "graphml":
+            raise self.error(f"this is not GraphML: it begins with {brief(_local(tag))}")
+        self.parser.StartElementHandler = self.open
+
+    def open(self, tag: str, given: dict[str, str]) -> None:
+        self.text.clear()
+        match _local(tag):
+            case "data":
+                self.field = self.keys.get(given["key"], given["key"])
+            case "edge":
+                self.owners.append(dict(self.defaults["edge"]))
+                self.records.add(given["source"], given["target"], self.owners[-1])
+                self.lines.append(self.parser.CurrentLineNumber)
+                self.one_way.append(
+                    given["directed"] in ("true", "1") if "directed" in given else self.directed
+                )
+            case "node":
+                self.owners.append(dict(self.defaults["node"]))
+                self.records.nodes[given["id"]] = self.owners[-1]
+            case "key":
+                self.key = given
+                self.keys[given["id"]] = given.get("attr.name", given["id"])
+            case "graph":
+                if not self.owners:
+                    self.graphs += 1
+                    self.directed = given.get("edgedefault", "").lower() != "undirected"
+                if self.graphs > 1:
+                    raise self.error("the file holds a second graph; keep one graph a file")
+                self.owners.append({})
+            case "hyperedge":
+                raise self.error("a hyperedge has no meaning as a step of a path")
+
+    def close(self, tag: str) -> None:
+        match _local(tag):
+            case "data" if self.owners:
+                self.owners[-1][self.field] = "".join(self.text).strip()
+            case "edge" | "node" | "graph":
+                self.owners.pop()
+            case "default" if self.key:
+                for kind, defaults in self.defaults.items():
+                    if self.key.get("for", "all") in (kind, "all"):
+                        defaults[self.keys[self.key["id"]]] = "".join(self.text).strip()
+
+
+def _local(tag: str) -> str:
+    return tag.rpartition(" ")[2]

@@ -1,0 +1,196 @@
+"""How an edge list is laid out: its separator, its header, and what its columns are."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from typing import Any
+
+from rumbo.core.errors import FormatError, ProblemError
+from rumbo.spaces.graph import columns
+from rumbo.spaces.graph.columns import SAMPLE, find_column, is_number, words
+from rumbo.spaces.graph.readers import Options
+from rumbo.spaces.text import FilePath
+
+Row = tuple[int, list[str]]  # a line's number, and its cells
+
+_SEPARATORS = "\t;,|"
+_MOST_TITLES = 10
+_REMARK = re.compile(r"[ \t]*[#%]([ \t#%]|$)")  # "#tag,#other" is an edge
+_ENDS = (
+    (
+        "source|src|from|origin|orig|start|tail|origen|desde",
+        "target|dst|dest|destination|to|end|head|destino|hasta",
+    ),
+    ("u", "v"),
+    ("1", "2"),  # as in node1 and node2
+)
+_PARTS_OF_NAME = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_OF_A_NODE = {"id", "node", "name", "vertex", "station", "stop", "city", "airport", "code"}
+
+
+@dataclass
+class Layout:
+    separator: str  # a space stands for any run of spaces and tabs
+    names: list[Any]  # of the columns: the header's cells, or numbers from 1
+    first_line: int  # of the edges
+    source: int = 0
+    target: int = 1
+    cost: int | None = None
+    direction: int | None = None  # Gephi's column, which says "Directed" or "Undirected"
+
+    def notes(self) -> list[str]:
+        ends = f"edges from column {self.names[self.source]!r} to {self.names[self.target]!r}"
+        cost = columns.cost_note(None if self.cost is None else self.names[self.cost])
+        return [cost] if (self.source, self.target) == (0, 1) else [ends, cost]
+
+
+def read_rows(lines: Iterable[str], separator: str, path: FilePath, first_line: int = 1) -> Iterator[Row]:
+    """The rows that hold anything, without comments and without the spaces around each cell."""
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+        lines = ("" if line.startswith(("#", "%")) else line for line in lines)
+    else:
+        lines = ("" if _REMARK.match(line) else line for line in lines)
+    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
+    line = first_line
+    try:
+        for row in reader:
+            cells = [cell.strip(" \t") for cell in row]
+            if row and row[-1].endswith("\n"):
+                raise csv.Error("a quote is never closed")
+            if any(cells):
+                yield line, cells
+            line = first_line + reader.line_num
+    except csv.Error as error:
+        raise FormatError(f"the line is malformed: {error}", path, line) from None
+
+
+def find_layout(lines: list[str], path: FilePath, options: Options) -> Layout:
+    """The layout, judged from a file's first lines."""
+    separator = _separator(lines, path)
+    rows = _sample(lines, separator, path)
+    if not rows:
+        raise FormatError("the file holds no edges", path)
+    header = _header_row(rows, options)
+    names: list[Any]
+    if header is None:
+        first_line, names = rows[0][0], list(range(1, len(rows[0][1]) + 1))
+    else:
+        header_line, names = rows[header]
+        rows = rows[header + 1 :]
+        first_line = rows[0][0] if rows else header_line + 1
+    if len(names) < 2:
+        raise FormatError("an edge needs two nodes, but the line has one column", path, max(first_line, 1))
+    values = [[cells[at] if at < len(cells) else "" for _, cells in rows] for at in range(len(names))]
+    layout = Layout(separator, names, first_line, *_end_columns(names, values, options))
+    others = [at for at in range(len(names)) if at not in (layout.source, layout.target)]
+    if options.weight is None:
+        titles = {names[at] if names.count(names[at]) == 1 or not names[at] else at + 1: at for at in others}
+        chosen = columns.choose_cost({title: values[at] for title, at in titles.items()})
+        layout.cost = titles.get(chosen)
+    elif options.weight is not False:
+        layout.cost = find_column(names, options.weight)
+        if layout.cost not in others:
+            raise ProblemError(f"column {options.weight!r} holds nodes, and cannot be the cost too")
+    for at in others:
+        if words(names[at]) == "type" and set(map(str.lower, values[at])) <= {"directed", "undirected"}:
+            layout.direction = at
+    return layout
+
+
+def _sample(lines: list[str], separator: str, path: FilePath) -> list[Row]:
+    rows: list[Row] = []
+    try:
+        rows.extend(islice(read_rows(lines, separator, path), SAMPLE))
+    except FormatError:  # the lines may end inside a quote; a real fault is met again in the whole file
+        if not rows and separator == " ":
+            raise
+    return rows
+
+
+def _separator(lines: list[str], path: FilePath) -> str:
+    """The one that splits the most rows into the same number of cells. Spaces come last."""
+
+    def agreement(separator: str) -> int:
+        rows = [cells for _, cells in _sample(head, separator, path)]
+        counts = Counter(len(cells) for cells in rows if len(cells) > 1)
+        agreeing = max(counts.values(), default=0)
+        return agreeing if 2 * counts.total() >= len(rows) or any(map(_named_ends, rows[:1])) else 0
+
+    head = list(islice((line for line in lines if line.strip() and not _REMARK.match(line)), 100))
+    best = max(_SEPARATORS, key=agreement)
+    if best == "\t" and any(len(line.split("\t")) == 1 < len(line.split()) for line in head[_MOST_TITLES:]):
+        return " " if len({len(line.split()) for line in head}) == 1 else best
+    return best if agreement(best) else " "
+
+
+def _header_row(rows: list[Row], options: Options) -> int | None:
+    """Which row names the columns. Any above it are titles."""
+    width = Counter(len(cells) for _, cells in rows[::-1]).most_common(1)[0][0]
+    given = (options.source, options.target, options.weight)
+    wanted = {name.casefold() for name in given if isinstance(name, str) and not name.isdecimal()}
+    for at, (_, cells) in enumerate(rows[:_MOST_TITLES]):
+        below = [cells for _, cells in rows[at + 1 :]]
+        if not any(map(is_number, cells)) and sum(map(bool, cells)) > 1:
+            recurs = any(cell and cell in row for row in below for cell in cells)
+            if wanted & {cell.casefold() for cell in cells} or (_named_ends(cells) and len(cells) > 2):
+                return at
+            if _named_ends(cells) and (
+                not recurs or (set(cells) != {"u", "v"} and cells[0].lower() != "start")
+            ):
+                return at
+            if len(cells) == width and _heads_numbers(cells, below, recurs):
+                return at
+        if (
+            len(cells) == width
+            and sum(map(bool, cells)) > 1
+            and (width == 2 or any(map(is_number, cells[2:])))
+        ):
+            break
+    return None
+
+
+def _heads_numbers(cells: list[str], below: list[list[str]], recurs: bool) -> bool:
+    """Whether these words stand above a column of numbers, and are not just an edge with a bad cost."""
+    full = [row for row in below if len(row) == len(cells)]
+    numeric = [at for at in range(len(cells)) if 2 * sum(is_number(row[at]) for row in full) > len(full)]
+    if len(cells) == 2:
+        return len(numeric) == 2 and not recurs
+    return any(cells[at] and (not recurs or columns.is_cost_name(cells[at])) for at in numeric)
+
+
+def _named_ends(names: list[Any]) -> tuple[int, int] | None:
+    parts = [[part.lower() for part in _PARTS_OF_NAME.findall(str(name))] for name in names]
+    roles = [" ".join(part for part in name if part not in _OF_A_NODE) for name in parts]
+    for ends in _ENDS:
+        found = [[at for at, role in enumerate(roles) if re.fullmatch(end, role)] for end in ends]
+        if all(found) and (ends[0] != "1" or _OF_A_NODE.intersection(parts[found[0][0]])):
+            return found[0][0], found[1][0]
+    return None
+
+
+def _end_columns(names: list[Any], values: list[list[str]], options: Options) -> tuple[int, int]:
+    source, target = _named_ends(names) or _likely_ends(names, values)
+    source = source if options.source is None else find_column(names, options.source)
+    target = target if options.target is None else find_column(names, options.target)
+    if source == target:
+        raise ProblemError("the source and the target are the same column: give both --source and --target")
+    return source, target
+
+
+def _likely_ends(names: list[Any], values: list[list[str]]) -> tuple[int, int]:
+    """The first two columns; but where those share no names, the first two side by side that do."""
+
+    def shared(pair: tuple[int, int]) -> set[str]:
+        return set(values[pair[0]]) & set(values[pair[1]]) - {""}
+
+    counted = (
+        len(names) > 2 and words(names[0]) in ("", "id", "index", "edge id") and "2" not in str(names[1])
+    )
+    pairs = list(pairwise(range(counted, len(names))))
+    if shared(pairs[0]):
+        return pairs[0]
+    return next((pair for pair in pairs[1:] if not all(map(is_number, shared(pair)))), pairs[0])

@@ -1,0 +1,93 @@
+"""Node-link JSON, as NetworkX and D3 write it."""
+
+import json
+import re
+from typing import Any
+
+from rumbo.core.errors import FormatError, brief
+from rumbo.spaces.graph.edges import Edges
+from rumbo.spaces.graph.readers import Options
+from rumbo.spaces.graph.records import Records, edge_complaint
+from rumbo.spaces.text import FilePath, read_text
+
+MAX_BYTES = 256 << 20
+
+_BETWEEN_ITEMS = re.compile(r"[\s,]*")
+
+
+def read(path: FilePath, options: Options) -> Edges:
+    text = read_text(path, MAX_BYTES)
+    document = _parse(text, path)
+    key = "links" if "links" in document else "edges"
+    links, nodes = document.get(key), document.get("nodes") or []
+    if not isinstance(links, list) or not isinstance(nodes, list):
+        raise FormatError('node-link JSON needs a list named "links" or "edges", and may list "nodes"', path)
+    if not isinstance(document.get("directed", True), bool):
+        raise FormatError(f'"directed" must be true or false, not {brief(document["directed"])}', path)
+    records = Records()
+    for at, link in enumerate(links):
+        try:
+            ends = _ends(link, options)
+            records.add(_name(link.pop(ends[0])), _name(link.pop(ends[1])), link)
+        except (KeyError, TypeError, AttributeError):
+            message = f"edge {at + 1} needs a source and a target, each a string, number or list"
+            raise FormatError(message, path, _line_of_item(text, key, at)) from None
+    by_name = bool(links) and isinstance(records.tails[0], str)
+    for at, node in enumerate(nodes):
+        try:
+            attributes = node if isinstance(node, dict) else {"id": node}
+            name = attributes.get("id", attributes.get("name", at) if by_name else at)
+            records.nodes[_name(name)] = attributes
+        except TypeError:
+            message = f"the id of node {at + 1} must be a string, number or list"
+            raise FormatError(message, path, _line_of_item(text, "nodes", at)) from None
+    _follow_positions(records)
+    complain = edge_complaint(records.tails, records.heads, path, lambda at: _line_of_item(text, key, at))
+    edges = records.edges(records.cost_attribute(options.weight), complain)
+    edges.directed = document.get("directed", True)
+    return edges
+
+
+def _parse(text: str, path: FilePath) -> dict[str, Any]:
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise FormatError(f"the JSON is malformed or cut short: {error.msg}", path, error.lineno) from None
+    except (RecursionError, ValueError) as error:
+        raise FormatError(f"the JSON cannot be read: {error}", path) from None
+    return document if isinstance(document, dict) else {"links": document}
+
+
+def _ends(link: dict[str, Any], options: Options) -> tuple[Any, Any]:
+    source, target = ("from", "to") if "source" not in link and "from" in link else ("source", "target")
+    return options.source or source, options.target or target
+
+
+def _name(value: Any) -> Any:
+    if value is None or isinstance(value, dict):
+        raise TypeError
+    return tuple(map(_name, value)) if isinstance(value, list) else value
+
+
+def _follow_positions(records: Records) -> None:
+    """Older writers give an edge's ends as positions in the list of nodes, even where nodes have ids."""
+    nodes = list(records.nodes)
+    if all(isinstance(node, str) for node in nodes) and all(
+        type(end) is int and 0 <= end < len(nodes) for ends in (records.tails, records.heads) for end in ends
+    ):
+        records.tails = [nodes[end] for end in records.tails]
+        records.heads = [nodes[end] for end in records.heads]
+
+
+def _line_of_item(text: str, key: str, index: int) -> int | None:
+    found = re.search(rf'^\s*\[|"{key}"\s*:\s*\[', text)
+    if found is None:
+        return None
+    decoder, start, end = json.JSONDecoder(), 0, found.end()
+    try:
+        for _ in range(index + 1):
+            start = _BETWEEN_ITEMS.match(text, end).end()  # type: ignore[union-attr]
+            end = decoder.raw_decode(text, start)[1]
+    except json.JSONDecodeError:  # it was another list of the same name
+        return None
+    return text.count("\n", 0, start) + 1

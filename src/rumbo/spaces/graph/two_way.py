@@ -1,0 +1,119 @@
+"""The meeting as a strategy, for a query with limits, progress or steps."""
+
+import math
+import weakref
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any
+
+from rumbo.core.engine import NEVER
+from rumbo.core.errors import ProblemError
+from rumbo.core.status import EXHAUSTED, FOUND, Stats
+from rumbo.paths.node import Node
+from rumbo.paths.procedure import Procedure, node_at
+from rumbo.paths.setup import Setup
+from rumbo.paths.space import Route
+from rumbo.paths.strategy import Properties, Strategy
+from rumbo.spaces.graph.frontier import ROOT
+from rumbo.spaces.graph.meeting import ClimbingMeeting, Meeting
+from rumbo.spaces.graph.router import Desk
+from rumbo.spaces.graph.space import GraphSpace
+
+
+@dataclass(frozen=True)
+class TwoWay(Strategy):
+    """From both ends of a graph: up its hierarchy if it is prepared, else guided by its positions, if any."""
+
+    name = "two-way"
+    properties = Properties("yes", "yes", "b^(d/2)", "the graph's nodes")
+
+    def procedure(self, setup: Setup) -> Procedure:
+        space = setup.space
+        plain = (setup.prune, setup.goal_test, setup.every) == ("paths", "taken", False) and all(
+            option is None for option in (setup.record, setup.ties, setup.max_depth, setup.max_cost)
+        )
+        if not (plain and isinstance(space, GraphSpace) and space.made_from[0].is_plain_query):
+            raise ProblemError("two-way takes one start and one goal of a graph, and only limits; use astar")
+        return _Procedure(setup, space.made_from[0])
+
+
+def meeting_stats(meeting: Meeting, seconds: float, compiled: bool) -> Stats:
+    return Stats(
+        meeting.expanded, meeting.expanded, meeting.generated, 0, meeting.peak_agenda, seconds, compiled
+    )
+
+
+class _Procedure(Procedure):
+    estimates_cost_left = False
+
+    def __init__(self, setup: Setup, problem: Any):
+        super().__init__(setup)
+        self.problem, self.allowed = problem, NEVER
+        self.signal: int | None = None
+        # A search is first built interpreted even if it will never run so, and a desk is as big as the graph.
+        self.desk = self.borrow() if setup.engine.compiled else None
+
+    def borrow(self) -> Desk:
+        problem, graph = self.problem, self.problem.graph
+        desk = graph.router.borrow(
+            graph, self.setup.engine, problem.origins[0], problem.ends[0], problem.closed
+        )
+        weakref.finalize(self, desk.give_back)
+        self.loop = desk.meeting
+        return desk
+
+    @property
+    def steps(self) -> int:
+        return 0 if self.signal is None else self.loop.expanded
+
+    def allow(self, expanded: int) -> None:
+        self.allowed = expanded
+
+    def advance(self, budget: int) -> int:
+        if self.signal == FOUND:
+            return EXHAUSTED
+        self.desk = self.desk or self.borrow()
+        self.loop.allowed, before = self.allowed, self.steps
+        self.signal = self.desk.advance(budget)
+        if not self.desk.compiled:
+            self.problem.graph.router.work += self.steps - before
+        return self.signal
+
+    def stats(self, seconds: float) -> Stats:
+        compiled = self.setup.engine.compiled
+        return (
+            Stats(compiled=compiled) if self.signal is None else meeting_stats(self.loop, seconds, compiled)
+        )
+
+    def route(self, nodes: list[int]) -> Route:
+        arcs = self.problem.graph.arcs
+        taken = arcs.cheapest_along(nodes)
+        costs = list(accumulate((arcs.costs[arc] for arc in taken), initial=0))
+        return Route(nodes, taken, costs, [0] * len(nodes))
+
+    def solution(self) -> Route:
+        assert self.desk
+        route = self.route(list(self.desk.path()))
+        route.costs[-1] = self.loop.best  # floats that are added in another order differ in the last place
+        return route
+
+    def bound(self) -> Any:
+        if self.signal in (FOUND, EXHAUSTED):
+            return math.inf
+        return 0 if self.signal is None else max(0, min(self.loop.floor(), self.loop.best))
+
+    def floor(self) -> Any:
+        return 0
+
+    def closest(self, heuristic: Callable[[Any], Any] | None) -> Callable[[], Node] | Node | None:
+        if self.signal == EXHAUSTED:
+            return self.problem.closest_reachable
+        space, nodes = self.setup.space, [self.problem.origins[0]]
+        if heuristic and self.signal is not None and not isinstance(self.loop, ClimbingMeeting):
+            nodes = [min(self.loop.forward.reached[:], key=space.estimate)]
+            while (parent := self.loop.forward.parents[nodes[-1]]) != ROOT:
+                nodes.append(parent)
+        route = self.route(nodes[::-1])
+        route.estimates = list(map(space.estimate, route.states))
+        return node_at(space, route)

@@ -1,0 +1,40 @@
+"""From NumPy arrays to a graph's own, without a loop in Python."""
+
+from typing import Any
+
+import numpy as np
+
+from rumbo.spaces.graph.buffers import Numbers, kept
+from rumbo.spaces.graph.edges import MAX_TOTAL, Edges, check_size, checked_costs
+from rumbo.spaces.graph.names import CountedNames
+from rumbo.spaces.graph.records import edge_complaint
+
+
+def pack_vector(vector: Any, kind: str) -> Numbers:
+    return kept(np.ascontiguousarray(vector, kind), kind)
+
+
+def pack_cost_vector(costs: Any) -> Numbers:
+    """As `pack_costs`."""
+    if costs.dtype.kind == "f":
+        return pack_vector(costs, "f8")
+    if costs.sum(dtype=float) >= MAX_TOTAL:
+        return costs.tolist()
+    return pack_vector(costs, "i4" if costs.max(initial=0) < 1 << 31 else "i8")
+
+
+def matrix_edges(matrix: Any, weighted: bool) -> Edges:
+    """The stored entries of a square SciPy matrix. Entries for the same cell are parallel edges."""
+    check_size(matrix.shape[0], matrix.nnz)
+    entries = matrix.tocoo()
+    tails, heads, costs = (
+        entries.row,
+        entries.col,
+        entries.data if weighted else np.ones(entries.nnz, np.int32),
+    )
+    if costs.dtype.kind not in "biuf" or not (costs >= 0).all():
+        checked_costs(costs.tolist(), edge_complaint(tails.tolist(), heads.tolist()))
+    if not (passable := costs != np.inf).all():
+        tails, heads, costs = tails[passable], heads[passable], costs[passable]
+    names = CountedNames(0, matrix.shape[0])
+    return Edges(names, pack_vector(tails, "i4"), pack_vector(heads, "i4"), pack_cost_vector(costs))
