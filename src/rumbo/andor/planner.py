@@ -1,0 +1,191 @@
+"""`plan` and `Planner`: a search of an AND/OR graph driven under limits, and the result that it earns."""
+
+import math
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from rumbo.andor.backtracking import Backtracking
+from rumbo.andor.descent import CYCLE, Descent
+from rumbo.andor.extraction import extract
+from rumbo.andor.graph import NONE, ROOT, SOLVED, Graph
+from rumbo.andor.layers import Layers
+from rumbo.andor.problem import AndOr, checked_combine
+from rumbo.andor.result import PlanResult
+from rumbo.andor.rounds import Rounds
+from rumbo.andor.strategy import AOStar, plan_strategy
+from rumbo.core.driver import Driver
+from rumbo.core.engine import INTERPRETED, NEVER, Engine, compiled_engine
+from rumbo.core.errors import CompileError, ProblemError, brief
+from rumbo.core.limits import Limits
+from rumbo.core.numbers import exceeds, padded
+from rumbo.core.status import Stats
+from rumbo.paths.options import Options, checked_options
+from rumbo.paths.problem import Problem
+from rumbo.paths.search import Search
+from rumbo.paths.space import Outgrown, Space
+from rumbo.paths.strategies import DepthFirst
+
+_NO_PLAN = "every option needs a subproblem that has no plan"
+_UNSURE = {
+    "approximate": "the problem is approximate, so a plan may still exist",
+    "gave_up": "the strategy threw partial plans away, so a plan may still exist",
+}
+
+
+def plan(problem: AndOr, strategy: Any = None, *, combine: str | None = None, **options: Any) -> PlanResult:
+    """Find a plan. With no strategy, a cheapest one, by AO*.
+
+    A plan costs its action plus the "sum" of its parts, or with combine="max" the dearest of them. The
+    default is the problem's own `combine`. The limits and the other options are those of `search`.
+    """
+    return Planner(problem, strategy, combine=combine, **options).run()
+
+
+class Planner:
+    """The same search as an object, whose `run` can be called again to go on after a limit or Ctrl-C."""
+
+    def __init__(self, problem: AndOr, strategy: Any = None, *, combine: str | None = None, **options: Any):
+        if not isinstance(problem, AndOr):
+            raise ProblemError(f"plan needs an AndOr, not {brief(problem)}")
+        self.problem, self.strategy = problem, plan_strategy(strategy)
+        self.combine = problem.combine if combine is None else checked_combine(combine)
+        self.options = checked_options(options)
+        if self.options.parallel:
+            raise ProblemError("an AND/OR search runs on one thread: leave out workers= and executor=")
+        backtracks = self.strategy == DepthFirst() and self.options.max_cost is None
+        self._way = (_OnGraph if backtracks or isinstance(self.strategy, AOStar) else _OverPlans)(
+            self, options
+        )
+
+    def run(self, **limits: Any) -> PlanResult:
+        """Search to the end, or to a limit. Limits count from each call."""
+        result = self._way.run(limits)
+        cut = isinstance(self.graph.source, Layers) and self.graph.source.cut
+        if result.status == "unsolvable" and cut:
+            result.status, result.reason, result.bound = "limit", "max_depth", 0
+        elif result.status == "unsolvable" and self.problem.approximate:
+            result.status, result.reason = "gave_up", _UNSURE["approximate"]
+        if self.problem.approximate or self.graph.misled:
+            result.optimal, result.bound = False, None
+        result.combine, result.strategy, result.problem = self.combine, self.strategy, self.problem
+        result.graph = self._whole_graph
+        return result
+
+    def new_graph(self, engine: Engine, informed: bool) -> Graph:
+        worst_case, depth = self.combine == "max", self.options.max_depth
+        self.graph = self._whole_graph = Graph(self.problem.source(engine), engine, worst_case, informed)
+        if depth is not None:
+            self.graph = Graph(Layers(self.graph, depth), engine, worst_case, informed)
+        return self.graph
+
+
+class _OnGraph:
+    """AO* and depth-first search, which work on the graph itself."""
+
+    def __init__(self, planner: Planner, given: dict[str, Any]):
+        self.planner, self.options = planner, planner.options
+        for name in ("prune", "ties", "goal_test", "children"):
+            if getattr(self.options, name) != getattr(Options, name):
+                raise ProblemError(f"{name}= does not apply to {planner.strategy} on an AND/OR problem")
+        self.best_first = isinstance(planner.strategy, AOStar)
+        self.driver = Driver(self.options.progress)
+        self.build()
+
+    def build(self) -> None:
+        """Begin, or begin again. A search is deterministic, so it comes back to where it was."""
+        engine = compiled_engine() if self.options.compile else INTERPRETED
+        self.graph = graph = self.planner.new_graph(engine, self.best_first)
+        most = self.options.max_cost
+        self.max_cost = graph.endless if most is None else padded(most)
+        if engine.compiled:
+            self.max_cost = type(graph.endless)(min(self.max_cost, graph.endless))
+        self.use(Descent(graph, self.max_cost) if self.best_first else Backtracking(graph))
+        self.driver.torn = False
+
+    def use(self, loop: Descent | Rounds | Backtracking) -> None:
+        self.loop, self.advance = loop, self.graph.engine.sliced(loop.advance)
+
+    @property
+    def steps(self) -> int:
+        return self.loop.steps
+
+    def stats(self, seconds: float) -> Stats:
+        graph = self.graph
+        return Stats(graph.size, graph.expanded, graph.generated, seconds=seconds, compiled=graph.compiled)
+
+    def run(self, given: dict[str, Any]) -> PlanResult:
+        options = self.options
+        limits = replace(Limits(options.max_expansions, options.max_seconds, options.max_memory), **given)
+        self.driver.allow(limits)
+        more = limits.max_expansions
+        allowed = NEVER if more is None else min(NEVER, self.graph.expanded + more)
+        while True:
+            if self.driver.torn:
+                self.build()
+            self.loop.allowed = allowed
+            try:
+                signal = self.driver.drive(self)
+            except Outgrown:
+                continue
+            if signal != CYCLE:
+                return self.outcome(signal)
+            self.use(Rounds(self.graph, self.max_cost))
+
+    def outcome(self, signal: int | str) -> PlanResult:
+        graph, stats, most = self.graph, self.stats(self.driver.seconds), self.options.max_cost
+        value = graph.number(graph.values[ROOT]) if len(graph.values) else 0
+        solved = len(graph.values) > 0 and graph.marks[ROOT] == SOLVED
+        if solved:
+            graph.require_exact(value)
+        if solved and (most is None or not exceeds(value, most)):
+            optimal, tree = self.best_first or value == 0, partial(extract, graph, graph.choice_of)
+            result = PlanResult(
+                "solved", None, value, optimal, value if optimal else 0, stats, make_tree=tree
+            )
+            if self.options.max_depth is not None and result.tree:  # its stand-ins may cost less
+                result.cost = result.tree.cost
+            return result
+        if isinstance(signal, str):
+            return PlanResult("limit", signal, bound=value if value != math.inf else 0, stats=stats)
+        if self.best_first and value != math.inf:
+            return PlanResult("limit", "max_cost", bound=value, stats=stats)
+        return PlanResult("unsolvable", _NO_PLAN, bound=math.inf, stats=stats)
+
+
+class _PlanProblem(Problem):
+    def __init__(self, planner: Planner):
+        # Only `space` is ever asked for the states.
+        super().__init__(start=0, goals=[], edges={}, approximate=planner.problem.approximate)
+        self.planner = planner
+
+    def space(self, engine: Engine) -> Space:
+        from rumbo.andor.partial_plans import PartialPlans
+
+        own = self.planner.problem.plan_heuristic
+        if engine.compiled and own is not None:
+            raise CompileError("plan_heuristic cannot be compiled; use compile=False")
+        self.plans = PartialPlans(self.planner.new_graph(engine, informed=True), own)
+        return self.plans
+
+
+class _OverPlans:
+    """The other strategies, as searches for a path through partial plans."""
+
+    def __init__(self, planner: Planner, given: dict[str, Any]):
+        self.problem = _PlanProblem(planner)
+        # No partial plan is met twice, and the graph sees to the depth.
+        self.search = Search(self.problem, planner.strategy, **{**given, "prune": "none", "max_depth": None})
+
+    def run(self, limits: dict[str, Any]) -> PlanResult:
+        found = self.search.run(**limits)
+        reason = {"unsolvable": _NO_PLAN, **_UNSURE}.get(found.status, found.reason)
+        result = PlanResult(found.status, reason, None, found.optimal, found.bound, found.stats, found.trace)
+        if found.path is not None:
+            plans = self.problem.plans
+            choices = plans.choices(found.path[-1].number)
+            result.tree = tree = extract(plans.graph, lambda node: choices.get(node, NONE))
+            plans.graph.require_exact(tree.cost)
+            result.cost = tree.cost
+            result.bound = tree.cost if found.optimal else found.bound
+        return result

@@ -1,0 +1,114 @@
+"""An AND/OR problem, as the user describes it."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from rumbo.andor.checks import checked_options
+from rumbo.andor.function_source import FunctionSource
+from rumbo.andor.source import Source
+from rumbo.core.engine import Engine
+from rumbo.core.errors import ProblemError, brief
+from rumbo.paths.mappings import checked_estimates
+
+if TYPE_CHECKING:
+    from rumbo.andor.table_source import Tables
+
+Function = Callable[..., Any] | Mapping[Any, Any]
+_ONLY_FUNCTIONS = ("plan_heuristic", "key", "show", "explain")
+
+
+class AndOr:
+    """A problem that is solved by choosing one option and solving all the subproblems of that option.
+
+    Args:
+        start: the problem to solve.
+        options: `f(problem)`, or a mapping, gives `(action, cost, [subproblems])` for each option.
+        is_solved: `f(problem)`, a mapping or a collection, tells the problems that need no work.
+        heuristic: `f(problem)`, or a mapping, estimates its cost, and `inf` marks a dead end. A plan is
+            only proven best if it never overestimates.
+        combine: how `plan` joins the costs of subproblems unless told otherwise: "sum", or "max".
+        plan_heuristic: `f(partial_plan)` estimates the cost left, for the strategies that rank partial plans.
+        key: `f(problem)`, hashable. Problems with equal keys count as one.
+        approximate: a heuristic may overestimate, or the key merges unlike problems.
+        show: `f(problem)` gives the text that stands for a problem when a plan is printed.
+        explain: `f(plan)` gives the lines that `rumbo solve` prints in place of the tree.
+
+    >>> from rumbo import plan
+    >>> ways = {"tea": [("brew", 2, ["water", "leaves"]), ("buy", 5, [])], "water": [("boil", 1, [])]}
+    >>> plan(AndOr(start="tea", options=ways, is_solved={"leaves"})).cost
+    3
+    """
+
+    def __init__(
+        self,
+        *,
+        start: Any,
+        options: Function,
+        is_solved: Function | Collection[Any] = (),
+        heuristic: Function | None = None,
+        combine: str = "sum",
+        plan_heuristic: Callable[[Any], Any] | None = None,
+        key: Callable[[Any], Any] | None = None,
+        approximate: bool = False,
+        show: Callable[[Any], str] | None = None,
+        explain: Callable[[Any], Iterable[str]] | None = None,
+    ):
+        self.start, self.combine, self.approximate = start, checked_combine(combine), bool(approximate)
+        self.options = _function("options", options, checked_options)
+        self.is_solved = _test(is_solved)
+        self.heuristic = None if heuristic is None else _function("heuristic", heuristic, checked_estimates)
+        self.plan_heuristic, self.key, self.show, self.explain = plan_heuristic, key, show, explain
+        for name in _ONLY_FUNCTIONS:
+            if not (getattr(self, name) is None or callable(getattr(self, name))):
+                raise ProblemError(f"{name}= takes a function, not {brief(getattr(self, name))}")
+        self._tables: Tables | None = None
+
+    def replace(self, **changes: Any) -> "AndOr":
+        """A problem like this one, but for the parts given."""
+        names = ("start", "options", "is_solved", "heuristic", "combine", "approximate", *_ONLY_FUNCTIONS)
+        return AndOr(**{**{name: getattr(self, name) for name in names}, **changes})
+
+    def source(self, engine: Engine) -> Source:
+        """The problem as the loops see it. Each search asks for its own."""
+        if not engine.compiled:
+            return FunctionSource(self)
+        if callable(self.options):
+            from rumbo.native.lowering.andor_adapter import lower_andor
+
+            return lower_andor(self)
+        from rumbo.andor.table_source import Tables, TableSource
+
+        # A function may answer differently next time, but the mappings are our own copies.
+        if self._tables is None or any(map(callable, (self.is_solved, self.heuristic, self.key))):
+            self._tables = Tables(self)
+        return TableSource(self._tables, self.heuristic is not None, engine)
+
+
+def checked_combine(combine: Any) -> str:
+    name = {sum: "sum", max: "max"}.get(combine, combine) if callable(combine) else combine
+    if name not in ("sum", "max"):
+        raise ProblemError(f'combine must be "sum" or "max", not {brief(combine)}')
+    return str(name)
+
+
+def _function(name: str, given: Any, checked: Callable[[Any], Any]) -> Any:
+    if isinstance(given, Mapping):
+        return checked(given)
+    if not callable(given):
+        raise ProblemError(f"{name}= takes a function or a mapping, not {brief(given)}")
+    return given
+
+
+def _test(given: Any) -> Any:
+    """A function, or the set of the solved problems."""
+    if isinstance(given, Mapping):
+        return frozenset(problem for problem, solved in given.items() if solved)
+    if callable(given):
+        return given
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+        raise ProblemError(f"is_solved= takes a function or a collection of problems, not {brief(given)}")
+    listed = list(given)
+    try:
+        return frozenset(listed) or []  # a list can be asked about a problem that cannot be hashed
+    except TypeError:
+        return listed

@@ -1,0 +1,80 @@
+"""What a search for a plan gives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from rumbo.andor.explored import Subproblem, labels_of, subproblems_of
+from rumbo.andor.graph import Graph
+from rumbo.andor.tree import Plan
+from rumbo.core.plain import plain
+from rumbo.core.shown import Shown
+from rumbo.core.status import Stats, Status
+from rumbo.core.text import number
+
+
+@dataclass(eq=False, repr=False)
+class PlanResult(Shown):
+    """True when solved. The tree, the labels and the explored graph are made when first asked for."""
+
+    status: Status
+    reason: str | None = None
+    """The limit or bound that stopped the search, by its option's name; or why there is no plan."""
+    cost: Any = None
+    optimal: bool = False
+    """Whether the cost is proven lowest, given that the heuristic never overestimates."""
+    bound: Any = None
+    """A proven lower bound on the cost, given the same."""
+    stats: Stats = field(default_factory=Stats)
+    trace: Any = None
+    """With trace=True and a strategy that ranks partial plans, its steps."""
+    combine: str = "sum"
+    strategy: Any = None
+    problem: Any = None
+    graph: Graph | None = None
+    make_tree: Callable[[], Plan] | None = None
+
+    @cached_property
+    def tree(self) -> Plan | None:
+        return self.make_tree() if self.make_tree else None
+
+    @cached_property
+    def _node_labels(self) -> list[str | None]:
+        assert self.graph
+        found = labels_of(self.graph, trusting=not self.problem.approximate)
+        return [None if label == "N" else label for label in found] if self.problem.approximate else found
+
+    @cached_property
+    def labels(self) -> dict[Any, str]:
+        """ "S" or "N" for each subproblem, or its key, of which the search learnt whether it has a plan."""
+        assert self.graph
+        problem_of, key = self.graph.problem_of, self.problem.key or (lambda problem: problem)
+        return {key(problem_of(node)): label for node, label in enumerate(self._node_labels) if label}
+
+    @cached_property
+    def explored(self) -> list[Subproblem]:
+        """Every subproblem met, the start first, with its options and its label."""
+        assert self.graph
+        return subproblems_of(self.graph, self._node_labels)
+
+    def __bool__(self) -> bool:
+        return self.status == "solved"
+
+    def __getstate__(self) -> dict[str, Any]:
+        made = {name: getattr(self, name) for name in ("tree", "labels", "explored")}
+        # The problem's functions may not pickle, and the trace's states lead to them.
+        return {**vars(self), **made, **dict.fromkeys(("problem", "graph", "make_tree", "trace"))}
+
+    def __repr__(self) -> str:
+        if not self:
+            return f"PlanResult({self.status}{f': {self.reason}' if self.reason else ''})"
+        return f"PlanResult(solved, cost {number(self.cost)}, {'' if self.optimal else 'not proven '}optimal)"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields as plain data, fit for JSON."""
+        names = ("status", "reason", "cost", "optimal", "bound", "combine", "stats", "labels")
+        return {
+            **{name: plain(getattr(self, name)) for name in names},
+            "tree": self.tree and self.tree.to_dict(),
+        }

@@ -1,0 +1,126 @@
+"""An explicit AND/OR graph from a JSON or TOML file, whose keys are those of `AndOr`."""
+
+import json
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from rumbo.cli.options import Target
+from rumbo.cli.targets import Loaded, refuse_others
+from rumbo.core.errors import FormatError, ProblemError, brief
+from rumbo.core.names import suggestion
+from rumbo.core.text import label
+from rumbo.spaces.text import format_suffix, read_text
+
+_KEYS = ("start", "options", "is_solved", "heuristic", "combine")
+_FIELDS = ("action", "cost", "parts")
+_MOST_NAMED = 8
+
+
+def load(path: Path, target: Target) -> Loaded | None:
+    suffix = format_suffix(path)
+    if suffix not in (".json", ".toml"):
+        return None
+    text = read_text(path)
+    # Some files of ordinary graphs have "options" too, beside their nodes and edges.
+    if suffix == ".json" and not re.search(r'"options"\s*:', text, re.IGNORECASE):
+        return None
+    try:
+        data = _parsed(text, suffix, path)
+        if suffix == ".json" and not _is_andor(data):
+            return None
+        problem = _problem(_with_keys(data, _KEYS, "the file"), target.start)
+    except ProblemError as error:
+        raise FormatError(str(error), path) from None
+    refuse_others(target, "an AND/OR graph", "start")
+    return Loaded(problem, _notes(problem))
+
+
+def _parsed(text: str, suffix: str, path: Path) -> Any:
+    import tomllib
+
+    try:
+        return tomllib.loads(text) if suffix == ".toml" else json.loads(text, object_pairs_hook=_unrepeated)
+    except json.JSONDecodeError as error:
+        raise FormatError(f"this is not JSON: {error.msg}", path, error.lineno) from None
+    except tomllib.TOMLDecodeError as error:
+        raise FormatError(f"this is not TOML: {error}", path) from None
+    except RecursionError:
+        raise FormatError("the brackets nest too deeply", path) from None
+
+
+def _unrepeated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table = dict(pairs)
+    if len(table) < len(pairs):
+        raise ProblemError(f"{brief(Counter(name for name, _ in pairs).most_common(1)[0][0])} is given twice")
+    return table
+
+
+def _is_andor(data: Any) -> bool:
+    keys = {key.lower() for key in data} if isinstance(data, dict) else set()
+    if "options" not in keys or keys & {"nodes", "edges", "links"}:
+        return False
+    return bool(keys & {*_KEYS} - {"options"}) or len(keys) == 1
+
+
+def _with_keys(data: dict[str, Any], known: tuple[str, ...], where: str) -> dict[str, Any]:
+    data = _unrepeated([(key.lower(), value) for key, value in data.items()])
+    for key in data:
+        if key not in known:
+            raise ProblemError(
+                f"{where} has {brief(key)}{suggestion(key, known)}; it takes {', '.join(known)}"
+            )
+    return data
+
+
+def _name(given: Any) -> str:
+    """The keys of a table are always text, so the number 7 is the subproblem "7"."""
+    if type(given) not in (str, int):
+        raise ProblemError(f"{brief(given)} is no name for a subproblem: give text or a whole number")
+    return str(given)
+
+
+def _option(name: str, option: Any) -> Any:
+    if isinstance(option, dict):
+        fields = _with_keys(option, _FIELDS, f"an option of {brief(name)}")
+        option = [fields.get("action"), fields.get("cost", 1), fields.get("parts", [])]
+    if isinstance(option, list) and len(option) == 3 and isinstance(option[2], list):
+        return option[0], option[1], list(map(_name, option[2]))
+    return option  # AndOr says what is wrong with it
+
+
+def _problem(data: dict[str, Any], start: str | None) -> Any:
+    from rumbo.andor import AndOr
+
+    for key, kind, what in (
+        ("options", dict, "table"),
+        ("is_solved", list, "list"),
+        ("heuristic", dict, "table"),
+    ):
+        if not isinstance(data.get(key, None if key == "options" else kind()), kind):
+            raise ProblemError(f"{key} must be a {what} of subproblems, not {brief(data.get(key))}")
+    if start is None and "start" not in data:
+        raise ProblemError("the file names no start: add one, or give --start")
+    data["start"] = _name(data["start"]) if start is None else start
+    data["is_solved"] = set(map(_name, data.get("is_solved", [])))
+    data["options"] = {
+        name: [_option(name, option) for option in listed] if isinstance(listed, list) else listed
+        for name, listed in data["options"].items()
+    }
+    known = data["options"].keys() | data["is_solved"]
+    if data["start"] not in known:
+        raise ProblemError(f"there is no subproblem {brief(data['start'])}{suggestion(data['start'], known)}")
+    return AndOr(**data)
+
+
+def _notes(problem: Any) -> list[str]:
+    """A misspelt part would otherwise pass in silence for a dead end."""
+    named = dict.fromkeys(
+        part for listed in problem.options.values() for option in listed for part in option[2]
+    )
+    unknown = [label(part) for part in named if part not in problem.options and part not in problem.is_solved]
+    more = f" and {len(unknown) - _MOST_NAMED:,} more" * (len(unknown) > _MOST_NAMED)
+    return [
+        f"neither solved nor given options, so dead ends: {', '.join(unknown[:_MOST_NAMED])}{more}"
+    ] * bool(unknown)

@@ -1,0 +1,58 @@
+"""`rumbo solve` for an AND/OR problem."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from typing import Any
+
+from rumbo.andor import PlanResult, plan
+from rumbo.cli.commands.solve import Request
+from rumbo.cli.options import SearchOptions
+from rumbo.cli.output import EXIT_STATUS, option_name, say, say_json, tell
+from rumbo.cli.progress import Watch
+from rumbo.cli.targets import Loaded
+from rumbo.core.errors import ProblemError
+from rumbo.core.text import number
+
+
+def solve(loaded: Loaded, request: Request, options: SearchOptions) -> int:
+    if request.all or request.k is not None:
+        raise ProblemError("--all and -k do not apply to an AND/OR problem, which gets one plan")
+    for note in loaded.notes:
+        (tell if request.json or request.trace_format else say)(note)
+    problem, tracing = loaded.subject, request.trace or request.trace_format is not None
+    with Watch(loaded.compilable and options.compile is None) as watch, redirect_stdout(sys.stderr):
+        result = plan(problem, request.strategy, **options.given(), trace=tracing, progress=watch)
+        output: Any = result.to_dict() if request.json else "\n".join(_lines(result, request))
+    (say_json if request.json else say)(output)
+    return EXIT_STATUS[result.status]
+
+
+def _lines(result: PlanResult, request: Request) -> Iterator[str]:
+    stats, problem = result.stats, result.problem
+    if request.trace or request.trace_format:
+        # A result's own table lists the subproblems in the order of expansion.
+        yield format(result if result.trace is None else result.trace, request.trace_format or "table")
+        if request.trace_format:
+            return
+        yield ""
+    yield _verdict(result)
+    if result.tree is not None:
+        yield from (
+            map(str, problem.explain(result.tree)) if problem.explain else result.tree.lines(problem.show)
+        )
+    engine = "compiled" if stats.compiled else "interpreted"
+    work = f"{stats.expanded:,} expanded, {stats.generated:,} generated, {stats.seconds:.3f} s"
+    yield f"{result.strategy}, {engine}: {work}"
+
+
+def _verdict(result: PlanResult) -> str:
+    floor = f"; no plan costs less than {number(result.bound)}" if result.bound and not result.optimal else ""
+    if result.status == "limit":
+        return f"stopped by {option_name(result.reason or '')}{floor}"
+    if not result:
+        return f"{result.status.replace('_', ' ')}: {result.reason}"
+    worst = " at worst" * (result.combine == "max")
+    proof = "optimal" if result.optimal else "not proven optimal"
+    stopped = f" (stopped by {option_name(result.reason)})" if result.reason else ""
+    return f"solved: cost {number(result.cost)}{worst}, {proof}{stopped}{floor}"
