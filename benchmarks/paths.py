@@ -27,7 +27,9 @@ def scrambled(moves):
     seen = {tuple(range(16))}
     level = list(seen)
     for _ in range(moves):
-        level = [child for board in level for child, _ in edges(board) if child not in seen and not seen.add(child)]
+        level = [
+            child for board in level for child, _ in edges(board) if child not in seen and not seen.add(child)
+        ]
     return level[-1]
 
 
@@ -62,9 +64,13 @@ def nographs(strategy):
 
     def solve():
         if strategy == "astar":
-            walk = nographs.TraversalAStar(lambda state, _: edges(state)).start_from(manhattan, board, build_paths=True)
+            walk = nographs.TraversalAStar(lambda state, _: edges(state)).start_from(
+                manhattan, board, build_paths=True
+            )
         elif strategy == "ucs":
-            walk = nographs.TraversalShortestPaths(lambda state, _: edges(state)).start_from(board, build_paths=True)
+            walk = nographs.TraversalShortestPaths(lambda state, _: edges(state)).start_from(
+                board, build_paths=True
+            )
         else:
             walk = nographs.TraversalBreadthFirst(next_edges=lambda state, _: edges(state))
             walk.start_from(board, build_paths=True)
@@ -91,14 +97,19 @@ def compiled(strategy, instances):
 
     solve(12)
     runs = [(result.cost, result.stats) for result in map(solve, instances)]
-    return Timing(sum(s.seconds for _, s in runs), [cost for cost, _ in runs], sum(s.expanded for _, s in runs))
+    return Timing(
+        sum(s.seconds for _, s in runs), [cost for cost, _ in runs], sum(s.expanded for _, s in runs)
+    )
 
 
 def tiles_c(strategy, instances):
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "tiles")
         subprocess.run(["cc", "-O3", SHARED / "yardsticks/tiles.c", "-o", program], check=True)
-        lines = [subprocess.check_output([program, strategy, *map(str, korf(number))]).split() for number in instances]
+        lines = [
+            subprocess.check_output([program, strategy, *map(str, korf(number))]).split()
+            for number in instances
+        ]
     timing = Timing(sum(float(line[2]) for line in lines), [int(line[0]) for line in lines])
     timing.work, timing.peak = sum(int(line[1]) for line in lines), peak_memory(resource.RUSAGE_CHILDREN)
     return timing
@@ -114,15 +125,25 @@ def warm_numba():
 def jobs():
     for strategy in ("astar", "ucs", "bfs"):
         entries = {"rumbo": interpreted, "plain.py's loop": own_loop, "nographs": nographs}
-        yield Job(f"interpreted {strategy}", {name: partial(entry, strategy) for name, entry in entries.items()})
+        yield Job(
+            f"interpreted {strategy}", {name: partial(entry, strategy) for name, entry in entries.items()}
+        )
     for strategy, instances in (("astar", (2, 5, 6, 13, 16, 19, 28)), ("idastar", (1, 2, 4, 5, 6, 8, 11))):
         entries = {"rumbo": compiled, "tiles.c": tiles_c}
-        yield Job(f"compiled {strategy}", {name: partial(entry, strategy, instances) for name, entry in entries.items()})
+        yield Job(
+            f"compiled {strategy}",
+            {name: partial(entry, strategy, instances) for name, entry in entries.items()},
+        )
     python = partial(command, "python", "-c")
-    yield Job("start-up: import", {"import rumbo": partial(python, "import rumbo"), "pass": partial(python, "pass")})
+    yield Job(
+        "start-up: import", {"import rumbo": partial(python, "import rumbo"), "pass": partial(python, "pass")}
+    )
     solve = partial(command, "python", "-m", "rumbo", "solve")
     yield Job("start-up: solve robot", {"rumbo": partial(solve, "robot")})
     yield Job(
         "start-up: compiled, warm cache",
-        {"rumbo solve tiles --compile": partial(solve, "tiles", "--compile"), "a cached Numba function": warm_numba},
+        {
+            "rumbo solve tiles --compile": partial(solve, "tiles", "--compile"),
+            "a cached Numba function": warm_numba,
+        },
     )

@@ -31,8 +31,8 @@ __all__ = sorted(_HOME_OF)
 
 
 def __getattr__(name: str) -> Any:
-    if name == "spaces":
-        return import_module("rumbo.spaces")
+    if name in ("spaces", "show"):
+        return import_module(f"rumbo.{name}")
     if name not in _HOME_OF:
         raise AttributeError(f"module 'rumbo' has no attribute {name!r}")
     globals()[name] = getattr(import_module(f"rumbo.{_HOME_OF[name]}"), name)
@@ -40,4 +40,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "spaces"]
+    return [*__all__, "spaces", "show"]

@@ -5,7 +5,7 @@ import math
 import pickle
 from decimal import Decimal
 from fractions import Fraction
-from itertools import count, islice
+from itertools import count, islice, pairwise
 
 import numpy as np
 import pytest
@@ -140,6 +140,12 @@ def test_kinds_of_number(strategy, step, total):
         assert (result.cost, type(result.cost), result.optimal) == (total, type(total), True)
 
 
+@pytest.mark.parametrize("strategy", ["greedy", "astar", "astar:2", "idastar", "focal:1"])
+def test_decimal_costs_with_float_estimates(strategy):
+    problem = Problem(start=0, goal=1, edges={0: {1: Decimal("1.5")}}, heuristic={0: 1.25})
+    assert search(problem, strategy, trace=True).cost == Decimal("1.5")
+
+
 def test_k_cheapest():
     found = rumbo.solutions(arcs("S>A 1, S>B 2, A>B 2, A>G 5, B>G 2"))
     assert list(map(answer, found)) == [("SBG", 4), ("SABG", 5), ("SAG", 6)]
@@ -168,7 +174,7 @@ def test_start_is_goal(strategy):
 @every
 def test_falsy_states(strategy):
     chain = [5, 0, "", (), None, 9]
-    forth, back = ({a: [b] for a, b in zip(way, way[1:], strict=False)} for way in (chain, chain[::-1]))  # noqa: RUF007
+    forth, back = ({a: [b] for a, b in pairwise(way)} for way in (chain, chain[::-1]))
     assert search(Problem(start=5, goal=9, successors=forth, predecessors=back), strategy).path == chain
     assert search(Problem(start=0, goal=None, successors=forth, predecessors=back), strategy).cost == 3
 

@@ -1,5 +1,5 @@
 import random
-from itertools import permutations
+from itertools import pairwise, permutations
 
 import pytest
 
@@ -46,10 +46,7 @@ def test_engines_and_heuristics_agree(cells, columns, strategy):
     for plain, compiled in (results[:2], results[2:]):
         assert (plain.path, plain.stats.generated) == (compiled.path, compiled.stats.generated)
         assert plain.path[0] == board and plain.path[-1] == goal
-        assert all(
-            after in slides(before, columns)
-            for before, after in zip(plain.path, plain.path[1:], strict=False)
-        )  # noqa: RUF007
+        assert all(after in slides(before, columns) for before, after in pairwise(plain.path))
     assert results[0].cost == results[2].cost == search(problems[0], "bidirectional", compile=False).cost
 
 
@@ -80,8 +77,8 @@ def test_boards_as_text(text):
 
 @pytest.mark.parametrize(
     ("board", "words"),
-    [("1 2 3 4 5 0", "no square"), ("1 1 2 3", "lacks 0"), ("1 x 2 0", "no tile"), (range(36), "1 to 5"), ("", "0 cells"),
-     ([[0, 1], [2]], "differ in length")],
+    [("1 2 3 4 5 0", "no square"), ("1 1 2 3", "lacks 0"), ("1 x 2 0", "no tile"),
+     (range(36), "1 to 5"), ("", "0 cells"), ([[0, 1], [2]], "differ in length")],
 )  # fmt: skip
 def test_bad_boards(board, words):
     with pytest.raises(ProblemError, match=words):

@@ -37,7 +37,9 @@ class _Commands(click.Group):
         return declare(cmd_name, import_module(f"rumbo.cli.commands.{cmd_name}").command, _status)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
 @click.version_option(package_name="rumbo")
 def app() -> None:
     """State-space search: paths, games and AND/OR problems.

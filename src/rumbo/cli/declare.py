@@ -20,15 +20,21 @@ class Argument(Option):
     """As `Option`, for a positional parameter."""
 
 
-def declare(name: str, function: Callable[..., int], run: Callable[[Callable[[], int]], int]) -> click.Command:
+def declare(
+    name: str, function: Callable[..., int], run: Callable[[Callable[[], int]], int]
+) -> click.Command:
     """`run` calls its argument, and gives the exit status."""
     parameters = inspect.signature(function).parameters
-    groups = {key: one.annotation for key, one in parameters.items() if is_dataclass(one.annotation)}
+    groups: dict[str, Any] = {
+        key: one.annotation for key, one in parameters.items() if is_dataclass(one.annotation)
+    }
     members = {key: inspect.signature(group).parameters for key, group in groups.items()}
     spread = [one for key, whole in parameters.items() for one in members.get(key, {key: whole}).values()]
 
     def callback(**given: Any) -> None:
-        given = {key: (list(value) or None) if type(value) is tuple else value for key, value in given.items()}
+        given = {
+            key: (list(value) or None) if type(value) is tuple else value for key, value in given.items()
+        }
         for key, group in groups.items():
             given[key] = group(**{member: given.pop(member) for member in members[key]})
         raise click.exceptions.Exit(run(lambda: function(**given)))

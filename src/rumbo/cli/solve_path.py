@@ -97,7 +97,7 @@ def _route(result: Result, problem: Any) -> list[str]:
     if result.path is None or result.actions is None:
         return []
     if (drawn := problem.sketch(result)) is not None:
-        return drawn  # type: ignore[no-any-return]
+        return drawn
     named = any(action is not None for action in result.actions)
     if problem.show is not None:
         pictures = [str(problem.show(state)) for state in result.path]

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import os
 import sys
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, field, fields, is_dataclass
@@ -38,23 +39,25 @@ def example_names() -> list[str]:
     return sorted(path.stem.replace("_", "-") for path in folder.glob("[a-z]*.py"))
 
 
-def load(target: Target) -> Loaded:
+def module_of(target: Target) -> tuple[ModuleType, str] | None:
+    """The example or the Python file, run, and the name asked for in it; None for a data file."""
     file, _, name = target.name.rpartition(":")
     if not (name.isidentifier() and (file.lower().endswith(".py") or _is_example(file))):
         file, name = target.name, ""
     if _is_example(file):
-        return _from_module(import_module(f"rumbo.examples.{file.replace('-', '_')}"), name, target)
-    path = Path(file)
-    if not path.exists():
-        raise ProblemError(
-            f"{brief(file)} is neither a file nor an example{suggestion(file, example_names())}; see `rumbo examples`"
-        )
-    if path.suffix.lower() == ".py":
-        return _from_module(_run_file(path), name, target)
-    readers = (
-        import_module(f"rumbo.cli.{reader}") for reader in _READERS if find_spec(f"rumbo.cli.{reader}")
-    )
-    return next(filter(None, (reader.load(path, target) for reader in readers)))  # type: ignore[no-any-return]
+        return import_module(f"rumbo.examples.{file.replace('-', '_')}"), name
+    if not os.path.exists(file):
+        near = suggestion(file, example_names())
+        raise ProblemError(f"{brief(file)} is neither a file nor an example{near}; see `rumbo examples`")
+    return (_run_file(Path(file)), name) if file.lower().endswith(".py") else None
+
+
+def load(target: Target) -> Loaded:
+    if (found := module_of(target)) is not None:
+        return from_module(*found, target)
+    path = Path(target.name)
+    readers = (import_module(f"rumbo.cli.{reader}") for reader in _READERS)
+    return next(filter(None, (reader.load(path, target) for reader in readers)))
 
 
 def refuse_others(target: Target, what: str, *taken: str) -> None:
@@ -97,7 +100,7 @@ def _run_file(path: Path) -> ModuleType:
     return module
 
 
-def _from_module(module: ModuleType, name: str, target: Target) -> Loaded:
+def from_module(module: ModuleType, name: str, target: Target) -> Loaded:
     refuse_others(target, target.name, "start", "goal", "heuristic", "settings")
     texts = {
         key: text for key in ("start", "goal", "heuristic") if (text := getattr(target, key)) is not None
@@ -171,3 +174,6 @@ def _like(state: Any, text: str) -> Any:
     if isinstance(value, str) and isinstance(state, tuple | list | int | float):
         raise ProblemError(f"{brief(text)} is no state like {brief(state)}")
     return value
+
+
+_from_module = from_module

@@ -7,7 +7,7 @@ from typing import Any
 _ATOMS = frozenset({int, str, float, bool, type(None), bytes, frozenset})
 
 
-def freeze(state: Any) -> Hashable:
+def freeze(state: Any) -> Any:
     """A `key` for states of nested lists, tuples, sets, dicts, dataclasses and NumPy arrays.
 
     >>> freeze([[1, 2], {3}])

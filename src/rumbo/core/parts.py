@@ -1,7 +1,9 @@
 """The vocabulary in which an algorithm is written once for both engines. See docs/architecture.md."""
 
+import linecache
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -19,6 +21,17 @@ class Part:
     tuple of these; so are class attributes and globals. Any other field is a variable.
     """
 
+    def __init_subclass__(cls) -> None:
+        for member in vars(cls).values():
+            if hasattr(member, "__code__"):
+                source_of(member.__code__.co_filename)
+
+
+@cache
+def source_of(file: str) -> str:
+    """Read when its parts are defined, since the package may be upgraded before they are woven."""
+    return "".join(linecache.getlines(file))
+
 
 class Fixed(int):
     """An integer that is compiled in: a shape, a divisor, a mode. Each value is compiled separately."""
@@ -33,6 +46,7 @@ class Operation:
 
 def inline(function: Function) -> Function:
     """Mark a plain function to be woven into its callers, as the methods of parts are."""
+    source_of(function.__code__.co_filename)
     function.inline = True  # type: ignore[attr-defined]
     return function
 

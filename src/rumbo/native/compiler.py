@@ -89,7 +89,7 @@ def _by_name(symbol: str, signature: Any) -> Any:
 
 
 def _add_routine(library: Any, symbol: str, routine: Callable[..., Any], signature: Any) -> None:
-    flags = compiler.Flags()
+    flags: Any = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
     flags.nrt = False
     flags.error_model = "numpy"

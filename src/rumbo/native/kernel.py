@@ -113,4 +113,4 @@ def _build(method: Any, parts: list[Part]) -> Callable[..., Any]:
     kernel: Any = define(method, caller, namespace)
     kernel.snapshot = define(method, [*caller[:2], "return block"], namespace)
     kernel.rerun = define(method, [*rerun, "return words[1]"], namespace)
-    return kernel  # type: ignore[no-any-return]
+    return kernel

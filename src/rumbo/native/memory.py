@@ -14,7 +14,9 @@ def _raw(name: str, arguments: int) -> Any:
 
 # Python's raw allocator needs no GIL.
 _realloc, _calloc, free = _raw("PyMem_RawRealloc", 2), _raw("PyMem_RawCalloc", 2), _raw("PyMem_RawFree", 1)
-_functions = (_WORD * 3)(*(ctypes.cast(function, ctypes.c_void_p).value for function in (_realloc, _calloc, free)))
+_functions = (_WORD * 3)(
+    *(ctypes.cast(function, ctypes.c_void_p).value or 0 for function in (_realloc, _calloc, free))
+)
 ALLOCATOR = ctypes.addressof(_functions)
 
 ROUTINES = """

@@ -15,6 +15,29 @@ _AHEAD = 4
 
 
 class AgendaLoop(Part):
+    def __init__(self, setup: Setup, bounds: Bounds, nodes: Nodes, pruning: Pruning, agenda: Agenda):
+        space, engine = setup.space, setup.engine
+        self.space, self.bounds, self.nodes, self.pruning, self.agenda = space, bounds, nodes, pruning, agenda
+        self.starts = setup.start_column()
+        self.no_action = 0 if engine.compiled else None
+        self.has_views = setup.needs_views
+        self.views: Any = setup.views if setup.needs_views else None
+        # Both spare compiled code a miss of the cache, and neither changes what is kept.
+        self.prefetches = engine.compiled and space.cheap_edges and pruning.indexed
+        self.skips_parent = engine.compiled and space.undoable and pruning.prunes
+        self.foreseen = NONE
+        self.tests_goal = setup.goal_test != "never"
+        self.logging = False  # every edge seen, in `log`
+        self.log: Any = None
+        self.watches_steps = False  # to learn whether fewest steps means lowest cost
+        self.last_step = -1.0 if space.cost_kind in ("f4", "f8") else -1
+        self.step_sizes = 0
+        self.begun = 0
+        self.node = NONE  # taken and tested, but not yet expanded
+        self.last = NONE  # the last node taken
+        self.allowed = NEVER
+        self.tested = self.expanded = self.generated = self.peak_agenda = 0
+
     def advance(self, budget: int) -> int:
         """Take up to `budget` nodes. After FOUND, `node` is the goal, and the search can go on."""
         self.pruning.tidy()
@@ -151,26 +174,3 @@ class AgendaLoop(Part):
         self.agenda.settle()
         if self.nodes.waiting > self.peak_agenda:
             self.peak_agenda = self.nodes.waiting
-
-    def __init__(self, setup: Setup, bounds: Bounds, nodes: Nodes, pruning: Pruning, agenda: Agenda):
-        space, engine = setup.space, setup.engine
-        self.space, self.bounds, self.nodes, self.pruning, self.agenda = space, bounds, nodes, pruning, agenda
-        self.starts = setup.start_column()
-        self.no_action = 0 if engine.compiled else None
-        self.has_views = setup.needs_views
-        self.views: Any = setup.views if setup.needs_views else None
-        # Both spare compiled code a miss of the cache, and neither changes what is kept.
-        self.prefetches = engine.compiled and space.cheap_edges and pruning.indexed
-        self.skips_parent = engine.compiled and space.undoable and pruning.prunes
-        self.foreseen = NONE
-        self.tests_goal = setup.goal_test != "never"
-        self.logging = False  # every edge seen, in `log`
-        self.log: Any = None
-        self.watches_steps = False  # to learn whether fewest steps means lowest cost
-        self.last_step = -1.0 if space.cost_kind in ("f4", "f8") else -1
-        self.step_sizes = 0
-        self.begun = 0
-        self.node = NONE  # taken and tested, but not yet expanded
-        self.last = NONE  # the last node taken
-        self.allowed = NEVER
-        self.tested = self.expanded = self.generated = self.peak_agenda = 0

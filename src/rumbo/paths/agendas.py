@@ -75,7 +75,7 @@ class Ranked(Agenda):
         self.ranking.settle()
 
     def take(self) -> int:
-        return self.queue.pop()  # type: ignore[no-any-return]
+        return self.queue.pop()
 
     def upcoming(self, ahead: int) -> int:
         return self.queue.peek() if len(self.queue) else 0
@@ -114,7 +114,7 @@ class Stack(Agenda):
     def take(self) -> int:
         if self.reclaims:
             self.nodes.forget_from(self.ends.pop())
-        return self.stack.pop()  # type: ignore[no-any-return]
+        return self.stack.pop()
 
     def place(self, node: int) -> tuple[Any, Any]:
         value, rank = self.ranked.place(node) if self.ordered else (None, node)
@@ -155,7 +155,7 @@ class Beam(Ranked):
 
     def take(self) -> int:
         self.first += 1
-        return self.kept[self.first - 1]  # type: ignore[no-any-return]
+        return self.kept[self.first - 1]
 
 
 class Layers(Ranked):
@@ -180,7 +180,7 @@ class Layers(Ranked):
                 elif self.nodes.is_waiting(node):
                     self.level.append(node)
         self.next += 1
-        return self.level[self.next - 1]  # type: ignore[no-any-return]
+        return self.level[self.next - 1]
 
     def place(self, node: int) -> tuple[Any, Any]:
         return self.latest[0], (self.levels, self.latest)
@@ -236,7 +236,7 @@ class GoalsFirst(Agenda):
         if self.next == len(self.goals):
             return self.inner.take()
         self.next += 1
-        return self.goals[self.next - 1]  # type: ignore[no-any-return]
+        return self.goals[self.next - 1]
 
     def place(self, node: int) -> tuple[Any, Any]:
         return self.inner.place(node)
@@ -265,4 +265,4 @@ class Borrowed(Agenda):
         if node is None:
             self.nodes.discarded = 1
             return NONE
-        return node.number  # type: ignore[no-any-return]
+        return node.number

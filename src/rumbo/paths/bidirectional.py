@@ -63,7 +63,7 @@ class Approach(Ranked):
     def take(self) -> int:
         if self.other.nodes.waiting == 0 or self.lowest_join() >= self.cheapest():
             return NONE
-        return self.queue.pop()  # type: ignore[no-any-return]
+        return self.queue.pop()
 
     def lowest_join(self) -> Any:
         return self.queue.lowest() + self.other.agenda.queue.lowest()  # type: ignore[attr-defined]
@@ -96,7 +96,7 @@ class BothEnds(Procedure):
 
     @property
     def steps(self) -> int:
-        return self.loop.tested + self.back.tested  # type: ignore[no-any-return]
+        return self.loop.tested + self.back.tested
 
     def allow(self, expanded: int) -> None:
         self.allowed = expanded

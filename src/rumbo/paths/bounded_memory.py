@@ -38,7 +38,7 @@ class Tickets(Part):
         while len(self.heap):
             ticket = self.heap.peek()
             if self.latest[self.owners[ticket]] == ticket:
-                return self.owners[ticket]  # type: ignore[no-any-return]
+                return self.owners[ticket]
             self.heap.pop()
         return NONE
 
@@ -78,7 +78,7 @@ class Tree(Part):
                 column.append(0)
             for links in (self.first_slots, self.own_slots, self.open.latest, self.leaves.latest):
                 links.append(NONE)
-        return self.free_nodes.pop()  # type: ignore[no-any-return]
+        return self.free_nodes.pop()
 
     def add_slot(self, node: int, edge: int, value: Any) -> None:
         if not self.free_slots:
@@ -143,6 +143,23 @@ class Tree(Part):
 
 
 class ForgetfulLoop(Part):
+    def __init__(self, setup: Setup, max_nodes: int):
+        self.space = setup.space
+        self.bounds = Bounds(setup, informed=True, trusting=True, improving=False)
+        self.tree = Tree(setup, self.bounds)
+        self.pruning = Pruning() if setup.prune == "none" else Cycles(setup, self.tree)  # type: ignore[arg-type]
+        self.starts = setup.start_column()
+        self.has_actions = self.space.action_kind is not None
+        self.no_action = 0 if setup.engine.compiled else None
+        self.tracing = setup.record is not None
+        self.recorder: Any = setup.record and Recorder(setup.record, setup.views)
+        self.max_nodes = min(max_nodes, NEVER)
+        self.lowest_unfit = self.bounds.endless  # the least g + h of a path too long to hold
+        self.value = self.bounds.as_sum(0)  # the f of the node in hand
+        self.node = NONE
+        self.allowed = NEVER
+        self.begun = self.tested = self.expanded = self.generated = self.peak = 0
+
     def advance(self, budget: int) -> int:
         tree = self.tree
         stop = self.tested + budget
@@ -215,7 +232,7 @@ class ForgetfulLoop(Part):
         if self.tracing:
             above = NONE if parent == ROOT else parent
             self.recorder.views.add(node, above, state, g, tree.estimates[node], action)
-            self.recorder.queued(node, NONE, self.value, None)
+            self.recorder.queued(node, above, self.value, None)
             self.recorder.taken(node)
         return node
 
@@ -242,23 +259,6 @@ class ForgetfulLoop(Part):
                 tree.add_slot(node, edge, value)
             else:
                 self.lowest_unfit = min(self.lowest_unfit, child_g + child_h)
-
-    def __init__(self, setup: Setup, max_nodes: int):
-        self.space = setup.space
-        self.bounds = Bounds(setup, informed=True, trusting=True, improving=False)
-        self.tree = Tree(setup, self.bounds)
-        self.pruning = Pruning() if setup.prune == "none" else Cycles(setup, self.tree)  # type: ignore[arg-type]
-        self.starts = setup.start_column()
-        self.has_actions = self.space.action_kind is not None
-        self.no_action = 0 if setup.engine.compiled else None
-        self.tracing = setup.record is not None
-        self.recorder: Any = setup.record and Recorder(setup.record, setup.views)
-        self.max_nodes = min(max_nodes, NEVER)
-        self.lowest_unfit = self.bounds.endless  # the least g + h of a path too long to hold
-        self.value = self.bounds.as_sum(0)  # the f of the node in hand
-        self.node = NONE
-        self.allowed = NEVER
-        self.begun = self.tested = self.expanded = self.generated = self.peak = 0
 
 
 class BoundedMemory(Procedure):

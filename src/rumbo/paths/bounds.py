@@ -55,10 +55,10 @@ class Bounds(Part):
         return (h if h > 0 else 0) if self.trusting and self.space.signed else h
 
     def is_dead_end(self, h: Any) -> bool:
-        return self.informed and self.space.dead_ends and h == self.dead_end  # type: ignore[no-any-return]
+        return self.informed and self.space.dead_ends and h == self.dead_end
 
     def is_beaten(self, g: Any, h: Any) -> bool:
-        return self.improving and (g + h if self.trusting else g) >= self.incumbent  # type: ignore[no-any-return]
+        return self.improving and (g + h if self.trusting else g) >= self.incumbent
 
     def is_too_dear(self, g: Any, h: Any) -> bool:
         if self.cost_bounded and (g > self.max_cost or (self.foresees and g + h > self.max_sum)):

@@ -17,6 +17,26 @@ TESTED, OPEN, BARREN = range(3)
 class DepthFirstLoop(Part):
     """One round goes through every path with g + h up to `threshold` and at most `horizon` steps."""
 
+    def __init__(self, setup: Setup, bounds: Bounds, by_cost: bool, by_depth: bool, has_threshold: bool):
+        space, engine = setup.space, setup.engine
+        self.space, self.bounds = space, bounds
+        self.has_threshold = has_threshold
+        self.has_horizon = by_depth or bounds.depth_bounded
+        self.moves = space.moves(engine, may_return=setup.prune == "none")
+        self.line = Line(setup, bounds)
+        self.seen = Seen(setup, by_cost or bounds.cost_bounded, self.has_horizon)
+        self.starts = setup.start_column()
+        self.no_action = 0 if engine.compiled else None
+        self.tracing = setup.record is not None
+        self.recorder: Any = setup.record and Recorder(setup.record, setup.views)
+        self.threshold = self.beyond = bounds.endless  # `beyond` is the least g + h that was over it
+        self.horizon = bounds.max_depth
+        self.beyond_horizon = 0
+        self.started = 0
+        self.stage = OPEN
+        self.allowed = NEVER
+        self.tested = self.expanded = self.generated = 0
+
     def advance(self, budget: int) -> int:
         """Draw up to `budget` successors. After FOUND the line ends in a goal, and the search can go on."""
         line, space = self.line, self.space
@@ -114,26 +134,6 @@ class DepthFirstLoop(Part):
         rise = self.moves.open(state, h, self.threshold - g - h if self.has_threshold else NEVER)
         if self.has_threshold and g + h + rise < self.beyond and rise:
             self.beyond = g + h + rise
-
-    def __init__(self, setup: Setup, bounds: Bounds, by_cost: bool, by_depth: bool, has_threshold: bool):
-        space, engine = setup.space, setup.engine
-        self.space, self.bounds = space, bounds
-        self.has_threshold = has_threshold
-        self.has_horizon = by_depth or bounds.depth_bounded
-        self.moves = space.moves(engine, may_return=setup.prune == "none")
-        self.line = Line(setup, bounds)
-        self.seen = Seen(setup, by_cost or bounds.cost_bounded, self.has_horizon)
-        self.starts = setup.start_column()
-        self.no_action = 0 if engine.compiled else None
-        self.tracing = setup.record is not None
-        self.recorder: Any = setup.record and Recorder(setup.record, setup.views)
-        self.threshold = self.beyond = bounds.endless  # `beyond` is the least g + h that was over it
-        self.horizon = bounds.max_depth
-        self.beyond_horizon = 0
-        self.started = 0
-        self.stage = OPEN
-        self.allowed = NEVER
-        self.tested = self.expanded = self.generated = 0
 
     def new_round(self) -> None:
         """From Python, once a round is over."""

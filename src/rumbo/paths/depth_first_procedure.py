@@ -76,7 +76,7 @@ class OneRound(Procedure):
 
     def closest(self, heuristic: Callable[[Any], Any] | None) -> Callable[[], Node] | Node | None:
         route = self.loop.line.closest()
-        return route and partial(node_at, self.setup.space, route)
+        return None if route is None else partial(node_at, self.setup.space, route)
 
 
 class Rounds(OneRound):

@@ -98,7 +98,7 @@ class Distances(Mapping[Any, Any]):
     def path(self, state: Any) -> list[Any]:
         """A cheapest path to the state."""
         loop = self._search.procedure.loop
-        return loop.space.narrate(loop.nodes.route(self._entries[self._key(state)][2])).states  # type: ignore[no-any-return]
+        return loop.space.narrate(loop.nodes.route(self._entries[self._key(state)][2])).states
 
     def __repr__(self) -> str:
         return f"<Distances to {len(self):,} states{f', stopped by {self.reason}' if self.reason else ''}>"

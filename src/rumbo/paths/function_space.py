@@ -6,9 +6,11 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from rumbo.core.containers import unhashable
+from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.parts import outside
 from rumbo.paths import checks
+from rumbo.paths.moves import Moves
 from rumbo.paths.space import Route, Space
 
 if TYPE_CHECKING:
@@ -56,13 +58,18 @@ class FunctionSpace(Space):
         return self.origins
 
     def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+        yield from self.read(state, self.draw(state))
+
+    def draw(self, state: Any) -> Iterator[Any]:
         found = self.find_moves(state)
         if self.weighted and isinstance(found, dict):
             found = found.items()
         try:
-            drawn = iter(found)
+            return iter(found)
         except TypeError:
             raise checks.no_moves(state, found) from None
+
+    def read(self, state: Any, drawn: Iterator[Any]) -> Iterator[tuple[Any, Any, Any]]:
         for edge in drawn:
             if not self.weighted:
                 child, step, action = edge, self.step_cost(state, edge), None
@@ -94,9 +101,9 @@ class FunctionSpace(Space):
 
     def is_goal(self, state: Any, key: Any) -> bool:
         if self.tests_goal:
-            return self.goal_test(state)  # type: ignore[no-any-return]
+            return self.goal_test(state)
         if self.one_goal:
-            return key == self.goals[0]  # type: ignore[no-any-return]
+            return key == self.goals[0]
         try:
             return key in self.goals
         except TypeError:
@@ -137,6 +144,9 @@ class FunctionSpace(Space):
             self.decimal = type(cost)
         return number
 
+    def moves(self, engine: Engine, may_return: bool) -> Moves:
+        return _OwnMoves(self)
+
     def backwards(self) -> Space:
         if self.problem.goals is None:
             raise ProblemError("searching from the goal needs to know it: give goal= or goals=, not is_goal=")
@@ -162,9 +172,24 @@ class FunctionSpace(Space):
                 )
 
 
+class _OwnMoves(Moves):
+    """The cursor is the user's own iterator, so that reading it is woven into the loop."""
+
+    def __init__(self, space: FunctionSpace):
+        self.space = space
+        self.cursor = None
+
+    def open(self, state: Any, estimate: Any, slack: Any) -> Any:
+        self.cursor = self.space.draw(state)
+        return 0
+
+    def rest(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+        yield from self.space.read(state, self.cursor)
+
+
 def _function(name: str, given: Any, missing: Any) -> Callable[[Any], Any]:
     if not isinstance(given, Mapping):
-        return given  # type: ignore[no-any-return]
+        return given
 
     def look_up(state: Any) -> Any:
         try:
@@ -180,7 +205,7 @@ def _function(name: str, given: Any, missing: Any) -> Callable[[Any], Any]:
 
 def _price(given: Any) -> Callable[[Any, Any], Any]:
     if not isinstance(given, Mapping):
-        return given  # type: ignore[no-any-return]
+        return given
     look_up = _function("cost", given, _REQUIRED)
     return lambda state, child: look_up((state, child))
 

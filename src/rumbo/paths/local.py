@@ -139,6 +139,22 @@ class Metropolis(Part):
 
 
 class LocalLoop(Part):
+    def __init__(self, setup: Setup, make_rule: Callable[["LocalLoop"], Any]):
+        self.space, column = setup.space, setup.engine.column
+        self.bounds = Bounds(setup, informed=True, trusting=False, improving=False)
+        self.trail = Steps(setup, self.bounds)  # every state moved to; the path in hand is from `began`
+        self.children, self.steps = column(self.space.state_kind), column(self.space.cost_kind)
+        self.actions = column(self.space.action_kind or "i8")
+        self.estimates, self.estimated = column(self.space.estimate_kind), column("u1")
+        self.rule = make_rule(self)
+        self.starts = setup.start_column()
+        self.no_action = 0 if setup.engine.compiled else None
+        self.tracing = setup.record is not None
+        self.recorder: Any = setup.record and Recorder(setup.record, setup.views)
+        self.allowed = NEVER
+        self.began = self.started = self.listed = self.over = self.closest = self.closest_began = 0
+        self.choices = self.expanded = self.generated = 0
+
     def advance(self, budget: int) -> int:
         trail, space = self.trail, self.space
         stop = self.choices + budget
@@ -186,7 +202,7 @@ class LocalLoop(Part):
         last = len(self.trail) - 1
         self.expanded += 1
         self.listed = 1
-        for column in (self.children, self.steps, self.actions):
+        for column in (self.children, self.steps, self.actions, self.estimates, self.estimated):
             column.clear()
         if self.tracing:
             self.recorder.expanding(last)
@@ -200,26 +216,16 @@ class LocalLoop(Part):
                 self.children.append(child)
                 self.steps.append(step)
                 self.actions.append(action)
+                self.estimates.append(0)
+                self.estimated.append(0)
 
     def estimate(self, at: int) -> Any:
-        last = len(self.trail) - 1
-        state, h = self.trail.states[last], self.trail.estimates[last]
-        return self.bounds.estimate(state, h, self.actions[at], self.children[at])
-
-    def __init__(self, setup: Setup, make_rule: Callable[["LocalLoop"], Any]):
-        self.space, column = setup.space, setup.engine.column
-        self.bounds = Bounds(setup, informed=True, trusting=False, improving=False)
-        self.trail = Steps(setup, self.bounds)  # every state moved to; the path in hand is from `began`
-        self.children, self.steps = column(self.space.state_kind), column(self.space.cost_kind)
-        self.actions = column(self.space.action_kind or "i8")
-        self.rule = make_rule(self)
-        self.starts = setup.start_column()
-        self.no_action = 0 if setup.engine.compiled else None
-        self.tracing = setup.record is not None
-        self.recorder: Any = setup.record and Recorder(setup.record, setup.views)
-        self.allowed = NEVER
-        self.began = self.started = self.listed = self.over = self.closest = self.closest_began = 0
-        self.choices = self.expanded = self.generated = 0
+        if not self.estimated[at]:
+            last = len(self.trail) - 1
+            state, h = self.trail.states[last], self.trail.estimates[last]
+            self.estimates[at] = self.bounds.estimate(state, h, self.actions[at], self.children[at])
+            self.estimated[at] = 1
+        return self.estimates[at]
 
 
 class Wandering(Procedure):

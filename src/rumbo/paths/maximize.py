@@ -101,7 +101,7 @@ class Negated(Space):
         self.state_kind, self.key_kind, self.action_kind = inner.state_kind, inner.key_kind, inner.action_kind
         self.keyed = inner.keyed
         self.record = -math.inf
-        self.decode: Callable[[Any], Any] = inner.decode  # type: ignore[method-assign, assignment]
+        self.decode: Callable[[Any], Any] = inner.decode  # type: ignore[assignment]
 
     def starts(self) -> list[Any]:
         return self.inner.starts()

@@ -1,5 +1,6 @@
 """A node as users see it: in a trace, a tie rule, a value function or an agenda of their own."""
 
+from numbers import Real
 from typing import Any
 
 from rumbo.core.errors import brief
@@ -67,9 +68,12 @@ class Views:
         self.nodes: dict[int, Node] = {}
         self.states: dict[int, Any] = {}  # as the space has them
 
+    def decoded(self, cost: Any) -> Any:
+        return self.space.decode_cost(cost) if isinstance(cost, Real) else cost
+
     def make(self, parent: int, state: Any, g: Any, h: Any, action: Any) -> Node:
         space = self.space
-        node = Node(space.decode(state), space.decode_cost(g), space.decode_cost(h), self.nodes.get(parent))
+        node = Node(space.decode(state), space.decode_cost(g), self.decoded(h), self.nodes.get(parent))
         if parent >= 0:
             node.action = space.decode_action(
                 action if space.action_kind else None, self.states[parent], state

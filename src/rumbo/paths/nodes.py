@@ -30,7 +30,7 @@ class Nodes(Part):
         self.estimates = engine.column(space.estimate_kind)
         self.depths = engine.column("i4")
         self.marks = engine.column("u1")
-        self.actions = {} if self.sparse_actions else engine.column(space.action_kind or "i8")
+        self.actions: Any = {} if self.sparse_actions else engine.column(space.action_kind or "i8")
         self.waiting = 0
         self.discarded = 0
         self.closest = NONE
@@ -67,7 +67,7 @@ class Nodes(Part):
         return self.estimates[node] if self.informed else 0
 
     def depth(self, node: int) -> int:
-        return self.depths[node] if self.has_depths else 0  # type: ignore[no-any-return]
+        return self.depths[node] if self.has_depths else 0
 
     def is_waiting(self, node: int) -> bool:
         """For a node that an agenda holds."""

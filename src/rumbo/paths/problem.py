@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.limits import Limits
 from rumbo.paths.function_space import FunctionSpace
 from rumbo.paths.mappings import checked_costs, checked_edges, checked_estimates, checked_successors
 from rumbo.paths.space import Space
@@ -157,6 +158,10 @@ class Problem:
 
     def shortcut(self, compile: bool = False) -> "Result | None":
         """The answer to `search(problem)` with no strategy or option, if there is a leaner way to it."""
+        return None
+
+    def shortcut_within(self, limits: Limits) -> "Result | None":
+        """As `shortcut`, or None if the answer does not come well within the limits."""
         return None
 
     def sketch(self, result: "Result") -> list[str] | None:

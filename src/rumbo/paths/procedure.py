@@ -23,7 +23,7 @@ class Procedure:
 
     @property
     def steps(self) -> int:
-        return self.loop.tested  # type: ignore[no-any-return]
+        return self.loop.tested
 
     def advance(self, budget: int) -> int:
         raise NotImplementedError

@@ -13,9 +13,9 @@ from rumbo.paths.space import Space
 def reordered(space: Space, order: Any) -> Space:
     """`order` is "reversed", "sorted", or a function of the state to sort by."""
     changed: Any = copy(space)
-    changed.__class__ = _reordering(type(space))
+    changed.__class__ = _reordering(changed.__class__)
     changed.order = order
-    return changed  # type: ignore[no-any-return]
+    return changed
 
 
 @cache

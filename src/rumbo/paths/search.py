@@ -33,11 +33,13 @@ def search(problem: Problem, strategy: Any = None, **options: Any) -> Result:
     >>> search(Problem(start="A", goal="C", edges=roads))
     Result(solved, cost 3, optimal: A → B → C)
     """
-    if strategy is None and (not options or options == {"compile": True}) and isinstance(problem, Problem):
-        answer = problem.shortcut(bool(options))
-        if answer is not None:
-            return answer
-    return Search(problem, strategy, **options).run()
+    answer = None
+    if strategy is None and isinstance(problem, Problem):
+        if not options or options == {"compile": True}:
+            answer = problem.shortcut(bool(options))
+        elif options.keys() <= {"max_seconds", "max_expansions"}:
+            answer = problem.shortcut_within(Limits(**options))
+    return Search(problem, strategy, **options).run() if answer is None else answer
 
 
 def solutions(problem: Problem, strategy: Any = None, **options: Any) -> Iterator[Result]:
@@ -264,7 +266,9 @@ class Search:
     def _note(self, route: Route) -> None:
         cost = route.costs[-1]
         if self.procedure.estimates_cost_left:
-            sums = (g + h for g, h in zip(route.costs, route.estimates, strict=True) if h)
+            pairs = zip(route.costs, route.estimates, strict=True)
+            # A Decimal cost cannot be added to a float estimate.
+            sums = ((float(g) if type(h) is float else g) + h for g, h in pairs if h)
             self._misled = self._misled or exceeds(max(sums, default=0), cost)
         self._latest = route
         if self._best is None or cost < self._lowest_cost:
@@ -317,7 +321,7 @@ class Search:
     def _result_of(self, *fields: Any, **named: Any) -> Result:
         setup = self.procedure.setup
         setup.space.audit()
-        trace = setup.record and Trace(setup.record)
+        trace = None if setup.record is None else Trace(setup.record)
         return Result(
             *fields, **named, stats=self.stats(), trace=trace, strategy=self.strategy, problem=self.problem
         )  # type: ignore[misc]

@@ -80,7 +80,8 @@ def census(tight: Tight, go_on: Callable[[], bool]) -> tuple[int, set[int]] | No
     components = [
         set(_finished(vertex, tails.__getitem__, seen)) for vertex in order[::-1] if vertex not in seen
     ]
-    ways, used = {SINK: 1}, set()
+    ways = {SINK: 1}
+    used: set[int] = set()
     for component in components[-2::-1]:  # the last is the sink
         for entry in component:
             if len(component) == 1:

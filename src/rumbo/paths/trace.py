@@ -107,7 +107,7 @@ class Recorder:
 
     def queued(self, number: int, parent: int, value: Any, rank: Any) -> None:
         node = self.views.nodes[number]
-        node.value = self.views.space.decode_cost(value)
+        node.value = self.views.decoded(value)
         if rank is not None:
             self.record.ranks[node] = rank
         (self.record.entering if parent < 0 else self.step_of(parent).added).append(node)

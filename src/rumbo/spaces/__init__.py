@@ -6,7 +6,7 @@ from typing import Any
 _HOMES = {
     "tiles": "sliding_tiles",
     "graph": "Graph read_graph",
-    "grid": "Grid read_grid read_scenarios",
+    "grid": "Grid Scenario read_grid read_scenarios",
     "tsp": "read_tsp",
     "connect4": "connect_four",
 }

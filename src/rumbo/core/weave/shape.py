@@ -20,7 +20,7 @@ def survey(root: Part, typed: bool) -> tuple[list[Part], Hashable]:
     parts = [root]
     numbers = {id(root): 0}
 
-    def constant(value: Any) -> Hashable:
+    def constant(value: Any) -> Any:
         if isinstance(value, Part):
             if id(value) not in numbers:
                 numbers[id(value)] = len(parts)
@@ -28,7 +28,7 @@ def survey(root: Part, typed: bool) -> tuple[list[Part], Hashable]:
             return Part, numbers[id(value)]
         return tuple(map(constant, value)) if type(value) is tuple else (type(value), value)
 
-    key: list[Hashable] = []
+    key: list[Any] = []
     for part in parts:
         key.append(type(part))
         for name, value in vars(part).items():

@@ -1,7 +1,6 @@
 """What an expression comes to while weaving: a value known now, or source to run later."""
 
 import ast
-import linecache
 import math
 from collections import Counter
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from functools import cache
 from typing import Any
 
 from rumbo.core.errors import CompileError
+from rumbo.core.parts import source_of
 
 
 @dataclass
@@ -70,11 +70,11 @@ def assignments(node: ast.AST) -> Counter[str]:
 
 @cache
 def _definitions(file: str) -> dict[int, ast.FunctionDef]:
-    found, bodies = {}, [ast.parse("".join(linecache.getlines(file))).body]
+    found, bodies = {}, [ast.parse(source_of(file)).body]
     for body in bodies:
         for node in body:
             if isinstance(node, ast.FunctionDef):
-                found[min(line.lineno for line in (node, *node.decorator_list))] = node
+                found[(node.decorator_list[0] if node.decorator_list else node).lineno] = node
             if isinstance(node, ast.FunctionDef | ast.ClassDef):
                 bodies.append(node.body)
     return found
