@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import SHARED, Job, Timing, command, timed
+from benchmarks.harness import SHARED, Counted, Job, Timing, command, timed
 from rumbo import search
 from rumbo.spaces import Grid, read_grid, read_scenarios
 
@@ -119,6 +119,25 @@ def job(name, case, uniform, with_tcod):
     return Job(name, entries, tolerance=1e-6)
 
 
+def first_answer(name):
+    """From the file to a compiled answer, in a process that has loaded nothing of the compiled engine."""
+    ((start, goal), *_) = moving_ai(name, True)[2]
+    return timed(lambda: search(read_grid(FOLDER / f"{name}.map").prepare().problem(start, goal)).cost)
+
+
+def change_and_query(name):
+    grid = read_grid(FOLDER / f"{name}.map").prepare()
+    start, *cells = np.argwhere(~grid.walls)[::1000].tolist()
+
+    def each():
+        for cell in cells:
+            grid[cell] = math.inf
+            search(grid.problem(start, start))
+        return Counted(None, len(cells))
+
+    return timed(each)
+
+
 def small_maze():
     with tempfile.TemporaryDirectory() as folder:
         maze = Path(folder, "maze.txt")
@@ -138,4 +157,6 @@ def jobs():
         name = f"{size}×{size} of {kind.__name__} costs, {8 if diagonal else 4} neighbours"
         yield job(name, partial(random_costs, size, kind, diagonal), False, True)
     yield job("short trips on 2048×2048", partial(short_trips, 2048), True, False)
+    yield Job("read and prepare Berlin_0_1024", {"Rumbo": partial(first_answer, "Berlin_0_1024")})
+    yield Job("change a cell of Berlin_0_1024", {"Rumbo": partial(change_and_query, "Berlin_0_1024")})
     yield Job("a small maze from the command line", {"Rumbo": small_maze})

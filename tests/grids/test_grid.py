@@ -12,7 +12,7 @@ import pytest
 
 from rumbo import ProblemError, Search, search
 from rumbo.core.engine import INTERPRETED
-from rumbo.spaces import Grid
+from rumbo.spaces import Grid, lean
 from rumbo.spaces.lean import DenseIndex
 from tests.grids.reference import random_map
 
@@ -104,6 +104,14 @@ def test_limits_mean_the_same_on_a_prepared_grid(limits):
         expected.cost,
         expected.stats.expanded,
     )
+
+
+def test_queries_are_interpreted_until_compiling_pays(monkeypatch):
+    monkeypatch.setattr(lean, "_interpreted_steps", {})
+    monkeypatch.setattr(lean, "patience", lambda: 300)
+    grid = Grid(costs=np.arange(1, 901).reshape(30, 30))
+    short, long = grid.problem((0, 0), (0, 1)), grid.problem((0, 0), (29, 29))
+    assert [search(problem).stats.compiled for problem in (short, long, short)] == [False, True, True]
 
 
 def test_a_query_longer_than_a_slice():

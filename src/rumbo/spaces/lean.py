@@ -5,14 +5,14 @@ A general search spends as long on building its parts as fifty short queries tak
 
 import math
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from functools import cached_property, partial
 from time import perf_counter
 from typing import Any
 
 from rumbo.core.containers import Index
-from rumbo.core.engine import NEVER, Engine, compiled_engine, patience
+from rumbo.core.engine import Engine, compiled_engine, patience
 from rumbo.core.limits import Limits
 from rumbo.core.parts import Column, Part
 from rumbo.core.status import FOUND, RUNNING, Stats, Status
@@ -144,7 +144,7 @@ class Runner:
         signal = self.advance(start, goal, _SLICE if most is None else min(most, _SLICE))
         while signal == RUNNING and most is None:
             signal = self.advance(_RESUME, goal, _SLICE)
-        result.work = self.tally.tolist(), perf_counter() - began
+        result.work = self.tally[:], perf_counter() - began
         return signal
 
 
@@ -159,7 +159,7 @@ class LeanResult(Result):
 
     status: Status = "solved"
     optimal = True
-    work: tuple[list[int], float]
+    work: tuple[Sequence[int], float]
 
     @cached_property
     def stats(self) -> Stats:  # type: ignore[override]
@@ -176,7 +176,7 @@ class LeanResult(Result):
 
 
 def search_while_cheap(problem: Problem, step_time: int = 1) -> Result | None:
-    """A general search, until such searches have together taken as long as getting to compiled code does.
+    """An interpreted search; or None, once such searches have taken as long as getting to compiled code.
 
     `step_time` is the time of one of the problem's steps, in ordinary ones.
     """
@@ -184,7 +184,6 @@ def search_while_cheap(problem: Problem, step_time: int = 1) -> Result | None:
     spent = _interpreted_steps.get(kind, 0)
     if spent >= patience():
         return None
-    result = Search(problem).run()
-    steps = NEVER if result.stats.compiled else _SETTING_UP + step_time * result.stats.tested
-    _interpreted_steps[kind] = spent + steps
-    return result
+    result = Search(problem, compile=False, max_expansions=(patience() - spent) // step_time).run()
+    _interpreted_steps[kind] = spent + _SETTING_UP + step_time * result.stats.tested
+    return None if result.status == "limit" else result

@@ -32,7 +32,9 @@ class GridProblem(Problem):
     def __init__(self, grid: "Grid", start: Any, goal: Any):
         # Problem's own checks would take longer than a short query.
         self.grid = grid
-        self._ends = grid.open_number(start, "start"), grid.open_number(goal, "goal")
+        self._ends = first, last = grid.number(start, "start"), grid.number(goal, "goal")
+        if not (grid.cells.open[first] and grid.cells.open[last]):
+            self._check_ends()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return GridProblem, (self.grid, self.start, self.goal)

@@ -36,7 +36,7 @@ class GridQuery(Query):
         # Room for the longest path. Memory that is never written to is never taken.
         self.places = engine.column("i4", 2 * cells.rows * cells.columns)
         self.ways = engine.column("u1", cells.rows * cells.columns)
-        self.totals = engine.table(array("d", [0.0, 0.0]))  # the cost, and the number of cells
+        self.cost, self.length = engine.table(array("d", [0.0])), engine.table(array("q", [0]))
 
     def write_path(self) -> None:
         space, nodes = self.space, self.loop.nodes
@@ -52,7 +52,7 @@ class GridQuery(Query):
                 self.write_place(count, cell)
                 self.ways[count - 1] = way
                 count += 1
-        self.totals[0], self.totals[1] = space.paid(), count
+        self.cost[0], self.length[0] = space.paid(), count
 
     def write_place(self, at: int, cell: int) -> None:
         row = cell // self.space.stride
@@ -65,7 +65,8 @@ class GridRunner(Runner):
         super().__init__(query)
         self.strategy = JumpPoints() if cells.can_jump else AStar()
         self.integral = query.space.integral
-        self.places, self.ways, self.totals = query.places.view(), query.ways.view(), query.totals.view()
+        self.places, self.ways = query.places.view(), query.ways.view()
+        self.cost, self.length = query.cost.view(), query.length.view()
 
     def answer(self, problem: Any, start: int, goal: int, most: int | None = None) -> Result | None:
         """None if `most` nodes are too few."""
@@ -73,7 +74,7 @@ class GridRunner(Runner):
         result.problem, result.strategy = problem, self.strategy
         signal = self.run(start, goal, result, most)
         if signal == FOUND:
-            cost, count = self.totals[0], int(self.totals[1])
+            cost, count = self.cost[0], self.length[0]
             numbers = iter(self.places[: 2 * count].tolist())
             result.path = list(zip(numbers, numbers))  # noqa: B905 - the keyword slows the call
             result.ways = self.ways[: count - 1].tobytes()
