@@ -83,7 +83,7 @@ def test_any_goal_on_any_small_rectangle(rows, columns, name):
             assert (result.cost, result.optimal, result.path[-1]) == (costs[board], True, goal)
             assert all(b in slides(a, columns) for a, b in zip(result.path, result.path[1:], strict=False))
             # What was updated move by move is what a fresh look gives.
-            assert found._best.estimates == list(map(problem.heuristic, result.path))
+            assert found.findings.best.estimates == list(map(problem.heuristic, result.path))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """`search`, `solutions` and `Search`: a procedure driven under limits, and the result that it earns."""
 
-import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -9,15 +8,15 @@ from rumbo.core.driver import Driver
 from rumbo.core.engine import INTERPRETED, NEVER, Engine, compiled_engine
 from rumbo.core.errors import CompileError, ProblemError, brief
 from rumbo.core.limits import Limits
-from rumbo.core.numbers import exceeds
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, Stats
+from rumbo.paths.findings import Findings
 from rumbo.paths.names import as_strategy
 from rumbo.paths.options import checked_options
 from rumbo.paths.problem import Problem
 from rumbo.paths.procedure import Procedure
 from rumbo.paths.result import Result
 from rumbo.paths.setup import Setup
-from rumbo.paths.space import Outgrown, Route
+from rumbo.paths.space import Outgrown
 from rumbo.paths.strategies import AStar, BreadthFirst, IDAStar, UniformCost
 from rumbo.paths.strategy import Strategy
 from rumbo.paths.trace import Record, Trace
@@ -68,11 +67,7 @@ class Search:
         self.strategy = self._default_strategy() if strategy is None else as_strategy(strategy)
         self._driver = Driver(self.options.progress)
         self._result: Result | None = None  # once the search has ended
-        self._best: Route | None = None
-        self._lowest_cost: Any = math.inf
-        self._bound = self.least_cost
-        self._misled = problem.approximate  # whether the heuristic is not to be trusted
-        self._found = 0  # solutions taken from the procedure
+        self.findings = Findings(problem.approximate, self.least_cost)
         self._furthest = Stats()
         self._stop_at_tested = NEVER
         self._allowed = NEVER
@@ -127,7 +122,7 @@ class Search:
     def _build(self, engine: Engine) -> None:
         """Begin, or begin again. A search is deterministic, so it comes back to where it was."""
         self.procedure = self._procedure_for(self._setup(engine))
-        self._to_skip = self._found
+        self._to_skip = self.findings.count
         self._unnoted = False  # whether Ctrl-C came between a solution and its noting
         self._driver.torn = False
 
@@ -139,7 +134,7 @@ class Search:
 
     def advance(self, budget: int) -> int:
         procedure = self.procedure
-        if self._trial is not None and not self._found and self._stop_at_tested == NEVER:
+        if self._trial is not None and not self.findings.count and self._stop_at_tested == NEVER:
             if procedure.steps < self._trial:
                 budget = min(budget, self._trial - procedure.steps)
             elif self._took_sharper():
@@ -198,11 +193,11 @@ class Search:
         if self._result is not None:
             return self._result
         if self.refutable and (why := self.problem.refutation()) is not None:
-            self._result = self._unsolved("unsolvable", why)
+            self._result = self._signed(self.findings.unsolved("unsolvable", why, None))
             return self._result
         signal: int | str = FOUND
         try:
-            while signal == FOUND and (self._best is None or self.procedure.goes_on):
+            while signal == FOUND and (self.findings.best is None or self.procedure.goes_on):
                 signal = self._drive()
         finally:
             self.procedure.pause()
@@ -234,7 +229,7 @@ class Search:
                 break
         if signal == FOUND:
             self._driver.torn = True
-            self._note(self.procedure.narrated())
+            self.findings.note(self.procedure)
             self._unnoted = self._driver.torn = False
         return signal
 
@@ -263,68 +258,26 @@ class Search:
         finally:
             may_compile.reset(token)
 
-    def _note(self, route: Route) -> None:
-        cost = route.costs[-1]
-        if self.procedure.estimates_cost_left:
-            pairs = zip(route.costs, route.estimates, strict=True)
-            # A Decimal cost cannot be added to a float estimate.
-            sums = ((float(g) if type(h) is float else g) + h for g, h in pairs if h)
-            self._misled = self._misled or exceeds(max(sums, default=0), cost)
-        self._latest = route
-        if self._best is None or cost < self._lowest_cost:
-            self._best, self._lowest_cost = route, cost
-        self._found += 1
-
     # Results
 
+    @property
+    def _whole(self) -> Procedure | None:
+        return None if self._driver.torn else self.procedure
+
     def _outcome(self, signal: int | str) -> Result:
-        procedure = self.procedure
-        reason = signal if isinstance(signal, str) else None
-        if self._best is not None:
-            return self._solved(self._best, reason)
-        if reason is not None:
-            return self._unsolved("limit", reason)
-        if procedure.threw_away():
-            return self._unsolved("gave_up", "the strategy threw nodes away, so a path may still exist")
-        if (bound := procedure.cut_by()) is not None:
-            return self._unsolved("limit", bound)
-        if self.problem.approximate:
-            return self._unsolved("gave_up", "the problem is approximate, so a path may still exist")
-        return self._unsolved("unsolvable", "every reachable state was tried")
-
-    def _proven_bound(self) -> Any:
-        procedure = self.procedure
-        if not self._driver.torn and self._bound < self._lowest_cost:
-            bound = procedure.setup.space.decode_cost(procedure.bound())
-            self._bound = max(self._bound, min(self._lowest_cost, bound))
-        return None if self._misled else self._bound
-
-    def _solved(self, route: Route, reason: str | None = None) -> Result:
-        cost = route.costs[-1]
-        # Listing further solutions proves nothing more about the lowest cost.
-        listing = self.every and self._found > 1 and not self.procedure.goes_on
-        bound = (None if self._misled else self._bound) if listing else self._proven_bound()
-        optimal = bound is not None and not exceeds(cost, bound)
-        return self._result_of(
-            "solved", reason, route.states, route.actions, cost, optimal, cost if optimal else bound
+        findings, limit = self.findings, signal if isinstance(signal, str) else None
+        if findings.best is not None:
+            return self._signed(findings.solved(findings.best, self._whole, limit))
+        return self._signed(
+            findings.at_limit(limit, self._whole) if limit else findings.exhausted(self.procedure)
         )
 
-    def _unsolved(self, status: Any, reason: str) -> Result:
-        bound = math.inf if status == "unsolvable" else self._proven_bound()
-        if bound == math.inf and status != "unsolvable":  # only the paths within the bounds are ruled out
-            bound = self.options.max_cost if reason == "max_cost" else self.procedure.floor()
-        result = self._result_of(status, reason, bound=bound)
-        if not self._driver.torn:
-            result.find_closest = self.procedure.closest(_as_function(self.problem.heuristic))
-        return result
-
-    def _result_of(self, *fields: Any, **named: Any) -> Result:
+    def _signed(self, result: Result) -> Result:
         setup = self.procedure.setup
         setup.space.audit()
-        trace = None if setup.record is None else Trace(setup.record)
-        return Result(
-            *fields, **named, stats=self.stats(), trace=trace, strategy=self.strategy, problem=self.problem
-        )  # type: ignore[misc]
+        result.stats, result.strategy, result.problem = self.stats(), self.strategy, self.problem
+        result.trace = None if setup.record is None else Trace(setup.record)
+        return result
 
 
 class Enumeration(Search):
@@ -353,14 +306,14 @@ class Enumeration(Search):
             return
         try:
             while (signal := self._drive()) == FOUND:
-                yield self._solved(self._latest)
+                # Listing further solutions proves nothing more about the lowest cost.
+                proves = self.findings.count == 1 or self.procedure.goes_on
+                yield self._signed(
+                    self.findings.solved(self.findings.latest, self.procedure if proves else None)
+                )
         finally:
             self.procedure.pause()
         if signal != EXHAUSTED:
-            yield self._unsolved("limit", str(signal))
-        elif or_failure and not self._found:
+            yield self._signed(self.findings.at_limit(str(signal), self._whole))
+        elif or_failure and not self.findings.count:
             yield self._outcome(signal)
-
-
-def _as_function(heuristic: Any) -> Callable[[Any], Any] | None:
-    return (lambda state: heuristic.get(state, 0)) if isinstance(heuristic, Mapping) else heuristic

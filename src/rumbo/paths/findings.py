@@ -1,0 +1,78 @@
+"""What a search has found and proven so far, and the result that this earns."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from rumbo.core.numbers import exceeds
+from rumbo.paths.procedure import Procedure
+from rumbo.paths.result import Result
+from rumbo.paths.space import Route
+
+
+class Findings:
+    """It outlasts a procedure that is built again. Where `procedure` is None, an exception has torn it."""
+
+    def __init__(self, approximate: bool, least_cost: Any):
+        self.approximate = approximate
+        self.misled = approximate  # whether the heuristic is not to be trusted
+        self.count = 0
+        self.best: Route | None = None
+        self.lowest_cost: Any = math.inf
+        self.bound = least_cost
+
+    def note(self, procedure: Procedure) -> None:
+        """Take the solution just found."""
+        route = self.latest = procedure.narrated()
+        cost = route.costs[-1]
+        if procedure.estimates_cost_left:
+            pairs = zip(route.costs, route.estimates, strict=True)
+            # A Decimal cost cannot be added to a float estimate.
+            sums = ((float(g) if type(h) is float else g) + h for g, h in pairs if h)
+            self.misled = self.misled or exceeds(max(sums, default=0), cost)
+        if self.best is None or cost < self.lowest_cost:
+            self.best, self.lowest_cost = route, cost
+        self.count += 1
+
+    def proven_bound(self, procedure: Procedure | None) -> Any:
+        if procedure is not None and self.bound < self.lowest_cost:
+            bound = procedure.setup.space.decode_cost(procedure.bound())
+            self.bound = max(self.bound, min(self.lowest_cost, bound))
+        return None if self.misled else self.bound
+
+    def solved(self, route: Route, procedure: Procedure | None, limit: str | None = None) -> Result:
+        cost, bound = route.costs[-1], self.proven_bound(procedure)
+        optimal = bound is not None and not exceeds(cost, bound)
+        return Result("solved", limit, route.states, route.actions, cost, optimal, cost if optimal else bound)
+
+    def at_limit(self, limit: str, procedure: Procedure | None) -> Result:
+        return self.unsolved("limit", limit, procedure)
+
+    def exhausted(self, procedure: Procedure) -> Result:
+        """The procedure ended without a solution."""
+        if procedure.threw_away():
+            return self.unsolved(
+                "gave_up", "the strategy threw nodes away, so a path may still exist", procedure
+            )
+        if (bound := procedure.cut_by()) is not None:
+            return self.at_limit(bound, procedure)
+        if self.approximate:
+            return self.unsolved(
+                "gave_up", "the problem is approximate, so a path may still exist", procedure
+            )
+        return self.unsolved("unsolvable", "every reachable state was tried", procedure)
+
+    def unsolved(self, status: Any, reason: str, procedure: Procedure | None) -> Result:
+        result = Result(
+            status, reason, bound=math.inf if status == "unsolvable" else self.proven_bound(procedure)
+        )
+        if procedure is not None:
+            setup = procedure.setup
+            if result.bound == math.inf and status != "unsolvable":  # only within the bounds is there no path
+                result.bound = setup.max_cost if reason == "max_cost" else procedure.floor()
+            result.find_closest = procedure.closest(_as_function(setup.problem.heuristic))
+        return result
+
+
+def _as_function(heuristic: Any) -> Any:
+    return (lambda state: heuristic.get(state, 0)) if isinstance(heuristic, Mapping) else heuristic
