@@ -2,6 +2,7 @@
 
 The source is a module of routines. Each annotates its parameters and result with `int`, `float`, `bool`,
 `None` or a `tuple[...]` of these, and may call any other and the `intrinsics`. A variable keeps one type.
+The docstring "Rare." keeps a routine, and the code that calls it, out of the hot path's registers.
 Nothing is allocated, counted or raised. All use of Numba's private API is in this file.
 """
 
@@ -101,6 +102,9 @@ def _add_routine(library: Any, symbol: str, routine: Callable[..., Any], signatu
     # Numba's own convention returns a status; this is the same routine as a C function.
     module = library.create_ir_module(symbol)
     outer = _declare(module, symbol, signature)
+    if routine.__doc__ == "Rare.":
+        outer.attributes.add("cold")
+        outer.attributes.add("noinline")
     builder = ir.IRBuilder(outer.append_basic_block())
     inner = context.declare_function(module, described)
     builder.ret(context.call_conv.call_function(builder, inner, returned, arguments, outer.args)[1])
