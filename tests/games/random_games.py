@@ -28,6 +28,10 @@ def random_game(seed, size=14, cycles=False, noisy=False, scores=(-2, -1, 0, 1, 
     )
 
 
+def is_min(game, state):
+    return game.turn(state) == game.players[1]
+
+
 def worth(game, state, depth=math.inf, line=(), ply=0):
     """Minimax over (value, tempo) for player 0, who likes a win sooner and a loss later."""
     if ply and state in line:
@@ -38,7 +42,7 @@ def worth(game, state, depth=math.inf, line=(), ply=0):
     if moves and depth <= 0:
         moves, options = game.noisy(state) if game.noisy else [], [own]
     options += [worth(game, game.play(state, move), depth - 1, (*line, state), ply + 1) for move in moves]
-    return (min if game.turn(state) else max)(options, default=own)
+    return (min if is_min(game, state) else max)(options, default=own)
 
 
 def worths(game, depth=math.inf, history=()):
@@ -60,10 +64,10 @@ def alpha_beta(game, state, scored, alpha=-math.inf, beta=math.inf):
         return game.score(state)
     for move in game.moves(state):
         value = alpha_beta(game, game.play(state, move), scored, alpha, beta)
-        alpha, beta = (alpha, min(beta, value)) if game.turn(state) else (max(alpha, value), beta)
+        alpha, beta = (alpha, min(beta, value)) if is_min(game, state) else (max(alpha, value), beta)
         if alpha >= beta:
             break
-    return beta if game.turn(state) else alpha
+    return beta if is_min(game, state) else alpha
 
 
 def scout(game, state, scored):
@@ -74,7 +78,7 @@ def scout(game, state, scored):
         return game.score(state)
     value = scout(game, children[0], scored)
     for child in children[1:]:
-        if game.turn(state) == 0:
+        if not is_min(game, state):
             better = holds(game, child, scored, lambda score, value=value: score > value)
         else:
             better = not holds(game, child, scored, lambda score, value=value: score >= value)
@@ -89,4 +93,4 @@ def holds(game, state, scored, test):
         scored.append(state)
         return test(game.score(state))
     tests = (holds(game, game.play(state, move), scored, test) for move in game.moves(state))
-    return all(tests) if game.turn(state) else any(tests)
+    return all(tests) if is_min(game, state) else any(tests)

@@ -44,6 +44,12 @@ def build(pits: int = 4, seeds: int = 3) -> Game:
             return sum(board[:half]) - sum(board[half:])
         return board[pits] - board[half + pits]
 
+    def bounds(state: State) -> tuple[int, int]:
+        """A seed in a store stays there."""
+        board = state[0]
+        total = 2 * pits * seeds
+        return 2 * board[pits] - total, total - 2 * board[half + pits]
+
     def show(state: State) -> str:
         board = state[0]
 
@@ -68,6 +74,7 @@ def build(pits: int = 4, seeds: int = 3) -> Game:
         players=("South", "North"),
         score=score,
         is_over=is_over,
+        bounds=bounds,
         repeats=False,
         show=show,
     )

@@ -1,7 +1,7 @@
 """A game, described by a few ordinary functions."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
@@ -73,13 +73,16 @@ class Game:
 
     # A built-in game is a subclass that overrides what follows.
 
-    def rules(self, engine: Engine, purpose: Purpose, states: Sequence[Any]) -> Rules:
-        """The game as one loop sees it. `states` are the root and the history, which it must encode."""
-        if engine.compiled:
-            from rumbo.native.lowering.game_adapter import lower_game
+    spares: ClassVar[list[Any] | None] = None
+    """A list for finished loops, if the rules are `compact` and the same for every instance."""
 
-            return lower_game(self, states)
-        return FunctionRules(self)
+    def rulebook(self, engine: Engine, states: Sequence[Any]) -> Callable[[Purpose], Rules]:
+        """What makes the rules for each loop of one search. `states` are the root and the history."""
+        if engine.compiled:
+            from rumbo.native.lowering.game_adapter import LoweredGame
+
+            return LoweredGame(self, states)
+        return lambda purpose: FunctionRules(self)
 
     def patience(self) -> int | None:
         """With compile=None: the positions to interpret before compiling pays, or None never to compile."""

@@ -1,6 +1,7 @@
 """A game as the loops see it."""
 
 import math
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from rumbo.core.bits import shift_down
@@ -10,6 +11,10 @@ from rumbo.core.parts import Column, Kind, Part
 
 # Who asks: a textbook strategy, or the default one with a horizon, or with none.
 Purpose = Literal["textbook", "limited", "solving"]
+
+
+class Outgrown(Exception):
+    """The packing of compiled states was too narrow and is now wider: ask for new rules, and begin again."""
 
 
 def zero(kind: Kind) -> Any:
@@ -71,9 +76,13 @@ class Rules(Part):
         """The least and the most that the outcome can be for the mover, who is `side`."""
         raise NotImplementedError
 
-    def is_large(self, state: Any) -> bool:
-        """If `compact`: whether enough is left to search to look up all the children before trying one."""
+    def is_forced(self, state: Any) -> bool:
+        """If `compact`: whether just one move is worth trying, so that the table can be spared."""
         return False
+
+    def child_keys(self, state: Any) -> Iterator[int]:
+        """If `compact`: the keys after the moves worth trying, quickly, for the table to fetch ahead."""
+        raise NotImplementedError
 
     def position(self, moves: Column, first: int, move: Any) -> int:
         """Where the move is, from `first` on; or -1."""
@@ -101,13 +110,9 @@ class Rules(Part):
 
     # Called from Python
 
-    def span(self, state: Any, one_move: bool) -> tuple[int, int]:
-        """If `compact`: bounds on the root's outcome for its mover, or on that of any one move."""
+    def span(self, state: Any) -> int:
+        """If `compact`: the most that either player can score from here."""
         raise NotImplementedError
-
-    def guess(self, lower: int, upper: int) -> int:
-        """If `compact`: a score from `lower` to just under `upper`, to ask next if the mover can beat."""
-        return (lower + upper) // 2
 
     def encode(self, state: Any) -> Any:
         return state

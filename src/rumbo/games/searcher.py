@@ -1,71 +1,52 @@
 """One loop on one position, asked for a single horizon or for ever deeper ones."""
 
 from collections.abc import Generator
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
-from rumbo.core.engine import NEVER, Engine
+from rumbo.core.engine import NEVER
 from rumbo.core.status import FOUND
-from rumbo.games.game import Game
-from rumbo.games.rules import Purpose
-from rumbo.games.strategies import GameStrategy, Strongest
-from rumbo.games.walk import Answer, Passes, Walk
+from rumbo.games.question import Workshop
+from rumbo.games.trace import GameTrace, Visit
+from rumbo.games.walk import Answer, Passes
 
+LONGEST_DIVE = 200_000  # plies, after which a search to the end leaves the game to a deepening one
 _LONG_STRIDE = 8  # a tree that allows so long a stride hardly branches, so deepening gains nothing
-
-
-@dataclass(frozen=True)
-class Question:
-    game: Game
-    strategy: GameStrategy
-    state: Any
-    history: list[Any]
-    every_move: bool = False
-    tracing: bool = False
-
-    def loop(self, engine: Engine, limited: bool) -> Walk:
-        purpose: Purpose = "limited" if limited else "solving"
-        if not isinstance(self.strategy, Strongest):
-            purpose = "textbook"
-        rules = self.game.rules(engine, purpose, [self.state, *self.history])
-        return self.strategy.loop(rules, self.state, self.history, limited, self.tracing)
 
 
 class Searcher:
     """Searches to `horizon`: at once, or if it `deepens`, by way of nearer ones."""
 
-    def __init__(self, question: Question, engine: Engine, horizon: int, deepens: bool, timed: bool = False):
-        self.question, self.horizon, self.deepens = question, horizon, deepens
-        self.loop = question.loop(engine, limited=deepens or horizon != NEVER)
-        self.loop.prepare()
+    def __init__(self, workshop: Workshop, horizon: int, deepens: bool, timed: bool):
+        self.workshop, self.horizon, self.deepens = workshop, horizon, deepens
+        self.loop = workshop.loop(limited=deepens or horizon != NEVER)
         self.answer: Answer | None = None
         """That of the last horizon finished."""
         self.done = False
-        self._passes = self._deepen(timed) if deepens else self._straight()
-        next(self._passes)
+        self.final: tuple[int, int, int] | None = None  # the counts, once the loop has gone to another
+        self.passes = self.deepen(timed) if deepens else self.straight()
+        next(self.passes)
 
     @property
     def counts(self) -> tuple[int, int, int]:
-        return self.loop.visited, self.loop.leaves, self.loop.cutoffs
-
-    @property
-    def deepest(self) -> int:
-        return self.loop.deepest
+        return self.final or self.loop.counts
 
     def advance(self, budget: int) -> None:
         stop = self.loop.visited + budget
         while self.loop.run(stop - self.loop.visited) == FOUND:
-            self.done = next(self._passes, True) is True
+            self.done = next(self.passes, True) is True
             if self.done or self.loop.visited >= stop:
                 break
 
     def close(self) -> None:
-        self._passes.close()
+        self.passes.close()
+        if self.done:
+            self.final = self.loop.counts
+            self.workshop.keep(self.loop)
 
-    def _straight(self) -> Generator[None, None, None]:
+    def straight(self) -> Generator[None, None, None]:
         self.answer = yield from self.to(self.horizon)
 
-    def _deepen(self, timed: bool) -> Generator[None, None, None]:
+    def deepen(self, timed: bool) -> Generator[None, None, None]:
         """A clock wants every depth. Without one, the nearer horizons serve only to order the moves."""
         least, growth = (1, 1.3) if timed else (2, 3)
         depth, stride, work = 1 if timed else 2 - self.horizon % 2, least, 0
@@ -80,7 +61,7 @@ class Searcher:
             depth = self.horizon if hurry else depth + stride
 
     def to(self, horizon: int) -> Passes:
-        if not self.question.every_move or horizon == 0:
+        if not self.workshop.question.every_move or horizon == 0:
             return (yield from self.loop.search(horizon))
         answers = [(yield from self.loop.search(horizon, 0))]
         for number in range(1, answers[0].choices):
@@ -92,12 +73,20 @@ def joined(answers: list[Answer]) -> Answer:
     """The root's answer, from that of each of its moves in order."""
     best = max(answers, key=lambda answer: answer.worth)
     if best.tree is not None:
-        best.tree.children = [child for answer in answers if answer.tree for child in answer.tree.children]
-        for child in best.tree.children:
-            child.parent = best.tree
+        _graft([answer.tree for answer in answers if answer.tree], best.tree)
     return replace(
         best,
         exact=all(answer.exact for answer in answers),
         depth=max(answer.depth for answer in answers),
         values=[(answer.line[0], answer.value) for answer in answers if answer.line],
     )
+
+
+def _graft(roots: list[Visit], onto: Visit) -> None:
+    """Put the children of all these roots under one, and number the visits as one search."""
+    visits = [visit for root in roots for visit in sorted(GameTrace(root), key=lambda one: one.order)[1:]]
+    onto.children, onto.windows = [child for root in roots for child in root.children], []
+    for child in onto.children:
+        child.parent = onto
+    for order, visit in enumerate(visits, 1):
+        visit.order = order

@@ -15,6 +15,7 @@ from rumbo.games.walk import Walk
 class GameStrategy:
     loop: ClassVar[type[Walk]]
     name: ClassVar[str]
+    textbook: ClassVar[bool] = True
 
     def __str__(self) -> str:
         return self.name
@@ -61,8 +62,10 @@ class Strongest(GameStrategy):
 
     loop = StrongestLoop
     name = "strongest"
+    textbook = False
 
 
+_DEFAULT = Strongest()
 _KINDS: dict[str, type[GameStrategy]] = {
     kind.name: kind for kind in (Minimax, AlphaBeta, Scout, SSSStar, Strongest)
 }
@@ -70,7 +73,7 @@ _KINDS: dict[str, type[GameStrategy]] = {
 
 def as_strategy(given: Any) -> GameStrategy:
     if given is None:
-        return Strongest()
+        return _DEFAULT
     if isinstance(given, str):
         return named(given, _KINDS)
     if given in _KINDS.values():

@@ -4,13 +4,13 @@ from typing import Any
 
 from rumbo.core.engine import NEVER
 from rumbo.core.status import FOUND, RUNNING
-from rumbo.games.packed_table import PackedTable
 from rumbo.games.rules import Rules, zero
-from rumbo.games.scales import Scale, TimedScale
+from rumbo.games.scales import TimedScale
 from rumbo.games.table import Sightings, Table
-from rumbo.games.trace import BOUNDS, FINISHED, HORIZON, NOISY, OPEN, REPEAT, TABLE, Recorder
+from rumbo.games.trace import BOUNDS, FINISHED, HORIZON, NOISY, OPEN, REPEAT, TABLE
 from rumbo.games.walk import EVERY, Passes, Walk
 
+UNSTORED = -1  # as a code: the position is not worth a place in the table
 _STANDS = -1  # as the best move: none of the noisy ones
 _FIRST_UPKEEP, _MOST_BETWEEN_UPKEEPS = 64, 1 << 20
 
@@ -22,21 +22,22 @@ class StrongestLoop(Walk):
     the lowest ply of a position that repeated, or NEVER.
     """
 
+    compact = False
+    frame_words = 10
+
     def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool, tracing: bool):
         super().__init__(rules, root, history, limited, tracing)
         column = rules.engine.column
-        self.compact = rules.compact and not limited
         self.bounded = rules.bounded and not limited  # bounds are on outcomes, which estimates may not obey
         self.watchful = rules.repeats and limited
-        self.scale: Any = (Scale if self.compact else TimedScale)(rules.top)
-        self.table: Any = PackedTable(rules) if self.compact else Table(rules, self.scale)
+        self.scale, self.table = self.equipment()
         self.sightings = Sightings(rules)
         self.states, self.keys = column(rules.state_kind), column(rules.key_kind)
-        self.frames = column(8 if self.compact else 10)
+        self.frames = column(self.frame_words)
         self.worths = column(self.scale.kind)
         self.killers, self.found = column(rules.move_kind), column(rules.move_kind)
         self.ply, self.side = -1, 1
-        self.alpha = self.beta = self.best = zero(self.scale.kind)
+        self.alpha = self.beta = self.best = self.beat = self.worth = zero(self.scale.kind)
         self.first = self.cursor = self.choice = self.began = self.trusted = self.reach = self.taint = 0
         self.child_reach = self.child_taint = 0
         self.root_side = 1
@@ -47,43 +48,24 @@ class StrongestLoop(Walk):
 
     # Called from Python
 
+    def equipment(self) -> tuple[Any, Any]:
+        scale = TimedScale(self.rules.top)
+        return scale, Table(self.rules, scale)
+
     def search(self, horizon: int, only: int = EVERY, beat: Any = None) -> Passes:
-        rules, scale = self.rules, self.scale
         self.begin(horizon, only)
         self.found.clear()
         self.base = self.following = self.reach = self.trusted = 0
         if self.watchful:
             self.wipe()
-        # 1. Find the worth.
-        if self.compact:
-            worth = yield from self.bisect(beat)
-        else:
-            worth = yield from self.within(scale.negated(scale.highest()), scale.highest(), beat)
-        recorder, self.recorder = self.recorder, Recorder(rules)
-        # 2. Follow it: at each position, the first move that is worth as much. The table knows most of that.
-        value = scale.score(worth) * self.root_side
-        if beat is None or worth > beat:
-            self.following = 1
-            yield from self.within(scale.step(worth, -1), scale.step(worth, 1))
-        self.recorder = recorder
-        return self.answer(worth, value, self.found[:], self.reach != NEVER)
-
-    def within(self, alpha: Any, beta: Any, beat: Any = None) -> Any:
-        """One search of the root. Above it lies a mock position with the same mover, and this window."""
-        self.ply, self.side, self.scouting, self.best = -1, 1, 0, self.scale.negated(self.scale.highest())
-        self.alpha, self.beta = alpha if beat is None else beat, beta
+        self.beat = self.scale.negated(self.scale.highest()) if beat is None else beat
+        self.aim()
         yield
-        return self.best
+        value = self.scale.score(self.worth) * self.root_side
+        return self.answer(self.worth, value, self.found[:], self.reach != NEVER)
 
-    def bisect(self, beat: int | None) -> Any:
-        lower, upper = self.rules.span(self.root, self.only != EVERY)
-        while lower < upper and (beat is None or upper > beat):
-            guess = beat if beat is not None and lower <= beat else self.rules.guess(lower, upper)
-            if self.tracing:
-                self.recorder = Recorder(self.rules)
-            worth = yield from self.within(guess, guess + 1)
-            lower, upper = (worth, upper) if worth > guess else (lower, worth)
-        return upper
+    def aim(self) -> None:
+        self.restart(self.beat, self.scale.highest())
 
     def run(self, budget: int) -> int:
         if self.visited >= self.upkeep:  # at fixed counts, so that the clock does not change the search
@@ -115,11 +97,28 @@ class StrongestLoop(Walk):
                 worth = self.ascend()
             if self.ply < base:
                 self.reach = max(self.reach, self.child_reach)
-                if self.base == base:
-                    self.best = worth
+                self.ply = self.base - 1
+                if self.base == base and self.concludes(worth):
                     return FOUND
-                self.ply = base
         return RUNNING
+
+    def concludes(self, worth: Any) -> bool:
+        """The root has been searched. Unless that is all, set about finding the line.
+
+        At each position, the line takes the first move that is worth as much. The table knows most of that.
+        """
+        if self.following:
+            return True
+        self.worth, self.following = worth, 1
+        if self.tracing:
+            self.recorder.close()
+        self.restart(self.scale.step(worth, -1), self.scale.step(worth, 1))
+        return worth <= self.beat
+
+    def restart(self, alpha: Any, beta: Any) -> None:
+        """Above the root lies a mock position with the same mover, and this window."""
+        self.ply, self.side, self.scouting = -1, 1, 0
+        self.alpha, self.beta, self.best = alpha, beta, self.scale.negated(self.scale.highest())
 
     def arrive(self, state: Any, ply: int) -> Any:
         """Descend to the position, or give its worth for the mover in hand."""
@@ -154,7 +153,9 @@ class StrongestLoop(Walk):
                 low, high = rules.bounds(state, side)
                 lower, upper = scale.negated(scale.ceiling(-low, ply)), scale.ceiling(high, ply)
                 why, worth = self.settle(BOUNDS, ply, side, lower, upper, alpha, beta)
-            if why == OPEN:
+            if self.compact and why == OPEN and rules.is_forced(state):
+                code = UNSTORED
+            elif why == OPEN:
                 if not rules.repeats:
                     key = rules.key(state)
                     code = rules.code(key)
@@ -165,6 +166,7 @@ class StrongestLoop(Walk):
                     why, worth = self.settle(TABLE, ply, side, lower, upper, alpha, beta)
         first = len(self.moves)
         if why == OPEN:
+            self.prepare_for(state)
             why = self.expand(state, ply)
         if why < FINISHED:
             if not self.bounded and side == 0:
@@ -218,6 +220,8 @@ class StrongestLoop(Walk):
         scale = self.scale
         if side != self.side:
             alpha, beta, stand = scale.negated(beta), scale.negated(alpha), scale.negated(stand)
+        self.states.append(self.state)
+        self.keys.append(self.key)
         self.save()
         self.ply += 1
         if self.ply > self.deepest:
@@ -228,11 +232,9 @@ class StrongestLoop(Walk):
             self.beta = scale.step(alpha, 1)
         self.first = self.cursor = first
         self.began = self.visited
-        if self.compact:
-            self.look_ahead()
-        else:
+        if not self.compact:
             self.choice, self.reach, self.taint, self.scouting = _STANDS, 0, NEVER, 0
-            self.reorder()
+        self.reorder()
         if self.rules.repeats:
             self.line.push(key, code)
         if self.watchful and self.sightings.is_suspect(code, max(0, self.horizon - self.ply)):
@@ -246,11 +248,12 @@ class StrongestLoop(Walk):
         """First the move that was best here before, then the last to cause a cut-off at this ply."""
         if self.ply >= len(self.killers):
             self.killers.append(self.moves[self.first])
-        elif self.ply and not self.rules.ranks:
-            self.promote(self.killers[self.ply])
-        # Of equally good moves at the root, the first as given is chosen, whatever the table holds.
-        if self.table.slot >= 0 and self.ply < self.horizon and not (self.following and self.ply == 0):
-            self.promote(self.table.moves[self.table.slot])
+        # Of equally good moves, the line takes the first as given, whatever the table holds.
+        if not (self.following and self.ply == self.base):
+            if not self.rules.ranks:
+                self.promote(self.killers[self.ply])
+            if self.table.slot >= 0 and self.ply < self.horizon:
+                self.promote(self.table.moves[self.table.slot])
 
     def promote(self, move: Any) -> None:
         moves = self.moves
@@ -259,16 +262,8 @@ class StrongestLoop(Walk):
             moves[at], moves[at - 1] = moves[at - 1], moves[at]
             at -= 1
 
-    def look_ahead(self) -> None:
-        """Try first a move that the table already knows to be good enough."""
-        rules, moves = self.rules, self.moves
-        if self.ply and rules.is_large(self.state):
-            for at in range(self.first, len(moves)):
-                key = rules.key(rules.play(self.state, moves[at]))
-                _, upper = self.table.bounds(key, rules.code(key), 0, 0, 0)
-                if -upper >= self.beta:
-                    moves[at], moves[self.first] = moves[self.first], moves[at]
-                    break
+    def prepare_for(self, state: Any) -> None:
+        """The position is about to be expanded."""
 
     def completes(self, worth: Any) -> bool:
         """Take the worth of the move just tried, and say whether no other need be."""
@@ -310,6 +305,7 @@ class StrongestLoop(Walk):
         del moves[self.first :]
         if not self.compact:
             self.child_reach, self.child_taint = self.reach, self.taint
+        self.state, self.key = self.states.pop(), self.keys.pop()
         self.restore()
         if self.watchful and self.base > self.ply:
             self.trusted = trusted
@@ -318,9 +314,7 @@ class StrongestLoop(Walk):
 
     def remember(self) -> None:
         scale, work = self.scale, self.visited - self.began
-        if self.compact:
-            self.table.store(self.key, self.code, work, self.best, self.best > self.alpha)
-        elif self.ply < self.horizon:
+        if self.ply < self.horizon:
             lower, upper, move = scale.negated(scale.highest()), scale.highest(), self.moves[self.choice]
             if not self.rules.repeats or self.taint >= self.ply:  # or else it depended on the line
                 if self.best > self.alpha:
@@ -335,19 +329,10 @@ class StrongestLoop(Walk):
             self.table.store(self.key, self.code, self.ply, height, self.began, work, lower, upper, move)
 
     def save(self) -> None:
-        self.states.append(self.state)
-        self.keys.append(self.key)
-        if self.compact:
-            self.frames.append((self.side, self.first, self.cursor, self.code, self.began, self.alpha, self.beta, self.best))  # fmt: skip
-        else:
-            self.frames.append((self.side, self.first, self.cursor, self.code, self.began, self.choice, self.reach, self.taint, self.trusted, self.scouting))  # fmt: skip
-            for worth in (self.alpha, self.beta, self.best):
-                self.worths.append(worth)
+        self.frames.append((self.side, self.first, self.cursor, self.code, self.began, self.choice, self.reach, self.taint, self.trusted, self.scouting))  # fmt: skip
+        for worth in (self.alpha, self.beta, self.best):
+            self.worths.append(worth)
 
     def restore(self) -> None:
-        self.state, self.key = self.states.pop(), self.keys.pop()
-        if self.compact:
-            self.side, self.first, self.cursor, self.code, self.began, self.alpha, self.beta, self.best = self.frames.pop()  # fmt: skip
-        else:
-            self.side, self.first, self.cursor, self.code, self.began, self.choice, self.reach, self.taint, self.trusted, self.scouting = self.frames.pop()  # fmt: skip
-            self.best, self.beta, self.alpha = self.worths.pop(), self.worths.pop(), self.worths.pop()
+        self.side, self.first, self.cursor, self.code, self.began, self.choice, self.reach, self.taint, self.trusted, self.scouting = self.frames.pop()  # fmt: skip
+        self.best, self.beta, self.alpha = self.worths.pop(), self.worths.pop(), self.worths.pop()

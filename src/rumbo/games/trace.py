@@ -105,14 +105,17 @@ class Recorder:
         self.root: Visit | None = None
         self.current: Any = None
         self.visits: list[Visit] = []
+        self.closed = False
 
     def arrive(self, state: Any, move: Any) -> None:
         """Visit a child of the current position, or the root."""
         parent = self.current
+        if parent is None:
+            self.visits = []
         visit = self.current = Visit(self.rules.decode(state), order=len(self.visits))
         self.visits.append(visit)
         if parent is None:
-            self.root = visit
+            self.root = self.root if self.closed else visit
             return
         visit.move, visit.parent, visit.depth = self.rules.decode_move(move), parent, parent.depth + 1
         parent.children.append(visit)
@@ -150,6 +153,10 @@ class Recorder:
             self.leave(score, OPEN, sign)
         else:
             self.leave(score, OPEN, -sign if reaching and "exact" not in reaching else 0)
+
+    def close(self) -> None:
+        """Keep the last search of the root as the trace, whatever follows."""
+        self.closed = True
 
     def resume(self, order: int) -> None:
         self.current = self.visits[order]

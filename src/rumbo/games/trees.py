@@ -14,6 +14,7 @@ from rumbo.core.numbers import plain_number
 from rumbo.games.game import Game
 
 _MOST_NODES = 5_000_000
+_PLAYERS = ("MAX", "MIN")
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _TOKEN = re.compile(
     r"""(?P<blank> [\s,;]+ | \#.* )
@@ -71,7 +72,8 @@ def game_tree(tree: Any, first: str = "max") -> Game:
         start=0,
         moves=lambda node: list(children[node]),
         play=lambda node, move: children[node][move],
-        turn=lambda node: turns[node],
+        turn=lambda node: _PLAYERS[turns[node]],
+        players=_PLAYERS,
         score=lambda node: scores[node],
         repeats=False,
     )

@@ -40,6 +40,8 @@ class Walk(Part):
     """A subclass has `advance(budget)`, and `search`, which aims it."""
 
     users_fields: tuple[str, ...] = ("root", "state", "key")
+    grain = 128
+    """Compiled, the positions that make one step for the driver, whose first slices are a few steps."""
 
     def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool, tracing: bool):
         self.rules, self.limited, self.tracing = rules, limited, tracing
@@ -118,10 +120,14 @@ class Walk(Part):
 
     # Called from Python
 
+    @property
+    def counts(self) -> tuple[int, int, int]:
+        return self.visited, self.leaves, self.cutoffs
+
     def begin(self, horizon: int, only: int) -> None:
         self.horizon, self.only, self.estimated = horizon, only, 0
         self.root = self.given[0]
-        while len(self.line) > self.past:
+        while self.rules.repeats and len(self.line) > self.past:
             self.line.pop()
         if self.tracing:
             self.recorder = Recorder(self.rules)

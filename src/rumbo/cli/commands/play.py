@@ -1,0 +1,55 @@
+"""`rumbo play`."""
+
+from typing import Annotated
+
+from rumbo.cli.declare import Argument, Option
+from rumbo.cli.options import Target, Text
+from rumbo.cli.targets import load
+from rumbo.core.errors import ProblemError
+
+_SECONDS = 1.0
+
+
+def command(
+    name: Annotated[str, Argument(metavar="GAME", help="An example's name, a tree file, or file.py[:name].")],
+    second: Annotated[bool, Option("--second", help="Let the engine make the first move.")] = False,
+    start: Annotated[Text, Option(help="The position to begin from.")] = None,
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="A parameter of an example, or of build()."),
+    ] = None,
+    strategy: Annotated[Text, Option("--strategy", "-s", help="minimax, alphabeta, scout or sss.")] = None,
+    max_seconds: Annotated[
+        float | None, Option(help="The engine's time for a move: 1, unless given a depth.")
+    ] = None,
+    max_depth: Annotated[int | None, Option(min=1, help="How many moves ahead the engine looks.")] = None,
+    compile: Annotated[
+        bool | None, Option("--compile/--no-compile", help="Run as machine code, or do not.")
+    ] = None,
+) -> int:
+    """Play a game against the engine.
+
+    \b
+    rumbo play tictactoe
+    rumbo play connect-four --second --max-seconds 3
+    rumbo play kalah --set pits=6 --set seeds=4 --max-depth 4
+    """
+    from rumbo.cli.match import Match
+    from rumbo.core.limits import checked_limit
+    from rumbo.games import Game
+    from rumbo.games.strategies import as_strategy
+
+    loaded = load(Target(name, start=start, settings=settings))
+    if not isinstance(loaded.subject, Game):
+        raise ProblemError(f"{name} is not a game; try `rumbo solve`, or `rumbo play tictactoe`")
+    options = {
+        "strategy": as_strategy(strategy or loaded.strategy),
+        "max_depth": max_depth,
+        "max_seconds": _SECONDS
+        if max_seconds is None is max_depth
+        else checked_limit("max_seconds", max_seconds),
+        # Under so short a clock, a built-in game would never find the time to compile by itself.
+        "compile": loaded.subject.patience() is not None if compile is None else compile,
+    }
+    Match(loaded.subject, options, person_begins=not second).run()
+    return 0

@@ -1,0 +1,88 @@
+"""The default search to the end of a game whose rules are `compact`: nothing but null windows."""
+
+from typing import Any
+
+from rumbo.games.packed_table import PackedTable
+from rumbo.games.rules import Rules
+from rumbo.games.scales import Scale
+from rumbo.games.strongest import UNSTORED, StrongestLoop
+from rumbo.games.walk import Walk
+
+_BITE = 3  # how far from the end of the range to ask
+
+
+class NullWindowLoop(StrongestLoop):
+    """Each search of the root asks whether its worth is above some score, until one score is left."""
+
+    compact = True
+    frame_words = 8
+    grain = 4096
+
+    def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool, tracing: bool):
+        super().__init__(rules, root, history, limited, tracing)
+        self.lower = self.upper = 0
+
+    def equipment(self) -> tuple[Any, Any]:
+        return Scale(self.rules.top), PackedTable(self.rules)
+
+    def reset(self, root: Any) -> "NullWindowLoop":
+        self.given[0] = self.rules.encode(root)
+        self.visited = self.leaves = self.cutoffs = self.deepest = 0
+        return self
+
+    def run(self, budget: int) -> int:
+        return Walk.run(self, budget)  # the packed table keeps itself
+
+    def aim(self) -> None:
+        self.upper = self.rules.span(self.root)
+        self.lower = -self.upper
+        self.ask()
+
+    def ask(self) -> None:
+        """Nibble at the wider end of the range: a high score is a quick win, so it is quickly settled."""
+        lower, upper = self.lower, self.upper
+        if lower <= self.beat:
+            guess = self.beat
+        elif upper > -lower:
+            guess = max(upper - _BITE, upper >> 1)
+        else:
+            guess = min(min(lower + _BITE - 1, -(-lower >> 1)), -1)
+        guess = max(lower, min(guess, upper - 1))
+        self.restart(guess, guess + 1)
+
+    def concludes(self, worth: Any) -> bool:
+        if not self.following:
+            if worth > self.alpha:
+                self.lower = worth
+            else:
+                self.upper = worth
+            if self.lower < self.upper and self.beat < self.upper:
+                self.ask()
+                return False
+        return super().concludes(self.upper)
+
+    def prepare_for(self, state: Any) -> None:
+        for key in self.rules.child_keys(state):
+            self.table.prefetch(self.rules.code(key))
+
+    def reorder(self) -> None:
+        """First a move that the table already knows to be good enough."""
+        rules, moves = self.rules, self.moves
+        for at in range(self.first + 1, len(moves) if self.ply > self.base else 0):
+            key = rules.key(rules.play(self.state, moves[at]))
+            _, upper = self.table.bounds(key, rules.code(key), 0, 0, 0)
+            if -upper >= self.beta:
+                moves[at], moves[self.first] = moves[self.first], moves[at]
+                break
+
+    def remember(self) -> None:
+        if self.code != UNSTORED:
+            self.table.store(
+                self.key, self.code, self.visited - self.began, self.best, self.best > self.alpha
+            )
+
+    def save(self) -> None:
+        self.frames.append((self.side, self.first, self.cursor, self.code, self.began, self.alpha, self.beta, self.best))  # fmt: skip
+
+    def restore(self) -> None:
+        self.side, self.first, self.cursor, self.code, self.began, self.alpha, self.beta, self.best = self.frames.pop()  # fmt: skip

@@ -1,0 +1,51 @@
+"""What `best_move` is asked, and the loops that can answer it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rumbo.core.engine import Engine
+from rumbo.games.game import Game
+from rumbo.games.null_windows import NullWindowLoop
+from rumbo.games.strategies import GameStrategy
+from rumbo.games.walk import Walk
+
+
+@dataclass(slots=True)
+class Question:
+    game: Game
+    strategy: GameStrategy
+    state: Any
+    history: list[Any]
+    every_move: bool = False
+    tracing: bool = False
+
+
+class Workshop:
+    """Builds one thread's loops, which share one lowering of the game."""
+
+    def __init__(self, question: Question, engine: Engine):
+        self.question, self.engine = question, engine
+        self.rulebook = question.game.rulebook(engine, [question.state, *question.history])
+
+    def loop(self, limited: bool) -> Walk:
+        question, spares = self.question, self.question.game.spares
+        solving = not (limited or question.strategy.textbook)
+        if solving and spares and self.engine.compiled:
+            try:
+                return spares.pop().reset(question.state)
+            except IndexError:  # another thread took it
+                pass
+        rules = self.rulebook(
+            "solving" if solving else "textbook" if question.strategy.textbook else "limited"
+        )
+        kind = NullWindowLoop if solving and rules.compact else question.strategy.loop
+        loop = kind(rules, question.state, question.history, limited, question.tracing)
+        loop.prepare()
+        return loop
+
+    def keep(self, loop: Walk) -> None:
+        """The loop has finished. Building one takes longer than many a search, so it may serve another."""
+        spares = self.question.game.spares
+        if spares is not None and self.engine.compiled and isinstance(loop, NullWindowLoop):
+            loop.table.clear()
+            spares.append(loop)

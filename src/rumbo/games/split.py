@@ -1,0 +1,148 @@
+"""A searcher whose root moves are shared out among workers."""
+
+from collections.abc import Generator
+from contextlib import suppress
+from time import perf_counter
+from typing import Any
+
+from rumbo.core.engine import INTERPRETED, NEVER, compiled_engine
+from rumbo.core.status import FOUND
+from rumbo.games.question import Question, Workshop
+from rumbo.games.rules import Outgrown
+from rumbo.games.searcher import LONGEST_DIVE, Searcher, joined
+from rumbo.games.walk import Answer, Passes, Walk
+
+_SLICE = 0.005  # seconds between looks at the clock, or at whether to stop
+Counts = tuple[int, int, int]
+
+
+class _Bottomless(Exception):
+    """A search to the end met a line that seems to have none."""
+
+
+class SplitSearcher(Searcher):
+    """One move is searched alone, and then the rest at once, each only to see if it beats the best so far.
+
+    A move that does is given its exact worth, so the answer does not depend on who finishes first.
+    """
+
+    def __init__(
+        self, workshop: Workshop, horizon: int, deepens: bool, timed: bool, workers: Any, executor: Any
+    ):
+        from rumbo.parallel.crew import Crew
+
+        bench = _Bench(workshop)
+        self.crew = Crew((workshop.question, workshop.engine.compiled), workers, executor, [bench])
+        self.total: Counts = 0, 0, 0
+        self.favourite = self.choices = 0
+        self.arrived: tuple[int, Answer | None] | None = None
+        self.started = False
+        super().__init__(workshop, horizon, deepens, timed)
+        bench.loops[self.loop.limited] = self.loop
+
+    @property
+    def counts(self) -> Counts:
+        return self.total
+
+    def advance(self, budget: int) -> None:
+        if self.started:
+            if (ended := self.crew.collect(_SLICE)) is None:
+                return
+            number, (answer, counts) = ended
+            self.count(counts)
+            self.arrived = number, answer
+        self.started = True
+        self.done = next(self.passes, True) is True
+
+    def count(self, counts: Counts) -> None:
+        self.total = self.total[0] + counts[0], self.total[1] + counts[1], self.total[2] + counts[2]
+
+    def close(self) -> None:
+        self.passes.close()
+        for _, (_, counts) in self.crew.close():
+            self.count(counts)
+
+    def straight(self) -> Generator[None, None, None]:
+        with suppress(_Bottomless):
+            return (yield from super().straight())
+        self.crew.close()
+        self.deepens = True
+        yield from self.deepen(False)
+
+    def to(self, horizon: int) -> Passes:
+        if not self.started:
+            yield  # the first task starts with the clock
+        question = self.workshop.question
+        limited = self.deepens or horizon != NEVER
+        independent = question.every_move or question.strategy.textbook
+        answers: dict[int, Answer] = {}
+        waiting = [self.favourite]
+        if independent and not self.choices:
+            waiting = list(range(max(1, len(question.game.legal_moves(question.state)))))
+        elif independent:
+            waiting = list(range(self.choices))
+        while waiting or self.crew.busy:
+            while waiting and self.crew.free > 0:
+                number, beat = waiting.pop(0), None
+                if answers and not independent:
+                    beat = answers[self.favourite].worth
+                    beat = _just_under(beat) if number < self.favourite else beat
+                self.crew.start(number, _search_move, limited, horizon, number, beat)
+            yield
+            assert self.arrived
+            number, answer = self.arrived
+            if answer is None:
+                raise _Bottomless
+            if not answers and not independent:
+                waiting = [other for other in range(answer.choices) if other != number]
+            answers[number], self.choices = answer, answer.choices
+            self.favourite = max(sorted(answers), key=lambda one: answers[one].worth)
+        return joined([answers[number] for number in sorted(answers)])
+
+
+def _just_under(worth: Any) -> Any:
+    return (worth[0], worth[1] - 1) if isinstance(worth, tuple) else worth - 1
+
+
+class _Bench:
+    """One worker's loops, whose tables serve from one move to the next."""
+
+    def __init__(self, workshop: Workshop):
+        self.workshop = workshop
+        self.loops: dict[bool, Walk] = {}
+
+    @classmethod
+    def make(cls, shared: tuple[Question, bool]) -> "_Bench":
+        return cls(Workshop(shared[0], compiled_engine() if shared[1] else INTERPRETED))
+
+
+def _search_move(
+    site: Any, limited: bool, horizon: int, number: int, beat: Any
+) -> tuple[Answer | None, Counts]:
+    with site.kept(_Bench.make) as bench:
+        while True:
+            loop = bench.loops.pop(limited, None) or bench.workshop.loop(limited)
+            before = loop.counts
+            try:
+                answer = _finish(loop, loop.search(horizon, number, beat), site)
+            except Outgrown:
+                bench.loops.clear()
+                continue
+            if answer is not None:
+                bench.loops[limited] = loop
+            return answer, (loop.visited - before[0], loop.leaves - before[1], loop.cutoffs - before[2])
+
+
+def _finish(loop: Walk, passes: Passes, site: Any) -> Answer | None:
+    next(passes)
+    budget = 1
+    while not site.stopped() and (loop.limited or loop.deepest <= LONGEST_DIVE):
+        began = perf_counter()
+        if loop.run(budget) == FOUND:
+            try:
+                next(passes)
+            except StopIteration as end:
+                return end.value
+        budget = budget * 2 if perf_counter() - began < _SLICE else max(1, budget // 2)
+        budget = min(budget, 1 << 20)
+    return None
