@@ -26,6 +26,8 @@ TRIANGLE = [("A", "B", 1), ("A", "C", 5), ("B", "C", 2)]
         "Roads of the county, 2024\n\nfrom,to,km\nA,B,1\nA,C,5\nB,C,2\n",
         "Roads,,\n,,\ntown,neighbour,km\nA,B,1\nA,C,5\nB,C,2\n",
         "Roads of the county\nfrom to km\nA B 1\nA C 5\nB C 2\n",
+        "Towns,,Values\nfrom,to,km\nA,B,1\nA,C,5\nB,C,2\n",
+        "A\t\tB\t1\nA\tC 5\nB\tC\t2\n",
         "sep=;\nfrom;to;km\nA;B;1\nA;C;5\nB;C;2\n",
         "weight,target,source\n1,B,A\n5,C,A\n2,C,B\n",
         ",source,target,length\n0,A,B,1\n1,A,C,5\n2,B,C,2\n",
@@ -67,6 +69,12 @@ def test_names_stay_as_written(saved):
 )
 def test_a_first_edge_is_not_taken_for_a_header(saved, text, count):
     assert read_graph(saved("a.csv", text)).edge_count == count
+
+
+def test_names_that_look_alike_are_noted(saved):
+    assert (
+        "'Oslo' and 'OSLO' are different" in read_graph(saved("a.csv", "Oslo,Moss\nOSLO,Ski\n")).description
+    )
 
 
 def test_several_possible_costs_need_a_choice(saved):

@@ -26,10 +26,11 @@ def read_bytes(path: FilePath, limit: int = MAX_BYTES) -> bytes:
     packed = os.fspath(path).lower().endswith(".gz")
     blocks, size = [], 0
     try:
-        if os.path.getsize(path) > limit:
+        stored = os.path.getsize(path)
+        if stored > limit:
             raise too_large
         with gzip.open(path) if packed else open(path, "rb") as file:
-            while block := file.read(_BLOCK):
+            while block := file.read(_BLOCK if packed or blocks else stored + 1):
                 blocks.append(block)
                 size += len(block)
                 if size > limit:

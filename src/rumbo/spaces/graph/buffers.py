@@ -9,7 +9,7 @@ from rumbo.core.parts import Column
 # An `array`; for costs that no array can hold (fractions, decimals, huge integers), a list.
 Numbers = Any
 
-_TYPECODES = {"i4": "i", "i8": "q", "f8": "d", "u1": "B"}
+TYPECODES = {"i4": "i", "i8": "q", "f8": "d"}
 _LARGE = 100_000  # a pass over so many items takes as long interpreted as the compiled engine takes to load
 
 
@@ -26,11 +26,9 @@ def table(engine: Engine, numbers: Numbers) -> Column:
 
 
 def kept(column: Column, kind: str) -> Numbers:
-    """A copy of either engine's column, or of a NumPy array of that kind."""
-    if isinstance(column, list):
-        return array(_TYPECODES[kind], column)
-    numbers = array(_TYPECODES[kind])
-    numbers.frombytes(memoryview(column if hasattr(column, "dtype") else column.view()).cast("B"))
+    """A copy of a compiled column."""
+    numbers = array(TYPECODES[kind])
+    numbers.frombytes(column.view().cast("B"))
     return numbers[:]  # `frombytes` leaves spare room
 
 

@@ -21,7 +21,6 @@ _MOST_IN_A_ROUND = 0.1  # of that work
 _MOST_PAIRS_A_NODE = 100_000
 
 _MOST_IN_A_TASK = 500  # candidates, so that Ctrl-C or a hopeless round is seen soon
-_BURDEN = 0.5  # the importance of each shortcut that a node's removal adds, against 1 for each level
 
 
 class _Hopeless(Exception):
@@ -102,10 +101,10 @@ class _Contraction:
         self.work_left = _MOST_WORK_AN_ARC * (len(heads) + 50_000)
         self.most_work_a_round = _MOST_IN_A_ROUND * self.work_left
         self.nodes = np.arange(size, dtype=np.int32)  # the graph's own number for each node that remains
-        self.levels = np.zeros(size, np.float32)  # how many removed nodes lie in a chain below each
-        # What removing each node would add, when that was last tried. The first guess is half of the most.
+        self.levels = np.zeros(size, np.int64)  # how many removed nodes lie in a chain below each
+        # The shortcuts that removing each node adds, when that was last tried. The first guess is half of the most.
         ins, outs = self.links.degrees(size)
-        self.burdens = _BURDEN / 2 * ins * np.maximum(outs - 1, 0)
+        self.additions = ins * np.maximum(outs - 1, 0) // 2
         self.lots = np.random.default_rng(0).permutation(size)
         self.removed: list[Any] = []
         self.climbing: list[_Links] = []
@@ -124,7 +123,7 @@ class _Contraction:
         middles = links.heads[firsts]
         # A candidate's importance was out of date. It goes only if it is still the least.
         added = np.bincount(middles, minlength=size)
-        self.burdens[candidates] = _BURDEN * added[candidates]
+        self.additions[candidates] = added[candidates]
         going = candidates & self.least_important()
         needed = going[middles]
         self.remove(going, firsts[needed], seconds[needed])
@@ -134,7 +133,7 @@ class _Contraction:
 
     def least_important(self) -> Any:
         tails, heads = self.links.tails, self.links.heads
-        importance = ((self.levels + self.burdens) * 1024).astype(np.int64) << 32 | self.lots
+        importance = np.minimum(self.levels + self.additions, 1 << 30) << 32 | self.lots
         least = np.ones(len(self.nodes), bool)
         least[np.where(importance.take(tails) > importance.take(heads), tails, heads)] = False
         return least
@@ -182,8 +181,8 @@ class _Contraction:
         shortcuts = _Links(first.tails, second.heads, first.costs + second.costs, ways)
         links = _Links.joined([links[np.flatnonzero(~(leaves | enters))], shortcuts])
         self.links = links[links.cheapest()].renumbered(np.cumsum(~going, dtype=np.int32) - 1)
-        self.nodes, self.levels, self.burdens, self.lots = (
-            vector[~going] for vector in (self.nodes, self.levels, self.burdens, self.lots)
+        self.nodes, self.levels, self.additions, self.lots = (
+            vector[~going] for vector in (self.nodes, self.levels, self.additions, self.lots)
         )
 
     def hierarchy(self) -> Hierarchy:

@@ -10,7 +10,7 @@ from rumbo.spaces.graph.buffers import Numbers, engine_for, fastest, table
 
 _BINS = 1024
 _SAMPLE = 2000
-_MARGIN = 1 - 1e-9  # against rounding
+_MARGIN = 1 - 1e-12  # against rounding
 _EXACT_ARCS = 2000  # a smaller graph gets no slack, so that its heuristic is consistent too
 _SLACK_IN_ARCS = 2
 

@@ -6,8 +6,7 @@ from typing import Any
 
 from rumbo.core.bits import GOLDEN, shift_down, wrapping_add, wrapping_mul
 from rumbo.core.parts import inline
-
-EXACT_BYTES = 7  # names up to this long have codes of their own
+from rumbo.spaces.graph.words import first_bytes, word_at
 
 
 class Names(Sequence[Any]):
@@ -106,13 +105,17 @@ class PackedNames(Names):
 
 @inline
 def name_code(text: Any, start: int, end: int) -> int:
-    """A hash of these bytes. It is negative if they are more than EXACT_BYTES."""
-    code = 0
-    for at in range(start, end):
-        code = wrapping_add(wrapping_mul(code, 257), text[at] + 1)
-    return code if end - start <= EXACT_BYTES else code | -(1 << 62)
+    """The bytes themselves if they are fewer than 8; otherwise a hash of them, which is negative."""
+    if end - start < 8:
+        return first_bytes(word_at(text, start), end - start) | end - start << 56
+    code = end - start
+    while start < end:
+        word = word_at(text, min(start, end - 8))
+        code = wrapping_mul(wrapping_add(code, word ^ shift_down(word, 32)), GOLDEN)
+        start += 8
+    return code | -(1 << 62)
 
 
 @inline
 def home_slot(code: int, mask: int) -> int:
-    return shift_down(wrapping_mul(code, GOLDEN), 33) & mask
+    return shift_down(wrapping_mul(code ^ shift_down(code, 29), GOLDEN), 33) & mask

@@ -1,5 +1,6 @@
 """A graph as the general loops see it. A state is a node's number, and an action is an arc's."""
 
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -72,7 +73,7 @@ class GraphSpace(Space):
         if not self.one_goal:
             for at in range(1, len(self.goals.codes)):
                 least = min(least, self.ruler.least_cost(state, self.goals.codes[at]))
-        return int(least) if self.whole else least
+        return math.ceil(least) if self.whole else least
 
     def index(self, engine: Engine, keys: Column) -> Index:
         if not engine.compiled:

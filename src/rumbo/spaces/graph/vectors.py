@@ -1,26 +1,35 @@
 """From NumPy arrays to a graph's own, without a loop in Python."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from rumbo.spaces.graph.buffers import Numbers, kept
+from rumbo.spaces.graph.buffers import TYPECODES, Numbers, zeros
 from rumbo.spaces.graph.edges import MAX_TOTAL, Edges, check_size, checked_costs
 from rumbo.spaces.graph.names import CountedNames
 from rumbo.spaces.graph.records import edge_complaint
 
 
+def join_vectors(pieces: Sequence[Any], kind: str) -> Numbers:
+    numbers = zeros(TYPECODES[kind], sum(map(len, pieces)))
+    np.concatenate(pieces, out=np.asarray(numbers), casting="unsafe")
+    return numbers
+
+
 def pack_vector(vector: Any, kind: str) -> Numbers:
-    return kept(np.ascontiguousarray(vector, kind), kind)
+    return join_vectors([vector], kind)
 
 
-def pack_cost_vector(costs: Any) -> Numbers:
-    """As `pack_costs`."""
-    if costs.dtype.kind == "f":
-        return pack_vector(costs, "f8")
-    if costs.sum(dtype=float) >= MAX_TOTAL:
-        return costs.tolist()
-    return pack_vector(costs, "i4" if costs.max(initial=0) < 1 << 31 else "i8")
+def pack_cost_vector(*pieces: Any) -> Numbers:
+    """As `pack_costs`, for these vectors end to end."""
+    if any(piece.dtype.kind == "f" for piece in pieces):
+        return join_vectors(pieces, "f8")
+    if sum(piece.sum(dtype=float) for piece in pieces) >= MAX_TOTAL:
+        return np.concatenate(pieces).tolist()
+    return join_vectors(
+        pieces, "i4" if max(int(piece.max(initial=0)) for piece in pieces) < 1 << 31 else "i8"
+    )
 
 
 def matrix_edges(matrix: Any, weighted: bool) -> Edges:

@@ -2,9 +2,10 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
+from unicodedata import normalize
 
 from rumbo.core.errors import FormatError, brief
 from rumbo.spaces.graph.columns import COUNT_STEPS
@@ -23,7 +24,9 @@ _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 def read(path: FilePath, options: Options) -> Edges:
     content = read_bytes(path)
     if b"\0" in content:
-        raise FormatError("this is not UTF-8 text: save the file as UTF-8", path, _line_at(content, b"\0"))
+        raise FormatError(
+            "a NUL byte is no UTF-8 text: save the file as UTF-8", path, _line_at(content, b"\0")
+        )
     head = decode(content[: content.find(b"\n", _HEAD_BYTES) + 1 or None], path).split("\n")
     if _WITH_DICTIONARY.fullmatch(next((line for line in head if line.strip() and line[0] != "#"), "")):
         return _read_dictionaries(decode(content, path), path, options)
@@ -34,7 +37,7 @@ def read(path: FilePath, options: Options) -> Edges:
 
         edges = scan_edges(content, layout, path)
     edges = edges or _read_cells(decode(content, path), layout, path, options)
-    edges.notes += layout.notes()
+    edges.notes[:0] = layout.notes()
     return edges
 
 
@@ -82,7 +85,18 @@ def _read_cells(text: str, layout: Layout, path: FilePath, options: Options) -> 
     costs = None if layout.cost is None else _numbers(written, complain)
     edges = number_edges(tails, heads, costs, complain)
     edges.directed = directed
+    edges.notes += _lookalikes(edges.names)
     return edges
+
+
+def _lookalikes(names: Iterable[str]) -> list[str]:
+    """A note on the first two names that were probably meant to be one."""
+    seen: dict[str, str] = {}
+    for name in names:
+        first = seen.setdefault(normalize("NFKC", name).casefold().strip(), name)
+        if first != name and len(name) > 1:
+            return [f"{first[:40]!a} and {name[:40]!a} are different nodes"]
+    return []
 
 
 def _numbers(written: list[str], complain: Complaint) -> list[Any]:

@@ -122,8 +122,9 @@ def _separator(lines: list[str], path: FilePath) -> str:
 
     head = list(islice((line for line in lines if line.strip() and not _REMARK.match(line)), 100))
     best = max(_SEPARATORS, key=agreement)
-    if best == "\t" and any(len(line.split("\t")) == 1 < len(line.split()) for line in head[_MOST_TITLES:]):
-        return " " if len({len(line.split()) for line in head}) == 1 else best
+    tabs, fields = ({len(line.strip().split(mark)) for line in head} for mark in ("\t", None))
+    if best == "\t" and len(tabs) > 1 == len(fields):  # columns lined up with both tabs and spaces
+        return " "
     return best if agreement(best) else " "
 
 
@@ -142,7 +143,8 @@ def _header_row(rows: list[Row], options: Options) -> int | None:
                 not recurs or (set(cells) != {"u", "v"} and cells[0].lower() != "start")
             ):
                 return at
-            if len(cells) == width and _heads_numbers(cells, below, recurs):
+            above_header = below and _named_ends(below[0]) and not any(map(is_number, below[0]))
+            if len(cells) == width and not above_header and _heads_numbers(cells, below, recurs):
                 return at
         if (
             len(cells) == width
