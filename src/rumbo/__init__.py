@@ -21,7 +21,7 @@ _HOMES = {
     "paths.maximize": "maximize",
     "paths.local": "Annealing Climbing",
     "games": "AlphaBeta Game Minimax SSSStar Scout best_move game_tree read_game_tree",
-    "andor": "AOStar AndOr plan",
+    "andor": "AOStar AndOr Plan PlanResult plan",
     "heuristics": "pattern_database",
     "analysis": "check compare estimate starts_at_depth",
     "parallel": "WorkersLost count_solutions search_many",

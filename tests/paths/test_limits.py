@@ -1,5 +1,6 @@
 """Limits, progress, Ctrl-C and memory."""
 
+import gc
 import os
 import random
 import signal
@@ -8,6 +9,7 @@ import sys
 import threading
 import time
 import tracemalloc
+import weakref
 from dataclasses import replace
 
 import pytest
@@ -164,6 +166,20 @@ def test_depth_first_memory_follows_the_depth(strategy):
     grown = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert grown < 100_000
+
+
+@pytest.mark.parametrize("strategy", ["astar", "idastar", "bidirectional", "smastar:50", "climb"])
+@pytest.mark.parametrize("own", [False, True])
+def test_memory_comes_back_without_the_collector(strategy, own):
+    problem = sliding_tiles(HARD, heuristic="manhattan")
+    running = Search(problem.replace() if own else problem, strategy, compile=False)
+    result = running.run(max_expansions=2000)
+    loop = weakref.ref(running.procedure.loop)
+    gc.disable()
+    del running
+    freed = loop() is None
+    gc.enable()
+    assert freed and not result
 
 
 def test_own_agenda():

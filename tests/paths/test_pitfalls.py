@@ -258,6 +258,11 @@ def test_deep_closest_can_be_copied():
     assert pickle.loads(pickle.dumps(result)).closest.path == list(range(5001))
 
 
+def test_copied_trace_keeps_its_tree():
+    trace = pickle.loads(pickle.dumps(search(chain(3000), trace=True))).trace
+    assert all(later.node.parent is step.node is step.agenda[0] for step, later in pairwise(trace))
+
+
 def test_chain_of_a_million():
     assert search(chain(10**6), "dfs", prune="cycles").cost == 10**6
 

@@ -4,6 +4,7 @@ import linecache
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from threading import RLock
 from typing import Any, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -12,6 +13,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Kind = str | int
 # A list when interpreted, a rumbo.native.column.Column when compiled.
 Column = Any
+# Held while code is woven or lowered. CPython 3.11 fails if two threads parse at once.
+BUILDING = RLock()
 
 
 class Part:

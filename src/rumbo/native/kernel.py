@@ -9,7 +9,7 @@ from typing import Any
 
 from rumbo.core.bits import signed
 from rumbo.core.errors import CompileError
-from rumbo.core.parts import Part
+from rumbo.core.parts import BUILDING, Part
 from rumbo.core.weave.interpreted import define, failures
 from rumbo.core.weave.jumps import indent
 from rumbo.core.weave.shape import survey
@@ -26,7 +26,8 @@ def weave(method: Any) -> Callable[..., Any]:
     parts, shape = survey(method.__self__, typed=True)
     key = method.__func__, shape
     if key not in _kernels:
-        _kernels[key] = _build(method, parts)
+        with BUILDING:
+            _kernels[key] = _kernels.get(key) or _build(method, parts)
     return partial(_kernels[key], parts)
 
 

@@ -100,17 +100,19 @@ class AgendaProcedure(Procedure):
         return bool(self.loop.nodes.discarded)
 
     def closest(self, heuristic: Callable[[Any], Any] | None) -> Callable[[], Node] | Node | None:
-        nodes, decode, count = self.loop.nodes, self.setup.space.decode, len(self.loop.nodes)
+        nodes, space, count = self.loop.nodes, self.setup.space, len(self.loop.nodes)
         if count == 0:
             return None
         if nodes.informed or heuristic is None:
-            return partial(node_at, self.setup.space, nodes.route(max(nodes.closest, 0)))
+            return partial(node_at, space, nodes.route(max(nodes.closest, 0)))
         if count > _MOST_ESTIMATED_LATE:
             return None
 
         def estimate_late() -> Node:
-            h, number = min((heuristic(decode(state)), at) for at, state in enumerate(nodes.states[:count]))
-            node = node_at(self.setup.space, nodes.route(number))
+            h, number = min(
+                (heuristic(space.decode(state)), at) for at, state in enumerate(nodes.states[:count])
+            )
+            node = node_at(space, nodes.route(number))
             node.h = h
             return node
 

@@ -90,6 +90,11 @@ class BothEnds(Procedure):
         self.peak = 0
         self.signal = RUNNING
 
+    def __del__(self) -> None:
+        # The sides refer to each other, and gigabytes should not wait for the collector.
+        for agenda in getattr(self, "agendas", ()):
+            agenda.other = None
+
     @staticmethod
     def _side(setup: Setup) -> AgendaLoop:
         return build_loop(setup, lambda nodes: Approach(setup, nodes), by_cost=True)

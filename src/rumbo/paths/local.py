@@ -239,6 +239,12 @@ class Wandering(Procedure):
         self.loop = LocalLoop(setup, make_rule)
         self.run = setup.engine.sliced(self.loop.advance)
 
+    def __del__(self) -> None:
+        if hasattr(self, "loop"):
+            self.loop.rule = (
+                None  # it refers back to the loop, whose memory should not wait for the collector
+            )
+
     @property
     def steps(self) -> int:
         return self.loop.choices

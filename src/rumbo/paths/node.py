@@ -43,12 +43,18 @@ class Node:
         return f"Node({brief(self.state)}, g={self.g}, h={self.h}, depth={self.depth})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Flat, because pickle and deepcopy would recurse along the parents.
-        nodes = self.lineage()
-        columns = ([getattr(node, name) for node in nodes] for name in ("state", "action", "g", "h"))
-        states, actions, costs, estimates = columns
-        extras = {"value": self.value, "why": self.why}
-        return last_node, (Route(states, actions[1:], costs, estimates),), (None, extras)
+        # Pickle and deepcopy would recurse along the parents. Giving them some ancestors first, at halving
+        # distances, keeps the recursion logarithmic.
+        ancestors, node = [], self
+        for distance in range(1, (self.depth & -self.depth) + 1):
+            node = node.parent or node
+            if distance & distance - 1 == 0:
+                ancestors.append(node)
+        return _blank, (ancestors[::-1],), (None, {name: getattr(self, name) for name in self.__slots__})
+
+
+def _blank(_: list[Node]) -> Node:
+    return Node.__new__(Node)
 
 
 def last_node(route: Route) -> Node:

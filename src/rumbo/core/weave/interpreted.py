@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
+from rumbo.core.parts import BUILDING
 from rumbo.core.weave.jumps import indent
 from rumbo.core.weave.shape import survey
 from rumbo.core.weave.statements import Woven, weave_method
@@ -17,7 +18,10 @@ def weave(method: Any) -> Callable[..., Any]:
     parts, shape = survey(method.__self__, typed=False)
     key = method.__func__, shape
     if key not in _routines:
-        _routines[key] = _define(method, weave_method(method, parts, compiled=False))
+        with BUILDING:
+            _routines[key] = _routines.get(key) or _define(
+                method, weave_method(method, parts, compiled=False)
+            )
     return partial(_routines[key], parts)
 
 

@@ -19,23 +19,25 @@ def survey(root: Part, typed: bool) -> tuple[list[Part], Hashable]:
     """
     parts = [root]
     numbers = {id(root): 0}
-
-    def constant(value: Any) -> Any:
-        if isinstance(value, Part):
-            if id(value) not in numbers:
-                numbers[id(value)] = len(parts)
-                parts.append(value)
-            return Part, numbers[id(value)]
-        return tuple(map(constant, value)) if type(value) is tuple else (type(value), value)
-
     key: list[Any] = []
     for part in parts:
         key.append(type(part))
         for name, value in vars(part).items():
             if is_constant(value):
-                key.append((name, constant(value)))
+                key.append((name, _constant(value, parts, numbers)))
             elif typed:
                 key.append((name, tuple(map(type, value)) if type(value) is tuple else type(value)))
             else:
                 key.append(name)
     return parts, tuple(key)
+
+
+def _constant(value: Any, parts: list[Part], numbers: dict[int, int]) -> Any:
+    if isinstance(value, Part):
+        if id(value) not in numbers:
+            numbers[id(value)] = len(parts)
+            parts.append(value)
+        return Part, numbers[id(value)]
+    if type(value) is tuple:
+        return tuple(_constant(item, parts, numbers) for item in value)
+    return type(value), value

@@ -34,6 +34,7 @@ def weave_method(method: Any, parts: list[Part], compiled: bool) -> Woven:
             weaver.out.append(f"result = {weaver.source(term)}")
 
     weaver.expand(method, arguments, {}, keep)
+    del weaver.scope  # it refers back to the weaver, and would keep the parts' memory until a collection
     lines = render([Block(weaver.end, weaver.out)])
     return Woven(lines, weaver.fields, list(weaver.assigned), weaver.failures, weaver.objects)
 
