@@ -81,7 +81,7 @@ class Diagram:
         graph.graph_attr.update(attributes)
         graph.has_layout = True  # which leaves the choice to the diagram's own `layout`
         if self.backdrop is None:
-            return graph.draw(format=form)  # type: ignore[no-any-return]
+            return graph.draw(format=form)
         with TemporaryDirectory() as folder:
             file = Path(folder, BACKDROP)
             file.write_bytes(self.backdrop)

@@ -50,7 +50,7 @@ def _is_drawn(thing: Any) -> bool:
 
 def _table(thing: Any, front: int, most_rows: int | None = None) -> Table:
     if hasattr(thing, "to_table"):
-        return thing.to_table()  # type: ignore[no-any-return]
+        return thing.to_table()
     if isinstance(thing, Trace):
         return trace_table(thing, front, most_rows)
     if isinstance(thing, Result):

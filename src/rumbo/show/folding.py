@@ -19,6 +19,7 @@ def tree_diagram(depths: Iterable[int], roots: Sequence[str] = ()) -> Diagram:
     diagram = Diagram(
         ordering="out", nodesep=0.12, ranksep=0.32, splines="line", rankdir="LR" if sideways else "TB"
     )
+    diagram.attributes["outputorder"] = "edgesfirst"  # a straight edge may pass behind a tall neighbour
     diagram.node("edge", tailport="e" if sideways else "s", headport="w" if sideways else "n")
     if len(roots) > 1:  # or Graphviz would put them in an order of its own
         diagram.node("above", shape="point", style="invis", width=0, height=0)
@@ -67,16 +68,14 @@ class Folding(Generic[T]):
                 self.gaps[node] = anchor, hidden_above[above]
         self.folded = Counter(self.under.values())
 
-    def draw_edge(
-        self, diagram: Diagram, names: Mapping[T, str], node: T, words: str, look: style.Look
-    ) -> None:
+    def draw_edge(self, diagram: Diagram, names: Mapping[T, str], node: T, look: style.Look) -> None:
         """The edge down to a node, from the nearest above it that is shown. `names` are the diagram's."""
         above, skipped = self.gaps.get(node, (self.parent(node), 0))
         if skipped:
-            words, look = f"… {counted(skipped, 'node')} …", {**look, "style": "dashed"}
+            words = labels.text(f" … {counted(skipped, 'node')} … ", 9, style.FAINT)
+            look = {**look, "style": "dashed", "label": words}
         if above is not None:
-            caption = labels.text(f" {words} ", 9, style.FAINT) if words else None
-            diagram.edge(names[above], names[node], label=caption, id=f"to-{names[node]}", **look)
+            diagram.edge(names[above], names[node], id=f"to-{names[node]}", **look)
 
     def draw_folds(self, diagram: Diagram, names: Mapping[T, str]) -> None:
         """A marker under each node for those that it hides."""

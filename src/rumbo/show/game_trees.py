@@ -89,7 +89,7 @@ class GameTree:
             look = _LOOKS[_role(node)] | (style.NODES["solution"] if is_best else {})
             diagram.node(name, label=self._label(node), id=name, **look)
             marked = "solution" if is_best else "pruned" if isinstance(node, _Cut) else ""
-            self.folding.draw_edge(diagram, self.names, node, "", style.EDGES.get(marked, {}))
+            self.folding.draw_edge(diagram, self.names, node, style.EDGES.get(marked, {}))
         self.folding.draw_folds(diagram, self.names)
         return diagram
 

@@ -13,6 +13,7 @@ from rumbo.show.words import counted, figure
 
 _MOST_EDGES_A_NODE = 4  # on average; more make a hairball
 _MOST_LABELS = 80
+_MOST_STATES = 1_000  # twice as many take Graphviz eight times as long
 
 
 class StateGraph:
@@ -21,7 +22,7 @@ class StateGraph:
     def __init__(self, run: Run, room: int):
         if run.problem is None:
             raise ProblemError("the graph is drawn from the problem: give a result that still has it")
-        self.run = run
+        self.run, room = run, min(room, _MOST_STATES)
         self.states: dict[Hashable, Any] = {}
         self.costs: dict[tuple[Hashable, Hashable], Any] = {}  # of parallel edges, the cheapest
         self.beyond: set[Hashable] = set()

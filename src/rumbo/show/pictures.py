@@ -17,7 +17,7 @@ from rumbo.show.trees import SearchTree
 from rumbo.show.words import comes_from
 
 ROOM = 100
-MOST_ROOM = 5_000  # Graphviz takes minutes over more
+MOST_ROOM = 5_000
 UNTRACED = ("steps", "tour")  # the kinds that have no use for a trace
 _LEAST_MAPPED = 100  # a smaller graph is drawn with its names
 

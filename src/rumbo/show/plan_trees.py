@@ -110,9 +110,7 @@ class PlanTree:
                 look["style"] = look.get("style", "filled").removeprefix("rounded,")
                 look["margin"] = "0.05,0.02"
             diagram.node(name, label=self._label(twig), id=name, **look)
-            self.folding.draw_edge(
-                diagram, self.names, twig, "", style.EDGES["solution"] if twig.in_plan else {}
-            )
+            self.folding.draw_edge(diagram, self.names, twig, style.EDGES["solution"] if twig.in_plan else {})
         self.folding.draw_folds(diagram, self.names)
         self._draw_arcs(diagram)
         return diagram
@@ -152,9 +150,9 @@ class PlanTree:
 
     def _label(self, twig: _Twig) -> labels.Markup:
         of = twig.of
-        mark = labels.text(f" {of.label}", 11, style.LATER, bold=True) if of.label else None
+        mark = labels.text(f" [{of.label}]", 10, style.LATER, bold=True) if of.label else None
         if isinstance(of, Option):
-            return labels.beside(labels.text(_priced(of, 28), 10), mark)
+            return labels.beside(labels.text(_priced(of, 40), 10), mark)
         order = labels.text(f"#{of.order} ", 10, style.ORDER, bold=True) if of.order else None
         again = labels.text("drawn elsewhere", 8, style.FAINT) if twig.repeated else None
         return labels.stacked(
@@ -166,7 +164,7 @@ class PlanTree:
         root = self.nodes[0]
         places: dict[Subproblem | Option, list[_Twig]] = {}
         settled: set[Subproblem | Option] = set()
-        events = []
+        events: list[Event] = []
         expanded = sorted((one for one in self.homes if one.order), key=attrgetter("order"))
         for subproblem in expanded or [self.explored[0]]:
             home = self.homes[subproblem]

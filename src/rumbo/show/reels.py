@@ -108,7 +108,7 @@ class _Reel:
             }
         if timeline.own_values:
             figures["value"] = [texts[one_line(figure(node.value))] for node in nodes]
-        steps = {
+        steps: dict[str, list[int]] = {
             "node": [self.numbers[step.node] for step in timeline.steps],
             "partly": [step.expanded and not step.finished for step in timeline.steps],
             "bound": [written(step.bound) for step in timeline.steps],

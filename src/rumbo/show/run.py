@@ -34,8 +34,8 @@ class Run:
         """Equal for states that count as one."""
         key = getattr(self.problem, "key", None)
         if key is not None:
-            return key[state] if isinstance(key, Mapping) else key(state)  # type: ignore[no-any-return]
-        return state if self.problem is not None else freeze(state)  # type: ignore[no-any-return]
+            return key[state] if isinstance(key, Mapping) else key(state)
+        return state if self.problem is not None else freeze(state)
 
     @cached_property
     def solution(self) -> list[Node]:
@@ -44,14 +44,8 @@ class Run:
             return []
         keys = list(map(self.key, self.path))
         timeline = self.timeline
-        ahead: dict[Node, None] = {}  # the nodes whose line is a beginning of the path
-        behind: dict[Node, None] = {}
-        for node, at in timeline.joined.items():
-            backward = timeline.steps[at - (node.parent is not None)].backward
-            found, place = (behind, -1 - node.depth) if backward else (ahead, node.depth)
-            follows = node.depth < len(keys) and (node.parent is None or node.parent in found)
-            if follows and self.key(node.state) == keys[place]:
-                found[node] = None
+        ahead = self._following(keys)
+        behind = self._following(keys[::-1]) if any(step.backward for step in timeline.steps) else {}
 
         def fit(node: Node) -> tuple[int, bool, bool, int]:
             return node.depth, node.g == self.result.cost, node in timeline.taken, timeline.joined[node]  # type: ignore[union-attr]
@@ -60,6 +54,15 @@ class Run:
         if not behind and ends and ends[0].depth < len(keys) - 1:  # a node of a grid may jump many cells
             ends = [node for node in timeline.taken if self.key(node.state) == keys[-1]][-1:] or ends
         return [node for end in ends for node in end.lineage()]
+
+    def _following(self, keys: list[Hashable]) -> dict[Node, None]:
+        """The nodes whose line is a beginning of those states."""
+        found: dict[Node, None] = {}
+        for node in self.timeline.joined:
+            follows = node.depth < len(keys) and (node.parent is None or node.parent in found)
+            if follows and self.key(node.state) == keys[node.depth]:
+                found[node] = None
+        return found
 
     @cached_property
     def statuses(self) -> dict[Hashable, str]:

@@ -53,11 +53,11 @@ def scripted_reel(tree: Tree) -> Data:
     events = script.events
     checked_length(len(events), tree.title)
     numbers = {node: at for at, node in enumerate(nodes)}
-    born, finished, cut = dict.fromkeys(nodes, len(events) - 1), {}, set()
+    born, finished = dict.fromkeys(nodes, len(events) - 1), {}
+    cut = {node for event in events for node in event.pruned}
     for at, event in reversed(list(enumerate(events))):
         born.update(dict.fromkeys([*event.born, *event.pruned], at))
         finished.update(dict.fromkeys([*event.finished, *event.pruned], at))
-        cut.update(event.pruned)
     cells = list(zip(*map(script.row, nodes), strict=True))[: len(script.headers)]
     lines = range(len(events[0].said))
     view = {

@@ -13,7 +13,7 @@ Cell = str | Sequence[str]
 FORMS = ("table", "markdown", "latex", "csv", "html")
 _GAP = "  "
 _NARROWEST = 12  # a column of lists is not squeezed below this
-_LATEX_LINE = 90  # letters across a page
+_LATEX_LINE = 68  # letters across a page
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Table:
         form = form or "table"
         if form not in FORMS:
             raise unknown_form(form, FORMS)
-        return getattr(self, f"_as_{form}")()  # type: ignore[no-any-return]
+        return getattr(self, f"_as_{form}")()
 
     def __str__(self) -> str:
         return self._as_table()
@@ -92,7 +92,7 @@ class Table:
             if header in self.right
             else "l"
             if width == most
-            else f"p{{{width / self.width:.2f}\\linewidth}}"
+            else f"p{{{width / _LATEX_LINE * 0.9:.2f}\\linewidth}}"
             for header, most, width in zip(self.headers, full, fitted, strict=True)
         )
         kinds = list(columns)

@@ -11,6 +11,8 @@ from rumbo.show.folding import Folding, tree_diagram
 from rumbo.show.run import Run
 from rumbo.show.words import clipped, counted, figure
 
+_MOST_REFUSED = 36  # more would swamp the tree, so siblings share a node
+
 
 class SearchTree:
     """`pruned`: whether to draw the successors that were refused, if there is room for them all."""
@@ -18,11 +20,21 @@ class SearchTree:
     def __init__(self, run: Run, room: int, pruned: bool = True):
         self.run, self.timeline = run, run.timeline
         timeline = self.timeline
-        self.refused = timeline.refused
-        self.has_refused = pruned and len(timeline.joined) + self.refused <= room
-        nodes = timeline.nodes if self.has_refused else list(timeline.joined)
+        self.bundles: dict[Node, int] = {}  # a refused node that stands for so many, its siblings too
+        nodes = list(timeline.joined)
+        if pruned and len(nodes) < room:
+            with_refused = timeline.nodes if timeline.refused <= _MOST_REFUSED else self._bundled()
+            nodes = with_refused if len(with_refused) <= room else nodes
+        self.unseen = timeline.refused if len(nodes) == len(timeline.joined) else 0
         self.folding = Folding(nodes, attrgetter("parent"), room, run.solution)
         self.names = {node: f"n{at}" for at, node in enumerate(self.folding.shown)}
+
+    def _bundled(self) -> list[Node]:
+        timeline = self.timeline
+        for step in timeline.steps:
+            if refused := [node for node in step.dropped if node not in timeline.joined]:
+                self.bundles[refused[0]] = len(refused)
+        return [node for node in timeline.nodes if node in timeline.joined or node in self.bundles]
 
     def diagram(self) -> Diagram:
         shown, solution = self.folding.shown, set(self.run.solution)
@@ -33,7 +45,7 @@ class SearchTree:
             marked = "solution" if node in solution else status
             look = style.NODES[status] | style.NODES[marked]
             diagram.node(name, label=self._label(node, status), id=name, **look)
-            self.folding.draw_edge(diagram, self.names, node, _action(node), style.EDGES.get(marked, {}))
+            self.folding.draw_edge(diagram, self.names, node, style.EDGES.get(marked, {}))
         self.folding.draw_folds(diagram, self.names)
         return diagram
 
@@ -48,25 +60,23 @@ class SearchTree:
         return diagram
 
     def notes(self) -> list[str]:
-        more = f"Not drawn: {counted(self.refused, 'successor')} pruned when generated."
-        return self.folding.notes() + [more] * bool(self.refused and not self.has_refused)
+        more = f"Not drawn: {counted(self.unseen, 'successor')} pruned when generated."
+        return self.folding.notes() + [more] * bool(self.unseen)
 
     def _label(self, node: Node, status: str) -> labels.Markup:
         timeline = self.timeline
         why = labels.text(f"× {node.why}", 8, style.WHY) if status == "pruned" else None
+        if self.bundles.get(node, 1) > 1:
+            return labels.text(f"× {self.bundles[node]:,} pruned", 9, style.WHY)
         if node not in timeline.joined:
             return labels.stacked(labels.state(self.run.name(node.state), 11, style.FAINT), why, padding=0)
         step = timeline.steps[timeline.taken[node]] if node in timeline.taken else None
-        order = step and labels.text(f"#{step.index + 1}", 10, style.ORDER, bold=True)
+        order = labels.text(f"#{step.index + 1} ", 10, style.ORDER, bold=True) if step else None
         values = sums(node, timeline.informed) + f" [{clipped(figure(node.value), 20)}]" * timeline.own_values
-        heading = None
+        words = "" if node.action is None else clipped(label(node.action), 24)
         if step and node.parent is None and (step.bound is not None or step.backward):
             words = "from the goal" if step.backward else f"bound {figure(step.bound)}"
-            heading = labels.text(words, 9, style.FAINT)
+        heading = labels.text(words, 9, style.FAINT) if words else None
         name = self.run.name(node.state)
         top = [order, labels.state(name)] if "\n" in name else [labels.beside(order, labels.state(name))]
         return labels.stacked(heading, *top, labels.text(values, 10, style.FAINT), why, padding=0)
-
-
-def _action(node: Node) -> str:
-    return "" if node.action is None else clipped(label(node.action), 20)

@@ -58,7 +58,9 @@ def command(target: Target, request: Request, options: SearchOptions) -> int:
     rumbo show tiles --start "7 2 4 5 0 6 8 3 1" -o solution.png
     """
     form = checked_format(request.output)
-    strategies: list[Any] = request.strategy or [None]  # type: ignore[list-item]
+    if os.path.realpath(request.output) == os.path.realpath(target.name):
+        raise ProblemError(f"the picture would replace {target.name} itself; give it another name")
+    strategies: list[Any] = request.strategy or [None]
     if len(strategies) > 1 and form != "html":
         raise ProblemError("a picture holds one search; to see several side by side, write an .html page")
     looks: dict[str, Any] = {"kind": request.kind, "pruned": request.pruned}

@@ -19,7 +19,7 @@ class Pane {
     this.search = new (data.scripted ? ScriptedSearch : PathSearch)(data);
     this.element = byId("run").content.firstElementChild.cloneNode(true);
     document.querySelector("main").append(this.element);
-    this.part("h2").textContent = data.title;
+    Object.assign(this.part("h2"), { textContent: data.title, title: data.title });
     this.stage = this.part(".stage");
     this.views = data.views.map((view) => new VIEWS[view.kind](this.search, view));
     this.tabs = this.views.map((view) => make("button", "", view.kind));

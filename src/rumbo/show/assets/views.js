@@ -2,8 +2,9 @@
 // which gives the point to keep in sight.
 
 class DiagramView {
-  smallest = 0.75; // below this scale its text is too small to read
-  largest = 2.6;
+  // Below this scale its text is too small to read.
+  smallest = parseFloat(getComputedStyle(document.documentElement).fontSize) / 15;
+  largest = 2.6 * this.smallest;
 
   constructor(search, data) {
     Object.assign(this, data, { search });
