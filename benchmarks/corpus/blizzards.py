@@ -8,7 +8,7 @@ from rumbo import Problem
 
 
 def build(large):
-    height, width = (150, 300) if large else (6, 8)
+    height, width = (90, 180) if large else (6, 8)
     rng = random.Random(10)
     valley = ["".join(rng.choices("<>^v.", (1, 1, 1, 1, 5), k=width)) for _ in range(height)]
     period = lcm(height, width)

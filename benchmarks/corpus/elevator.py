@@ -27,5 +27,5 @@ def pairs(state):
 
 
 def build(large):
-    floors = (0, 0) * (8 if large else 1) + (1, 2) * (4 if large else 2)
+    floors = (0, 0) * (7 if large else 1) + (1, 2) * (3 if large else 2)
     return Problem(start=(0, floors), is_goal=lambda s: set(s[1]) == {3}, successors=rides, key=pairs)

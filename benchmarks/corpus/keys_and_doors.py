@@ -7,7 +7,7 @@ from rumbo import Problem
 
 
 def build(large):
-    size, letters = (61, "abcdefghijk") if large else (11, "abc")
+    size, letters = (61, "abcdefghij") if large else (11, "abc")
     cells, rng = maze(size, 3), random.Random(3)
     free = [(r, c) for r in range(size) for c in range(size) if cells[r][c] == "." and (r, c) != (1, 1)]
     for letter, (r, c) in zip(letters + letters[:2].upper(), rng.sample(free, len(letters) + 2), strict=True):

@@ -17,7 +17,7 @@ def presses(board):
 
 
 def build(large):
-    rows, cols = (3, 6) if large else (3, 3)
+    rows, cols = (4, 6) if large else (3, 3)
     board = tuple((False,) * cols for _ in range(rows))
     for cell in range(0, 12 if large else 8, 2):
         board = press(board, *divmod(cell, cols))

@@ -4,7 +4,7 @@ from rumbo import Problem
 
 
 def build(large):
-    n = 11 if large else 6
+    n = 12 if large else 6
 
     def safe(queens, col):
         row = len(queens)

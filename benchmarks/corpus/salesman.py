@@ -6,7 +6,7 @@ from rumbo import Problem
 
 
 def build(large):
-    n, rng = 16 if large else 7, random.Random(9)
+    n, rng = 17 if large else 7, random.Random(9)
     points = [(rng.randrange(100), rng.randrange(100)) for _ in range(n)]
     dist = [[abs(ax - bx) + abs(ay - by) for bx, by in points] for ax, ay in points]
     full = (1 << n) - 1

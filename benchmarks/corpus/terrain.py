@@ -8,7 +8,7 @@ from rumbo import Problem
 
 
 def build(large):
-    size = 600 if large else 15
+    size = 850 if large else 15
     height = np.random.default_rng(8).random((size, size)) * 4
     goal = (size - 1, size - 1)
 

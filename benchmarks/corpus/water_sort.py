@@ -22,7 +22,7 @@ def pours(tubes):
 
 
 def build(large):
-    colours = "RGBYOP" if large else "RGB"
+    colours = "RGBYOPW" if large else "RGB"
     drops = random.Random(11).sample(colours * DEPTH, len(colours) * DEPTH)
     tubes = tuple("".join(drops[at : at + DEPTH]) for at in range(0, len(drops), DEPTH)) + ("", "")
     return Problem(

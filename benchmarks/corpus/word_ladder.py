@@ -7,9 +7,12 @@ from rumbo import Problem
 
 
 def build(large):
-    rng, length, count = random.Random(4), 5 if large else 3, 300_000 if large else 900
-    words = {"".join(rng.choices(string.ascii_lowercase, k=length)) for _ in range(count)}
-    words |= {"a" * length, "z" * length, "b" + "a" * (length - 1), "y" + "z" * (length - 1)}
+    rng, length, letters = (
+        random.Random(4),
+        6 if large else 3,
+        "abcdefghijkl" if large else string.ascii_lowercase,
+    )
+    words = {"".join(rng.choices(letters, k=length)) for _ in range(170_000 if large else 900)}
 
     def neighbours(word):
         for i in range(len(word)):
@@ -18,4 +21,4 @@ def build(large):
                 if candidate != word and candidate in words:
                     yield candidate
 
-    return Problem(start="a" * length, goal="z" * length, successors=neighbours)
+    return Problem(start=min(words), goal="z" * length if large else max(words), successors=neighbours)

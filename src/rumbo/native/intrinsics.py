@@ -24,11 +24,15 @@ One that fails stores `fault` there and makes the calling routine return zeros.
     require(space, condition, fault), proceed(space)           the second returns if a fault is stored
     checked_add(space, a, b, fault), checked_sub, checked_mul
     checked_index(space, index, length, fault)                 the index, counted from the end if negative
+    load_R(address, index), store_R(address, index, word)      R is state (a workspace), head (a header) or item.
+                                                               LLVM is told that these never overlap
+    copy_items(to, source, count)
     allocate(space, words)                                     an address in the arena, or fault 1
 """
 
 import inspect
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -182,6 +186,36 @@ def _word_at(builder: Any, address: Any, index: Any) -> Any:
     return builder.gep(builder.inttoptr(address, WORD.as_pointer()), [index])
 
 
+def _in_region(builder: Any, instruction: Any, region: str, index: Any) -> Any:
+    """Accesses to different regions may be reordered, which lets headers and the arena's top stay in registers."""
+    if region != "item" and not isinstance(index, ir.Constant):
+        return instruction
+    describe = builder.module.add_metadata
+    name = region if region == "item" else f"{region} {index.constant}"
+    kind = describe([name, describe(["rumbo"]), WORD(0)])
+    instruction.set_metadata("tbaa", describe([kind, kind, WORD(0)]))
+    return instruction
+
+
+def _load(builder: Any, address: Any, index: Any, region: str = "state") -> Any:
+    return _in_region(builder, builder.load(_word_at(builder, address, index)), region, index)
+
+
+def _store(builder: Any, address: Any, index: Any, word: Any, region: str = "state") -> None:
+    _in_region(builder, builder.store(word, _word_at(builder, address, index)), region, index)
+
+
+def _copy_items(builder: Any, to: Any, source: Any, count: Any) -> None:
+    cgutils.raw_memmove(builder, _bytes_at(builder, to), _bytes_at(builder, source), count, 8)
+    _in_region(builder, builder.block.instructions[-1], "item", None)
+
+
+for _region in ("state", "head", "item"):
+    _define(f"load_{_region}", INT(INT, INT), partial(_load, region=_region))
+    _define(f"store_{_region}", VOID(INT, INT, INT), partial(_store, region=_region))
+_define("copy_items", VOID(INT, INT, INT), _copy_items)
+
+
 def _load_constant(builder: Any, address: Any, index: Any) -> Any:
     word = builder.load(_word_at(builder, address, index))
     word.set_metadata("invariant.load", builder.module.add_metadata([]))
@@ -199,7 +233,7 @@ _define("fused", FLOAT(FLOAT, FLOAT, FLOAT), lambda b, x, y, z: b.fma(x, y, z))
 def _fail_if(context: Any, builder: Any, space: Any, failed: Any, fault: Any) -> None:
     """Numba does not see this branch, so a check costs it no more time than an addition does."""
     with builder.if_then(failed, likely=False):
-        builder.store(fault, _word_at(builder, space, WORD(0)))
+        _store(builder, space, WORD(0), fault)
         context.call_conv.return_exc(builder)
 
 
@@ -208,7 +242,7 @@ def _require(context: Any, builder: Any, space: Any, condition: Any, fault: Any)
 
 
 def _proceed(context: Any, builder: Any, space: Any) -> None:
-    fault = builder.load(_word_at(builder, space, WORD(0)))
+    fault = _load(builder, space, WORD(0))
     _fail_if(context, builder, space, builder.icmp_signed("!=", fault, WORD(0)), fault)
 
 
@@ -234,11 +268,10 @@ def _checked_index(context: Any, builder: Any, space: Any, index: Any, length: A
 
 
 def _allocate(context: Any, builder: Any, space: Any, words: Any) -> Any:
-    top_at = _word_at(builder, space, WORD(1))
-    top, end = builder.load(top_at), builder.load(_word_at(builder, space, WORD(2)))
+    top, end = _load(builder, space, WORD(1)), _load_constant(builder, space, WORD(2))
     room = builder.lshr(builder.sub(end, top), WORD(3))
     _fail_if(context, builder, space, builder.icmp_unsigned(">", words, room), WORD(1))
-    builder.store(builder.add(top, builder.shl(words, WORD(3))), top_at)
+    _store(builder, space, WORD(1), builder.add(top, builder.shl(words, WORD(3))))
     return top
 
 

@@ -7,7 +7,6 @@ from rumbo.native.lowering import primitives
 from rumbo.native.lowering.emit import convert, routines
 from rumbo.native.lowering.emit.builder import Builder, Context
 from rumbo.native.lowering.emit.unit import (
-    ARENA,
     FAULT,
     FAULTED,
     FRESH,
@@ -88,21 +87,22 @@ class Round:
         lines = [
             f"({', '.join(f'{each}: int' for each in ('w', *names))}) -> int:",
             "proceed(w)",
-            f"store_i8(w, {TOP}, load_constant(w, {ARENA}))",
+            "reset_arena(w)",
             f"result = {inner.name}({', '.join(('w', *names))})",
-            f"if load_i8(w, {FAULT}) != 0:",
-            f"    store_i8(w, {FAULTED}, {number})",
+            f"if load_state(w, {FAULT}) != 0:",
+            f"    store_state(w, {FAULTED}, {number})",
         ]
         for at, role in enumerate(roles):
             place = f"load_constant(w, {SAVED}) + {8 * STRIDE * at}"
             if isinstance(role, Packed):
                 lines.append(f"    copy_bytes({place}, a{at}, 8 * {_words(role)})")
             else:
-                lines.append(f"    store_i8({place}, 0, a{at})")
+                lines.append(f"    store_item({place}, 0, a{at})")
         self.exports.append(self.unit.define("\n    ".join([*lines, "return result"]), name))
 
     def _export_codec(self, number: int, role: Packed) -> None:
         def encode(b: Builder, address: Word) -> None:
+            b.do(f"store_state(w, {FRESH}, load_state(w, {TOP}))")
             self._pack(b, role, convert.load(b, address, "0", role.kind), _result(b))
 
         def decode(b: Builder, address: Word) -> None:
@@ -115,7 +115,7 @@ class Round:
     def _caller(self, entry: Entry) -> routines.Body:
         def body(b: Builder, *words: Word) -> Value:
             arguments = [self._receive(b, *pair) for pair in zip(entry.parameters, words, strict=True)]
-            b.do(f"store_i8(w, {FRESH}, load_i8(w, {TOP}))")
+            b.do(f"store_state(w, {FRESH}, load_state(w, {TOP}))")
             function: Known = b.captured.derive(("entry", id(entry)), lambda: entry.function)
             result = calls.call(b, function, *arguments)
             if isinstance(entry.result, Rows):
@@ -172,7 +172,7 @@ class Round:
                 if isinstance(role, Packed):
                     self._pack(b, role, value, cursor)
                 else:
-                    b.do(f"store_i8({cursor}, 0, {self._word(b, role, value)})")
+                    b.do(f"store_item({cursor}, 0, {self._word(b, role, value)})")
                 b.assign(
                     cursor, f"{cursor} + 8 * {_words(role)}" if isinstance(role, Packed) else f"{cursor} + 8"
                 )

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from rumbo.core.errors import CompileError
-from rumbo.native.lowering.emit.convert import NeedsText
+from rumbo.core.parts import BUILDING
 from rumbo.native.lowering.emit.unit import Unit
 from rumbo.native.lowering.entries import Round
-from rumbo.native.lowering.model.captured import Captured, StartOver
+from rumbo.native.lowering.model.captured import Captured, Guesses, StartOver
 from rumbo.native.lowering.model.kinds import Unrepresentable
 from rumbo.native.lowering.model.sites import Rounds, Site
 from rumbo.native.lowering.roles import Entry
@@ -18,13 +18,11 @@ _STACK_FRAMES = 20_000  # the consumer of a generator is lowered inside it, so t
 
 
 def infer(entries: Mapping[str, Entry]) -> Round:
-    spells, by_value = False, set[type]()
-    with _deep_stack():
+    guesses = Guesses()
+    with BUILDING, _deep_stack():
         while True:
             try:
-                return _settle(entries, spells, by_value)
-            except NeedsText:
-                spells = True
+                return _settle(entries, guesses)
             except StartOver:
                 pass
             except Unrepresentable as error:
@@ -33,14 +31,14 @@ def infer(entries: Mapping[str, Entry]) -> Round:
                 raise CompileError("cannot compile values that nest ever deeper; use flat tuples") from None
 
 
-def _settle(entries: Mapping[str, Entry], spells: bool, by_value: set[type]) -> Round:
+def _settle(entries: Mapping[str, Entry], guesses: Guesses) -> Round:
     rounds = Rounds()
     site = Site(rounds)
-    captured = Captured(site["captured"], by_value)
+    captured = Captured(site["captured"], guesses)
     while rounds.number < MAX_ROUNDS:
         rounds.number += 1
         rounds.stale = False
-        lowered = Round(Unit(site, captured, spells), entries)
+        lowered = Round(Unit(site, captured), entries)
         lowered.lower()
         if not rounds.stale:
             if lowered.unit.refusals:

@@ -95,7 +95,7 @@ def splice(b: Builder, whole: Runtime, start: Value, removed: Value, added: Valu
     counts = [arithmetic.as_int(b, value) for value in (start, removed, added)]
     b.run("splice", whole.word, *counts, containers.item_kind(whole).width, results=0)
     if memory.header_words(whole.kind.cls) > memory.INDEX:
-        b.do(f"store_i8({whole.word}, {memory.INDEXED}, 0)")
+        b.do(f"store_head({whole.word}, {memory.INDEXED}, 0)")
 
 
 @Primitive
@@ -264,3 +264,8 @@ def refuse(b: Builder, construct: Known) -> Any:
 @Primitive
 def is_integer(b: Builder, value: Value) -> Value:
     return boolean(str(int(kinds.is_integer(convert.kind_of(b, value)))))
+
+
+@Primitive
+def holds_iterators(b: Builder, value: Value) -> Value:
+    return boolean(str(int(containers.span(b, value).cell.item.cls is kinds.Iterator)))

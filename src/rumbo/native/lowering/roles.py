@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from rumbo.native.lowering.model import kinds
+from rumbo.native.lowering.packing.identity import has_own_identity
 from rumbo.native.lowering.packing.layout import Layout
 
 
@@ -29,7 +30,10 @@ class Packed:
     def needs_key(self) -> bool:
         """Whether equal values, such as 1 and 1.0, may differ in their words. A key would not."""
         return any(
-            isinstance(part, kinds.Union) and kinds.is_ambiguous(part) for part in kinds.parts(self.kind)
+            has_own_identity(part)
+            or part is kinds.UNSPELT
+            or (isinstance(part, kinds.Union) and kinds.is_ambiguous(part))
+            for part in kinds.parts(self.kind)
         )
 
 

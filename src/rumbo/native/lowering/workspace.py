@@ -33,16 +33,21 @@ class Workspace:
         )
         self.slots = (ctypes.c_int64 * len(slots)).from_address(self.address)
         self.slots[:] = slots
-        self.slots[unit.ARENA], self.slots[unit.TOP], self.slots[unit.END] = arena, arena, end
+        self.slots[unit.ARENA], self.slots[unit.END] = arena, end
         self.slots[unit.RESULT], self.slots[unit.SAVED] = self.result, self.saved
         self.slots[unit.ROWS], self.slots[unit.ROWS_END] = self.rows, arena - few
+        self.clear_fault()
 
     @property
     def fault(self) -> int:
         return int(self.slots[unit.FAULT])
 
     def clear_fault(self) -> None:
-        self.slots[unit.FAULT] = self.slots[unit.DEPTH] = 0
+        """Cached results are forgotten too, since the fault may have come between two writes."""
+        slots = self.slots
+        slots[unit.FAULT] = slots[unit.DEPTH] = slots[unit.KEEPS] = 0
+        slots[unit.TOP] = slots[unit.BASE] = slots[unit.ARENA]
+        slots[unit.ERA] += 1
 
     def put_argument(self, place: int, words: Sequence[int]) -> int:
         address = self.arguments + 8 * STRIDE * place

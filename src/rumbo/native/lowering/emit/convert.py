@@ -4,17 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rumbo.native.lowering.model import kinds
-from rumbo.native.lowering.model.captured import field_names, fields_of
+from rumbo.native.lowering.model.captured import StartOver, field_names
 from rumbo.native.lowering.model.kinds import Container, Kind, Member, Record, Static, Union, Unrepresentable
 from rumbo.native.lowering.model.memory import Memory
 from rumbo.native.lowering.model.values import Bundle, Known, Method, Runtime, Stream, Value, Word, is_literal
 
 if TYPE_CHECKING:
     from rumbo.native.lowering.emit.builder import Builder
-
-
-class NeedsText(Exception):
-    """Formatted text is read after all, so it has to be made."""
 
 
 def class_of(value: Value) -> Any:
@@ -75,14 +71,12 @@ def fields(b: "Builder", value: Value) -> list[Value] | None:
         return value.fields
     if isinstance(value, Known):
         whole = value.value
-        if isinstance(whole, tuple):
-            found: Sequence[Any] = whole
-        elif field_names(type(whole)):
-            found = [getattr(whole, name) for name in field_names(type(whole))]
-        elif hasattr(whole, "__eq__") and isinstance(kind := _kind_if_any(b, value), Record):
-            found = fields_of(whole, kind)
-        else:
-            return None
+        names = field_names(type(whole))
+        if not (names or isinstance(whole, tuple)):
+            if not isinstance(kind := _kind_if_any(b, value), Record):
+                return None
+            names = kind.names
+        found = b.captured.fields_of(whole, names)
         return [b.captured.derive((value, at), lambda f=f: f, value.literal) for at, f in enumerate(found)]  # type: ignore[misc]
     if isinstance(value, Runtime) and isinstance(value.kind, Record):
         words = iter(value.words)
@@ -208,26 +202,27 @@ def apply(b: "Builder", act: Callable[..., Value | None], *values: Value) -> Val
 
 def require_spelt(b: "Builder", value: Value) -> None:
     if isinstance(value, Runtime) and value.kind is kinds.UNSPELT:
-        if not b.unit.spells:
-            raise NeedsText
+        if not b.captured.guesses.spells:
+            b.captured.guesses.spells = True
+            raise StartOver
         b.refuse("a use of formatted text, unless it is made of plain integers and strings; use a tuple")
 
 
 def load(b: "Builder", address: Word, index: Word, kind: Kind) -> Value:
     """Item number `index` of those that lie at the address."""
     if kind.width == 1:
-        return from_words(b, kind, [b.let(f"load_i8({address}, {index})")])
+        return from_words(b, kind, [b.let(f"load_item({address}, {index})")])
     start = offset(b, address, index, kind)
-    return from_words(b, kind, [b.let(f"load_i8({start}, {at})") for at in range(kind.width)])
+    return from_words(b, kind, [b.let(f"load_item({start}, {at})") for at in range(kind.width)])
 
 
 def store(b: "Builder", address: Word, index: Word, value: Runtime) -> None:
     if len(value.words) == 1:
-        b.do(f"store_i8({address}, {index}, {value.word})")
+        b.do(f"store_item({address}, {index}, {value.word})")
         return
     start = offset(b, address, index, value.kind)
     for at, word in enumerate(value.words):
-        b.do(f"store_i8({start}, {at}, {word})")
+        b.do(f"store_item({start}, {at}, {word})")
 
 
 def offset(b: "Builder", address: Word, index: Word, kind: Kind) -> Word:
@@ -239,5 +234,5 @@ def lay_out(b: "Builder", values: Sequence[Value], kind: Kind) -> Word:
     words = [word for value in values for word in coerce(b, value, kind).words]
     [address] = b.do(f"allocate(w, {len(words)})", 1)
     for at, word in enumerate(words):
-        b.do(f"store_i8({address}, {at}, {word})")
+        b.do(f"store_item({address}, {at}, {word})")
     return address

@@ -13,8 +13,8 @@ from rumbo.native.lowering.model.sites import Site
 from rumbo.native.lowering.model.values import Known
 
 # The first words of a workspace, which every routine has as `w`. The slots of the data follow.
-FAULT, TOP, END, FRESH, DEPTH, NAMES, ARENA, RESULT, ROWS, ROWS_END, KEPT_TOP, KEPT_END, FAULTED, SAVED = (
-    range(14)
+FAULT, TOP, END, FRESH, DEPTH, NAMES, ARENA, RESULT, ROWS, ROWS_END, BASE, KEEPS, ERA, FAULTED, SAVED = range(
+    15
 )
 FIRST_SLOT = 16
 OUT_OF_MEMORY, MISFIT, TOO_WIDE = 1, 2, 3
@@ -35,9 +35,8 @@ class Fault(NamedTuple):
 
 
 class Unit:
-    def __init__(self, site: Site, captured: Captured, spells: bool):
+    def __init__(self, site: Site, captured: Captured):
         self.site, self.captured = site, captured
-        self.spells = spells  # whether formatted text is really made
         self.orders_sets = False  # whether anything goes through a set in an order that is not Python's
         self.routines: dict[str, str] = {}
         self.outlined: dict[Any, Any] = {}

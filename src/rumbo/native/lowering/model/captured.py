@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from itertools import chain
 from types import MappingProxyType, ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 from rumbo.native.lowering.model import kinds
 from rumbo.native.lowering.model.kinds import Array, Container, Kind, Record, Unrepresentable, cell_at
@@ -21,14 +21,23 @@ MAX_FIELDS = 8  # a longer tuple of like items is kept in memory, not in variabl
 MAX_RECORD_WORDS = 24
 MAX_SMALL_BYTES = 256
 _SCALARS = {bool: kinds.BOOL, float: kinds.FLOAT, complex: kinds.COMPLEX, type(None): kinds.NONE}
-_HEAP_TYPE = 1 << 9  # the flag of a class written in Python
+_IMMUTABLE_TYPE, _HEAP_TYPE = 1 << 8, 1 << 9  # a class written in Python has only the second flag
+
+
+class Guesses:
+    """What is assumed until the code shows otherwise. Each change starts the inference over."""
+
+    def __init__(self) -> None:
+        self.spells = False  # whether formatted text is really made
+        self.by_value: set[type] = set()  # classes whose objects are records, not numbered members
+        self.boxed: set[tuple[type, str]] = set()  # attributes that are assigned to
 
 
 class Captured:
     """Numbers the captured objects, and remembers what was worked out from them in earlier rounds."""
 
-    def __init__(self, site: Site, by_value: set[type]):
-        self._site, self._by_value = site, by_value
+    def __init__(self, site: Site, guesses: Guesses):
+        self._site, self.guesses = site, guesses
         self._kinds: dict[int, tuple[Any, Kind]] = {}
         self._derived: dict[Any, Known] = {}
         self.members: dict[type, list[Any]] = {}
@@ -79,11 +88,19 @@ class Captured:
             return kinds.join_all(map(array_kind, values), site)
         if cls is tuple and (record := self._short_tuple(values, site, depth)):
             return record
-        if cls in (tuple, bytes, MappingProxyType, *kinds.LISTS, *kinds.SETS, *kinds.DICTS, *kinds.VIEWS):
+        if cls in (
+            tuple,
+            bytes,
+            kinds.Box,
+            MappingProxyType,
+            *kinds.LISTS,
+            *kinds.SETS,
+            *kinds.DICTS,
+            *kinds.VIEWS,
+        ):
             return self._container(cls, values, site, depth)
         if names := field_names(cls):
-            columns = [[getattr(value, name) for value in values] for name in names]
-            return Record(cls, self._columns(columns, site, depth), names)
+            return self._record(cls, names, values, site, depth)
         if issubclass(cls, type | ModuleType) or (callable(first) and not _is_plain_class(cls)):
             return kinds.join_all(map(kinds.Static, values), site)
         if issubclass(cls, numbers.Number):
@@ -92,11 +109,23 @@ class Captured:
             raise Unrepresentable(
                 f"an object of type {cls.__name__}; copy its data into lists, dicts or sets"
             )
-        if cls.__eq__ is not object.__eq__ or cls in self._by_value:
-            names = attribute_names(first)
-            columns = [[getattr(value, name, None) for value in values] for name in names]
-            return Record(cls, self._columns(columns, site, depth), names)
+        if cls.__eq__ is not object.__eq__ or cls in self.guesses.by_value:
+            return self._record(cls, attribute_names(first), values, site, depth)
         return self._member(cls, values)
+
+    def _record(
+        self, cls: type, names: tuple[str, ...], values: Collection[Any], site: Site, depth: int
+    ) -> Kind:
+        columns = zip(*(self.fields_of(value, names) for value in values), strict=True)
+        return Record(cls, self._columns(columns, site, depth), names)
+
+    def fields_of(self, value: Any, names: Sequence[str]) -> Sequence[Any]:
+        if isinstance(value, tuple):
+            return value
+        found = [(name, getattr(value, name, None)) for name in names]
+        return [
+            kinds.Box([part]) if (type(value), name) in self.guesses.boxed else part for name, part in found
+        ]
 
     def _columns(self, columns: Any, site: Site, depth: int) -> list[Kind]:
         return [self.kind_of_all(column, site[at], depth) for at, column in enumerate(columns)]
@@ -136,10 +165,14 @@ class Captured:
         return self.derive((cls, name, len(listed)), lambda: [getattr(member, name) for member in listed])
 
     def keep_by_value(self, cls: type) -> None:
-        """The functions make objects of this class, so its captured objects are records too."""
-        self._by_value.add(cls)
+        """The functions make or copy objects of this class, so its captured objects are records too."""
+        self.guesses.by_value.add(cls)
         if cls in self.members:
             raise StartOver
+
+    def box(self, cls: type, name: str) -> NoReturn:
+        self.guesses.boxed.add((cls, name))
+        raise StartOver
 
 
 class StartOver(Exception):
@@ -167,9 +200,8 @@ def attribute_names(value: Any) -> tuple[str, ...]:
 
 
 def _is_plain_class(cls: type) -> bool:
-    return cls is object or all(
-        base.__flags__ & _HEAP_TYPE
-        and base.__module__ not in ("functools", "re", "_io", "_thread", "_random")
+    return all(
+        base.__flags__ & (_IMMUTABLE_TYPE | _HEAP_TYPE) == _HEAP_TYPE and base.__module__ != "_random"
         for base in cls.__mro__[:-1]
     )
 
@@ -218,7 +250,3 @@ def numpy_scalar(cls: Any) -> Kind:
     if described == numpy.float32:
         return kinds.Scalar("float32", cls)
     raise Unrepresentable(f"NumPy's {cls.__name__}; use integers, floats, or a list made by .tolist()")
-
-
-def fields_of(value: Any, kind: Record) -> Sequence[Any]:
-    return value if isinstance(value, tuple) else [getattr(value, name, None) for name in kind.names]

@@ -107,6 +107,10 @@ class Union(Kind):
         return " or ".join(map(repr, self.members))
 
 
+class Box(list[Any]):
+    """Holds an attribute that is assigned to, so that all copies of the record see the change."""
+
+
 class Unbound:
     """Stands in a variable that has not been assigned yet."""
 

@@ -12,7 +12,7 @@ from itertools import accumulate, chain
 from typing import Any
 
 from rumbo.native.lowering.model import kinds
-from rumbo.native.lowering.model.captured import Captured, array_kind, fields_of, is_buffer, items_of
+from rumbo.native.lowering.model.captured import Captured, array_kind, is_buffer, items_of
 from rumbo.native.lowering.model.kinds import Array, Container, Kind, Member, Record, Static, Union
 from rumbo.native.memory import address_of
 
@@ -62,7 +62,7 @@ class Memory:
     def _columns(self, values: Sequence[Any], kind: Kind) -> list[Sequence[int]]:
         """For each word of the kind, that word of every value."""
         if isinstance(kind, Record):
-            by_field = zip(*(fields_of(value, kind) for value in values), strict=True)
+            by_field = zip(*(self._captured.fields_of(value, kind.names) for value in values), strict=True)
             pairs = zip(by_field, kind.fields, strict=True)
             return [column for items, field in pairs for column in self._columns(items, field)]
         if isinstance(kind, Container):
@@ -135,6 +135,8 @@ class Memory:
             return self.read(iter(rest), kind.members[tag])
         if isinstance(kind, Static):
             return kind.value
+        if kind is kinds.UNSPELT:
+            return ""
         word = next(words)
         if isinstance(kind, Member):
             return self._captured.members[kind.cls][word]
@@ -168,7 +170,7 @@ def _build(kind: Record, fields: list[Any]) -> Any:
         return tuple.__new__(kind.cls, fields)
     built = object.__new__(kind.cls)
     for name, field in zip(kind.names, fields, strict=True):
-        object.__setattr__(built, name, field)
+        object.__setattr__(built, name, field[0] if isinstance(field, kinds.Box) else field)
     return built
 
 

@@ -18,6 +18,11 @@ _ABSENT = object()
 _METHODS = (FunctionType, MethodDescriptorType, WrapperDescriptorType, type(functools.cache(len)))
 
 
+class Super(Value):
+    def __init__(self, below: type, receiver: Value):
+        self.below, self.receiver = below, receiver
+
+
 def _class_attribute(cls: type, name: str) -> Any:
     return next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), _ABSENT)
 
@@ -36,11 +41,26 @@ def call_method(b: Builder, receiver: Value, name: str, *arguments: Value) -> Va
 
 
 def get_attribute(b: Builder, value: Value, name: str) -> Value:
+    if isinstance(value, Super):
+        return convert.apply(b, lambda one: _inherited(b, value.below, one, name), value.receiver)
     if isinstance(value, Runtime) and isinstance(value.kind, kinds.Union):
         found = [_class_attribute(member.cls, name) for member in value.kind.members]
         if any(isinstance(each, _METHODS) for each in found):
             return Method(Method(b.captured.literal(objects.dispatch), b.captured.literal(name)), value)
     return convert.apply(b, lambda one: _attribute(b, one, name), value)
+
+
+def _inherited(b: Builder, below: type, receiver: Value, name: str) -> Value:
+    bases = convert.class_of(receiver).__mro__
+    later = bases[bases.index(below) + 1 :] if below in bases else ()
+    found = next((vars(base)[name] for base in later if name in vars(base)), None)
+    if found is object.__init__:
+        return b.captured.literal(tuple)  # which, like it, does nothing
+    if isinstance(found, property):
+        return calls.call_ours(b, found.fget, receiver)
+    if not isinstance(found, _METHODS):
+        b.refuse(f"`super().{name}`; name the class")
+    return Method(b.captured.derive(found, lambda: found), receiver)
 
 
 def _attribute(b: Builder, value: Value, name: str) -> Value:
@@ -92,7 +112,10 @@ def _field(b: Builder, value: Value, name: str) -> Value | None:
     kind = getattr(value, "kind", None)
     names = value.names if isinstance(value, Bundle) else kind.names if isinstance(kind, Record) else ()
     if name in names:
-        return (convert.fields(b, value) or [])[names.index(name)]
+        field = (convert.fields(b, value) or [])[names.index(name)]
+        return containers.item_at(b, field, "0") if convert.class_of(field) is kinds.Box else field
+    if name == "__dict__" and names:
+        return Bundle([get_attribute(b, value, each) for each in names], objects.Keywords, names)
     if not isinstance(value, Runtime):
         return None
     if name in ("real", "imag") and kinds.is_number(value.kind):
@@ -115,9 +138,23 @@ def _of_member(b: Builder, member: Runtime, name: str) -> Value:
 
 
 def set_attribute(b: Builder, whole: Value, name: str, value: Value) -> None:
-    if not isinstance(whole, Draft):
-        b.refuse(
-            f"an assignment to `.{name}`; an object cannot change once it is made, so make a new one, "
-            "and keep counters and caches out of the functions"
-        )
-    b.variables[whole.frame, name] = convert.settle(b, value)
+    if isinstance(whole, Draft):
+        b.variables[whole.frame, name] = convert.settle(b, value)
+    else:
+        convert.apply(b, lambda one: _set_attribute(b, one, name, value), whole)
+
+
+def _set_attribute(b: Builder, whole: Value, name: str, value: Value) -> None:
+    cls = convert.class_of(whole)
+    if not calls.is_foreign(setter := getattr(_class_attribute(cls, name), "fset", None)):
+        calls.call_ours(b, setter, whole, value)
+        return
+    names = () if isinstance(whole, Known) else getattr(convert.kind_of(b, whole), "names", ())
+    if not names:
+        b.refuse(f"an assignment to `.{name}`, which outlives the call; keep what changes in the state")
+    if name not in names or issubclass(cls, tuple) or cls.__setattr__ is not object.__setattr__:
+        b.refuse(f"an assignment to `.{name}` of a {cls.__name__}; give it that value when it is made")
+    box = (convert.fields(b, whole) or [])[names.index(name)]
+    if convert.class_of(box) is not kinds.Box:
+        b.captured.box(cls, name)
+    containers.put_at(b, containers.changeable(b, box, cls.__name__), "0", value)

@@ -1,6 +1,8 @@
 """The built-in functions that depend on kinds, and so cannot be written in the prelude."""
 
+import ast
 import copy
+import enum
 import functools
 import operator
 import typing
@@ -25,11 +27,10 @@ from rumbo.native.lowering.operations import (
     operators,
     subscripts,
 )
-from rumbo.native.lowering.prelude import iterators, tables
+from rumbo.native.lowering.prelude import dicts, iterators, tables
 from rumbo.native.lowering.registry import REPLACEMENTS, Primitive, methods, replaces
-from rumbo.native.lowering.syntax import calls
+from rumbo.native.lowering.syntax import calls, frames, memo
 
-ast = operators.ast
 _SEQUENCES = (*kinds.SPANS, *kinds.LISTS)
 _RELATIONS = {"lt": ast.Lt, "le": ast.LtE, "gt": ast.Gt, "ge": ast.GtE, "eq": ast.Eq, "ne": ast.NotEq}
 
@@ -64,16 +65,15 @@ _define(
     list, lambda b, items=None: containers.convert_to(b, items, list) if items else containers.new(b, list)
 )
 _define(typing.cast, lambda b, _, value: value)
-_define(functools.cache, lambda b, function: function)
-_define(functools.lru_cache, lambda b, function=None, **_: _decorator(b, function))
+_define(functools.cache, lambda b, function: memo.cache_locally.write(b, function))
 
 
-def _decorator(b: Builder, function: Value | None) -> Value:
-    return (
-        function
-        if function and not operators.is_number(b, function) and convert.class_of(function) is not type(None)
-        else b.captured.literal(functools.cache)
-    )
+@replaces(functools.lru_cache)
+@Primitive
+def _lru_cache(b: Builder, maxsize: Value | None = None) -> Value:
+    if maxsize and hasattr(getattr(maxsize, "value", None), "memo"):
+        return calls.call_ours(b, functools.cache, maxsize)
+    return b.captured.literal(functools.cache)
 
 
 @replaces(functools.partial)
@@ -132,6 +132,29 @@ def _getattr(b: Builder, value: Value, name: Value) -> Value:
     return among(getattr(convert.kind_of(b, value), "names", ()))
 
 
+@replaces(super)
+@Primitive
+def _super(b: Builder, cls: Any = None, receiver: Value | None = None) -> Value:
+    first = b.context.frame.definition.node.args.args[0].arg
+    return attributes.Super(
+        (cls or frames.look_up(b, "__class__")).value, receiver or frames.look_up(b, first)
+    )
+
+
+@replaces(hasattr)
+@Primitive
+def _hasattr(b: Builder, value: Value, name: Known) -> Value:
+    def act(one: Value) -> Value:
+        if folded := folding.fold(b, hasattr, one, name):
+            return folded
+        kind = convert.kind_of(b, one)
+        if isinstance(kind, kinds.Member) or not isinstance(name, Known):
+            b.refuse("this `hasattr`; use `isinstance`")
+        return boolean(str(int(name.value in getattr(kind, "names", ()) or hasattr(kind.cls, name.value))))
+
+    return convert.cases(b, value, act)
+
+
 @replaces(hash)
 @Primitive
 def _hash(b: Builder, value: Value) -> Value:
@@ -142,10 +165,22 @@ def _hash(b: Builder, value: Value) -> Value:
 
 @replaces(defaultdict)
 @Primitive
-def _defaultdict(b: Builder, factory: Value) -> Value:
+def _defaultdict(b: Builder, factory: Value, source: Value | None = None) -> Value:
     if not (isinstance(factory, Known) and convert.is_storable(factory)):
         b.refuse("a defaultdict whose default depends on a variable; use `.get`")
-    return containers.new(b, defaultdict, None, factory.value)
+    made = containers.new(b, defaultdict, None, factory.value)
+    attributes.call_method(b, made, "update", source or Bundle([]))
+    return made
+
+
+@replaces(dict)
+@Primitive
+def _dict(b: Builder, source: Value | None = None, /, **named: Value) -> Value:
+    made = calls.call_ours(b, dicts.made_from, source or Bundle([]))
+    for name, value in named.items():
+        method = ("update", value) if name == "**" else ("__setitem__", b.captured.literal(name), value)
+        attributes.call_method(b, made, *method)
+    return made
 
 
 @replaces(zip)
@@ -160,8 +195,9 @@ def _zip(b: Builder, *sources: Value, strict: Value | None = None) -> Value:
     if None not in listed and len(set(map(len, listed))) < 2:  # type: ignore[arg-type]
         rows = Bundle([containers.bundle(b, row) for row in zip(*listed, strict=True)])
         return Stream(lambda consume: iteration.iterate(b, rows, consume))
-    if sum(convert.class_of(each) is kinds.Iterator and not isinstance(each, Stream) for each in sources):
-        b.refuse("`zip` over an iterator that is kept in a variable; use a list")
+    if any(convert.class_of(each) is kinds.Iterator and not isinstance(each, Stream) for each in sources):
+        kept = Bundle([convert.settle(b, calls.call_ours(b, iter, each)) for each in sources])
+        return calls.call_ours(b, iterators.drawn_in_turn, kept, checked)
     leader = next((at for at, each in enumerate(sources) if isinstance(each, Stream)), 0)
     others = Bundle([*sources[:leader], *sources[leader + 1 :]])
     return calls.call_ours(b, iterators.zipped, sources[leader], others, b.captured.literal(leader), checked)
@@ -198,37 +234,29 @@ def _is_frozen(kind: kinds.Kind) -> bool:
     )
 
 
-@replaces(copy.copy)
-@Primitive
-def _copy(b: Builder, value: Value) -> Value:
-    def act(one: Value) -> Value:
-        if attributes.own_method(convert.class_of(one), "__copy__"):
-            return attributes.call_method(b, one, "__copy__")
-        return (
-            primitives.copy.write(b, one)
-            if convert.class_of(one) in (*kinds.LISTS, set, *kinds.DICTS)
-            else one
-        )
+def _copied(b: Builder, value: Value, deep: bool) -> Value:
+    kind, special = convert.kind_of(b, value), "__deepcopy__" if deep else "__copy__"
+    if attributes.own_method(kind.cls, special):
+        return attributes.call_method(b, value, special, *[containers.new(b, dict)] * deep)
+    if isinstance(kind, kinds.Member) and not issubclass(kind.cls, enum.Enum):
+        b.captured.keep_by_value(kind.cls)
+    if isinstance(kind, kinds.Record):
+        parts = [
+            convert.apply(b, lambda one: _copied(b, one, deep), field)
+            if deep or convert.class_of(field) is kinds.Box
+            else field
+            for field in convert.fields(b, value) or ()
+        ]
+        return Bundle(parts, kind.cls, kind.names)
+    if deep and isinstance(kind, kinds.Container) and not _is_frozen(kind.cell.item):
+        return calls.call_ours(b, tables.deep_copy, value)
+    return (
+        primitives.copy.write(b, value) if kind.cls in (*kinds.LISTS, kinds.Box, set, *kinds.DICTS) else value
+    )
 
-    return convert.apply(b, act, value)
 
-
-@replaces(copy.deepcopy)
-@Primitive
-def _deepcopy(b: Builder, value: Value) -> Value:
-    def act(one: Value) -> Value:
-        kind = convert.kind_of(b, one)
-        if attributes.own_method(kind.cls, "__deepcopy__"):
-            b.refuse(f"`deepcopy` of a {kind}, which has its own `__deepcopy__`; call a plain method")
-        if isinstance(kind, kinds.Record):
-            return Bundle(
-                [_deepcopy.write(b, field) for field in convert.fields(b, one) or ()], kind.cls, kind.names
-            )
-        if isinstance(kind, kinds.Container) and not _is_frozen(kind.cell.item):
-            return calls.call_ours(b, tables.deep_copy, one)
-        return _copy.write(b, one)
-
-    return convert.apply(b, act, value)
+_define(copy.copy, lambda b, value: convert.apply(b, lambda one: _copied(b, one, False), value))
+_define(copy.deepcopy, lambda b, value, memo=None: convert.apply(b, lambda one: _copied(b, one, True), value))
 
 
 @replaces(operator.itemgetter)

@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import enum
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -88,7 +89,7 @@ def truth(b: Builder, value: Value) -> Word:
             return truth(b, attributes.call_method(b, one, "__bool__"))
         if operators.is_number(b, number := operators.underlying(b, one)):
             return one.word if getattr(one, "kind", None) is BOOL else negation(b, equal(b, number, Known(0)))  # type: ignore[attr-defined]
-        if issubclass(cls, operators.enum.Flag):
+        if issubclass(cls, enum.Flag):
             return truth(b, attributes.get_attribute(b, one, "_value_"))
         if cls.__name__ == "ndarray":
             b.refuse("the truth of an array; test its items")
@@ -127,9 +128,7 @@ def equal(b: Builder, left: Value, right: Value) -> Word:
 
 def _is_small(value: Value) -> bool:
     if isinstance(value, Known):
-        return type(value.value) in (int, bool, str, tuple, type(None)) or isinstance(
-            value.value, operators.enum.Enum
-        )
+        return type(value.value) in (int, bool, str, tuple, type(None)) or isinstance(value.value, enum.Enum)
     return convert.is_storable(value)
 
 
@@ -272,6 +271,8 @@ def _contains(b: Builder, whole: Value, item: Value) -> Word:
     if folded := _folded(b, operator.contains, whole, item):
         return folded
     cls = convert.class_of(whole)
+    if issubclass(cls, enum.Flag):
+        return equal(b, operators.binary(b, "and", whole, item), item)
     listed = containers.fixed_items(b, whole) if issubclass(cls, tuple) else None
     if cls is str and isinstance(whole, Known) and whole.literal and convert.kind_of(b, item) is CHAR:
         listed = [b.captured.literal(letter) for letter in whole.value]

@@ -73,7 +73,7 @@ def span(b: Builder, value: Value) -> Span:
         b.refuse(f"{convert.describe(value)} where a sequence is needed")
     words = convert.coerce(b, value, kind).words
     if kind.cls not in kinds.SPANS:
-        load = "load_constant" if isinstance(value, Known) else "load_i8"
+        load = "load_constant" if isinstance(value, Known) else "load_head"
         words = tuple(b.let(f"{load}({words[0]}, {at})") for at in (memory.ADDRESS, memory.LENGTH))
     return Span(words[0], words[1], kind.cell)
 
@@ -253,12 +253,12 @@ def repeat(b: Builder, items: Value, times: Value) -> Value:
     return calls.call_ours(b, sequences.repeated, items, times)
 
 
-def changeable(b: Builder, value: Value) -> Runtime:
+def changeable(b: Builder, value: Value, name: str = "") -> Runtime:
     """The container, once it is sure to have been made during this call."""
-    what = CHANGES_SHARED.format(f"a {convert.describe(value)}")
+    what = CHANGES_SHARED.format(f"a {name or convert.describe(value)}")
     if not isinstance(value, Runtime):
         b.refuse(what)
-    fresh = b.let(f"load_i8(w, {FRESH})")
+    fresh = b.let(f"load_state(w, {FRESH})")
     fault = b.fault(f"cannot compile {what}", replay=False)
     b.do(f"require(w, below({value.word} - {fresh}, load_constant(w, {END}) - {fresh}), {fault})")
     return value

@@ -45,6 +45,6 @@ def _fingerprint(b: Builder, value: Value) -> Word:
     fields = convert.fields(b, whole) or []
     if dataclasses.is_dataclass(cls):
         fields = [
-            field for field, about in zip(fields, dataclasses.fields(cls), strict=True) if about.compare
+            attributes.get_attribute(b, whole, each.name) for each in dataclasses.fields(cls) if each.compare
         ]
     return _stirred(b, [fingerprint(b, field) for field in fields])

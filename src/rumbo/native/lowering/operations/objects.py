@@ -9,8 +9,9 @@ from typing import Any
 from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder, ages
 from rumbo.native.lowering.model.captured import field_names
+from rumbo.native.lowering.model.kinds import Box
 from rumbo.native.lowering.model.values import Bundle, Draft, Known, Value
-from rumbo.native.lowering.operations import attributes, folding, subscripts
+from rumbo.native.lowering.operations import attributes, comparison, containers, folding, subscripts
 from rumbo.native.lowering.registry import Primitive, replaces
 from rumbo.native.lowering.syntax import calls
 
@@ -104,7 +105,16 @@ def _record(b: Builder, cls: Any, values: dict[str, Value]) -> Value:
         names = tuple(sorted(values))
     if odd := set(names) ^ set(values):
         b.refuse(f"making a {cls.__name__}, because `{min(odd)}` is not both a field and always set")
-    return Bundle([convert.settle(b, values[name]) for name in names], cls, names)
+    return assemble(b, cls, {name: convert.settle(b, values[name]) for name in names})
+
+
+def assemble(b: Builder, cls: Any, values: dict[str, Value]) -> Value:
+    def field(name: str, value: Value) -> Value:
+        if (cls, name) not in b.captured.guesses.boxed:
+            return value
+        return containers.recast(b, containers.display(b, list, [value]), Box)
+
+    return Bundle([field(name, value) for name, value in values.items()], cls, tuple(values))
 
 
 @replaces(dataclasses.replace)
@@ -115,9 +125,15 @@ def replace(b: Builder, whole: Value, /, **changes: Value) -> Value:
         names = field_names(cls)
         if dataclasses.is_dataclass(cls):
             names = tuple(each.name for each in dataclasses.fields(cls) if each.init)
-        return construct(
-            b, cls, (), {name: attributes.get_attribute(b, one, name) for name in names} | changes
-        )
+        values = {name: attributes.get_attribute(b, one, name) for name in names} | changes
+        if named := values.pop("**", None):
+            known = b.captured.literal(frozenset(names))
+            b.require(comparison.truth(b, attributes.call_method(b, known, "issuperset", named)), TypeError)
+            values = {
+                name: attributes.call_method(b, named, "get", b.captured.literal(name), values[name])
+                for name in values
+            }
+        return construct(b, cls, (), values)
 
     return convert.apply(b, act, whole)
 

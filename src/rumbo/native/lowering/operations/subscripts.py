@@ -1,6 +1,7 @@
 """Indexing, slicing and unpacking."""
 
 import ast
+import enum
 import operator
 from collections import defaultdict
 from typing import Any
@@ -47,7 +48,7 @@ def _get_item(b: Builder, whole: Value, index: Value) -> Value:
         return attributes.call_method(b, whole, "__getitem__", index)
     if cls is not defaultdict and (folded := folding.fold_part(b, operator.getitem, whole, index)):
         return folded
-    if isinstance(whole, Known) and isinstance(whole.value, operators.enum.EnumType):
+    if isinstance(whole, Known) and isinstance(whole.value, enum.EnumType):
         return get_item(b, attributes.get_attribute(b, whole, "_member_map_"), index)
     if containers.is_array(b, whole):
         return convert.apply(b, lambda one: _array_item(b, convert.in_words(b, whole), one), index)

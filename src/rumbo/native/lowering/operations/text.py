@@ -31,7 +31,7 @@ def joined(b: Builder, parts: Sequence[Value]) -> Value:
 def formatted(b: Builder, value: Value, style: Value, conversion: str = "") -> Value:
     if not conversion and (folded := folding.fold(b, format, value, style)):
         return folded
-    if not b.unit.spells or not isinstance(style, Known) or is_unspelt(b, value):
+    if not b.captured.guesses.spells or not isinstance(style, Known) or is_unspelt(b, value):
         return UNSPELT
     spec = style.value
 
@@ -79,7 +79,7 @@ def _format(b: Builder, value: Value, style: Value | None = None) -> Value:
 @replaces(str.format)
 @Primitive
 def _fill(b: Builder, template: Value, /, *values: Value, **named: Value) -> Value:
-    if not (b.unit.spells and isinstance(template, Known)):
+    if not (b.captured.guesses.spells and isinstance(template, Known)):
         return UNSPELT
     parts: list[Value] = []
     unnamed = iter(range(len(values) + 1))
@@ -98,7 +98,7 @@ def _fill(b: Builder, template: Value, /, *values: Value, **named: Value) -> Val
 @replaces(str.__mod__)
 @Primitive
 def _percent(b: Builder, template: Value, values: Value) -> Value:
-    if not (b.unit.spells and isinstance(template, Known)):
+    if not (b.captured.guesses.spells and isinstance(template, Known)):
         return UNSPELT
     listed = containers.fixed_items(
         b, values if issubclass(convert.class_of(values), tuple) else Bundle([values])

@@ -36,9 +36,15 @@ class Layout:
         self.slot = slot
         self.fields: dict[Any, Field] = {}
         self.words = 1
-        self.varies = False  # whether some values take more bits than others
         self.settled = False
         self._most_bits = 0
+
+    @property
+    def varies(self) -> bool:
+        """Whether some container has been seen with more than one length."""
+        return any(
+            path[-1] == "length" and field.highest > field.lowest for path, field in self.fields.items()
+        )
 
     def write(self, slots: Any) -> None:
         slots[self.slot : self.slot + 2] = [self.words, 0]
@@ -54,7 +60,9 @@ class Layout:
             if lowest <= highest:
                 before = field.bits - field.spare
                 field.lowest, field.highest = min(field.lowest, lowest), max(field.highest, highest)
-                field.margin = min(field.margin + self.settled, 8)
+                field.margin = min(field.margin + self.settled * field.grows * 2, 8)
+                if self.settled and field.bits - field.spare == before:
+                    field.margin += field.bits < MASKED_BITS or field.bits > MASKED_BITS + 1
                 self._most_bits += max(0, field.bits - field.spare - before)
         if self._most_bits > 64 * self.words:
             room = self._most_bits * 5 // 4 if self.settled and self.varies else self._most_bits
@@ -74,11 +82,14 @@ class Layout:
         self._share_spare_bits()
 
     def _share_spare_bits(self) -> None:
-        growing = [field for field in self.fields.values() if field.grows]
+        """A field that has already taken many values is the likeliest to take more."""
+        weights = {
+            field: min(field.bits - field.spare, 4) ** 2 + 1 for field in self.fields.values() if field.grows
+        }
         unused = (64 * self.words - self._most_bits) // (2 if self.varies else 1)
-        for field in growing:
+        for field, weight in weights.items():
             field.spare = 0
-            field.spare = min(unused // len(growing), 64 - field.bits)
+            field.spare = max(0, min(unused * weight // sum(weights.values()), 64 - field.bits))
 
 
 def _signed(number: int) -> int:

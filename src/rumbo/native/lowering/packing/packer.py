@@ -8,6 +8,7 @@ from rumbo.native.lowering.model import kinds
 from rumbo.native.lowering.model.kinds import Container, Kind, Member, Record, Static, Union
 from rumbo.native.lowering.model.values import Runtime, Value, Word, float_in, real
 from rumbo.native.lowering.operations import arithmetic, attributes, containers, iteration
+from rumbo.native.lowering.packing.identity import has_own_identity, identity_of
 from rumbo.native.lowering.packing.layout import BITS, FIELD_SLOTS, LOW, MASK, WORDS, Field, Layout
 from rumbo.native.lowering.prelude import tables
 from rumbo.native.lowering.syntax import calls
@@ -16,6 +17,8 @@ Path = tuple[Any, ...]  # leads from the whole value to one part; "item" steps i
 
 
 class _Fields:
+    is_key = False
+
     def __init__(self, b: Builder, layout: Layout):
         self.b, self.layout = b, layout
 
@@ -31,6 +34,8 @@ class _Fields:
 
     def leaves(self, kind: Kind, path: Path) -> list[tuple[int, bool]] | None:
         """For each word of a flat kind, its field and whether it is a float."""
+        if self.is_key and has_own_identity(kind):
+            return None
         if isinstance(kind, Record):
             found = [self.leaves(field, (*path, at)) for at, field in enumerate(kind.fields)]
             return None if None in found else [leaf for leaves in found for leaf in leaves or ()]
@@ -40,7 +45,6 @@ class _Fields:
         return [(self.slot((*path, "word", at), kind), is_float) for at in range(kind.width)]
 
     def step_into(self, path: Path) -> Path:
-        self.layout.varies = True
         if len(path) > 4 * kinds.MAX_NESTING:
             self.b.refuse("states that nest ever deeper, as a linked list does; use a flat tuple")
         return (*path, "item")
@@ -72,15 +76,20 @@ class Packer(_Fields):
         b = self.b
         whole = convert.in_words(b, value)
         kind = whole.kind
+        if kind is kinds.UNSPELT and b.captured.guesses.spells and not self.is_key:
+            return  # as long as the key leaves it out, nothing reads it
         convert.require_spelt(b, whole)
         if (leaves := self.leaves(kind, path)) is not None:
             for (slot, is_float), word in zip(leaves, whole.words, strict=True):
                 self._put("put", slot, self._code(word, is_float))
+        elif self.is_key and has_own_identity(kind):
+            self.pack(identity_of(b, whole), (*path, "identity"))
+        elif self.is_key and kind.cls in kinds.DICTS:
+            self.pack(calls.call_ours(b, tables.frozen_pairs, whole), (*path, "pairs"))
         elif isinstance(kind, Record):
             for at, field in enumerate(convert.fields(b, whole) or ()):
                 self.pack(field, (*path, at))
         elif isinstance(kind, Union):
-            self.layout.varies = True
             convert.cases(b, whole, lambda one: self._pack_member(one, kind, path))
         elif isinstance(kind, Container) and kind.cls not in (*kinds.VIEWS, kinds.Iterator):
             self._pack_items(whole, kind, path)
@@ -153,7 +162,7 @@ class Packer(_Fields):
                     if code == "0"
                     else b.let(f"{code} << (load_constant(w, {slot + BITS}) & 63) | {part}")
                 )
-            b.do(f"store_i8({codes}, {at}, {code})")
+            b.do(f"store_item({codes}, {at}, {code})")
 
         iteration.count_up(b, lambda: length, encode)
         self._put("put_set", length_slot, codes, length, self.bits_of(leaves))
@@ -180,8 +189,9 @@ class Unpacker(_Fields):
             return Runtime(kind, [word for part in parts for word in part.words])
         if isinstance(kind, Union):
             return self._unpack_member(kind, path, self._get(self.slot((*path, "tag"), kind)), 0)
+        if kind is kinds.UNSPELT:
+            return Runtime(kind, [])
         if not isinstance(kind, Container):
-            convert.require_spelt(self.b, Runtime(kind, []))
             self.b.refuse(f"a state that holds {kind}; use tuples")
         return self._unpack_items(kind, path)
 
@@ -207,7 +217,7 @@ class Unpacker(_Fields):
         [address] = b.do(f"allocate(w, {length} * {item.width})", 1)
 
         def decode(at: Word) -> Runtime:
-            code, words = b.let(f"load_i8({codes}, {at})"), []
+            code, words = b.let(f"load_item({codes}, {at})"), []
             for slot, is_float in reversed(leaves or ()):
                 word = b.let(
                     f"wrapping_add({code} & load_constant(w, {slot + MASK}), load_constant(w, {slot + LOW}))"

@@ -9,7 +9,7 @@ from rumbo.core.errors import CompileError
 from rumbo.core.parts import Fixed, Part
 from rumbo.native.lowering.calling import PackedMemory, as_float, as_word, call1, call4, word_at
 from rumbo.native.lowering.paths.lowered import Lowered
-from rumbo.paths.space import Route, Space
+from rumbo.paths.space import Outgrown, Route, Space
 
 
 def lower_problem(problem: Any) -> Space:
@@ -143,6 +143,17 @@ class LoweredSpace(Space):
             self._link(Lowered(lowered.problem, value, like=lowered))
             self._encode_ends()
         return _Valuation(self)
+
+    def encode(self, value: Any) -> Any:
+        """The inverse of `decode`, for a state that another worker's space gave."""
+        lowered = self.python.lowered
+        words = self.python.program.fits(lowered.state, value)
+        if words is None:
+            lowered.program = lowered.program.fork()
+            lowered.program.encode(lowered.state, value)
+            lowered.problem.outgrown = lowered
+            raise Outgrown
+        return self.states.value_of(words)
 
     def decode(self, state: Any) -> Any:
         return self.python.program.decode(self.python.lowered.state, self.states.words_of(state))

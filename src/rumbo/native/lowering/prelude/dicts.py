@@ -9,8 +9,7 @@ from rumbo.native.lowering.prelude.general import Missing
 from rumbo.native.lowering.registry import replaces
 
 
-@replaces(dict)
-def _dict(source: Any = ()) -> Any:
+def made_from(source: Any) -> Any:
     if isinstance(source, dict):
         return low.copy(source, dict)
     made = low.new(dict)

@@ -87,7 +87,25 @@ def zipped(leader: Any, others: Any, place: int, strict: Any) -> Iterator[Any]:
 
 
 def columns(rows: Any, strict: Any) -> Iterator[Any]:
-    listed = [indexable(row) for row in rows]
+    if low.holds_iterators(rows):
+        return drawn_in_turn(rows, strict)
+    return _columns([indexable(row) for row in rows], strict)
+
+
+def drawn_in_turn(iterators: Any, strict: Any) -> Iterator[Any]:
+    """The same iterator may stand in several places."""
+    while True:
+        row = []
+        for iterator in iterators:
+            if not len(low.items(iterator)):
+                if strict and (row or any(len(low.items(each)) for each in iterators)):
+                    raise ValueError
+                return
+            row.append(next(iterator))
+        yield tuple(row)
+
+
+def _columns(listed: Any, strict: Any) -> Iterator[Any]:
     width = min((len(row) for row in listed), default=0)
     if strict and any(len(row) != width for row in listed):
         raise ValueError
@@ -102,9 +120,10 @@ def _iter(items: Any) -> Any:
 
 @replaces(enumerate)
 def _enumerate(iterable: Any, start: Any = 0) -> Iterator[Any]:
+    from_zero = low.is_known(start) and 0 <= start <= 1
     for item in iterable:
         yield start, item
-        start += 1
+        start = low.raw("{} + 1", start) if from_zero else start + 1
 
 
 @replaces(reversed)

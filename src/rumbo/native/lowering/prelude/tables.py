@@ -8,7 +8,7 @@ from rumbo.native.lowering import primitives as low
 from rumbo.native.lowering.model.memory import INDEX, INDEXED, MASK, MAX_SCANNED
 from rumbo.native.lowering.registry import shared
 
-WORD = "load_i8({}, {})"
+HEAD = "load_head({}, {})"
 
 
 def _key_at(table: Any, at: int) -> Any:
@@ -23,29 +23,29 @@ def find(table: Any, key: Any) -> Any:
             if _key_at(table, at) == key:
                 return at
         return -1
-    if low.raw(WORD, table, INDEXED) != count:
+    if low.raw(HEAD, table, INDEXED) != count:
         index_rest(table)
-    index, mask = low.raw(WORD, table, INDEX), low.raw(WORD, table, MASK)
+    index, mask = low.raw(HEAD, table, INDEX), low.raw(HEAD, table, MASK)
     slot = low.fingerprint(key) & mask
-    while (at := low.raw("load_i8({}, {}) - 1", index, slot)) >= 0 and _key_at(table, at) != key:
+    while (at := low.raw("load_item({}, {}) - 1", index, slot)) >= 0 and _key_at(table, at) != key:
         slot = low.raw("({} + 1) & {}", slot, mask)
     return at
 
 
 @shared
 def index_rest(table: Any) -> None:
-    done = low.raw(WORD, table, INDEXED)
-    if done == 0 or 2 * len(table) > low.raw(WORD, table, MASK):
+    done = low.raw(HEAD, table, INDEXED)
+    if done == 0 or 2 * len(table) > low.raw(HEAD, table, MASK):
         low.raw_statement("blank_index(w, {})", table)
         low.raw_statement("proceed(w)")
         done = 0
-    index, mask = low.raw(WORD, table, INDEX), low.raw(WORD, table, MASK)
+    index, mask = low.raw(HEAD, table, INDEX), low.raw(HEAD, table, MASK)
     for at in range(done, len(table)):
         slot = low.fingerprint(_key_at(table, at)) & mask
-        while low.raw(WORD, index, slot):
+        while low.raw("load_item({}, {})", index, slot):
             slot = low.raw("({} + 1) & {}", slot, mask)
-        low.raw_statement("store_i8({}, {}, {} + 1)", index, slot, at)
-    low.raw_statement("store_i8({}, {}, {})", table, INDEXED, len(table))
+        low.raw_statement("store_item({}, {}, {} + 1)", index, slot, at)
+    low.raw_statement("store_head({}, {}, {})", table, INDEXED, len(table))
 
 
 @shared

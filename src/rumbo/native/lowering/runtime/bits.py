@@ -8,9 +8,9 @@ from rumbo.native.lowering.packing import layout
 
 
 def note_misfit(w: int, field: int, value: int) -> int:
-    store_i8(w, field + layout.LOWEST, min(load_i8(w, field + layout.LOWEST), value))
-    store_i8(w, field + layout.HIGHEST, max(load_i8(w, field + layout.HIGHEST), value))
-    store_i8(w, unit.FAULT, unit.MISFIT)
+    store_state(w, field + layout.LOWEST, min(load_state(w, field + layout.LOWEST), value))
+    store_state(w, field + layout.HIGHEST, max(load_state(w, field + layout.HIGHEST), value))
+    store_state(w, unit.FAULT, unit.MISFIT)
     return 0
 
 
@@ -24,7 +24,7 @@ def fit(w: int, field: int, value: int) -> int:
 def put_bits(out: int, last: int, pending: int, at: int, code: int, bits: int) -> tuple[int, int]:
     used = at & 63
     pending |= code << used
-    store_i8(out, min(at >> 6, last), pending)
+    store_item(out, min(at >> 6, last), pending)
     return select(used + bits < 64, pending, shift_down(shift_down(code, 1), 63 - used)), at + bits
 
 
@@ -35,18 +35,20 @@ def put(w: int, field: int, out: int, last: int, pending: int, at: int, value: i
 def finish_packing(w: int, role: int, out: int, last: int, pending: int, at: int) -> int:
     word = at >> 6
     while word < last:
-        store_i8(out, word, pending)
+        store_item(out, word, pending)
         pending = 0
         word += 1
-    if unlikely(at > load_i8(w, role + layout.MOST_BITS)):
-        store_i8(w, role + layout.MOST_BITS, at)
+    if unlikely(at > load_state(w, role + layout.MOST_BITS)):
+        store_state(w, role + layout.MOST_BITS, at)
     require(w, at <= 64 * last, unit.MISFIT)
     return 0
 
 
 def get_bits(source: int, at: int) -> int:
     used = at & 63
-    return shift_down(load_i8(source, at >> 6), used) | (load_i8(source, (at >> 6) + 1) << 1 << (63 - used))
+    return shift_down(load_item(source, at >> 6), used) | (
+        load_item(source, (at >> 6) + 1) << 1 << (63 - used)
+    )
 
 
 def get(w: int, field: int, source: int, at: int) -> tuple[int, int]:
@@ -65,21 +67,21 @@ def put_set(
     if bits <= layout.MASKED_BITS:
         mask = 0
         while done < count:
-            mask |= 1 << load_i8(codes, done)
+            mask |= 1 << load_item(codes, done)
             done += 1
         return put_bits(out, last, pending, at, mask, 1 << bits)
     while done < count:
-        code = load_i8(codes, done)
+        code = load_item(codes, done)
         place = done
-        while place > 0 and load_i8(codes, place - 1) > code:
-            store_i8(codes, place, load_i8(codes, place - 1))
+        while place > 0 and load_item(codes, place - 1) > code:
+            store_item(codes, place, load_item(codes, place - 1))
             place -= 1
-        store_i8(codes, place, code)
+        store_item(codes, place, code)
         done += 1
     pending, at = put(w, field, out, last, pending, at, count)
     done = 0
     while done < count:
-        pending, at = put_bits(out, last, pending, at, load_i8(codes, done), bits)
+        pending, at = put_bits(out, last, pending, at, load_item(codes, done), bits)
         done += 1
     return pending, at
 
@@ -90,14 +92,14 @@ def get_set(w: int, field: int, source: int, at: int, bits: int) -> tuple[int, i
         mask = get_bits(source, at) & shift_down(-1, 64 - (1 << bits))
         codes = allocate(w, popcount(mask))
         while mask != 0:
-            store_i8(codes, done, trailing_zeros(mask))
+            store_item(codes, done, trailing_zeros(mask))
             mask &= wrapping_sub(mask, 1)
             done += 1
         return codes, done, at + (1 << bits)
     count, at = get(w, field, source, at)
     codes = allocate(w, count)
     while done < count:
-        store_i8(codes, done, get_bits(source, at) & shift_down(-1, 64 - bits))
+        store_item(codes, done, get_bits(source, at) & shift_down(-1, 64 - bits))
         at += bits
         done += 1
     return codes, count, at

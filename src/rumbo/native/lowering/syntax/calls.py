@@ -13,7 +13,8 @@ from typing import Any
 from rumbo.native.lowering.emit import convert, routines
 from rumbo.native.lowering.emit.builder import Builder, Label
 from rumbo.native.lowering.model.values import NOTHING, Bundle, Known, Method, Runtime, Stream, Value
-from rumbo.native.lowering.operations import attributes, containers, folding, objects, subscripts
+from rumbo.native.lowering.operations import attributes, containers, folding, objects, subscripts, text
+from rumbo.native.lowering.prelude import scalars
 from rumbo.native.lowering.registry import REPLACEMENTS, Primitive
 from rumbo.native.lowering.syntax import frames, memo, recursion, statements
 from rumbo.native.lowering.syntax.frames import Closure
@@ -28,6 +29,14 @@ _PURE = {
     operator.attrgetter,
 }  # fmt: skip
 _PURE_IN_NUMPY = ("max", "min", "sum", "item", "any", "all", "sqrt", "abs", "absolute", "mean")
+_MAKE_TEXT = (
+    "capitalize",
+    "casefold",
+    "center",
+    "expandtabs",
+    "format_map",
+    "title",
+)  # enough to name an action
 _ADVICE = {
     "print": "remove it, or print from `progress=`",
     "random": "the functions must give the same answer each time",
@@ -67,6 +76,9 @@ def _call_known(b: Builder, known: Known, arguments: Any, keywords: dict[str, Va
     def part(name: str) -> Known:
         return b.captured.derive((known, name), lambda: getattr(function, name))
 
+    if isinstance(function, Closure) and function.memo in b.variables and not keywords:
+        plain = Primitive(lambda _, *given: call_defined(b, function, given, {}))
+        return memo.call_remembered(b, b.variables[function.memo], Known(plain), arguments, lasts=False)
     if isinstance(function, Closure):
         return call_defined(b, function, arguments, keywords)
     if isinstance(function, Primitive):
@@ -101,10 +113,14 @@ def _call_known(b: Builder, known: Known, arguments: Any, keywords: dict[str, Va
         return objects.construct(b, function, arguments, keywords)
     if attributes.own_method(type(function), "__call__"):
         return _call_object(b, known, arguments, keywords)
+    if getattr(function, "__objclass__", None) is str and function.__name__ in _MAKE_TEXT:
+        return text.UNSPELT
+    if stand_in := scalars.stand_in_for(function):
+        return call_ours(b, stand_in, *arguments, **keywords)
     name = getattr(function, "__qualname__", None) or type(function).__name__
-    advice = next((text for word, text in _ADVICE.items() if word in name.lower()), None)
+    advice = next((hint for word, hint in _ADVICE.items() if word in name.lower()), None)
     b.refuse(
-        f"a call of `{name}`; {advice or 'work out its result before the search, or write it as plain loops'}"
+        f"a call of `{name}`; {advice or 'write it as plain Python, or work out its results before the search'}"
     )
 
 

@@ -1,6 +1,7 @@
 """One function for each kind of expression. `evaluate` picks it by the class of the node."""
 
 import ast
+import dataclasses
 from collections.abc import Callable
 from typing import Any
 
@@ -220,10 +221,15 @@ def _call(b: Builder, node: ast.Call) -> Value:
             keywords |= {
                 name: subscripts.get_item(b, value, b.captured.literal(name)) for name in value.value
             }
-        elif isinstance(keyword.value, ast.Dict) or not isinstance(value, Bundle):
-            b.refuse("a call with `**`; name the arguments")
-        else:
+        elif isinstance(value, Bundle):
             keywords |= dict(zip(value.names, value.fields, strict=True))
+        elif (
+            getattr(function, "value", None) in (dict, dataclasses.replace)
+            or getattr(node.func, "attr", "") == "_replace"
+        ):
+            keywords["**"] = value
+        else:
+            b.refuse("a call with `**` before a dict; name the arguments")
     if isinstance(arguments, list):
         return calls.call(b, function, *arguments, **keywords)
     return calls.call(b, function, calls.Starred(arguments), **keywords)

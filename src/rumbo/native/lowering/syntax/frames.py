@@ -40,13 +40,14 @@ class Closure:
 
     lives_in_frame = True
     defaults: dict[str, Value]
+    memo: Any = None  # the variable that holds its cached results
 
     def __init__(self, definition: Definition, frame: Frame):
         self.definition, self.frame = definition, frame
 
     @property
     def stands_alone(self) -> bool:
-        uses_variables = any(map(self.frame.owner, self.definition.free_names))
+        uses_variables = self.memo or any(map(self.frame.owner, self.definition.free_names))
         return not uses_variables and all(isinstance(value, Known) for value in self.defaults.values())
 
 

@@ -38,14 +38,14 @@ def call_recursive(b: Builder, function: Any, definition: Definition, values: di
     def body(inner: Builder, *parameters: Value) -> Value:
         inner.variables = outer | dict(zip(passed, parameters[len(values) :], strict=True))
         before = dict(inner.variables)
-        depth = inner.let(f"load_i8(w, {DEPTH})")
+        depth = inner.let(f"load_state(w, {DEPTH})")
         inner.require(f"{depth} < {MAX_DEPTH}", None, f"calls nest more than {MAX_DEPTH} deep; use a loop")
-        inner.do(f"store_i8(w, {DEPTH}, {depth} + 1)")
+        inner.do(f"store_state(w, {DEPTH}, {depth} + 1)")
         named = dict(zip(values, parameters, strict=False))
         returned = convert.settle(inner, calls.inline(inner, function, definition, named))
         if changed := [key[1] for key, value in before.items() if inner.variables.get(key) is not value]:
             inner.refuse(f"a recursive function that assigns to the outer `{changed[0]}`; return the value")
-        inner.do(f"store_i8(w, {DEPTH}, {depth})")
+        inner.do(f"store_state(w, {DEPTH}, {depth})")
         result.widen(convert.kind_of(inner, returned))
         return convert.coerce(inner, returned, result.item)
 
@@ -60,8 +60,8 @@ def call_recursive(b: Builder, function: Any, definition: Definition, values: di
 
 
 def _variables_read(b: Builder, closure: "frames.Closure", found: dict[Any, Value]) -> dict[Any, Value]:
-    for name in sorted(closure.definition.free_names):
-        key = closure.frame.owner(name), name
+    keys = [(closure.frame.owner(name), name) for name in sorted(closure.definition.free_names)]
+    for key in (*keys, closure.memo):
         if key in b.variables and key not in found:
             value = found[key] = b.variables[key]
             if isinstance(value, Known) and isinstance(value.value, frames.Closure):

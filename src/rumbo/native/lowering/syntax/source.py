@@ -39,6 +39,8 @@ class Definition:
             for each in returned
         )
         loops = any(isinstance(each, (ast.For, ast.While, *_COMPREHENSIONS)) for each in own)
+        called = {getattr(each.func, "id", None) for each in own if isinstance(each, ast.Call)}
+        self.is_quick = not loops and called <= {"abs", "divmod", "int", "len", "max", "min"}
         self.is_large = loops or len(own) > _WORTH_A_ROUTINE
 
     @property

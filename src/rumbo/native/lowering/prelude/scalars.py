@@ -1,0 +1,43 @@
+"""NumPy's functions, where they are given single numbers."""
+
+import math
+import sys
+from typing import Any
+
+from rumbo.native.lowering import primitives as low
+
+
+def _hypot(x: Any, y: Any) -> Any:
+    return low.raw_float("math.hypot({}, {})", float(x), float(y))
+
+
+def _sign(number: Any) -> Any:
+    return (number > 0) - (number < 0) + 0 * number
+
+
+def _square(number: Any) -> Any:
+    return number * number
+
+
+def _floor(number: Any) -> Any:
+    return number // 1
+
+
+def _ceil(number: Any) -> Any:
+    return -(-number // 1)
+
+
+def _clip(number: Any, lowest: Any, highest: Any) -> Any:
+    return min(max(number, lowest), highest)
+
+
+_STAND_INS = {
+    "absolute": abs, "minimum": min, "maximum": max, "int64": int, "float64": float, "sqrt": math.sqrt,
+    "isnan": math.isnan, "isinf": math.isinf, "isfinite": math.isfinite, "hypot": _hypot, "sign": _sign,
+    "square": _square, "floor": _floor, "ceil": _ceil, "clip": _clip,
+}  # fmt: skip
+
+
+def stand_in_for(function: Any) -> Any:
+    name = getattr(function, "__name__", "")
+    return _STAND_INS.get(name) if getattr(sys.modules.get("numpy"), name, None) is function else None
