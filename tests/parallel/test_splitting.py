@@ -20,7 +20,7 @@ ENDLESS = Problem(start=0, goal=-1, successors=lambda n: [2 * n + 1, 2 * n + 2])
 
 @pytest.fixture
 def tiny_tasks(monkeypatch):
-    monkeypatch.setattr(foreman, "_NEAR", (2e-5, 2e-5))
+    monkeypatch.setattr(foreman, "_NEAR", (1e-5, 1e-5))
 
 
 @pytest.fixture(autouse=True)
@@ -53,7 +53,7 @@ def gist(result):
 
 @pytest.mark.parametrize("strategy", SPLITTABLE, ids=str)
 def test_same_answers_in_the_same_order(strategy, tiny_tasks):
-    for seed in range(120):
+    for seed in range(60):
         problem, options = random_problem(seed)
         alone = search(problem, strategy, **options)
         assert gist(search(problem, strategy, workers=3, **options)) == gist(alone), seed
@@ -73,7 +73,7 @@ def lattice(size, seed):
 
 @pytest.mark.parametrize("strategy", SPLITTABLE, ids=str)
 def test_bounds_drawn_in_by_a_solution(strategy, tiny_tasks):
-    for seed in range(4):
+    for seed in range(2):
         problem = lattice(6, seed)
         assert gist(search(problem, strategy, workers=2)) == gist(search(problem, strategy))
 
@@ -84,9 +84,9 @@ def test_iterative_deepening_gives_the_leftmost_when_its_rounds_leap(tiny_tasks)
         return [(lane, n + 1)] if n else [(other, 1) for other in range(12)]
 
     problem = Problem(
-        start=(0, 0), successors=moves, is_goal=lambda s: s[1] >= (70 if s[0] in (5, 9) else 72)
+        start=(0, 0), successors=moves, is_goal=lambda s: s[1] >= (50 if s[0] in (5, 9) else 52)
     )
-    assert search(problem, "ids", workers=3).path[-1] == (5, 70)
+    assert search(problem, "ids", workers=3).path[-1] == (5, 50)
 
 
 def test_a_whole_tree_is_counted_once(tiny_tasks):

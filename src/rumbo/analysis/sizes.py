@@ -67,15 +67,18 @@ def states_by_depth(counted: list[int], paths: list[float], repeats: bool) -> li
 
 
 def _trend(counted: list[int]) -> Any:
-    """Growth by a constant factor, or by a power of the depth as on a map: whichever fits better."""
+    """Growth by a constant factor, or by a power of the depth as on a map: whichever fits better.
+
+    It is fitted to the later levels two at a time, since odd and even ones often differ.
+    """
     last = len(counted) - 1
     depths = range(max(1, min(last // 2, last - 2)), last + 1)
-    logs = [math.log(counted[depth]) for depth in depths]
+    logs = [math.log(counted[depth - 1] * counted[depth]) / 2 for depth in depths]
     fits = []
     for scale in (float, math.log):
-        places = list(map(scale, depths))
+        places = [scale(depth - 0.5) for depth in depths]
         slope, intercept = linear_regression(places, logs)
         error = sum((slope * x + intercept - y) ** 2 for x, y in zip(places, logs, strict=True))
         fits.append((error, slope, scale))
     _, slope, scale = min(fits, key=lambda fit: fit[0])
-    return lambda depth: counted[last] * math.exp(min(700, slope * (scale(depth) - scale(last))))
+    return lambda depth: math.exp(min(700, logs[-1] + slope * (scale(depth) - scale(last - 0.5))))

@@ -1,0 +1,146 @@
+"""Two workers against one, and a simulation of many. Run `python -m benchmarks.parallel` for the latter."""
+
+import csv
+import heapq
+import logging
+import random
+from contextlib import contextmanager
+from functools import partial
+from itertools import count
+from unittest.mock import patch
+
+from benchmarks.harness import SHARED, Job, timed
+from rumbo import Search, search
+from rumbo.parallel import search_many
+from rumbo.spaces import read_graph, read_grid, read_scenarios, sliding_tiles
+
+DATA = SHARED / "data"
+HARD = (7, 11, 25)  # of Korf's boards; seconds each under Manhattan distance
+MINUTE = (1, 3, 4, 10, 14, 15)
+
+
+def korf(numbers, heuristic="manhattan"):
+    with (DATA / "tiles/korf100.tsv").open() as file:
+        boards = {int(row["id"]): row["tiles"] for row in csv.DictReader(file, delimiter="\t")}
+    return [sliding_tiles(boards[number], heuristic=heuristic) for number in numbers]
+
+
+def split(numbers, **options):
+    solve = partial(search, strategy="idastar", compile=True, **options)
+    solve(korf([12])[0])
+    return timed(lambda: [solve(board).path for board in korf(numbers)])
+
+
+@contextmanager
+def cluster(workers):
+    from distributed import Client, LocalCluster
+
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.ERROR}
+    scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with (
+        LocalCluster(n_workers=workers, threads_per_worker=1, scheduler_kwargs=scheduler, **settings) as own,
+        Client(own) as client,
+    ):
+        yield client.get_executor()
+
+
+def split_on_dask(numbers):
+    with cluster(2) as executor:
+        return split(numbers, executor=executor)
+
+
+def road_queries():
+    graph, chance = read_graph(DATA / "roads/NY.gr.gz"), random.Random(1)
+    return [graph.problem(chance.randint(1, len(graph)), chance.randint(1, len(graph))) for _ in range(300)]
+
+
+def grid_queries(name):
+    grid = read_grid(DATA / "grids" / name)
+    return [grid.problem(one.start, one.goal) for one in read_scenarios(DATA / "grids" / f"{name}.scen")]
+
+
+def batch(make, workers):
+    problems = make()
+    search_many(problems[-20:], workers=workers)
+    if workers == 1:
+        return timed(lambda: [search(problem).cost for problem in problems], repeat=2)
+    return timed(lambda: [result.cost for result in search_many(problems, workers=workers)], repeat=2)
+
+
+def jobs():
+    yield Job(
+        f"IDA* on Korf's boards {HARD}",
+        {"two threads": partial(split, HARD, workers=2), "one thread": partial(split, HARD)},
+    )
+    batches = {"300 routes in New York": road_queries}
+    for name in ("random512-10-0.map", "Berlin_0_1024.map"):
+        batches[f"the scenarios of {name}"] = partial(grid_queries, name)
+    for name, make in batches.items():
+        yield Job(
+            name, {"two threads": partial(batch, make, 2), "a loop over search": partial(batch, make, 1)}
+        )
+    yield Job(
+        f"IDA* on Korf's boards {MINUTE}",
+        {"two Dask workers": partial(split_on_dask, MINUTE), "one thread": partial(split, MINUTE)},
+    )
+
+
+class SimulatedCrew:
+    """Runs each task at once, but lets it end when it would on a crew of `size` workers.
+
+    The foreman and the subtrees are the real ones. A task takes `step` seconds for each node generated, and
+    `journey` more to travel each way; the foreman spends `handling` on it, and can do nothing else meanwhile.
+    """
+
+    local = False
+    journey, handling = 0.005, 0.001
+
+    def __init__(self, size, step, recipe, workers, executor, spares):
+        from rumbo.parallel import Site
+
+        self.size, self.site = size, Site(recipe, lambda: False, spares)
+        [walker] = spares
+        walker.clock = lambda: walker.loop.generated * step
+        self.now, self.idle_from, self.ends, self.serial = 0.0, [0.0] * size, [], count()
+
+    busy = property(lambda self: len(self.ends))
+    free = property(lambda self: 2 * self.size - self.busy)
+
+    def clock(self):
+        return self.now
+
+    def start(self, tag, function, *arguments):
+        self.now += self.handling
+        outcome = function(self.site, *arguments)
+        done = max(self.now + self.journey, self.idle_from[0]) + outcome.seconds
+        heapq.heapreplace(self.idle_from, done)
+        heapq.heappush(self.ends, (done + self.journey, next(self.serial), tag, outcome))
+
+    def collect(self, timeout):
+        when, _, *ended = heapq.heappop(self.ends)
+        self.now = max(self.now, when)
+        return ended
+
+    def close(self):
+        self.ends = []
+        return []
+
+
+def simulate(board, workers, seconds):
+    """The efficiency of so many workers, were the search to take one worker so many seconds."""
+    alone = search(board, "idastar", compile=True)
+    for size in workers:
+        with patch(
+            "rumbo.parallel.splitting.Crew", partial(SimulatedCrew, size, seconds / alone.stats.generated)
+        ):
+            split = Search(board, "idastar", compile=True, workers=2)
+        assert split.run().path == alone.path
+        yield seconds / size / split.procedure.foreman.crew.now
+
+
+if __name__ == "__main__":
+    print("simulated efficiency on 2, 64 and 1,024 workers")
+    for number, board in zip(HARD, korf(HARD), strict=True):
+        for name, seconds in (("ten minutes", 600), ("an hour", 3600)):
+            figures = simulate(board, (2, 64, 1024), seconds)
+            print(f"board {number}, scaled to {name}:", *(f"{figure:.0%}" for figure in figures), flush=True)

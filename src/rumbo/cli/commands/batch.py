@@ -1,0 +1,147 @@
+"""`rumbo batch`."""
+
+import hashlib
+import json
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, redirect_stdout
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+from rumbo.cli.declare import Argument, Option
+from rumbo.cli.options import SearchOptions, StrategyName, Target
+from rumbo.cli.output import BAD_INPUT, CRASHED, EXIT_STATUS, tell
+from rumbo.core.errors import ProblemError, RumboError, brief
+
+_STATUSES = {"crashed": CRASHED, "error": BAD_INPUT, **dict(reversed(EXIT_STATUS.items()))}  # the worst first
+_NO_PART_OF_THE_QUESTION = ("compile", "max_memory")
+_MOST_BYTES = 1 << 28
+_TO_CONNECT = 10  # seconds
+
+
+@dataclass
+class Plan:
+    file: Annotated[Path | None, Argument(metavar="[FILE]")] = None
+    strategy: StrategyName = None
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Write here, and resume from what it has.")
+    ] = None
+    cluster: Annotated[
+        str | None, Option(metavar="ADDRESS", help="A Dask scheduler that you trust, as in tcp://HOST:8786.")
+    ] = None
+    paths: Annotated[bool, Option("--paths/--no-paths", help="Write each path and its actions.")] = True
+
+
+def command(target: Target, plan: Plan, options: SearchOptions) -> int:
+    """Solve each line of FILE, on all cores, and write JSON Lines as the results arrive.
+
+    A line is a board or other state, a pair of nodes, two cells, or a scenario. Limits apply to each search.
+
+    \b
+    rumbo batch tiles boards.txt --output solved.jsonl
+    rumbo batch roads.gr pairs.csv --workers 4 --no-paths
+    rumbo batch arena.map.scen --cluster tcp://127.0.0.1:8786
+    """
+    from rumbo.cli.batch_log import Log
+    from rumbo.cli.batch_queries import read_queries
+    from rumbo.parallel import WorkersLost
+    from rumbo.parallel.batch import Batch
+    from rumbo.spaces.text import format_suffix, read_text
+
+    if plan.file is None and format_suffix(target.name) != ".scen":
+        raise ProblemError("give the FILE of queries after the TARGET, as in: rumbo batch tiles boards.txt")
+    path = plan.file or Path(target.name)
+    queries = read_queries(target, path, read_text(path, _MOST_BYTES))
+    given = options.given()
+    workers = given.pop("workers", None)
+    if given.pop("combine", None):
+        raise ProblemError("--combine applies only to AND/OR problems")
+    strategy = plan.strategy or getattr(queries.module, "strategy", None)
+    batch = Batch([], strategy, given, partial(_record, plan.paths))
+    with (
+        Log(plan.output, _fingerprint(target, queries, batch, plan.paths)) as log,
+        redirect_stdout(sys.stderr),
+    ):
+        if log.done:
+            tell(f"resuming: {len(log.done):,} of {len(queries.lines):,} are done")
+        lines = []
+        for line in queries.lines:
+            try:
+                if line[0] not in log.done:
+                    batch.problems.append(queries.problem(line[1]))
+                    lines.append(line)
+            except Exception as error:
+                _report(log, path, line, error)
+        try:
+            _search(batch, lines, log, path, workers, plan.cluster and _cluster(plan.cluster, queries.module))
+        except WorkersLost as error:
+            tell(f"error: {error}. The {len(log.done):,} results so far are kept")
+            return CRASHED
+    counts = (
+        f"{log.statuses[name]:,} {name.replace('_', ' ')}"
+        for name in reversed(_STATUSES)
+        if log.statuses[name]
+    )
+    tell(", ".join(counts) or f"{path} holds no queries")
+    return next((code for name, code in _STATUSES.items() if log.statuses[name]), BAD_INPUT)
+
+
+def _search(
+    batch: Any, lines: list[tuple[int, str]], log: Any, path: Path, workers: Any, cluster: Any
+) -> None:
+    with ExitStack() as stack:
+        executor = stack.enter_context(cluster) if cluster and lines else None
+        for at, found in stack.enter_context(closing(batch.stream(workers, executor))):
+            if isinstance(found, tuple):
+                log.write(*lines[at], *found)
+            else:
+                _report(log, path, lines[at], found.error)
+
+
+def _record(with_paths: bool, result: Any) -> tuple[str, str]:
+    """Made by the worker."""
+    if not with_paths:
+        result.path = result.actions = result.find_closest = None
+    left_out = ("trace",) if with_paths else ("trace", "path", "actions", "closest")
+    fields = {name: value for name, value in result.to_dict().items() if name not in left_out}
+    return result.status, json.dumps(fields, allow_nan=False)
+
+
+def _report(log: Any, path: Path, line: tuple[int, str], error: BaseException) -> None:
+    ours = isinstance(error, RumboError)
+    status, why = ("error", str(error)) if ours else ("crashed", "".join(traceback.format_exception(error)))
+    tell(f"{path}, line {line[0]}: {why.rstrip()}")
+    log.write(*line, status, json.dumps({"status": status, "reason": why}))
+
+
+def _fingerprint(target: Target, queries: Any, batch: Any, with_paths: bool) -> str:
+    """Of all that decides the answers. The files may be renamed, and the workers may change."""
+    options = {name: value for name, value in batch.options.items() if name not in _NO_PART_OF_THE_QUESTION}
+    part = target.name.rpartition(":")[2] if queries.module and ":" in target.name else ""
+    asked = queries.lines, {**vars(target), "name": part}, batch.strategy, options, with_paths
+    with queries.source.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256")
+    digest.update(repr(asked).encode())
+    return digest.hexdigest()[:16]
+
+
+@contextmanager
+def _cluster(address: str, module: Any) -> Iterator[Any]:
+    try:
+        import cloudpickle
+        from distributed import Client
+    except ImportError:
+        raise RumboError("--cluster needs Dask: pip install 'rumbo[cluster]'") from None
+    if module is not None and not module.__name__.startswith("rumbo."):
+        cloudpickle.register_pickle_by_value(module)  # the workers do not have the user's file
+    try:
+        client = Client(address, timeout=_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise ProblemError(f"no Dask scheduler answers at {brief(address)} ({error})") from None
+    with client:
+        if not client.nthreads():
+            tell(f"waiting for a worker to join {address}")
+        yield client.get_executor()
