@@ -97,6 +97,21 @@ def test_both_engines_take_the_same_steps_and_a_copy_does_too():
     )
 
 
+def test_a_large_problem_gets_a_good_tour_at_once_and_no_claim():
+    draw = random.Random(0)
+    problem = read_tsp([(draw.random(), draw.random()) for _ in range(160)])
+    result = search(problem, compile=False, max_expansions=161)
+    assert sorted(stop.city for stop in result.path[1:]) == problem.cities
+    assert not result.optimal and result.bound < result.cost < 1.05 * result.bound
+
+
+def test_clustered_cities_are_proven_too():
+    draw = random.Random(1)
+    centres = [(draw.uniform(0, 1000), draw.uniform(0, 1000)) for _ in range(3)]
+    problem = read_tsp([(draw.gauss(x, 11), draw.gauss(y, 11)) for x, y in draw.choices(centres, k=52)])
+    assert search(problem, max_expansions=2000).optimal
+
+
 def test_a_lattice_has_many_best_tours_and_one_is_enough():
     result = search(read_tsp([(x / 3, y / 3) for x in range(6) for y in range(6)]), max_expansions=2000)
     assert result.optimal and result.cost == pytest.approx(12)
@@ -158,6 +173,9 @@ def test_latitudes_and_longitudes_are_on_the_globe(read):
         ("0 0\n1 nan\n", "line 2: 'nan' is not a number"),
         ("0 0\n1 2 3\n", "line 2: expected 2 values"),
         ("A 0 0\nA 1 1\n", "line 2: the city 'A' is given twice"),
+        ("city,x,y\nA,1,1\nTotal,1,1\n", "line 3: 'Total' is a sum"),
+        ("0.5 0 0\n", "a name or a third coordinate"),
+        ("x,y\n#DIV/0!,1\n", "line 2: '#DIV/0!' is not a number"),
         ("lat,lon\n120,0\n", "line 2: the latitude"),
         ("0 0\n" * 1025, "at most 1,024"),
         (TRIANGLE.replace(": 3", ": 4"), "DIMENSION is 4, but NODE_COORD_SECTION has 3"),

@@ -3,6 +3,9 @@
 The rest of a tour is a path through the cities left, so it costs at least their cheapest spanning tree and
 a link to each end. A penalty on a city, added to each of its links, adds the same to every such path but
 changes the tree. Penalties rise where the tree has more than two links, and fall at its leaves.
+
+They follow a running average of the trees, as in Barahona and Anbil's volume algorithm. Following the last
+tree alone left the bound up to a quarter too low on clustered cities.
 """
 
 from array import array
@@ -10,8 +13,12 @@ from array import array
 from rumbo.core.engine import Engine
 from rumbo.core.parts import Part
 
-_FAR = 1e300
-_MOMENTUM = 0.5  # the share of the last direction that is kept, against zigzags
+_FAR, _TINY = 1e300, 1e-9
+# Found by trial on random cities, even and clustered.
+_FIRST_STRIDE, _LEAST_STRIDE, _LONGER, _SHORTER = 0.3, 1e-4, 1.5, 0.7
+_PATIENCE = 5  # rounds without a better bound, before the stride shortens
+_SHARE = 0.1  # of the newest tree in the direction, at most
+_MOST_RISE = 0.05  # to aim for, as a share of the bound
 
 
 class TreeBound(Part):
@@ -38,17 +45,24 @@ class TreeBound(Part):
         for city in range(self.count):
             self.penalties[city] = self.kept[row * self.count + city]
             self.directions[city] = 0.0
-        best, stride, idle = -_FAR, 2.0, 0
-        for _ in range(rounds):
+        best, stride, idle = -_FAR, _FIRST_STRIDE, 0
+        for turn in range(rounds):
             bound = self.span(last)
+            excess, agreement, old = self.products()
             idle += 1
             if bound > best:
                 best, idle = bound, 0
                 self.keep(depth)
-            elif idle > rounds >> 4:
-                stride, idle = stride * 0.6, 0
-            if best >= enough or not self.move(stride * min(target - bound, 0.05 * abs(best))):
+                if agreement >= 0:
+                    stride = min(2.0, stride * _LONGER)
+            elif idle == _PATIENCE:
+                stride, idle = stride * _SHORTER, 0
+            if best >= enough or excess == 0 or stride < _LEAST_STRIDE:  # with no excess, the tree is a path
                 break
+            # The share that makes the direction shortest, within limits.
+            share = (old - agreement) / max(excess + old - 2 * agreement, _TINY)
+            share = max(_SHARE / 10, min(_SHARE, share)) if turn else 1.0
+            self.move(depth, share, stride * min(target - best, _MOST_RISE * abs(best)))
         return best
 
     def keep(self, depth: int) -> None:
@@ -56,20 +70,27 @@ class TreeBound(Part):
         for city in range(self.count):
             self.kept[(depth + 1) * self.count + city] = self.penalties[city]
 
-    def move(self, rise: float) -> bool:
-        """Change the penalties so as to gain about `rise`. False if the tree is a path, and so exact."""
-        squares = 0
+    def products(self) -> tuple[float, float, float]:
+        """Of the vectors of excess links and of the direction: excess², excess · direction, direction²."""
+        squares = agreement = old = 0.0
         for at in range(self.size):
-            excess = self.degrees[self.cities[at]] - 2
+            excess, direction = self.degrees[self.cities[at]] - 2, self.directions[self.cities[at]]
             squares += excess * excess
-        if squares == 0:
-            return False
-        step = rise / squares
+            agreement += excess * direction
+            old += direction * direction
+        return squares, agreement, old
+
+    def move(self, depth: int, share: float, rise: float) -> None:
+        """Blend the last tree into the direction, and go that way from the best penalties, to gain `rise`."""
+        squares = _TINY
         for at in range(self.size):
             city = self.cities[at]
-            self.directions[city] = _MOMENTUM * self.directions[city] + self.degrees[city] - 2
-            self.penalties[city] += step * self.directions[city]
-        return True
+            self.directions[city] += share * (self.degrees[city] - 2 - self.directions[city])
+            squares += self.directions[city] * self.directions[city]
+        step, row = rise / squares, (depth + 1) * self.count
+        for at in range(self.size):
+            city = self.cities[at]
+            self.penalties[city] = self.kept[row + city] + step * self.directions[city]
 
     def span(self, last: int) -> float:
         """The bound under the penalties as they are. It leaves each city's links counted in `degrees`."""

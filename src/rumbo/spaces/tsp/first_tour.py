@@ -17,7 +17,8 @@ def first_tour(engine: Engine, distances: array, nearest: array, count: int, kic
         left.remove(tour[-1])
     if count > 4:
         improver = _Improver(engine, distances, nearest, tour)
-        (engine.weave(improver.improve) if count > 12 else improver.improve)(kicks)
+        # A few kicks are over sooner than weaving would be.
+        (engine.weave(improver.improve) if engine.compiled else improver.improve)(kicks)
         tour = list(improver.best)
     return tour[tour.index(0) :] + tour[: tour.index(0)]
 

@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any
@@ -14,6 +15,7 @@ _EARTH_KM = 6371.0088
 _PLANE = ({"x"}, {"y"})
 _GLOBE = ({"lon", "lng", "long", "longitude", "longitud"}, {"lat", "latitude", "latitud"})
 _NAMES = ("name", "city", "ciudad", "nombre", "place", "label", "id")
+_REMARK = re.compile(r"#+(\s.*|[A-Za-z][a-z].*)?|EOF")  # "#1" is a name, and "#DIV/0!" an error
 _TITLE_ROWS = 20  # that may stand above the header
 
 
@@ -52,7 +54,7 @@ def read_points(text: str, path: FilePath) -> Cities:
     above, separator, header = find_header(lines) or (-1, None, [])
     points: dict[Any, Point] = {}
     for line, row in enumerate(lines[above + 1 :], above + 2):
-        if not row.strip(' \t,;|"') or row.lstrip().startswith("#") or row.strip() == "EOF":
+        if not row.strip(' \t,;|"') or _REMARK.fullmatch(row.strip()):
             continue
         if not header:
             separator = _separator(row)
@@ -62,10 +64,14 @@ def read_points(text: str, path: FilePath) -> Cities:
             name = len(points) + 1 if name is None else name
             if name in points:
                 raise ValueError(f"the city {brief(name)} is given twice")
+            if str(name).lower() in ("total", "totals"):
+                raise ValueError(f"{brief(name)} is a sum and no city: remove the row")
+            if above < 0 and re.fullmatch(r"-?\d*[.,]\d+|-\d+", str(name)):
+                raise ValueError(f"{brief(name)} may be a name or a third coordinate")
             if len(points) == MOST_CITIES:
                 raise ValueError(TOO_MANY)
         except (ValueError, csv.Error) as error:
-            hint = "" if above >= 0 else "; a header can name the columns x and y, or lat and lon"
+            hint = "" if above >= 0 else "; a header can name the columns x, y and z, or lat and lon"
             raise FormatError(f"{error}{hint}", path, line) from None
         points[name] = point
     if not points:

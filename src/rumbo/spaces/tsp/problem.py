@@ -70,7 +70,7 @@ class TourProblem(Problem):
 
     def patience(self) -> int:
         count = len(self.cities)
-        return 0 if count > _FEW else max(150, 10 * patience() // count**2)
+        return 0 if count > _FEW else max(150, 40 * patience() // count**2)
 
     def default_strategy(self) -> Strategy:
         return BranchAndBound(depth_first=True)

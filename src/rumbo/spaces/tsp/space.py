@@ -16,7 +16,8 @@ from rumbo.spaces.tsp.cities import Cities
 
 _CITY_BITS = 10
 _CITY = (1 << _CITY_BITS) - 1
-_WORD = 32  # cities
+_WORD = 63  # cities
+_MANY = 150  # cities, beyond which a tour is wanted at once, since a proof is out of reach
 _NOISE = ROUNDING / 4  # of a tour's length: more than rounding can add to a bound
 _MOST_SPENT = 2.0**52  # units
 
@@ -63,7 +64,7 @@ class TourSpace(Space):
     def __init__(self, engine: Engine, cities: Cities, order: array, length: float):
         self.names, self.whole = cities.names, cities.whole
         self.count = count = len(cities.names)
-        words = max(2, 1 << ((count - 1) // _WORD).bit_length())
+        words = next(words for words in (2, 4, 8, 17) if count <= words * _WORD)  # each is compiled apart
         self.left = _Words(1, 1 + words)
         self.state_kind = self.key_kind = 1 + words
         self.cost_kind = self.estimate_kind = "i8" if cities.whole else "f8"
@@ -73,8 +74,9 @@ class TourSpace(Space):
         self.best, self.noise = float(length), _NOISE * length
         self.unit = 1.0 if cities.whole else max(2 * length, 1e-200) / _MOST_SPENT
         # Rounds of penalties for the start and for the rest; fewer where each takes long.
-        self.first_rounds = min(10 * count, 1 + 200_000_000 // count**2)
+        self.first_rounds = min(20 * count, 1 + 25_000_000 // count**2)
         self.rounds = min(40, 1 + 600_000 // count**2)
+        self.in_haste = int(count > _MANY)  # until the first tour, its steps get no bounds of their own
 
     def pack(self, city: int, left: Any) -> Any:
         bits = sum(1 << one for one in left)
@@ -100,34 +102,37 @@ class TourSpace(Space):
                 yield child, int(step) if self.whole else step, 0
 
     def estimate(self, state: Any) -> Any:
-        return self.bounded(state, 0, 0.0)
+        return self.bounded(state, 0, 0.0, self.rounds if state[0] & _CITY else self.first_rounds)
 
     def estimate_after(self, state: Any, estimate: Any, action: Any, child: Any) -> Any:
         depth = self.count - 1 - self.left.size(state)
         known = self.bound.through(depth, child[0] & _CITY) if self.owners[depth] == self.key(state) else 0.0
-        return self.bounded(child, depth + 1, known)
+        step = self.bound.distances[(state[0] & _CITY) * self.count + (child[0] & _CITY)]
+        known = max(known, estimate - step)
+        hurries = self.in_haste == 1 and child[0] & _CITY == self.order[(state[0] & _CITY) * self.count]
+        return self.bounded(child, depth + 1, known, 0 if hurries else self.rounds)
 
-    def bounded(self, state: Any, row: int, known: float) -> Any:
+    def bounded(self, state: Any, row: int, known: float, rounds: int) -> Any:
         """`known` is a bound already, and `row` has the penalties to improve on it from."""
         last, size = state[0] & _CITY, self.left.size(state)
         spent = (state[0] >> _CITY_BITS) * self.unit
         enough = self.best - spent + (2 * self.noise - 1 if self.whole else -self.noise)
         if size == 0:
             known = self.bound.distances[last * self.count]
-            self.best = min(self.best, spent + known) if row else self.best
+            if row:
+                self.best, self.in_haste = min(self.best, spent + known), 0
             return int(known) if self.whole else known
-        if known < enough:
+        if known < enough and rounds > 0:
             self.bound.size = 0
             for city in range(self.count):
                 self.bound.cities[self.bound.size] = city
                 self.bound.size += self.left.holds(state, city)
-            rounds = self.rounds if last else self.first_rounds
             known = max(known, self.bound.ascend(last, row, self.best - spent, enough, rounds))
             self.owners[self.count - 1 - size] = self.key(state)
         if self.whole:
             return max(0, math.ceil(known - self.noise))
         # A bound that equals the best tour but for rounding must count as no better.
-        return known + 2 * self.noise if known >= enough else known
+        return max(known, enough + 2 * self.noise) if known >= enough else known
 
     def decode(self, state: Any) -> Stop:
         bits = sum(word << _WORD * at for at, word in enumerate(state[1:]))

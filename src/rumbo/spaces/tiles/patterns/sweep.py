@@ -4,7 +4,6 @@ A table keeps one bit of each distance: the second lowest. A slide changes a dis
 that bit tells which way.
 """
 
-import os
 from array import array
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -86,6 +85,8 @@ def fill(
     report: Callable[[int], object],
 ) -> None:
     """Write the pattern's table over zeros. `report` gets the number of states found, a few at a time."""
+    from rumbo.parallel.crew import cores
+
     words, first = numbering.words(pattern.size), layouts.start
     newest, alive = array("Q", [0]) * len(table), bytearray(len(layouts))
     goal = numbering.layout(pattern.size, pattern.homes, pattern.blank) - first
@@ -98,7 +99,7 @@ def fill(
         return engine.weave(part.level)(depth, begin, min(begin + share, layouts.stop))
 
     sweep((0, layouts.stop))  # nothing to do but compile, which only this thread can give up on Ctrl-C
-    with ThreadPoolExecutor(_cores()) as threads:
+    with ThreadPoolExecutor(cores()) as threads:
         for depth in count(1):
             total = 0
             for found in threads.map(sweep, [(depth, begin) for begin in layouts[::share]]):
@@ -106,7 +107,3 @@ def fill(
                 report(found)
             if not total:
                 return
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
