@@ -171,7 +171,11 @@ def query_job(name, make, positioned, ours=("rumbo", "prepared"), repeat=2):
     solvers = {name if name == "rumbo" else f"rumbo, {name}": solvers[name] for name in ours}
     for algorithm in ["BiDijkstra", "AStar", "BiAStar"][: 3 if positioned else 1]:
         solvers[f"w9-pathfinding {algorithm}"] = partial(w9, algorithm=algorithm)
-    solvers |= {"networkit": networkit, "rustworkx": rustworkx, "igraph": igraph, "scipy": scipy}
+    solvers["networkit"] = networkit
+    if (
+        name.startswith("roads") and "without" not in name
+    ):  # these three are far behind wherever they are tried
+        solvers |= {"rustworkx": rustworkx, "igraph": igraph, "scipy": scipy}
     return Job(name, {label: partial(queries, make, solver, repeat) for label, solver in solvers.items()})
 
 
@@ -217,7 +221,7 @@ def loading(kind, reader, edges=1_000_000):
 
 def jobs():
     ours = ("rumbo", "prepared", "astar")
-    yield query_job("roads: New York", partial(road, "NY.gr.gz", 20), True, ours)
+    yield query_job("roads: New York with positions", partial(road, "NY.gr.gz", 20), True, ours)
     yield query_job(
         "roads: New York without positions", partial(road, "NY.gr.gz", 20, False), False, ours[:1]
     )

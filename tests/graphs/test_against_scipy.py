@@ -142,6 +142,16 @@ def test_a_query_stops_at_a_limit_and_goes_on():
     assert search(graph.problem(1, 150), max_cost=lowest * 0.99).status == "limit"
 
 
+@pytest.mark.parametrize("toll", [1e5, 1e15, 2**31 - 1])
+def test_costs_that_differ_only_in_their_last_digits(toll):
+    graph, edges = town(5, "ties and zeros")
+    small = [(tail, head, 1 + cost * (1e-9 if toll == 1e5 else 1), at) for tail, head, cost, at in edges]
+    edges = [*small, (len(graph), 84, toll, len(small))]
+    graph = Graph.from_edges(edges, nodes=range(len(graph) + 1))
+    asked = [(len(graph) - 1, goal) for goal in graph]
+    assert graph.costs(asked) == pytest.approx(lowest_costs(graph, edges)[-1].tolist(), rel=4e-15, abs=0)
+
+
 def test_a_graph_without_bottlenecks_is_left_as_it_is():
     graph = Graph.from_edges(
         (tail, head, 1 + (tail * head) % 7) for tail in range(330) for head in range(330)
@@ -149,3 +159,8 @@ def test_a_graph_without_bottlenecks_is_left_as_it_is():
     before = graph.costs([(1, 2), (3, 4)])
     assert graph.prepare().hierarchy is None
     assert graph.costs([(1, 2), (3, 4)]) == before
+
+
+def test_rounding_puts_no_free_cycle_into_a_path():
+    graph, edges = town(119, "tenths", side=26, directed=False)
+    check(search(graph.problem(660, 355)), 660, 355, lowest_costs(graph, edges)[660, 355], edges)

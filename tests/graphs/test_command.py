@@ -39,3 +39,12 @@ def test_numbers_and_labels_name_nodes(saved):
     document = {"nodes": [{"id": 0, "name": "Oslo"}, {"id": 1}], "links": [{"source": 0, "target": 1}]}
     done = solve(saved("a.json", json.dumps(document)), "--start", "Oslo", "--goal", "1", "--json")
     assert json.loads(done.stdout)["path"] == [0, 1]
+
+
+def test_an_exercise_needs_no_options(saved):
+    path = saved(
+        "a.toml", 'start = "A"\ngoal = "C"\nedges = [["A", "B", 3], ["B", "C", 1]]\n[heuristic]\nA = 4\n'
+    )
+    assert json.loads(solve(path, "--json").stdout)["path"] == ["A", "B", "C"]
+    other = solve(path, "--goal", "B")
+    assert "heuristic is for another goal" in other.stdout + other.stderr

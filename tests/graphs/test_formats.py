@@ -44,7 +44,7 @@ def test_dimacs_with_its_coordinates(saved, either_reader):
     assert list(graph.edges()) == [(1, 2, 1), (1, 3, 5), (2, 3, 2)]
     assert dict(graph.positions) == {1: (0, 0), 2: (-1, 0), 3: (-3, 0), 4: (9, 9)}
     assert search(graph.problem(1, 3)).path == [1, 2, 3]
-    assert search(read_graph(saved("a.gr", ROADS), weight=False).problem(1, 3)).path == [1, 3]
+    assert search(read_graph(saved("a.txt", ROADS), weight=False).problem(1, 3)).path == [1, 3]
 
 
 @pytest.mark.parametrize(

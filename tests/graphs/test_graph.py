@@ -102,6 +102,11 @@ def test_hiding_lasts_for_one_problem():
         graph.problem("S", "G", hide_edges=("S", "B"))
 
 
+def test_an_array_of_edges():
+    graph = Graph.from_edges(np.array([[5, 6, 200], [6, 7, 200]], np.uint8))
+    assert repr(list(graph.edges())) == "[(5, 6, 200), (6, 7, 200)]"
+
+
 def test_networkx():
     roads = nx.MultiGraph()
     roads.add_edge("S", "G", "bus", length=7, minutes=1)

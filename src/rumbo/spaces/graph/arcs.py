@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -26,6 +27,29 @@ class Arcs:
     def sum_kind(self) -> str:
         """The kind of column that holds the cost of a path."""
         return "f8" if getattr(self.costs, "typecode", None) == "d" else "i8"
+
+    @cached_property
+    def is_even_enough(self) -> bool:
+        """Whether a sum's first seven digits nearly order paths, as they do not once one huge cost is in it."""
+        if getattr(self.costs, "typecode", None) not in ("i", "d"):
+            return False
+        usual = sorted(filter(None, self.costs[:: 1 + len(self.costs) // 1000])) or [1]
+        return bool(self.extremes[1] <= 1e6 * usual[len(usual) // 2])
+
+    @property
+    def has_free_edges(self) -> bool:
+        """Whether an edge costs nothing, or so little that a sum may round it away."""
+        least, most = self.extremes
+        return bool(least <= (most * 1e-9 if self.sum_kind == "f8" else 0))
+
+    @cached_property
+    def extremes(self) -> tuple[Any, Any]:
+        """The lowest cost and the highest."""
+        if not engine_for(self.costs).compiled:
+            return min(self.costs, default=0), max(self.costs, default=0)
+        import numpy as np
+
+        return np.min(self.costs).item(), np.max(self.costs).item()
 
     def leaving(self, node: int) -> range:
         return range(self.first[node], self.first[node + 1])

@@ -65,7 +65,7 @@ def pair_results(graph: "Graph", pairs: Iterable[Any], workers: int | None) -> l
 def pair_costs(graph: "Graph", pairs: Iterable[Any], workers: int | None) -> list[Any]:
     def cost(ends: list[int]) -> Any:
         desk, signal = graph.router.answer(graph, ends[0], ends[1], ())
-        lowest = desk.meeting.best if signal == FOUND else math.inf
+        lowest = desk.meeting.lowest_cost[0] if signal == FOUND else math.inf
         desk.give_back()
         return lowest
 

@@ -96,7 +96,8 @@ class _Contraction:
         links = _Links(tails, heads, np.asarray(arcs.costs).astype(arcs.sum_kind), ~heads)
         links = links[np.flatnonzero(tails != heads)]
         self.links = links[links.cheapest()]
-        self.threads, self.size, self.has_free_edges = threads, size, bool((links.costs == 0).any())
+        self.threads, self.size = threads, size
+        self.rough = arcs.is_even_enough
         self.most_links = _MOST_GROWTH * len(heads) + 10_000
         self.work_left = _MOST_WORK_AN_ARC * (len(heads) + 50_000)
         self.most_work_a_round = _MOST_IN_A_ROUND * self.work_left
@@ -149,7 +150,9 @@ class _Contraction:
             try:
                 witnesses, run = idle.get_nowait()
             except Empty:
-                witnesses = Witnesses(engine, forward, backward, candidates, is_candidate.view(np.uint8))
+                witnesses = Witnesses(
+                    engine, forward, backward, candidates, is_candidate.view(np.uint8), self.rough
+                )
                 run = engine.weave(witnesses.try_out)
             work = run(*span)
             if work / max(span[1] - span[0], 100) * len(candidates) > self.most_work_a_round:
@@ -199,5 +202,4 @@ class _Contraction:
             pack_vector(climbing.ways[up_order], "i4"),
             pack_vector(descending.ways[down_order], "i4"),
             pack_vector(np.concatenate(self.halves), "i4"),
-            self.has_free_edges,
         )

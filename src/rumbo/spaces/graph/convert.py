@@ -34,12 +34,16 @@ def tuple_edges(given: Any, nodes: Iterable[Any]) -> Edges:
         raise ProblemError(
             "edges must be tuples such as (from, to, cost); give a mapping to Problem(edges=…)"
         )
-    if hasattr(given, "itertuples"):  # a data frame
-        given = given.itertuples(index=False, name=None)
-    rows = given.tolist() if hasattr(given, "tolist") else list(given)
-    tails, heads, costs, actions = split_edges(
-        rows, lambda at, what: ProblemError(f"the edge {brief(rows[at])} {what}")
-    )
+    if len(getattr(given, "shape", ())) == 2 and 2 <= given.shape[1] <= 4:  # an array or a data frame
+        cells = getattr(given, "iloc", given)
+        tails, heads, costs, actions = (
+            cells[:, at].tolist() if at < given.shape[1] else None for at in range(4)
+        )
+    else:
+        rows = list(given)
+        tails, heads, costs, actions = split_edges(
+            rows, lambda at, what: ProblemError(f"the edge {brief(rows[at])} {what}")
+        )
     return number_edges(tails, heads, costs, edge_complaint(tails, heads), nodes, actions)
 
 

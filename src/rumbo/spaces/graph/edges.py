@@ -2,9 +2,10 @@
 
 import math
 from array import array
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, compress
+from itertools import chain, compress, count
 from numbers import Integral, Number
 from typing import Any
 
@@ -52,17 +53,20 @@ def number_edges(
 ) -> Edges:
     """Edges between named nodes. One of infinite cost is left out, though its ends stay."""
     check_size(0, len(tails))
+    numbers: defaultdict[Any, int] = defaultdict(count().__next__)
     try:
-        names = ListedNames(chain(nodes, chain.from_iterable(zip(tails, heads, strict=True))))
+        for node in nodes:
+            numbers.__getitem__(node)
+        ends = array("i", map(numbers.__getitem__, chain.from_iterable(zip(tails, heads, strict=True))))
     except TypeError as error:
         raise ProblemError(f"a node must be hashable, so use a tuple for a list ({error})") from None
+    tails, heads = ends[::2], ends[1::2]
     costs = [1] * len(tails) if costs is None else checked_costs(costs, complain)
     if math.inf in costs:
         passable = [cost != math.inf for cost in costs]
-        tails, heads, costs = (list(compress(column, passable)) for column in (tails, heads, costs))
-        actions = actions and list(compress(actions, passable))
-    tail_numbers, head_numbers = (array("i", map(names.numbers.__getitem__, ends)) for ends in (tails, heads))
-    return Edges(names, tail_numbers, head_numbers, pack_costs(costs), actions=actions)
+        tails, heads = (array("i", compress(column, passable)) for column in (tails, heads))
+        costs, actions = list(compress(costs, passable)), actions and list(compress(actions, passable))
+    return Edges(ListedNames(dict(numbers)), tails, heads, pack_costs(costs), actions=actions)
 
 
 def check_size(nodes: int, edges: int) -> None:

@@ -5,21 +5,24 @@ from typing import Any
 from rumbo.core.engine import Engine
 from rumbo.core.parts import Part
 from rumbo.spaces.graph.arcs import Arcs, ArcTables
+from rumbo.spaces.graph.rough_heap import RoughHeap
 
 ROOT = -1
+_IN_CACHE = 20_000  # nodes
 
 
 class Frontier(Part):
-    def __init__(self, engine: Engine, arcs: Arcs):
+    def __init__(self, engine: Engine, arcs: Arcs, rough: bool = False):
         kind, size = arcs.sum_kind, arcs.node_count
         self.arcs = ArcTables(engine, arcs)
         self.far = engine.infinity(kind)
-        self.rounds = kind == "f8"
+        self.rounds, self.compiled = kind == "f8", engine.compiled
         self.costs = engine.column(kind, size, self.far)
         self.parents = engine.column("i4", size)
         self.waiting = engine.column("u1", size)
         self.reached = engine.column("i4")
-        self.agenda = engine.heap(kind, None)  # a node that was reached again is in it more than once
+        # A node that was reached again is in it more than once.
+        self.agenda: Any = RoughHeap(engine, size) if rough else engine.heap(kind, None)
 
     def clear(self) -> None:
         for node in self.reached:
@@ -34,6 +37,9 @@ class Frontier(Part):
         self.parents[node] = parent
         self.waiting[node] = 1
         self.agenda.push(value, 0, node)
+        if self.compiled and len(self.costs) > _IN_CACHE:
+            self.arcs.heads.prefetch(self.arcs.first[node])
+            self.arcs.costs.prefetch(self.arcs.first[node])
 
     def take(self) -> int:
         """The next node on the agenda, or -1 if that entry was out of date."""

@@ -248,12 +248,6 @@ class Graph:
         return self.coordinates and calibrate(self.arcs, *self.coordinates)
 
     @cached_property
-    def even(self) -> bool:
-        """Whether all edges cost the same."""
-        costs = self.arcs.costs
-        return costs[:50] == costs[:1] * len(costs[:50]) and costs == costs[:1] * len(costs)
-
-    @cached_property
     def router(self) -> Router:
         return Router(self)
 

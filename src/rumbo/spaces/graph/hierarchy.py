@@ -21,4 +21,3 @@ class Hierarchy:
     up_ways: Numbers
     down_ways: Numbers
     halves: Numbers
-    has_free_edges: bool

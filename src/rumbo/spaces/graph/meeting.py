@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
-from rumbo.core.engine import NEVER, Engine
+from rumbo.core.engine import Engine
 from rumbo.core.parts import Part
-from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
+from rumbo.core.status import EXHAUSTED, FOUND, RUNNING
 from rumbo.spaces.graph.arcs import Arcs
-from rumbo.spaces.graph.buffers import table
+from rumbo.spaces.graph.buffers import TYPECODES, table, zeros
 from rumbo.spaces.graph.closures import Closures
 from rumbo.spaces.graph.frontier import ROOT, Frontier
 from rumbo.spaces.graph.geometry import Geometry, Ruler
@@ -14,28 +14,39 @@ from rumbo.spaces.graph.geometry import Geometry, Ruler
 if TYPE_CHECKING:
     from rumbo.spaces.graph.hierarchy import Hierarchy
 
+RESUME = -1
+
 
 class Meeting(Part):
     """Dijkstra's algorithm from both ends, until no meeting can be cheaper than the best so far."""
 
-    def __init__(self, engine: Engine, forward: Arcs, backward: Arcs):
-        self.forward, self.backward = Frontier(engine, forward), Frontier(engine, backward)
+    def __init__(self, engine: Engine, forward: Arcs, backward: Arcs, rough: bool):
+        self.forward, self.backward = Frontier(engine, forward, rough), Frontier(engine, backward, rough)
         self.closures = Closures(engine)
         self.path, self.stack = engine.column("i4"), engine.column("i4")
         self.zero = 0.0 if forward.sum_kind == "f8" else 0
         self.best = self.forward.far
-        self.start = self.origin = self.goal = self.middle = ROOT
-        self.allowed = NEVER
+        self.origin = self.goal = self.middle = ROOT
+        self.tally = zeros("q", 6)  # the counts of Stats, and then the length of the path
+        self.lowest_cost = zeros(TYPECODES[forward.sum_kind], 1) if engine.compiled else [0]
+        self.counts, self.costs = table(engine, self.tally), table(engine, self.lowest_cost)
         self.expanded = self.generated = self.peak_agenda = 0
+
+    def run(self, start: int, goal: int, budget: int) -> int:
+        """Begin on a query, or with RESUME as its start go on; and report in `tally` and `lowest_cost`."""
+        if start != RESUME:
+            self.begin(start, goal)
+        signal = self.advance(budget)
+        self.counts[0], self.counts[1], self.counts[2] = self.expanded, self.expanded, self.generated
+        self.counts[4], self.counts[5], self.costs[0] = self.peak_agenda, len(self.path), self.best
+        return signal
 
     def advance(self, budget: int) -> int:
         """Expand up to `budget` nodes. After FOUND, `path` holds a cheapest one."""
-        if self.start != ROOT:
-            self.begin()
-        stop = min(self.expanded + budget, self.allowed)
+        stop = self.expanded + budget
         while not self.is_settled():
             if self.expanded == stop:
-                return SPENT if stop == self.allowed else RUNNING
+                return RUNNING
             if self.goes_forward():
                 self.step(self.forward, self.backward, 1)
             else:
@@ -46,14 +57,14 @@ class Meeting(Part):
         self.trace_path()
         return FOUND
 
-    def begin(self) -> None:
-        self.origin, self.start = self.start, ROOT
+    def begin(self, start: int, goal: int) -> None:
+        self.origin, self.goal = start, goal
         self.expanded = self.generated = self.peak_agenda = 0
         self.best, self.middle = self.forward.far, ROOT
         self.forward.clear()
         self.backward.clear()
-        self.reach(self.forward, self.backward, 1, self.inner(self.origin), self.zero, ROOT)
-        self.reach(self.backward, self.forward, -1, self.inner(self.goal), self.zero, ROOT)
+        self.reach(self.forward, self.backward, 1, self.inner(start), self.zero, ROOT)
+        self.reach(self.backward, self.forward, -1, self.inner(goal), self.zero, ROOT)
 
     def step(self, side: Frontier, other: Frontier, sign: int) -> None:
         node = side.take()
@@ -118,34 +129,33 @@ class Meeting(Part):
     def follow(self, tail: int, head: int, sign: int) -> None:
         self.path.append(head)
 
-    def aim(self, start: int, goal: int) -> None:
-        """Have `advance` begin on this query."""
-        self.start, self.goal, self.allowed = start, goal, NEVER
-
 
 class GuidedMeeting(Meeting):
     """A* from both ends. Each side takes half of its own estimate less half of the other's."""
 
     def __init__(self, engine: Engine, forward: Arcs, backward: Arcs, geometry: Geometry):
-        super().__init__(engine, forward, backward)
+        super().__init__(engine, forward, backward, rough=True)
         self.ruler = Ruler(engine, geometry)
-        self.whole = forward.sum_kind == "i8"
-        # Each of the two values may have been rounded up by less than 1.
-        self.slack = int(geometry.slack) + 2 if self.whole else geometry.slack
+        self.slack = geometry.slack
+        self.lift = 0.0  # keeps values from being negative
+
+    def begin(self, start: int, goal: int) -> None:
+        self.lift = self.ruler.length(start, goal) / 2
+        super().begin(start, goal)
 
     def value(self, node: int, cost: Any, sign: int) -> Any:
         lean = (self.ruler.length(node, self.goal) - self.ruler.length(node, self.origin)) * (0.5 * sign)
-        return cost + (int(lean) if self.whole else lean)
+        return max(0.0, cost + lean + self.lift)
 
     def floor(self) -> Any:
-        return super().floor() - self.slack
+        return super().floor() - 2 * self.lift - self.slack
 
 
 class ClimbingMeeting(Meeting):
     """In a hierarchy both sides only climb, so each must go on until it is past the best meeting."""
 
-    def __init__(self, engine: Engine, hierarchy: "Hierarchy"):
-        super().__init__(engine, hierarchy.up, hierarchy.down)
+    def __init__(self, engine: Engine, hierarchy: "Hierarchy", rough: bool):
+        super().__init__(engine, hierarchy.up, hierarchy.down, rough)
         self.ranks, self.halves = table(engine, hierarchy.ranks), table(engine, hierarchy.halves)
         self.up_ways, self.down_ways = table(engine, hierarchy.up_ways), table(engine, hierarchy.down_ways)
         self.pending = engine.column("i4")

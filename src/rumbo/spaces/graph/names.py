@@ -34,11 +34,10 @@ class Names(Sequence[Any]):
 
 
 class ListedNames(Names):
-    """Any hashable values."""
+    """Any hashable values, given in order with their numbers."""
 
-    def __init__(self, nodes: Iterable[Any]):
-        self.nodes = list(dict.fromkeys(nodes))
-        self.numbers = {node: number for number, node in enumerate(self.nodes)}
+    def __init__(self, numbers: dict[Any, int]):
+        self.nodes, self.numbers = list(numbers), numbers
 
     def __len__(self) -> int:
         return len(self.nodes)

@@ -1,6 +1,7 @@
 """A query on a graph, as a Problem."""
 
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
@@ -17,7 +18,8 @@ from rumbo.paths.space import Space
 from rumbo.paths.strategy import Strategy
 from rumbo.spaces.graph.closures import edge_code
 from rumbo.spaces.graph.space import GraphSpace
-from rumbo.spaces.graph.two_way import TwoWay, meeting_stats
+from rumbo.spaces.graph.two_way import TwoWay
+from rumbo.spaces.lean import LeanResult
 
 if TYPE_CHECKING:
     from rumbo.spaces.graph.graph import Graph
@@ -153,19 +155,22 @@ class GraphProblem(Problem):
                 return None
             graph.router.engine = compiled_engine()
         desk, signal = graph.router.answer(graph, self.origins[0], self.ends[0], self.closed)
-        stats = meeting_stats(desk.meeting, perf_counter() - began, desk.compiled)
-        if signal == FOUND:
-            path, cost = desk.path(), desk.meeting.best
-            if graph.actions is None:
-                actions = [None] * (len(path) - 1)
-            else:
-                actions = [graph.actions[arc] for arc in graph.arcs.cheapest_along(list(path))]
-            result = Result("solved", None, graph.nodes.take(path), actions, cost, True, cost, stats)
-        else:
-            result = Result("unsolvable", "every reachable state was tried", bound=float("inf"), stats=stats)
-            result.find_closest = self.closest_reachable
-        desk.give_back()
+        result = object.__new__(LeanResult)
         result.strategy, result.problem = _TWO_WAY, self
+        result.work = desk.meeting.tally[:5], perf_counter() - began
+        if not desk.compiled:
+            result.stats = replace(result.stats, compiled=False)
+        if signal == FOUND:
+            path = desk.path()
+            result.path = graph.nodes.take(path)
+            result.cost = result.bound = desk.meeting.lowest_cost[0]
+            if graph.actions is None:
+                result.actions = [None] * (len(path) - 1)
+            else:
+                result.actions = [graph.actions[arc] for arc in graph.arcs.cheapest_along(path)]
+        else:
+            result.fail(self.closest_reachable)
+        desk.give_back()
         return result
 
     def closest_reachable(self) -> Node | None:

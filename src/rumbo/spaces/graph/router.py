@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
-from rumbo.core.engine import INTERPRETED, Engine, compiled_engine, patience
+from rumbo.core.engine import INTERPRETED, NEVER, Engine, compiled_engine, patience
 from rumbo.core.status import RUNNING
 from rumbo.spaces.graph.buffers import engine_for, fastest
-from rumbo.spaces.graph.meeting import ClimbingMeeting, GuidedMeeting, Meeting
+from rumbo.spaces.graph.meeting import RESUME, ClimbingMeeting, GuidedMeeting, Meeting
 
 if TYPE_CHECKING:
     from rumbo.spaces.graph.graph import Graph
@@ -15,23 +15,33 @@ _SLICE = 200_000  # expansions between two looks at Ctrl-C
 
 
 class Desk:
-    """A meeting, with its `advance` made fast. One query has it at a time."""
+    """A meeting, with its `run` made fast. One query has it at a time.
 
-    def __init__(self, graph: "Graph", engine: Engine, climbing: bool, home: "list[Desk]"):
+    A `sealed` one is quicker to call, but Python sees only what its meeting reports.
+    """
+
+    def __init__(self, graph: "Graph", engine: Engine, climbing: bool, sealed: bool, home: "list[Desk]"):
         self.meeting: Meeting
+        rough = graph.arcs.is_even_enough
         if climbing and graph.hierarchy:
-            self.meeting = ClimbingMeeting(engine, graph.hierarchy)
-        elif graph.geometry:
+            self.meeting = ClimbingMeeting(engine, graph.hierarchy, rough)
+        elif rough and graph.geometry:
             self.meeting = GuidedMeeting(engine, graph.arcs, graph.reverse_arcs, graph.geometry)
         else:
-            self.meeting = Meeting(engine, graph.arcs, graph.reverse_arcs)
-        self.advance: Callable[[int], int] = fastest(engine, self.meeting.advance)
-        self.compiled, self.home, self.has_closures = engine.compiled, home, False
-        self.may_loop = climbing and bool(graph.hierarchy and graph.hierarchy.has_free_edges)
+            self.meeting = Meeting(engine, graph.arcs, graph.reverse_arcs, rough)
+        self.run: Callable[[int, int, int], int]
+        if sealed:
+            from rumbo.native.kernel import resident
 
-    def path(self) -> Collection[int]:
-        """The nodes of the path just found, valid until the desk is given back."""
-        path = self.meeting.path.view() if self.compiled else self.meeting.path
+            self.run = resident(self.meeting.run)
+        else:
+            self.run = fastest(engine, self.meeting.run)
+        self.compiled, self.home = engine.compiled, home
+        self.nodes = self.meeting.path.pointer if engine.compiled else self.meeting.path
+        self.may_loop = graph.arcs.has_free_edges
+
+    def path(self) -> list[int]:
+        path = self.nodes[: self.meeting.tally[5]]
         return _without_loops(path) if self.may_loop else path
 
     def give_back(self) -> None:
@@ -44,37 +54,42 @@ class Router:
         self.engine = engine_for(graph.arcs.costs) if graph.hierarchy is None else compiled_engine()
         self.work = 0  # nodes expanded while interpreted
         self.idle: dict[tuple[bool, bool], list[Desk]] = {}
+        self.idle_sealed: list[Desk] = []
 
-    def borrow(self, graph: "Graph", engine: Engine, start: int, goal: int, closed: Collection[int]) -> Desk:
+    def borrow(self, graph: "Graph", engine: Engine, closed: Collection[int]) -> Desk:
         climbing = graph.hierarchy is not None and not closed  # a shortcut may run over what is closed
         idle = self.idle.setdefault((engine.compiled, climbing), [])
         try:
             desk = idle.pop()
         except IndexError:
-            desk = Desk(graph, engine, climbing, idle)
-        if closed or desk.has_closures:
-            desk.meeting.closures.hold(closed)
-            desk.has_closures = bool(closed)
-        desk.meeting.aim(start, goal)
+            desk = Desk(graph, engine, climbing, False, idle)
+        desk.meeting.closures.hold(closed)
         return desk
 
     def answer(self, graph: "Graph", start: int, goal: int, closed: Collection[int]) -> tuple[Desk, int]:
         """A desk at which the query has ended, and its last signal. Give the desk back."""
         if self.engine is INTERPRETED:
-            desk = self.borrow(graph, INTERPRETED, start, goal, closed)
-            signal = desk.advance(max(patience() - self.work, 0) if self.may_compile else 1 << 59)
+            desk = self.borrow(graph, INTERPRETED, closed)
+            signal = desk.run(start, goal, max(patience() - self.work, 0) if self.may_compile else NEVER)
             self.work += desk.meeting.expanded
             if signal != RUNNING:
                 return desk, signal
             self.engine = compiled_engine()
-        desk = self.borrow(graph, self.engine, start, goal, closed)
-        while (signal := desk.advance(_SLICE)) == RUNNING:
-            pass
+        if closed:
+            desk = self.borrow(graph, self.engine, closed)
+        else:
+            try:
+                desk = self.idle_sealed.pop()
+            except IndexError:
+                desk = Desk(graph, self.engine, graph.hierarchy is not None, True, self.idle_sealed)
+        signal = desk.run(start, goal, _SLICE)
+        while signal == RUNNING:
+            signal = desk.run(RESUME, goal, _SLICE)
         return desk, signal
 
 
 def _without_loops(path: Collection[int]) -> list[int]:
-    """Shortcuts can go round a cycle of edges that cost nothing."""
+    """Shortcuts, and two halves that meet, can go round a cycle of edges that cost nothing."""
     kept: dict[int, None] = {}
     for node in path:
         while node in kept:

@@ -35,7 +35,7 @@ class GraphSpace(Space):
         self.closures = Closures(engine, problem.closed)
         self.goals = Members(engine, problem.origins if backward else problem.ends)
         self.one_goal = len(self.goals.codes) == 1
-        self.even = graph.even
+        self.even = graph.arcs.extremes[0] == graph.arcs.extremes[1]
         self.informed = not backward and problem.heuristic is not None
         self.dead_ends = self.listed = self.informed and problem.estimates is not None
         if self.listed:

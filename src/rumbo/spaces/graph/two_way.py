@@ -9,14 +9,14 @@ from typing import Any
 
 from rumbo.core.engine import NEVER
 from rumbo.core.errors import ProblemError
-from rumbo.core.status import EXHAUSTED, FOUND, Stats
+from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT, Stats
 from rumbo.paths.node import Node
 from rumbo.paths.procedure import Procedure, node_at
 from rumbo.paths.setup import Setup
 from rumbo.paths.space import Route
 from rumbo.paths.strategy import Properties, Strategy
 from rumbo.spaces.graph.frontier import ROOT
-from rumbo.spaces.graph.meeting import ClimbingMeeting, Meeting
+from rumbo.spaces.graph.meeting import RESUME, ClimbingMeeting
 from rumbo.spaces.graph.router import Desk
 from rumbo.spaces.graph.space import GraphSpace
 
@@ -38,12 +38,6 @@ class TwoWay(Strategy):
         return _Procedure(setup, space.made_from[0])
 
 
-def meeting_stats(meeting: Meeting, seconds: float, compiled: bool) -> Stats:
-    return Stats(
-        meeting.expanded, meeting.expanded, meeting.generated, 0, meeting.peak_agenda, seconds, compiled
-    )
-
-
 class _Procedure(Procedure):
     estimates_cost_left = False
 
@@ -55,10 +49,7 @@ class _Procedure(Procedure):
         self.desk = self.borrow() if setup.engine.compiled else None
 
     def borrow(self) -> Desk:
-        problem, graph = self.problem, self.problem.graph
-        desk = graph.router.borrow(
-            graph, self.setup.engine, problem.origins[0], problem.ends[0], problem.closed
-        )
+        desk = self.problem.graph.router.borrow(self.problem.graph, self.setup.engine, self.problem.closed)
         weakref.finalize(self, desk.give_back)
         self.loop = desk.meeting
         return desk
@@ -74,17 +65,15 @@ class _Procedure(Procedure):
         if self.signal == FOUND:
             return EXHAUSTED
         self.desk = self.desk or self.borrow()
-        self.loop.allowed, before = self.allowed, self.steps
-        self.signal = self.desk.advance(budget)
+        start, before = self.problem.origins[0] if self.signal is None else RESUME, self.steps
+        self.signal = self.desk.run(start, self.problem.ends[0], min(budget, self.allowed - before))
         if not self.desk.compiled:
             self.problem.graph.router.work += self.steps - before
-        return self.signal
+        return SPENT if self.signal == RUNNING and self.steps == self.allowed else self.signal
 
     def stats(self, seconds: float) -> Stats:
-        compiled = self.setup.engine.compiled
-        return (
-            Stats(compiled=compiled) if self.signal is None else meeting_stats(self.loop, seconds, compiled)
-        )
+        counts = [0] * 5 if self.signal is None else self.loop.tally[:5]
+        return Stats(*counts, seconds, self.setup.engine.compiled)  # type: ignore[call-arg]
 
     def route(self, nodes: list[int]) -> Route:
         arcs = self.problem.graph.arcs
@@ -94,7 +83,7 @@ class _Procedure(Procedure):
 
     def solution(self) -> Route:
         assert self.desk
-        route = self.route(list(self.desk.path()))
+        route = self.route(self.desk.path())
         route.costs[-1] = self.loop.best  # floats that are added in another order differ in the last place
         return route
 

@@ -17,8 +17,10 @@ class Witnesses(Part):
     So a witness through an earlier candidate may be gone by then, and counts only if it is strictly cheaper.
     """
 
-    def __init__(self, engine: Engine, forward: Arcs, backward: Arcs, candidates: Any, is_candidate: Any):
-        self.frontier = Frontier(engine, forward)
+    def __init__(
+        self, engine: Engine, forward: Arcs, backward: Arcs, candidates: Any, is_candidate: Any, rough: bool
+    ):
+        self.frontier = Frontier(engine, forward, rough)
         self.leaving, self.entering = self.frontier.arcs, ArcTables(engine, backward)
         self.candidates, self.is_candidate = engine.table(candidates), engine.table(is_candidate)
         self.doubtful = engine.column("u1", forward.node_count)  # the path passes an earlier candidate

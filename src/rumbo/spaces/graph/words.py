@@ -3,6 +3,7 @@
 The first byte is a word's lowest. Compiled code may read past the text, so pad it with PADDING.
 """
 
+import struct
 from typing import Any
 
 from rumbo.core.bits import shift_down, signed, trailing_zeros, wrapping_add, wrapping_mul
@@ -17,6 +18,16 @@ _TOP_BITS = signed(0x80 * EACH_BYTE)
 def word_at(text: Any, at: int) -> int:
     """`text` is bytes when interpreted, and their address when compiled."""
     return int.from_bytes(text[at : at + 8], "little", signed=len(text) >= at + 8)
+
+
+@compiles_to("float_bits({0})")
+def float_bits(value: float) -> int:
+    return int.from_bytes(struct.pack(">d", value), signed=True)
+
+
+@compiles_to("bits_float({0})")
+def bits_float(word: int) -> float:
+    return struct.unpack(">d", word.to_bytes(8, signed=True))[0]
 
 
 @inline

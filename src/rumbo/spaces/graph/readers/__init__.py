@@ -16,7 +16,7 @@ READERS = {
     ".gv": "dot", ".toml": "exercise",
 }  # fmt: skip
 _UNREAD = {
-    ".co": "this file holds only coordinates: give the .gr file beside it",
+    ".co": "it holds only coordinates, so give the .gr file beside it",
     **dict.fromkeys((".xlsx", ".xls", ".ods"), "save the sheet as CSV"),
     **dict.fromkeys((".gml", ".gexf", ".net"), "read it with NetworkX, and use Graph.from_networkx"),
     ".mtx": "read it with scipy.io.mmread, and use Graph.from_scipy",
@@ -34,7 +34,7 @@ class Options:
 def read_edges(path: FilePath, options: Options) -> Edges:
     suffix = format_suffix(path)
     if suffix in _UNREAD:
-        raise FormatError(f"Rumbo reads no graph from a {suffix} file; {_UNREAD[suffix]}", path)
+        raise FormatError(f"a {suffix} file is not read as a graph: {_UNREAD[suffix]}", path)
     reader = READERS.get(suffix, "edge_list")
     try:
         if reader not in ("edge_list", "node_link") and (options.source, options.target) != (None, None):

@@ -1,24 +1,18 @@
 """A scanner's costs, from their digits."""
 
-import struct
 from typing import Any
 
 import numpy as np
 
 from rumbo.core.bits import wrapping_add, wrapping_mul
 from rumbo.core.engine import compiled_engine
-from rumbo.core.parts import Part, compiles_to
-from rumbo.spaces.graph.words import digits_value, leading_digits, word_at
+from rumbo.core.parts import Part
+from rumbo.spaces.graph.words import digits_value, float_bits, leading_digits, word_at
 
 POINT = ord(".")
 _MOST_DIGITS = 18  # of a 64-bit integer
 _EXACT = 1 << 53  # floats hold every integer up to here
 _MOST_DECIMALS = 22  # the last power of ten that a float holds exactly
-
-
-@compiles_to("float_bits({0})")
-def float_bits(value: float) -> int:
-    return int.from_bytes(struct.pack(">d", value))
 
 
 class Decimals(Part):

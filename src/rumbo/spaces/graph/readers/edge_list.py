@@ -10,13 +10,14 @@ from unicodedata import normalize
 from rumbo.core.errors import FormatError, brief
 from rumbo.spaces.graph.columns import COUNT_STEPS
 from rumbo.spaces.graph.edges import Complaint, Edges, number_edges
-from rumbo.spaces.graph.readers import COMPILED_BYTES, Options
+from rumbo.spaces.graph.readers import COMPILED_BYTES, Options, dimacs
 from rumbo.spaces.graph.readers.layout import Layout, find_layout, read_rows
 from rumbo.spaces.graph.records import Records, as_number, edge_complaint
 from rumbo.spaces.text import FilePath, decode, read_bytes
 
 _HEAD_BYTES = 1 << 18  # the layout is judged from so much
 _WITH_DICTIONARY = re.compile(r"\s*([^\s#{]+)\s+([^\s{]+)\s+(\{.*\})\s*")
+_DIMACS_HEADER = re.compile(r"p sp \d+ \d+\s*")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+(e[-+]?\d+)?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
@@ -30,6 +31,8 @@ def read(path: FilePath, options: Options) -> Edges:
     head = decode(content[: content.find(b"\n", _HEAD_BYTES) + 1 or None], path).split("\n")
     if _WITH_DICTIONARY.fullmatch(next((line for line in head if line.strip() and line[0] != "#"), "")):
         return _read_dictionaries(decode(content, path), path, options)
+    if any(map(_DIMACS_HEADER.fullmatch, head[:100])):
+        return dimacs.read(path, options)
     layout = find_layout(head, path, options)
     edges = None
     if len(content) >= COMPILED_BYTES and layout.direction is None:

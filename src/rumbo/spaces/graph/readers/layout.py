@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import Any
 
 from rumbo.core.errors import FormatError, ProblemError
@@ -15,6 +15,9 @@ from rumbo.spaces.graph.readers import Options
 from rumbo.spaces.text import FilePath
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
+
+MAX_LINE = 100_000
+MAX_COLUMNS = 1000
 
 _SEPARATORS = "\t;,|"
 _MOST_TITLES = 10
@@ -70,10 +73,17 @@ def read_rows(lines: Iterable[str], separator: str, path: FilePath, first_line: 
 
 def find_layout(lines: list[str], path: FilePath, options: Options) -> Layout:
     """The layout, judged from a file's first lines."""
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE:
+            raise FormatError(
+                f"the line is longer than {MAX_LINE:,} characters, which is the limit", path, number
+            )
     separator = _separator(lines, path)
     rows = _sample(lines, separator, path)
     if not rows:
         raise FormatError("the file holds no edges", path)
+    if rows[0][1] == ["", *(cells[0] for _, cells in rows[1:])]:
+        raise FormatError("this is a matrix: write one edge a line, or use Graph.from_scipy", path, rows[0][0])
     header = _header_row(rows, options)
     names: list[Any]
     if header is None:
@@ -84,6 +94,10 @@ def find_layout(lines: list[str], path: FilePath, options: Options) -> Layout:
         first_line = rows[0][0] if rows else header_line + 1
     if len(names) < 2:
         raise FormatError("an edge needs two nodes, but the line has one column", path, max(first_line, 1))
+    if len(names) > MAX_COLUMNS:
+        raise FormatError(f"an edge list may have up to {MAX_COLUMNS:,} columns", path, first_line)
+            "this is a matrix: write one edge a line, or use Graph.from_scipy", path, first_line
+        )
     values = [[cells[at] if at < len(cells) else "" for _, cells in rows] for at in range(len(names))]
     layout = Layout(separator, names, first_line, *_end_columns(names, values, options))
     others = [at for at in range(len(names)) if at not in (layout.source, layout.target)]
@@ -136,7 +150,7 @@ def _header_row(rows: list[Row], options: Options) -> int | None:
     for at, (_, cells) in enumerate(rows[:_MOST_TITLES]):
         below = [cells for _, cells in rows[at + 1 :]]
         if not any(map(is_number, cells)) and sum(map(bool, cells)) > 1:
-            recurs = any(cell and cell in row for row in below for cell in cells)
+            recurs = not set(filter(None, cells)).isdisjoint(chain.from_iterable(below))
             if wanted & {cell.casefold() for cell in cells} or (_named_ends(cells) and len(cells) > 2):
                 return at
             if _named_ends(cells) and (

@@ -165,9 +165,7 @@ class _EdgeScanner(_Scanner):
         if self.text[self.at] != HASH and self.text[self.at] != PERCENT:
             return False
         after = self.text[self.at + 1]
-        if self.separator == SPACE or after <= SPACE:
-            return True
-        return after == HASH or after == PERCENT
+        return self.separator == SPACE or (after <= SPACE) | (after == HASH) | (after == PERCENT)
 
     def skip_padding(self) -> None:
         while self.text[self.at] == SPACE or (self.text[self.at] == TAB and self.separator != TAB):
