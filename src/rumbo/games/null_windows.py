@@ -70,8 +70,7 @@ class NullWindowLoop(StrongestLoop):
         rules, moves = self.rules, self.moves
         for at in range(self.first + 1, len(moves) if self.ply > self.base else 0):
             key = rules.key(rules.play(self.state, moves[at]))
-            _, upper = self.table.bounds(key, rules.code(key), 0, 0, 0)
-            if -upper >= self.beta:
+            if self.table.knows(key, rules.code(key)) and -self.table.bounds(0, 0, 0)[1] >= self.beta:
                 moves[at], moves[self.first] = moves[self.first], moves[at]
                 break
 

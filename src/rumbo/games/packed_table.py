@@ -19,16 +19,20 @@ class PackedTable(Part):
         self.most = _MOST_SLOTS[rules.compiled]
         self.mask = _FIRST_SLOTS - 2
         self.stores = 0
-        self.slot = 0  # never negative: a miss gives bounds too, which spares a branch
+        self.word = 0  # of the key last looked for
 
     def prefetch(self, code: int) -> None:
         if self.compiled:
             self.words.prefetch(code & self.mask)
 
-    def bounds(self, key: int, code: int, ply: int, depth: int, trusted: int) -> tuple[int, int]:
+    def knows(self, key: int, code: int) -> bool:
         first, second = self.words[code & self.mask], self.words[(code & self.mask) + 1]
-        word = select(first >> _KEY == key, first, select(second >> _KEY == key, second, _IS_LOWER))
-        bound, is_lower = (word & _IS_LOWER - 1) - _OFFSET, word & _IS_LOWER != 0
+        self.word = select(first >> _KEY == key, first, second)
+        return self.word >> _KEY == key
+
+    def bounds(self, ply: int, depth: int, trusted: int) -> tuple[int, int]:
+        """For the key just found."""
+        bound, is_lower = (self.word & _IS_LOWER - 1) - _OFFSET, self.word & _IS_LOWER != 0
         return select(is_lower, bound, -_OFFSET), select(is_lower, _OFFSET, bound)
 
     def store(self, key: int, code: int, work: int, bound: int, is_lower: bool) -> None:

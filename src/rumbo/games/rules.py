@@ -92,8 +92,9 @@ class Rules(Part):
                 at -= 1
             return at if at >= first else -1
         try:
-            return moves.index(move, first)
-        except ValueError:  # which is also what comparing arrays raises
+            own = moves[first:]
+            return first + own.index(move) if move in own else -1
+        except ValueError:  # the moves are arrays, which cannot be compared
             return -1
 
     def key(self, state: Any) -> Any:

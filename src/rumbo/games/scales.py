@@ -13,7 +13,7 @@ class Scale(Part):
     kind: Kind = "i8"
 
     def __init__(self, top: Any):
-        self.top = top
+        self.lowest, self.highest = -top, top  # beyond any worth
 
     def of(self, score: Any, ply: int) -> Any:
         """The worth of a leaf."""
@@ -25,10 +25,6 @@ class Scale(Part):
 
     def score(self, worth: Any) -> Any:
         return worth
-
-    def highest(self) -> Any:
-        """More than any worth."""
-        return self.top
 
     def negated(self, worth: Any) -> Any:
         return -worth
@@ -46,6 +42,9 @@ class TimedScale(Scale):
 
     kind = 2
 
+    def __init__(self, top: Any):
+        self.lowest, self.highest = (-top, -2 * _FAR), (top, 2 * _FAR)
+
     def of(self, score: Any, ply: int) -> Any:
         return score, _FAR - ply if score > 0 else ply - _FAR if score < 0 else 0
 
@@ -55,15 +54,12 @@ class TimedScale(Scale):
     def score(self, worth: Any) -> Any:
         return worth[0]
 
-    def highest(self) -> Any:
-        return self.top, 2 * _FAR
-
     def negated(self, worth: Any) -> Any:
         return -worth[0], -worth[1]
 
     def step(self, worth: Any, by: int) -> Any:
         return worth[0], worth[1] + by
 
-    def sooner(self, score: Any, tempo: int, plies: int) -> int:
-        """The tempo that the same end has if it comes so many plies sooner."""
-        return tempo + plies if score > 0 else tempo - plies if score < 0 else tempo
+    def later(self, score: Any, tempo: int, plies: int) -> Any:
+        """The worth of the same end, so many plies later."""
+        return score, tempo - plies if score > 0 else tempo + plies if score < 0 else tempo

@@ -1,6 +1,7 @@
 """Which searchers run, in which engine, and whose turn it is."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 from rumbo.core.driver import Driver
@@ -9,10 +10,9 @@ from rumbo.core.status import FOUND, RUNNING
 from rumbo.games.question import Question, Workshop
 from rumbo.games.result import GameStats
 from rumbo.games.rules import Outgrown
-from rumbo.games.searcher import LONGEST_DIVE, Searcher
+from rumbo.games.searcher import Searcher
 from rumbo.games.walk import Answer
 
-_FIRST_TURN = {True: 256, False: 2048}  # positions for each share, with a clock and without
 _TIME_TO_LOAD, _TIME_TO_COMPILE = 0.3, 10  # seconds that must be left, to go over to compiled code unasked
 
 
@@ -28,7 +28,6 @@ class Schedule:
         self.horizon = NEVER if self.longest is not None and horizon >= self.longest else horizon
         self.patience: int | None = None
         self.searchers: list[Searcher] = []
-        self.shares: dict[bool, int] = {}  # of the positions, by whether the searcher deepens
         self.grain = 1
         self.earlier: Answer | None = None  # from before the search began again
 
@@ -50,24 +49,30 @@ class Schedule:
             for searcher in self.searchers:
                 searcher.close()
 
+    def plan(self) -> dict[bool, int]:
+        """The positions of each searcher's first turn, by whether it deepens, in the order of their turns."""
+        textbook = self.question.strategy.textbook
+        if self.timed:
+            return {True: 64 if textbook or self.longest is not None else 192, False: 64}
+        if textbook or (self.horizon == NEVER and self.longest is not None) or self.horizon <= 2:
+            return {False: 1}
+        return {False: 32, True: 1} if self.horizon != NEVER else {False: 1024, True: 64}
+
     def build(self, workshop: Workshop) -> None:
-        textbook, shares = self.question.strategy.textbook, {False: 1}
-        if self.horizon != NEVER and not textbook:
-            shares = {True: 1}
-        elif self.timed:
-            shares = {True: 1 if textbook or self.longest is not None else 3, False: 1}
-        elif not textbook and self.longest is None:
-            shares = {False: 8, True: 1}
+        shares = self.plan()
         if self.sharing and self.horizon:
             from rumbo.games.split import SplitSearcher
 
+            deepens = True in shares and (self.timed or self.horizon != NEVER)
             searchers: list[Searcher] = [
-                SplitSearcher(workshop, self.horizon, next(iter(shares)), self.timed, *self.sharing)
+                SplitSearcher(workshop, self.horizon, deepens, self.timed, *self.sharing)
             ]
         else:
             searchers = [Searcher(workshop, self.horizon, deepens, self.timed) for deepens in shares]
         self.earlier = self.answer() if self.searchers else None
-        self.workshop, self.searchers, self.shares = workshop, searchers, shares
+        self.workshop, self.searchers = workshop, searchers
+        self.turns = _turns(searchers, shares)
+        self.current, self.turn_ends = next(self.turns)
         self.grain = searchers[0].loop.grain if workshop.engine.compiled else 1
 
     def compile_unasked(self) -> None:
@@ -105,21 +110,12 @@ class Schedule:
         if self.patience is not None and self.steps >= self.patience:
             self.compile_unasked()
             return RUNNING
-        searcher, left = (self.searchers[0], NEVER) if len(self.searchers) == 1 else self.whose_turn()
-        searcher.advance(min(budget * self.grain, left))
+        searcher = self.current
+        if searcher.counts[0] >= self.turn_ends:
+            searcher, self.turn_ends = next(self.turns)
+            self.current = searcher
+        searcher.advance(min(budget * self.grain, self.turn_ends - searcher.counts[0]))
         return FOUND if searcher.done else RUNNING
-
-    def whose_turn(self) -> tuple[Searcher, int]:
-        """And for how many positions more. Turns end at fixed counts, so the clock cannot change them."""
-        for searcher, other in (self.searchers, self.searchers[::-1]):
-            if not searcher.loop.limited and searcher.loop.deepest > LONGEST_DIVE:
-                return other, NEVER
-        turn = _FIRST_TURN[self.timed]
-        while True:
-            for searcher in self.searchers:
-                if (left := turn * self.shares[searcher.deepens] - searcher.counts[0]) > 0:
-                    return searcher, left
-            turn += turn // 2
 
     def stats(self, seconds: float) -> GameStats:
         visited = leaves = cutoffs = 0
@@ -131,3 +127,16 @@ class Schedule:
             more = searcher.counts
             visited, leaves, cutoffs = visited + more[0], leaves + more[1], cutoffs + more[2]
         return GameStats(visited, leaves, cutoffs, seconds, self.workshop.engine.compiled)
+
+
+def _turns(searchers: list[Searcher], shares: dict[bool, int]) -> Iterator[tuple[Searcher, int]]:
+    """Each searcher in turn, with the count at which it stops. The clock has no say, so counts repeat."""
+    rounds, playing = 1, list(searchers)
+    while len(playing) > 1:
+        for searcher in searchers:
+            yield searcher, rounds * shares[searcher.deepens]
+            if searcher.is_lost():
+                playing.remove(searcher)
+                break
+        rounds += rounds // 2 + 1
+    yield playing[0], NEVER

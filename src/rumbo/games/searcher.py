@@ -37,6 +37,13 @@ class Searcher:
             if self.done or self.loop.visited >= stop:
                 break
 
+    def is_lost(self) -> bool:
+        """Whether going straight is a poor way: the line seems endless, or most lines meet the horizon."""
+        loop = self.loop
+        if self.deepens or (loop.limited and self.workshop.question.strategy.textbook):
+            return False
+        return 2 * loop.guesses > loop.leaves if loop.limited else loop.deepest > LONGEST_DIVE
+
     def close(self) -> None:
         self.passes.close()
         if self.done:

@@ -6,7 +6,7 @@ from rumbo.core.engine import NEVER
 from rumbo.core.status import FOUND, RUNNING
 from rumbo.games.rules import Rules, zero
 from rumbo.games.scales import TimedScale
-from rumbo.games.table import Sightings, Table
+from rumbo.games.table import AT_LEAST, AT_MOST, Sightings, Table
 from rumbo.games.trace import BOUNDS, FINISHED, HORIZON, NOISY, OPEN, REPEAT, TABLE
 from rumbo.games.walk import EVERY, Passes, Walk
 
@@ -30,6 +30,7 @@ class StrongestLoop(Walk):
         column = rules.engine.column
         self.bounded = rules.bounded and not limited  # bounds are on outcomes, which estimates may not obey
         self.watchful = rules.repeats and limited
+        self.skims = limited and not rules.quiesces
         self.scale, self.table = self.equipment()
         self.sightings = Sightings(rules)
         self.states, self.keys = column(rules.state_kind), column(rules.key_kind)
@@ -58,14 +59,14 @@ class StrongestLoop(Walk):
         self.base = self.following = self.reach = self.trusted = 0
         if self.watchful:
             self.wipe()
-        self.beat = self.scale.negated(self.scale.highest()) if beat is None else beat
+        self.beat = self.scale.lowest if beat is None else beat
         self.aim()
         yield
         value = self.scale.score(self.worth) * self.root_side
         return self.answer(self.worth, value, self.found[:], self.reach != NEVER)
 
     def aim(self) -> None:
-        self.restart(self.beat, self.scale.highest())
+        self.restart(self.beat, self.scale.highest)
 
     def run(self, budget: int) -> int:
         if self.visited >= self.upkeep:  # at fixed counts, so that the clock does not change the search
@@ -90,7 +91,9 @@ class StrongestLoop(Walk):
             state = self.rules.play(self.state, self.moves[self.cursor]) if ply > self.base else self.root
             worth = self.arrive(state, ply)
             if self.ply == ply:
-                continue
+                if not (self.skims and ply + 1 == self.horizon and self.estimated and ply > self.base):
+                    continue
+                worth = self.skim()
             # 2. Back the worth up through every position that it completes.
             base = self.base
             while self.ply >= base and self.completes(worth):
@@ -118,7 +121,7 @@ class StrongestLoop(Walk):
     def restart(self, alpha: Any, beta: Any) -> None:
         """Above the root lies a mock position with the same mover, and this window."""
         self.ply, self.side, self.scouting = -1, 1, 0
-        self.alpha, self.beta, self.best = alpha, beta, self.scale.negated(self.scale.highest())
+        self.alpha, self.beta, self.best = alpha, beta, self.scale.lowest
 
     def arrive(self, state: Any, ply: int) -> Any:
         """Descend to the position, or give its worth for the mover in hand."""
@@ -144,26 +147,27 @@ class StrongestLoop(Walk):
                 why = REPEAT
                 if place > self.past + 1:  # the history and the root are on every line
                     self.child_taint = place - self.past - 1
-        if why == OPEN:
+        # What is known already may settle it: first the game's own bounds, then the table's.
+        if self.bounded and why == OPEN:
             why = self.ending(state, ply)
-        if why == OPEN and not (self.limited and ply >= self.horizon):
-            # What is known already may settle it: first the game's own bounds, then the table's.
-            if self.bounded:
+            if why == OPEN:
                 side = rules.side(state, ply)
                 low, high = rules.bounds(state, side)
                 lower, upper = scale.negated(scale.ceiling(-low, ply)), scale.ceiling(high, ply)
                 why, worth = self.settle(BOUNDS, ply, side, lower, upper, alpha, beta)
-            if self.compact and why == OPEN and rules.is_forced(state):
-                code = UNSTORED
-            elif why == OPEN:
-                if not rules.repeats:
-                    key = rules.key(state)
-                    code = rules.code(key)
-                lower, upper = self.table.bounds(key, code, ply, self.horizon - ply, self.trusted)
-                if self.table.slot >= 0:
-                    if not self.bounded:
-                        side = rules.side(state, ply)
-                    why, worth = self.settle(TABLE, ply, side, lower, upper, alpha, beta)
+        if self.compact and why == OPEN and rules.is_forced(state):
+            code = UNSTORED
+        elif why == OPEN and not (self.limited and ply >= self.horizon):
+            if not rules.repeats:
+                key = rules.key(state)
+                code = rules.code(key)
+            if self.table.knows(key, code):
+                if not self.bounded:
+                    side = rules.side(state, ply)
+                lower, upper = self.table.bounds(ply, self.horizon - ply, self.trusted)
+                why, worth = self.settle(TABLE, ply, side, lower, upper, alpha, beta)
+        if not self.bounded and why == OPEN and side == 0:  # the table holds no finished game
+            why = self.ending(state, ply)
         first = len(self.moves)
         if why == OPEN:
             self.prepare_for(state)
@@ -178,6 +182,7 @@ class StrongestLoop(Walk):
             worth = scale.of(0 if why == REPEAT else rules.score(state, ply) * self.side, ply)
             if self.limited and (why == HORIZON or why == NOISY):  # noqa: SIM109
                 self.child_reach = NEVER
+                self.guesses += 1
             if why != NOISY:
                 self.scouting = 0  # it is exact, so needs no second search
             elif rules.quiesces and (worth >= beta if side == self.side else worth <= alpha):
@@ -227,7 +232,7 @@ class StrongestLoop(Walk):
         if self.ply > self.deepest:
             self.deepest = self.ply
         self.state, self.key, self.code, self.side = state, key, code, side
-        self.alpha, self.beta, self.best = alpha, beta, scale.negated(scale.highest())
+        self.alpha, self.beta, self.best = alpha, beta, scale.lowest
         if self.following and self.ply == self.base:
             self.beta = scale.step(alpha, 1)
         self.first = self.cursor = first
@@ -243,6 +248,38 @@ class StrongestLoop(Walk):
             self.best, self.reach = stand, NEVER
         if self.tracing:
             self.recorder.open(side, self.moves[first:])
+
+    def skim(self) -> Any:
+        """Try moves that lead to the horizon until one cuts off, and give the best as if it were the last.
+
+        Most positions are such leaves, and this spares them all that `arrive` asks.
+        """
+        rules, moves, ply = self.rules, self.moves, self.horizon
+        best, choice, worth = -rules.top, self.first, self.best
+        self.child_reach, self.child_taint = NEVER, NEVER
+        for at in range(self.first, len(moves)):
+            state = rules.play(self.state, moves[at])
+            place = 0
+            if rules.repeats:
+                key = rules.key(state)
+                code = rules.code(key)
+                self.sightings.note_leaf(code)
+                place = self.line.find(key, code)
+                if place > self.past + 1:
+                    self.child_taint = min(self.child_taint, place - self.past - 1)
+            score = 0 if place else rules.score(state, ply) * self.side
+            if self.tracing:
+                self.recorder.arrive(state, moves[at])
+                self.recorder.leave(score * self.side, REPEAT if place else HORIZON)
+            if score > best or at == self.first:
+                best, choice, worth = score, at, self.scale.of(score, ply)
+                if worth >= self.beta:
+                    break
+        self.cursor = at
+        tried = at + 1 - self.first
+        self.visited, self.leaves, self.guesses = self.visited + tried, self.leaves + tried, self.guesses + tried
+        moves[at], moves[choice] = moves[choice], moves[at]
+        return worth
 
     def reorder(self) -> None:
         """First the move that was best here before, then the last to cause a cut-off at this ply."""
@@ -313,20 +350,20 @@ class StrongestLoop(Walk):
         return worth if side == self.side else scale.negated(worth)
 
     def remember(self) -> None:
-        scale, work = self.scale, self.visited - self.began
-        if self.ply < self.horizon:
-            lower, upper, move = scale.negated(scale.highest()), scale.highest(), self.moves[self.choice]
-            if not self.rules.repeats or self.taint >= self.ply:  # or else it depended on the line
-                if self.best > self.alpha:
-                    lower = self.best
-                if self.best < self.beta:
-                    upper = self.best
-            if self.best >= self.beta:
-                self.killers[self.ply] = move
-            height = 0
-            if self.limited:
-                height = self.ply - self.horizon - 1 if self.reach == NEVER else self.reach - self.ply
-            self.table.store(self.key, self.code, self.ply, height, self.began, work, lower, upper, move)
+        if self.limited and self.ply >= self.horizon:
+            return
+        move, claim, height = self.moves[self.choice], 0, 0
+        if self.best >= self.beta:
+            self.killers[self.ply], claim = move, AT_LEAST
+        else:
+            claim = AT_LEAST | AT_MOST if self.best > self.alpha else AT_MOST
+        if self.rules.repeats and self.taint < self.ply:
+            claim = 0  # it depended on the line, so only the move is kept
+        if self.limited:
+            height = self.ply - self.horizon - 1 if self.reach == NEVER else self.reach - self.ply
+        score, tempo = self.best
+        work = self.visited - self.began
+        self.table.store(self.key, (self.code, work, self.began, height, self.ply, claim, score, tempo), move)
 
     def save(self) -> None:
         self.frames.append((self.side, self.first, self.cursor, self.code, self.began, self.choice, self.reach, self.taint, self.trusted, self.scouting))  # fmt: skip

@@ -11,15 +11,16 @@ _FIRST_SLOTS = 1 << 8
 _MOST_SLOTS = {False: 1 << 19, True: 1 << 21}  # interpreted and compiled: 150 to 250 MB when full
 _MOST_MARKS = 1 << 24
 _EMPTY = (-1, 0, 0, 0, 0, 0, 0, 0)
+AT_LEAST, AT_MOST = 1, 2  # what a record says of its worth: either, both or neither
 
 
 class Table(Part):
     """Bounds on the worth of positions, and their best moves. Of each pair of slots, the first keeps
     what took more work, and the second the latest.
 
-    A record is the key's code, a height, when its search began, its work, and the two bounds. Bounds that
-    rest on no estimate hold for any depth from their height up. The others hold for just one depth, so that
-    a search to a given depth has minimax's value; their height is -1 - depth.
+    A record is the key's code, the work it took, when that began, its height, its ply, what it claims, and
+    a worth. A claim that rests on no estimate holds for any depth from its height up. The others hold for just
+    one depth, so that a search to a given depth has minimax's value; their height is -1 - depth.
     """
 
     def __init__(self, rules: Rules, scale: TimedScale):
@@ -40,57 +41,46 @@ class Table(Part):
             return slot
         return slot + 1 if self.records[slot + 1][0] == code and self.keys[slot + 1] == key else -1
 
-    def bounds(self, key: Any, code: int, ply: int, depth: int, trusted: int) -> tuple[Any, Any]:
-        """Bounds that rest on estimates count only if their search began at `trusted` or later."""
-        scale = self.scale
-        lower, upper = scale.negated(scale.highest()), scale.highest()
+    def knows(self, key: Any, code: int) -> bool:
         self.slot = self.find(key, code)
-        if self.slot >= 0:
-            _, height, began, _, low, low_tempo, high, high_tempo = self.records[self.slot]
-            if 0 <= height <= depth or (height == -1 - depth and began >= trusted and began >= self.since):
-                self.reach = ply + height if height >= 0 else NEVER
-                lower = low, scale.sooner(low, low_tempo, -ply)
-                upper = high, scale.sooner(high, high_tempo, -ply)
+        return self.slot >= 0
+
+    def bounds(self, ply: int, depth: int, trusted: int) -> tuple[Any, Any]:
+        """For the key just found. Estimates count only if their search began at `trusted` or later."""
+        lower, upper = self.scale.lowest, self.scale.highest
+        _, _, began, height, stored_ply, claim, score, tempo = self.records[self.slot]
+        if 0 <= height <= depth or (height == -1 - depth and began >= trusted and began >= self.since):
+            self.reach = ply + height if height >= 0 else NEVER
+            worth = self.scale.later(score, tempo, ply - stored_ply)
+            if claim & AT_LEAST:
+                lower = worth
+            if claim & AT_MOST:
+                upper = worth
         return lower, upper
 
-    def store(
-        self,
-        key: Any,
-        code: int,
-        ply: int,
-        height: int,
-        began: int,
-        work: int,
-        lower: Any,
-        upper: Any,
-        move: Any,
-    ) -> None:
-        records = self.records
-        low, high = lower[0], upper[0]
-        low_tempo, high_tempo = self.scale.sooner(low, lower[1], ply), self.scale.sooner(high, upper[1], ply)
+    def store(self, key: Any, record: Any, move: Any) -> None:
+        code = record[0]
         slot = self.find(key, code)
-        if slot >= 0:
-            _, old_height, _, old_work, old_low, old_low_tempo, old_high, old_high_tempo = records[slot]
-            work += old_work
-            if height == old_height >= 0:
-                if (old_low, old_low_tempo) > (low, low_tempo):
-                    low, low_tempo, move = old_low, old_low_tempo, self.moves[slot]
-                if (old_high, old_high_tempo) < (high, high_tempo):
-                    high, high_tempo = old_high, old_high_tempo
-        else:
+        if slot < 0:
             self.added += 1
             slot = code & self.mask
-            held = records[slot]
-            if held[0] & self.mask == slot and held[3] > work:
-                slot += 1
-            elif held[0] & self.mask == slot:
-                records[slot + 1], self.keys[slot + 1], self.moves[slot + 1] = (
-                    held,
-                    self.keys[slot],
-                    self.moves[slot],
-                )
-        records[slot] = code, height, began, work, low, low_tempo, high, high_tempo
-        self.keys[slot], self.moves[slot] = key, move
+            held = self.records[slot]
+            if held[0] >= 0 and held[0] & self.mask == slot:  # and so is no copy left by `grow`
+                if held[1] > record[1]:
+                    slot += 1
+                else:
+                    self.put(slot + 1, self.keys[slot], held, self.moves[slot])
+        elif record[3] >= 0:
+            _, work, began, height, ply, claim, score, tempo = record
+            _, _, _, old_height, old_ply, old_claim, old_score, old_tempo = self.records[slot]
+            if old_height >= 0 and self.scale.later(old_score, old_tempo, ply - old_ply) == (score, tempo):
+                record = code, work, began, max(height, old_height), ply, claim | old_claim, score, tempo
+        self.put(slot, key, record, move)
+
+    def put(self, slot: int, key: Any, record: Any, move: Any) -> None:
+        self.keys[slot] = key
+        self.records[slot] = record
+        self.moves[slot] = move
 
     def grow(self) -> None:
         """Called from Python. Two copies of the table hold each record where the longer mask looks."""

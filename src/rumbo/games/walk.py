@@ -61,6 +61,7 @@ class Walk(Part):
         self.choices = 0
         self.estimated = 0  # whether this pass has met the horizon
         self.visited = self.leaves = self.cutoffs = self.deepest = 0
+        self.guesses = 0  # leaves at the horizon, which only the default search counts
         self.routine: Callable[[int], int] | None = None
 
     def advance(self, budget: int) -> int:
