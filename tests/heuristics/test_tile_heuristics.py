@@ -179,6 +179,22 @@ def test_a_long_search_moves_on_to_tables(no_tables, monkeypatch):
     assert result.stats.expanded < expected.stats.expanded / 10 and no_tables.exists()
 
 
+def test_threads_find_the_same_path():
+    problem = sliding_tiles("15 14 0 4 11 1 6 13 7 5 8 9 3 2 10 12", heuristic="patterns")  # Korf's 17th
+    alone, shared = search(problem), search(problem, workers=2)
+    assert (shared.cost, shared.path) == (66, alone.path)
+
+
+def test_a_users_own_database_compiles_with_the_built_in_moves():
+    def project(board):
+        return tuple(tile if tile < 4 else 9 for tile in board)
+
+    simple = Problem(start=(), goal=project(range(9)), successors=lambda board: slides(board, 3))
+    problem = sliding_tiles("7 2 4 5 0 6 8 3 1", heuristic=pattern_database(simple, project, reversible=True))
+    slow, fast = search(problem), search(problem, compile=True)
+    assert (fast.cost, fast.actions, fast.stats.compiled) == (26, slow.actions, True)
+
+
 def test_a_problem_pickles_without_its_tables():
     problem = sliding_tiles("8 0 6 5 4 7 2 3 1", heuristic="patterns")
     assert search(problem).cost == 31

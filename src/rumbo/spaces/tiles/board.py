@@ -3,7 +3,7 @@
 import math
 import operator
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
@@ -71,15 +71,26 @@ def _tile(tile: Any, name: str) -> int:
 
 def neighbours(cells: int, columns: int) -> list[list[int | None]]:
     """For each cell, the one in each of `DIRECTIONS`, or None at an edge."""
+    return [_around(cell, cells, columns) for cell in range(cells)]
+
+
+def _around(cell: int, cells: int, columns: int) -> list[int | None]:
     return [
-        [
-            cell - columns if cell >= columns else None,
-            cell - 1 if cell % columns else None,
-            cell + 1 if (cell + 1) % columns else None,
-            cell + columns if cell + columns < cells else None,
-        ]
-        for cell in range(cells)
+        cell - columns if cell >= columns else None,
+        cell - 1 if cell % columns else None,
+        cell + 1 if (cell + 1) % columns else None,
+        cell + columns if cell + columns < cells else None,
     ]
+
+
+def slides(board: Board, columns: int) -> Iterator[tuple[Board, int]]:
+    """Each board one move away, with the way that the blank goes. It compiles with a user's heuristic."""
+    blank = board.index(0)
+    for way, cell in enumerate(_around(blank, len(board), columns)):
+        if cell is not None:
+            tiles = list(board)
+            tiles[blank], tiles[cell] = tiles[cell], 0
+            yield tuple(tiles), way
 
 
 def distance(a: int, b: int, columns: int) -> int:

@@ -25,7 +25,7 @@ class Narrow(Part):
         return tuple([self.tile(state, cell) for cell in range(self.cells)])
 
     def tile(self, state: Any, cell: int) -> int:
-        return state >> 4 * cell & 15  # type: ignore[no-any-return]
+        return state >> 4 * cell & 15
 
     def blank(self, state: Any) -> int:
         filled = state | state >> 1
@@ -50,7 +50,7 @@ class Wide(Narrow):
         return word >> cell % _PER_WORD * 5 & 31
 
     def blank(self, state: Any) -> int:
-        return state[2] >> 5  # type: ignore[no-any-return]
+        return state[2] >> 5
 
     def slide(self, state: Any, tile: int, cell: int, blank: int) -> Any:
         gone, come = tile << cell % _PER_WORD * 5, tile << blank % _PER_WORD * 5

@@ -10,7 +10,7 @@ from rumbo.core.names import suggestion
 from rumbo.paths.problem import Problem
 from rumbo.paths.strategies import AStar, BranchAndBound, Focal, IDAStar, SMAStar
 from rumbo.paths.strategy import Strategy
-from rumbo.spaces.tiles.board import Board, can_reach, distance, picture, read_board
+from rumbo.spaces.tiles.board import DIRECTIONS, Board, can_reach, distance, picture, read_board, slides
 from rumbo.spaces.tiles.estimates import ESTIMATES, manhattan
 from rumbo.spaces.tiles.packing import packing_for
 from rumbo.spaces.tiles.patterns.partitions import LEVELS, Pattern, patterns_of, views
@@ -28,7 +28,8 @@ def sliding_tiles(
     """The puzzle of getting from `board` to `goal`, which is 0, 1, 2, … unless given.
 
     A board is flat and square, or a list of rows, or text such as "1 2 3 / 4 5 0"; 0 is the blank. A state
-    is a flat tuple, and an action is the way that the blank moves. `heuristic` is a name, or your function.
+    is a flat tuple, and an action is the way that the blank moves. `heuristic` is your function, or "misplaced",
+    "manhattan", "linear-conflict", "patterns" or "large-patterns". By default it is whichever ends soonest.
 
     >>> from rumbo import search
     >>> search(sliding_tiles([[1, 2, 5], [3, 4, 0], [6, 7, 8]])).actions
@@ -102,13 +103,10 @@ class TilesProblem(Problem):
         from rumbo.spaces.tiles.patterns.choice import are_worth_it
 
         in_use = self._patterns(self.estimate_name) if self.estimate_name in LEVELS else ()
-        for name in reversed(LEVELS):
-            patterns = self._patterns(name)
+        for patterns, name in {self._patterns(name): name for name in reversed(LEVELS)}.items():
             if patterns == in_use:
                 break
-            if are_worth_it(
-                patterns, seconds, seconds_left, max_memory, patterns == self._patterns("patterns")
-            ):
+            if are_worth_it(patterns, seconds, seconds_left, max_memory, first=name == "patterns"):
                 return TilesProblem(self.start, self.goal, self.columns, name, adapts=True)
         return None
 
@@ -136,16 +134,10 @@ class TilesProblem(Problem):
         return self._tile_space(INTERPRETED)
 
     def _edges(self, board: Board) -> list[tuple[Board, int, str]]:
-        space = self._plain
-        state = space.packing.pack(board)
-        return [
-            (space.decode(child), 1, space.decode_action(None, state, child))
-            for child, _, _ in space.edges(state)
-        ]
+        return [(child, 1, DIRECTIONS[way]) for child, way in slides(board, self.columns)]
 
     def _reverse_edges(self, board: Board) -> list[tuple[Board, int, str]]:
-        opposite = {"up": "down", "down": "up", "left": "right", "right": "left"}
-        return [(other, cost, opposite[way]) for other, cost, way in self._edges(board)]
+        return [(parent, 1, DIRECTIONS[3 - way]) for parent, way in slides(board, self.columns)]
 
     def _estimate(self, board: Board) -> int:
         return self._plain.estimate(self._plain.packing.pack(board))

@@ -52,7 +52,7 @@ class TileSpace(Space):
         return self.packing.slide(state, tile, cell, blank), 1, 4 * blank + way << TILE_BITS | tile
 
     def is_goal(self, state: Any, key: Any) -> bool:
-        return state == self.goal  # type: ignore[no-any-return]
+        return state == self.goal
 
     def estimate(self, state: Any) -> Any:
         return self.heuristic.whole(state)

@@ -10,9 +10,13 @@ class BuildingBar(Bar):
     def __init__(self, states: int):
         super().__init__("building pattern databases, once")
         self.states, self.found, self.began = states, 0, perf_counter()
+        self.drawn = 0.0
 
     def advance(self, found: int) -> None:
         self.found += found
-        if self._live is not None:
-            self._live.update(self._task, total=self.states, completed=self.found)
-        self(Stats(expanded=self.found, seconds=perf_counter() - self.began))
+        seconds = perf_counter() - self.began
+        if seconds > self.drawn + 0.1:
+            self.drawn = seconds
+            if self._live is not None:
+                self._live.update(self._task, total=self.states, completed=self.found)
+            self(Stats(expanded=self.found, seconds=seconds))
