@@ -118,6 +118,9 @@ class AgendaLoop(Part):
                 and space.estimate_after(state, h, action, child) < h
             ):
                 self.prefetch_children(child)
+        if space.looks_ahead and self.nodes.waiting > 0:
+            for key in space.foresee(self.nodes.states[self.agenda.upcoming(0)]):
+                self.pruning.prefetch(key)
         if space.cheap_estimates and self.nodes.waiting > _AHEAD:
             upcoming = self.agenda.upcoming(_AHEAD)
             if upcoming != self.foreseen:

@@ -48,6 +48,7 @@ class Space(Part):
     many_ties = True  # costs and estimates take few distinct values
     cheap_edges = False  # going through `edges` twice costs less than a miss of the cache
     cheap_estimates = False  # so does `estimate_after`, and `edges` needs no `expand`
+    looks_ahead = False  # there is a `foresee`
     undoable = False  # most states have their parent among their successors
 
     def starts(self) -> list[Any]:
@@ -59,6 +60,10 @@ class Space(Part):
 
     def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
         """Yield (successor, cost, action). A cost is finite and not negative."""
+        raise NotImplementedError
+
+    def foresee(self, state: Any) -> Iterator[Any]:
+        """Yield the keys of the successors of a state that will probably be expanded next, or nothing."""
         raise NotImplementedError
 
     def is_goal(self, state: Any, key: Any) -> bool:
