@@ -32,12 +32,18 @@ def nographs(name):
             walk = nographs.TraversalBreadthFirstFlex(key, gear, lambda state, _: moves(state))
             walk.start_from(problem.start, build_paths=True)
             return next((walk.depth for state in walk if is_goal(state)), None)
-        edges = (lambda state, _: moves(state)) if problem.edges else lambda state, _: ((s, 1) for s in moves(state))
+        edges = (
+            (lambda state, _: moves(state))
+            if problem.edges
+            else lambda state, _: ((s, 1) for s in moves(state))
+        )
         if problem.heuristic:
             walk = nographs.TraversalAStarFlex(key, gear, edges)
             walk.start_from(problem.heuristic, problem.start, build_paths=True)
             return next((walk.path_length for state in walk if is_goal(state)), None)
-        walk = nographs.TraversalShortestPathsFlex(key, gear, edges).start_from(problem.start, build_paths=True)
+        walk = nographs.TraversalShortestPathsFlex(key, gear, edges).start_from(
+            problem.start, build_paths=True
+        )
         return next((walk.distance for state in walk if is_goal(state)), None)
 
     return timed(solve)

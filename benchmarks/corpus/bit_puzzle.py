@@ -21,5 +21,5 @@ def build(large):
             rolling = marbles & SHIFTS[OPPOSITE[way]](FULL & ~(walls | marbles))
             yield marbles ^ rolling | shift(rolling), 1, way
 
-    start, home = (0x8100_0018_2441, 0x001C_0014_1C00) if large else (0x8000_0000_0001, 0x0000_0C00_0000)
+    start, home = (0x8100_0018_0041, 0x001C_0014_0400) if large else (0x8000_0000_0001, 0x0000_0C00_0000)
     return Problem(start=start, is_goal=lambda marbles: bin(marbles & ~home).count("1") == 0, edges=tilts)

@@ -31,7 +31,7 @@ class Blocks(Domain):
 
 
 def build(large):
-    blocks, operators = "ABCDEFGH"[: 8 if large else 4], []
+    blocks, operators = "ABCDEFGHIJ"[: 10 if large else 4], []
     for block in blocks:
         for old, new in permutations([other for other in blocks if other != block] + ["table"], 2):
             needs = {("on", block, old), ("clear", block), ("clear", new)} - {("clear", "table")}

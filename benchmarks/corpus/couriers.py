@@ -1,10 +1,11 @@
 """Several robots that must not collide: a joint move from product(*choices), and a cached inner search."""
 
-from functools import lru_cache
+from functools import cache
 from itertools import combinations, product
 
-from benchmarks.corpus._mazes import maze
 from rumbo import Problem
+
+from benchmarks.corpus._mazes import maze
 
 
 class Warehouse:
@@ -21,7 +22,7 @@ class Warehouse:
             if self.floor[y][x] == "."
         ]
 
-    @lru_cache(maxsize=None)
+    @cache
     def steps_to(self, target):
         steps, queue = {target: 0}, [target]
         while queue:
@@ -46,5 +47,5 @@ class Warehouse:
 
 
 def build(large):
-    house = Warehouse(9, 4) if large else Warehouse(5, 2)
+    house = Warehouse(7, 4) if large else Warehouse(5, 2)
     return Problem(start=house.start, goal=house.goal, edges=house.edges, heuristic=house.estimate)

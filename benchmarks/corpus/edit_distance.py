@@ -14,7 +14,7 @@ def edits(source, target, state):
     if i < len(source):
         yield (i + 1, j), 1, "delete %s" % source[i]
     if j < len(target):
-        yield (i, j + 1), 1, "insert {}".format(target[j])
+        yield (i, j + 1), 1, f"insert {target[j]}"
 
 
 def build(large):

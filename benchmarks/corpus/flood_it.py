@@ -20,7 +20,7 @@ def region(board, size):
 
 
 def build(large):
-    size, colours = (12, 6) if large else (4, 3)
+    size, colours = (11, 6) if large else (4, 3)
     start = tuple(random.Random(13).choices(range(colours), k=size * size))
 
     def floods(board):

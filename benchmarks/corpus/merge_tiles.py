@@ -18,7 +18,7 @@ def rotate(board, times=1):
 
 
 def swipes(board):
-    for turns, name in enumerate("left down right up".split()):
+    for turns, name in enumerate(["left", "down", "right", "up"]):
         moved = rotate(tuple(map(slide, rotate(board, turns))), -turns % 4)
         if moved != board:
             cells = list(sum(moved, ()))
@@ -27,6 +27,6 @@ def swipes(board):
 
 
 def build(large):
-    target = 128 if large else 16
+    target = 64 if large else 16
     start = ((2, 0, 0), (0, 0, 0), (0, 0, 2))
     return Problem(start=start, is_goal=lambda board: max(map(max, board)) >= target, edges=swipes)

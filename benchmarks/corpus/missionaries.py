@@ -18,7 +18,7 @@ class State:
         sign = -1 if self.boat == "left" else +1
         for m in range(self.seats + 1):
             for c in range(not m, self.seats + 1 - m):
-                note = "{} missionaries and {} cannibals, {:.0%} full".format(m, c, (m + c) / self.seats)
+                note = f"{m} missionaries and {c} cannibals, {(m + c) / self.seats:.0%} full"
                 side = {"left": "right", "right": "left"}[self.boat]
                 child = State(self.missionaries + sign * m, self.cannibals + sign * c, side, note)
                 if child.is_valid():

@@ -15,6 +15,6 @@ def gaps(stack):
 
 
 def build(large):
-    count = 42 if large else 9
+    count = 52 if large else 9
     stack = tuple(random.Random(12).sample(range(count), count))
     return Problem(start=stack, is_goal=lambda s: list(s) == sorted(s), edges=flips, heuristic=gaps)

@@ -19,6 +19,6 @@ def build(large):
     start = "BB...CD..E.CDAAE.CD..E..F...GGF.HHH."
     if large:
         return Problem(
-            start="BB.C..D..C.EDAA..E..FGG.H.F...H.JJ..", is_goal=lambda board: False, edges=slides
+            start="BB.C.K.D.C.K.DAA..E..GG.E.F.HH..F.JJ", is_goal=lambda board: False, edges=slides
         )
     return Problem(start=start, is_goal=lambda board: board[16:18] == "AA", edges=slides)

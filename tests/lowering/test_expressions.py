@@ -15,6 +15,7 @@ from tests.lowering.agreement import assert_agrees, check, define, lower
 
 NAMES = {
     **{module.__name__: module for module in (bisect, collections, functools, heapq, itertools, math, operator)},
+    "np": np,
     "GRID": ["#.a", "B..", "..#"],
     "ROWS": [[1, 2, 3], [4, 5], []],
     "BIG": {n * 7 % 50: f"name {n}" for n in range(40)},
@@ -70,6 +71,8 @@ CASES = {
         list(itertools.product(range(b % 3), "ab")), list(itertools.product((0, 1), repeat=b % 4))
         list(itertools.islice(itertools.count(a, b), 3)), next(n for n in itertools.count(a) if n % 5 == 0)
         (lambda k, scale=b: k * scale + a)(3), functools.partial(max, a)(b), functools.partial(round, ndigits=1)(a / 3)
+        np.hypot(a, b), np.abs(a), np.minimum(a, b), np.sign(a), np.floor(a / 2), np.clip(a, -1, 1)
+        dict({"a": a}, b=b, **{str(a): 0}), list(zip(*[iter(range(abs(a)))] * 2)), hasattr(a, "real")
         [f(a, b) for f in (operator.add, min, lambda p, q: p * q)]
     """),
     "floats": (REALS, "a, b = x", """
@@ -93,20 +96,25 @@ CASES = {
         sum(x), any(x), all(x), max(x, default=None), math.prod(x[:5])
         min(x), max(x, key=lambda v: v % 3), min(enumerate(x), key=operator.itemgetter(1))
         sorted(x), sorted(x, reverse=True), sorted(x, key=lambda v: v % 3, reverse=True)
-        list(enumerate(x, 1)), list(zip(x, s[1:], "abcd")), list(reversed(s)), list(map(abs, x)), list(filter(None, x))
+        list(enumerate(x, 1)), list(zip(x, s[1:], "abcd")), list(reversed(s)), list(map(abs, x))
+        list(filter(None, x))
         list(zip(x, (1, 2, 3), strict=True))
         list(zip(*[x, s, x])), list(zip(*[(v, -v) for v in x])), max(0, *x, 1)
         [(p, q) for p in x[:4] if p for q in range(p % 3)], {v % 3 for v in x}, {v: at for at, v in enumerate(x)}
         next(iter(x)), next((v for v in x if v > 4), None)
         list(itertools.combinations(x[:5], 2)), list(itertools.combinations(x[:6], len(x) % 4))
         list(itertools.permutations(x[:3])), list(itertools.permutations(x[:4], 2))
-        list(itertools.combinations_with_replacement(x[:3], 2)), list(itertools.combinations_with_replacement(x[:3], len(x) % 3))
+        list(itertools.combinations_with_replacement(x[:3], 2))
+        list(itertools.combinations_with_replacement(x[:3], len(x) % 3))
         list(itertools.chain(x, [0])), list(itertools.accumulate(x)), list(itertools.pairwise(x))
-        [(k, len(list(g))) for k, g in itertools.groupby(x)], list(itertools.takewhile(bool, x)), list(itertools.zip_longest(x, "ab"))
+        [(k, len(list(g))) for k, g in itertools.groupby(x)], list(itertools.takewhile(bool, x))
+        list(itertools.zip_longest(x, "ab"))
         functools.reduce(operator.xor, x, 0), functools.reduce(lambda p, q: p - q, x)
-        collections.Counter(x), collections.Counter(x).most_common(2), collections.Counter(x) - collections.Counter(x[:2])
+        collections.Counter(x), collections.Counter(x).most_common(2)
+        collections.Counter(x) - collections.Counter(x[:2])
         bisect.bisect_left(sorted(x), 2), bisect.bisect(sorted(x), 2), heapq.nsmallest(2, x)
-        dict(zip(x, s[1:])), dict.fromkeys(x, 0), list(dict(enumerate(x)).values()), len({v: 0 for v in x}.keys() & {1, 2})
+        dict(zip(x, s[1:])), dict.fromkeys(x, 0), list(dict(enumerate(x)).values())
+        len({v: 0 for v in x}.keys() & {1, 2})
         bytes(x), bytearray(x)[1:], collections.deque(x)
         {x, x[:1], ()}, {frozenset(x): 1}.get(frozenset(s[::-1])), {x[at:] for at in range(len(x))}
     """),

@@ -211,7 +211,7 @@ def closures(n):
 
     late = lambda: n  # noqa: E731
     n += 1
-    return bump(), bump(n, 1, 2, scale=3), adder(5)(1), late(), [y for x in range(3) if (y := x * n)], y  # noqa: F821
+    return bump(), bump(n, 1, 2, scale=3), adder(5)(1), late(), [y for x in range(3) if (y := x * n)], y
 
 
 def fibonacci(n):

@@ -38,6 +38,11 @@ def word_at(address: int) -> int:
     return ctypes.c_int64.from_address(address).value
 
 
+@compiles_to("store_i8({0}, 0, {1})")
+def set_word(address: int, word: int) -> None:
+    ctypes.c_int64.from_address(address).value = word
+
+
 @compiles_to("bits_float({0})")
 def as_float(word: int) -> float:
     return float_of(word)
@@ -70,7 +75,7 @@ class PackedMemory(Part):
         return self.value_of(words_at(address, self.words))
 
     def __setitem__(self, address: int, value: Any) -> None:
-        (ctypes.c_int64 * self.words).from_address(address)[:] = self.words_of(value)
+        (ctypes.c_int64 * self.words).from_address(address)[:] = list(self.words_of(value))
 
     def native_getitem(self, address: int) -> Any:
         return self.load(address)  # type: ignore[operator]

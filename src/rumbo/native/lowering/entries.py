@@ -12,7 +12,6 @@ from rumbo.native.lowering.emit.unit import (
     FRESH,
     RESULT,
     ROWS,
-    ROWS_END,
     SAVED,
     TOP,
     Unit,
@@ -28,6 +27,7 @@ from rumbo.native.lowering.roles import Entry, Number, Packed, Rows
 from rumbo.native.lowering.syntax import calls
 
 _REGISTERED = primitives, builtins, combinatorics, dicts, general, numeric, sequences, sets
+ROW_BYTES = 32 << 20
 STRIDE = MAX_WORDS + 1  # words kept for one argument
 
 
@@ -163,11 +163,12 @@ class Round:
 
     def _write_rows(self, b: Builder, rows: Rows, items: Value) -> Value:
         count, cursor = b.let("0"), b.let(f"load_constant(w, {ROWS})")
+        end = b.let(f"{cursor} + {ROW_BYTES}")
 
         def write(row: Value) -> None:
             values = [row] if len(rows.columns) == 1 else subscripts.unpack(b, row, len(rows.columns), None)
             reason = "one call gave millions of results; compiled code takes them all at once"
-            b.do(f"require(w, {cursor} < load_constant(w, {ROWS_END}), {b.fault(reason, replay=False)})")
+            b.do(f"require(w, {cursor} < {end}, {b.fault(reason, replay=False)})")
             for role, value in zip(rows.columns, values, strict=True):
                 if isinstance(role, Packed):
                     self._pack(b, role, value, cursor)

@@ -1,5 +1,6 @@
 """Lowers the entries round after round, until the kinds have settled."""
 
+import gc
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -19,7 +20,7 @@ _STACK_FRAMES = 20_000  # the consumer of a generator is lowered inside it, so t
 
 def infer(entries: Mapping[str, Entry]) -> Round:
     guesses = Guesses()
-    with BUILDING, _deep_stack():
+    with BUILDING, _deep_stack(), collector_paused():
         while True:
             try:
                 return _settle(entries, guesses)
@@ -57,3 +58,15 @@ def _deep_stack() -> Iterator[None]:
         yield
     finally:
         sys.setrecursionlimit(limit)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Lowering makes many small objects at once, and each collection would walk all of the user's data."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -269,3 +269,13 @@ def is_integer(b: Builder, value: Value) -> Value:
 @Primitive
 def holds_iterators(b: Builder, value: Value) -> Value:
     return boolean(str(int(containers.span(b, value).cell.item.cls is kinds.Iterator)))
+
+
+@Primitive
+def is_exact(b: Builder, value: Value) -> Value:
+    return boolean(str(int(kinds.is_exact(convert.kind_of(b, value)))))
+
+
+@Primitive
+def is_real(b: Builder, value: Value) -> Value:
+    return boolean(str(int(kinds.is_real(convert.kind_of(b, value)))))

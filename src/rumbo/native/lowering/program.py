@@ -10,7 +10,7 @@ from rumbo.native import loader
 from rumbo.native.lowering.calling import run
 from rumbo.native.lowering.emit import unit
 from rumbo.native.lowering.entries import STRIDE
-from rumbo.native.lowering.inference import infer
+from rumbo.native.lowering.inference import collector_paused, infer
 from rumbo.native.lowering.model.memory import Memory, bits_of, float_of, words_at
 from rumbo.native.lowering.packing.layout import MAX_WORDS, WORDS
 from rumbo.native.lowering.primitives import indexed_as
@@ -47,8 +47,9 @@ class Program:
         self.addresses = {name: self._addresses[f"entry_{name}"] for name in self.entries}
         self._memory = memory = Memory(self._unit.captured)
         self._slots = slots = [0] * self._unit.size
-        for slot, value, kind in self._unit.data:
-            slots[slot : slot + kind.width] = memory.write(value, kind)
+        with collector_paused():
+            for slot, value, kind in self._unit.data:
+                slots[slot : slot + kind.width] = memory.write(value, kind)
         for role in self._packed:
             role.layout.write(slots)
             for sample in role.samples:
@@ -117,7 +118,7 @@ class Program:
     def call_words(self, name: str, *arguments: Words) -> int:
         """Run an entry on encoded arguments. The caller looks at `workspace.fault`."""
         pairs = enumerate(zip(self.entries[name].parameters, arguments, strict=True))
-        put = self.workspace.put_argument
+        put, self.workspace.slots[unit.ROWS] = self.workspace.put_argument, self.workspace.rows
         return self._run(
             f"entry_{name}", *(put(at, w) if isinstance(r, Packed) else w[0] for at, (r, w) in pairs)
         )

@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from rumbo.native.lowering.emit import unit
-from rumbo.native.lowering.entries import STRIDE
+from rumbo.native.lowering.entries import ROW_BYTES, STRIDE
 
 MAX_ARGUMENTS = 8
 # These are only address space until they are used.
-ROW_BYTES = 32 << 20
 ARENA_BYTES = 128 << 20
 _PRIVATE = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE}
 
@@ -20,22 +19,22 @@ class Workspace:
     """`address` is the first argument of every routine, and the word there is not zero after a fault.
 
     `arguments` has room for packed arguments, `STRIDE` words apart. A packed result is at `result` and rows are at
-    `rows`, each until the next call that gives the same.
+    `rows`, each until the next call that gives the same. The slot `ROWS` can send rows to `spare_rows` instead.
     """
 
     def __init__(self, slots: Sequence[int]):
         few = 8 * STRIDE * MAX_ARGUMENTS
-        sizes = [8 * len(slots), few, few, few, ROW_BYTES, ARENA_BYTES]
-        self._memory = mmap.mmap(-1, sum(sizes), **_PRIVATE)
+        sizes = [8 * len(slots), few, few, few, ROW_BYTES + few, ROW_BYTES + few, ARENA_BYTES]
+        self._memory = mmap.mmap(-1, sum(sizes) + few, **_PRIVATE)
         self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
-        self.arguments, self.saved, self.result, self.rows, arena, end = (
+        self.arguments, self.saved, self.result, self.rows, self.spare_rows, arena, end = (
             self.address + size for size in accumulate(sizes)
         )
         self.slots = (ctypes.c_int64 * len(slots)).from_address(self.address)
-        self.slots[:] = slots
+        self.slots[:] = list(slots)
         self.slots[unit.ARENA], self.slots[unit.END] = arena, end
         self.slots[unit.RESULT], self.slots[unit.SAVED] = self.result, self.saved
-        self.slots[unit.ROWS], self.slots[unit.ROWS_END] = self.rows, arena - few
+        self.slots[unit.ROWS] = self.rows
         self.clear_fault()
 
     @property
@@ -51,5 +50,5 @@ class Workspace:
 
     def put_argument(self, place: int, words: Sequence[int]) -> int:
         address = self.arguments + 8 * STRIDE * place
-        (ctypes.c_int64 * len(words)).from_address(address)[:] = words
+        (ctypes.c_int64 * len(words)).from_address(address)[:] = list(words)
         return address

@@ -71,7 +71,7 @@ def fields(b: "Builder", value: Value) -> list[Value] | None:
         return value.fields
     if isinstance(value, Known):
         whole = value.value
-        names = field_names(type(whole))
+        names = field_names(class_of(value))
         if not (names or isinstance(whole, tuple)):
             if not isinstance(kind := _kind_if_any(b, value), Record):
                 return None

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from itertools import chain
+from operator import itemgetter
 from types import MappingProxyType, ModuleType
 from typing import Any, NoReturn
 
@@ -116,8 +117,13 @@ class Captured:
     def _record(
         self, cls: type, names: tuple[str, ...], values: Collection[Any], site: Site, depth: int
     ) -> Kind:
-        columns = zip(*(self.fields_of(value, names) for value in values), strict=True)
+        columns = self.columns_of(values, len(names), names)
         return Record(cls, self._columns(columns, site, depth), names)
+
+    def columns_of(self, records: Collection[Any], count: int, names: Sequence[str]) -> list[list[Any]]:
+        if not isinstance(next(iter(records)), tuple):
+            records = [self.fields_of(record, names) for record in records]
+        return [list(map(itemgetter(at), records)) for at in range(count)]
 
     def fields_of(self, value: Any, names: Sequence[str]) -> Sequence[Any]:
         if isinstance(value, tuple):
@@ -134,7 +140,7 @@ class Captured:
         lengths = set(map(len, values))
         if len(lengths) > 1 or max(lengths) > MAX_RECORD_WORDS:
             return None
-        fields = self._columns(zip(*values, strict=True), site, depth)
+        fields = self._columns(self.columns_of(values, max(lengths), ()), site, depth)
         record = Record(tuple, fields)
         mixed = len({field.cls for field in fields} - {type(None)}) > 1
         return record if mixed or (len(fields) <= MAX_FIELDS and record.width <= MAX_RECORD_WORDS) else None

@@ -8,7 +8,9 @@ from typing import Any
 
 from rumbo.native.lowering.model.sites import Rounds, Site
 
-KEYS, VALUES, ITEMS = type({}.keys()), type({}.values()), type({}.items())
+KEYS: Any = type({}.keys())
+VALUES: Any = type({}.values())
+ITEMS: Any = type({}.items())
 SPANS = (tuple, str, bytes)  # an address and a length; every other container is the address of a header
 LISTS = (list, deque, bytearray)
 SETS = (set, frozenset)

@@ -6,9 +6,11 @@ goes on with the address of a hash index, its mask, and the number of items that
 
 import ctypes
 import struct
+import sys
 from array import array
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate
+from operator import attrgetter
 from typing import Any
 
 from rumbo.native.lowering.model import kinds
@@ -17,6 +19,7 @@ from rumbo.native.lowering.model.kinds import Array, Container, Kind, Member, Re
 from rumbo.native.memory import address_of
 
 ADDRESS, LENGTH, END, INDEX, MASK, INDEXED = range(6)
+OVERREAD = 8  # so many words after any items can be read
 MAX_SCANNED = 8  # a set or dict with no more items than this has no index
 
 
@@ -30,6 +33,10 @@ def bits_of(number: float) -> int:
 
 def float_of(bits: int) -> float:
     return float(struct.unpack("d", struct.pack("q", bits))[0])
+
+
+def _float_words(numbers: Any) -> Sequence[int]:
+    return array("q", array("d", numbers).tobytes())
 
 
 class Memory:
@@ -47,7 +54,7 @@ class Memory:
 
     def keep(self, words: Any) -> int:
         block = array("q", words)
-        block.append(0)  # an empty array has no address
+        block.extend([0] * OVERREAD)
         self._blocks.append(block)
         return block.buffer_info()[0]
 
@@ -57,12 +64,15 @@ class Memory:
 
     def _rows(self, values: Sequence[Any], kind: Kind) -> int:
         columns = self._columns(values, kind) if values else []
-        return self.keep(columns[0] if len(columns) == 1 else chain.from_iterable(zip(*columns, strict=True)))
+        words = array("q", bytes(8 * len(values) * len(columns)))
+        for at, column in enumerate(columns):
+            words[at :: len(columns)] = array("q", column)
+        return self.keep(words)
 
     def _columns(self, values: Sequence[Any], kind: Kind) -> list[Sequence[int]]:
         """For each word of the kind, that word of every value."""
         if isinstance(kind, Record):
-            by_field = zip(*(self._captured.fields_of(value, kind.names) for value in values), strict=True)
+            by_field = self._captured.columns_of(values, len(kind.fields), kind.names)
             pairs = zip(by_field, kind.fields, strict=True)
             return [column for items, field in pairs for column in self._columns(items, field)]
         if isinstance(kind, Container):
@@ -77,16 +87,26 @@ class Memory:
             return [list(map(ord, values))]
         if kind is kinds.NAME:
             names = self.names
-            return [[ord(text) if len(text) == 1 else names.setdefault(text, ~len(names)) for text in values]]
+            codes = {
+                text: ord(text) if len(text) == 1 else names.setdefault(text, ~len(names))
+                for text in dict.fromkeys(values)
+            }
+            return [list(map(codes.__getitem__, values))]
         if kind is kinds.COMPLEX:
-            return [[bits_of(value.real) for value in values], [bits_of(value.imag) for value in values]]
+            return [_float_words(map(attrgetter(part), values)) for part in ("real", "imag")]
         if kinds.is_integer(kind):
             return [list(map(int, values))]
-        return [array("q", array("d", values).tobytes())] if kind.width else []
+        return [_float_words(values)] if kind.width else []
 
     def _containers(self, values: Sequence[Any], kind: Container) -> list[Sequence[int]]:
         item = kind.cell.item
-        first = self._rows(items_of(kind.cls, values), item)
+        if kind.cls is str:  # each character as its code point, and a word of zeros above it
+            wide = bytearray(8 * sum(map(len, values)))
+            codes = "".join(values).encode(f"utf-32-{sys.byteorder[0]}e", "surrogatepass")
+            memoryview(wide).cast("I")[sys.byteorder == "big" :: 2] = memoryview(codes).cast("I")
+            first = self.keep(wide)
+        else:
+            first = self._rows(items_of(kind.cls, values), item)
         lengths = list(map(len, values))
         starts = [first + 8 * item.width * at for at in accumulate(lengths[:-1], initial=0)]
         if kind.cls in kinds.SPANS:
@@ -96,8 +116,8 @@ class Memory:
         for start, length in zip(starts, lengths, strict=True):
             words += [start, length, start]
             if size > INDEX:
-                slots = 4 << length.bit_length()
-                words += [self.keep(bytes(8 * slots)), slots - 1, 0] if length > MAX_SCANNED else [0, 0, 0]
+                slots = 2 << length.bit_length()
+                words += [self.keep(bytes(9 * slots)), slots - 1, 0] if length > MAX_SCANNED else [0, 0, 0]
         headers = range(address := self.keep(words), address + 8 * len(words), 8 * size)
         if size > INDEX:
             self.unindexed += [(kind, at) for at, n in zip(headers, lengths, strict=True) if n > MAX_SCANNED]

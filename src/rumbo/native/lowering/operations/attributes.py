@@ -29,7 +29,8 @@ def _class_attribute(cls: type, name: str) -> Any:
 
 def own_method(cls: type, name: str) -> bool:
     """Whether the user wrote this method of the class."""
-    return not calls.is_foreign(_class_attribute(cls, name))
+    found = _class_attribute(cls, name)
+    return not calls.is_foreign(found.__func__ if isinstance(found, staticmethod) else found)
 
 
 def has_replacement(cls: type, name: str) -> bool:
@@ -96,9 +97,9 @@ def _of_known(b: Builder, value: Known, name: str, found: Any) -> Value:
     whole = value.value
     if isinstance(whole, type) and issubclass(whole, tuple) and name == "_make":
         return Method(b.captured.literal(objects.make), value)
-    if isinstance(found, _METHODS) and not isinstance(whole, type | ModuleType):
-        if name not in getattr(whole, "__dict__", ()):
-            return Method(b.captured.derive((type(whole), name), lambda: found), value)
+    is_overridden = isinstance(whole, type | ModuleType) or name in getattr(whole, "__dict__", ())
+    if isinstance(found, _METHODS) and not is_overridden:
+        return Method(b.captured.derive((type(whole), name), lambda: found), value)
     part = folding.fold_part(b, getattr, value, b.captured.literal(name))
     if part is None:
         b.refuse(f"`.{name}` of {convert.describe(value)}, which changes as it is used")

@@ -135,10 +135,9 @@ def _getattr(b: Builder, value: Value, name: Value) -> Value:
 @replaces(super)
 @Primitive
 def _super(b: Builder, cls: Any = None, receiver: Value | None = None) -> Value:
+    below: Any = cls or frames.look_up(b, "__class__")
     first = b.context.frame.definition.node.args.args[0].arg
-    return attributes.Super(
-        (cls or frames.look_up(b, "__class__")).value, receiver or frames.look_up(b, first)
-    )
+    return attributes.Super(below.value, receiver or frames.look_up(b, first))
 
 
 @replaces(hasattr)
@@ -190,7 +189,7 @@ def _zip(b: Builder, *sources: Value, strict: Value | None = None) -> Value:
     if sources and isinstance(sources[-1], calls.Starred):
         if len(sources) > 1:
             b.refuse("`zip` with a star after other arguments; put them in one list")
-        return calls.call_ours(b, iterators.columns, sources[0].values, checked)
+        return calls.call_ours(b, iterators.columns, sources[-1].values, checked)
     listed = [containers.fixed_items(b, source) for source in sources]
     if None not in listed and len(set(map(len, listed))) < 2:  # type: ignore[arg-type]
         rows = Bundle([containers.bundle(b, row) for row in zip(*listed, strict=True)])
@@ -220,7 +219,7 @@ def _freeze(b: Builder, value: Value) -> Value:
             return containers.convert_to(b, calls.call_ours(b, map, b.captured.literal(freeze), one), tuple)
         if cls is set or issubclass(cls, Mapping):
             return calls.call_ours(b, frozenset if cls is set else tables.frozen_pairs, one)
-        if is_dataclass(cls) and not issubclass(cls, Hashable):
+        if not issubclass(cls, Hashable) and is_dataclass(cls):
             parts = [attributes.get_attribute(b, one, field.name) for field in fields(cls) if field.compare]
             return Bundle([b.captured.literal(cls), *(_freeze.write(b, part) for part in parts)])
         return one

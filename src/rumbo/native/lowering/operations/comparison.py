@@ -99,7 +99,7 @@ def truth(b: Builder, value: Value) -> Word:
 
 
 def _folded(b: Builder, operation: Callable[..., Any], *values: Value) -> Word | None:
-    folded = folding.fold_part(b, operation, *values)
+    folded: Any = folding.fold_part(b, operation, *values)
     if folded and getattr(folded.value, "ndim", 0):
         b.refuse("a comparison of whole arrays; compare their items")
     return folded and str(int(bool(folded.value)))  # type: ignore[return-value]
@@ -236,18 +236,18 @@ def _relate_fields(b: Builder, name: str, left: Sequence[Value], right: Sequence
 def _relate_or_fail(b: Builder, name: str, left: Value, right: Value) -> Word:
     """Tuples may end in things that have no order, as long as something earlier always differs."""
     cls = convert.class_of(left)
-    if cls is complex or getattr(cls, f"__{name}__") is getattr(object, f"__{name}__") is not None:
-        if not attributes.own_method(convert.class_of(right), f"__{_MIRRORED[name]}__"):
-            b.throw(TypeError)
+    has_no_order = cls is complex or getattr(cls, f"__{name}__") is getattr(object, f"__{name}__")
+    if has_no_order and not attributes.own_method(convert.class_of(right), f"__{_MIRRORED[name]}__"):
+        b.throw(TypeError)
     return _relate(b, name, left, right)
 
 
 def _identical(b: Builder, left: Value, right: Value) -> Word:
     for union, other in ((left, right), (right, left)):
-        if isinstance(union, Runtime) and isinstance(union.kind, Union) and isinstance(other, Known):
-            if other.value is None:
-                listed = union.kind.members
-                return b.let(f"{union.word} == {listed.index(kinds.NONE)}") if kinds.NONE in listed else "0"
+        is_none = isinstance(other, Known) and other.value is None
+        if is_none and isinstance(union, Runtime) and isinstance(union.kind, Union):
+            listed = union.kind.members
+            return b.let(f"{union.word} == {listed.index(kinds.NONE)}") if kinds.NONE in listed else "0"
 
     def test(x: Value, y: Value) -> Word:
         if isinstance(x, Known) and isinstance(y, Known):

@@ -41,16 +41,12 @@ def fixed_items(b: Builder, value: Value, long_too: bool = False) -> list[Value]
     """The items of a tuple whose length is part of its kind."""
     if not issubclass(convert.class_of(value), tuple):
         return None
-    if isinstance(value, Known) and not (long_too and len(value.value) <= MAX_RECORD_WORDS):
-        if all(map(_is_data, value.value[:MAX_RECORD_WORDS])) and not isinstance(
-            convert.kind_of(b, value), Record
-        ):
-            return None
-    return convert.fields(b, value)
-
-
-def _is_data(item: Any) -> bool:
-    return not callable(item)
+    if not isinstance(value, Known) or (long_too and len(value.value) <= MAX_RECORD_WORDS):
+        return convert.fields(b, value)
+    holds_functions = any(map(callable, value.value[:MAX_RECORD_WORDS]))
+    return (
+        convert.fields(b, value) if holds_functions or isinstance(convert.kind_of(b, value), Record) else None
+    )
 
 
 def as_span(b: Builder, value: Value) -> Runtime:

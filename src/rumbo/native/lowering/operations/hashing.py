@@ -15,7 +15,14 @@ def fingerprint(b: Builder, value: Value) -> Word:
     whole = convert.in_words(b, value)
     if kinds.is_exact(whole.kind):
         return _stirred(b, whole.words)
-    return arithmetic.as_int(b, convert.apply(b, lambda one: integer(_fingerprint(b, one)), whole))
+    tuples = [member for member in kinds.members(whole.kind) if issubclass(member.cls, tuple)]
+
+    def act(one: Value) -> Value:
+        # Equal tuples of different classes are laid out differently, and would hash differently.
+        is_ambiguous = len(tuples) > 1 and issubclass(convert.class_of(one), tuple)
+        return containers.length(b, one) if is_ambiguous else integer(_fingerprint(b, one))
+
+    return arithmetic.as_int(b, convert.apply(b, act, whole))
 
 
 def _stirred(b: Builder, words: tuple[Word, ...] | list[Word]) -> Word:

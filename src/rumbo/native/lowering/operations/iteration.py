@@ -2,6 +2,7 @@
 
 import enum
 from collections.abc import Callable
+from typing import Any
 
 from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder, Label
@@ -74,7 +75,7 @@ def count_up(
 
 
 def _over_range(b: Builder, items: Value, consume: Consume) -> None:
-    start, stop, step = convert.fields(b, items) or ()
+    start, stop, step = convert.fields(b, items) or []
     first = arithmetic.as_int(b, start)
     if isinstance(step, Known) and step.value == 1:
         last = arithmetic.as_int(b, stop)
@@ -105,7 +106,7 @@ def _are_alike(b: Builder, values: list[Value]) -> bool:
 
 
 def _over_container(b: Builder, items: Value, consume: Consume) -> None:
-    whole = items if isinstance(items, Known) else convert.in_words(b, items)
+    whole: Any = items if isinstance(items, Known) else convert.in_words(b, items)
     cls = convert.kind_of(b, whole).cls
     address, length, cell = containers.span(b, whole)
     b.unit.orders_sets |= cls in kinds.SETS and isinstance(whole, Runtime)

@@ -29,7 +29,7 @@ class _Attributes:
         self.age = next(ages)
 
 
-def can_construct(cls: type) -> bool:
+def can_construct(cls: Any) -> bool:
     return bool(issubclass(cls, enum.Enum) or field_names(cls) or attributes.own_method(cls, "__init__"))
 
 

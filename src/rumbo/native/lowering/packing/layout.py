@@ -2,8 +2,10 @@
 
 from typing import Any
 
-LOW, BITS, MASK, LOWEST, HIGHEST = range(5)  # a field's slots; the last two record values that did not fit
-FIELD_SLOTS = 5
+LOW, BITS, MASK, PER_WORD, LOWEST, HIGHEST = range(
+    6
+)  # a field's slots; the last two record values that did not fit
+FIELD_SLOTS = 6
 WORDS, MOST_BITS = range(2)  # a layout's own slots
 MASKED_BITS = 6  # a set whose items take no more bits than this is a mask
 MAX_WORDS = 128
@@ -28,7 +30,7 @@ class Field:
             low = -((mask - self.highest) // 8) if self.spare > 3 else 0
         else:
             low = self.lowest - (mask - max(self.highest - self.lowest, 0)) // 2
-        return [_signed(low), self.bits, _signed(mask), _LARGEST, _SMALLEST]
+        return [_signed(low), self.bits, _signed(mask), 64 // max(self.bits, 1), _LARGEST, _SMALLEST]
 
 
 class Layout:

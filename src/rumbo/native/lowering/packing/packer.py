@@ -16,6 +16,10 @@ from rumbo.native.lowering.syntax import calls
 Path = tuple[Any, ...]  # leads from the whole value to one part; "item" steps into a container
 
 
+def _is_one_integer(leaves: list[tuple[int, bool]] | None) -> bool:
+    return leaves is not None and [is_float for _, is_float in leaves] == [False]
+
+
 class _Fields:
     is_key = False
 
@@ -141,6 +145,8 @@ class Packer(_Fields):
         items = calls.call_ours(b, tables.in_fixed_order, whole) if kind.cls in kinds.SETS else whole
         address, length, cell = containers.span(b, items)
         self._put("put", length_slot, length)
+        if _is_one_integer(leaves) and cell.item == item:
+            return self._put("put_run", self.slot((*inner, "word", 0)), address, length)
         iteration.count_up(
             b,
             lambda: length,
@@ -217,7 +223,7 @@ class Unpacker(_Fields):
         [address] = b.do(f"allocate(w, {length} * {item.width})", 1)
 
         def decode(at: Word) -> Runtime:
-            code, words = b.let(f"load_item({codes}, {at})"), []
+            code, words = b.let(f"load_item({codes}, {at})"), list[Word]()
             for slot, is_float in reversed(leaves or ()):
                 word = b.let(
                     f"wrapping_add({code} & load_constant(w, {slot + MASK}), load_constant(w, {slot + LOW}))"
@@ -229,7 +235,11 @@ class Unpacker(_Fields):
         def fill(at: Word) -> None:
             convert.store(b, address, at, self.unpack(item, inner) if leaves is None else decode(at))
 
-        iteration.count_up(b, lambda: length, fill)
+        if leaves is None and _is_one_integer(self.leaves(item, inner)):
+            slot = self.slot((*inner, "word", 0))
+            b.do(f"{self.at} = get_run(w, {slot}, {self.source}, {self.at}, {address}, {length})")
+        else:
+            iteration.count_up(b, lambda: length, fill)
         return containers.container_over(
             b, containers.Span(address, length, kind.cell), kind.cls, kind.factory
         )

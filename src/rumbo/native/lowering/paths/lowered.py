@@ -4,7 +4,7 @@ from itertools import islice
 from typing import Any
 
 from rumbo.core.containers import unhashable
-from rumbo.core.errors import CompileError, brief
+from rumbo.core.errors import CompileError, ProblemError, brief
 from rumbo.native.lowering.paths import functions
 from rumbo.native.lowering.program import Program
 from rumbo.native.lowering.roles import Entry, Number, Packed, Rows
@@ -24,10 +24,7 @@ class Lowered:
         self.key_function = functions.as_function(problem.key)
         self.goal_keys = [self.python.key(goal) for goal in problem.goals or ()]
         for key in (*self.python.origin_keys, *self.goal_keys):
-            try:
-                hash(key)
-            except TypeError:
-                raise unhashable(key) from None
+            _require_hashable(key)
         two_way = problem.goals is not None and (problem.predecessors or problem.reverse_edges) is not None
         self.program = self._infer_as_needed(two_way).load()
         if like:
@@ -43,12 +40,23 @@ class Lowered:
                 self.backward_error = error
                 return self._infer_as_needed(False)
             if "nest ever deeper" in error.message:  # most likely, costs under successors=
-                list(islice(self.python.edges(self.problem.start), _FIRST_MOVES))
+                self._check_first_moves()
             raise
+        self._check_first_moves()
         if self.key_function is None and self.state.needs_key:
             self.key_function = functions.identity
             return self._infer(two_way)
         return program
+
+    def _check_first_moves(self) -> None:
+        """Some mistakes would compile, such as costs under successors=, or a list where a tuple was meant."""
+        try:
+            for child, _, _ in islice(self.python.edges(self.problem.start), _FIRST_MOVES):
+                _require_hashable(self.python.key(child))
+        except ProblemError:
+            raise
+        except Exception:  # the search raises it, if it gets that far
+            pass
 
     def _infer(self, two_way: bool) -> Program:
         problem, key = self.problem, self.key_function
@@ -60,8 +68,12 @@ class Lowered:
 
         def moves(states: Any, edges: Any, backward: bool) -> Entry:
             given = states if edges is None else edges
-            parts = functions.as_function(given, ()), edges is not None, functions.as_function(problem.cost)
-            return Entry(functions.expansion(*parts, key, backward), (state,), rows, given)
+            given_parts = (
+                functions.as_function(given, ()),
+                edges is not None,
+                functions.as_function(problem.cost),
+            )
+            return Entry(functions.expansion(*given_parts, key, backward), (state,), rows, given)
 
         entries = {"expand": moves(problem.successors, problem.edges, False)}
         if two_way:
@@ -148,3 +160,10 @@ class Lowered:
                 "must give the same moves each time, whatever the order of a set; use min() or sorted() on one"
             )
         return child, step, None
+
+
+def _require_hashable(key: Any) -> None:
+    try:
+        hash(key)
+    except TypeError:
+        raise unhashable(key) from None

@@ -7,9 +7,16 @@ from typing import Any
 from rumbo.core.engine import NEVER
 from rumbo.core.errors import CompileError
 from rumbo.core.parts import Fixed, Part
-from rumbo.native.lowering.calling import PackedMemory, as_float, as_word, call1, call4, word_at
+from rumbo.native.lowering.calling import PackedMemory, as_float, as_word, call1, call4, set_word, word_at
+from rumbo.native.lowering.emit import unit
+from rumbo.native.lowering.entries import STRIDE
 from rumbo.native.lowering.paths.lowered import Lowered
 from rumbo.paths.space import Outgrown, Route, Space
+
+_ROWS, _DEPTH = 8 * unit.ROWS, 8 * unit.DEPTH
+# Looking ahead goes on while at least two guesses in three are right, and is tried again now and then.
+_GAIN, _LOSS, _MOST_CREDIT = 16, 32, 1024
+_FIRST_UNFORESEEN = 20_000  # until then the index fits in the processor's cache
 
 
 def lower_problem(problem: Any) -> Space:
@@ -27,7 +34,7 @@ class _Python:
 
 
 class LoweredSpace(Space):
-    dead_ends = signed = cheap_edges = True
+    dead_ends = signed = cheap_edges = looks_ahead = True
 
     def __init__(self, lowered: Lowered, backward: bool = False):
         self.backward = backward
@@ -44,16 +51,19 @@ class LoweredSpace(Space):
         self.many_ties = not self.float_costs
         self.action_kind = "u1" if python.weighted else None  # it tells parallel edges apart
         self.cost_offset = Fixed(8 * lowered.state.words)
+        self.key_offset = Fixed((self.cost_offset + 16) * self.keyed)
         self.row_bytes = Fixed(self.cost_offset + 16 + 8 * lowered.key.words * self.keyed)
         self.tests_goal = "is_goal" in lowered.program.addresses
         self._encode_ends()
-        self.end = self.last_row = 0
+        self.end = self.spare_end = self.last_row = 0
+        self.credit = -_FIRST_UNFORESEEN
 
     def _link(self, lowered: Lowered) -> None:
         self.python = _Python(lowered, self.backward)
         workspace, routines = self.python.program.workspace, lowered.program.addresses
         self.workspace, self.argument = workspace.address, workspace.arguments
         self.result, self.rows = workspace.result, workspace.rows
+        self.spare_rows, self.foreseen = workspace.spare_rows, workspace.arguments + 8 * STRIDE
         self.expander = routines["expand_back" if self.backward else "expand"]
         self.keyer, self.goal_test, self.estimator, self.appraiser, self.valuer = (
             routines.get(name, 0) for name in ("key", "is_goal", "estimate", "worth", "value")
@@ -79,7 +89,31 @@ class LoweredSpace(Space):
 
     def expand(self, state: Any) -> None:
         self.last_row = 0
-        self.end = self.rows + self.row_bytes * self._ask(self.expander, state)
+        if self.spare_end != 0 and self.states[self.foreseen] == state:
+            self.rows, self.spare_rows = self.spare_rows, self.rows
+            self.end, self.spare_end = self.spare_end, 0
+            self.credit = min(self.credit + _GAIN, _MOST_CREDIT)
+        else:
+            set_word(self.workspace + _ROWS, self.rows)
+            self.end = self.rows + self.row_bytes * self._ask(self.expander, state)
+            self.credit += 1
+
+    def foresee(self, state: Any) -> Iterator[Any]:
+        """Expand the likely next state now, while the index is fetched for this one, if guesses have been good."""
+        if self.credit > 0 and (self.spare_end == 0 or self.states[self.foreseen] != state):
+            if self.spare_end != 0:
+                self.credit -= _LOSS
+            self.states[self.foreseen] = state
+            set_word(self.workspace + _ROWS, self.spare_rows)
+            row = self.spare_rows
+            self.spare_end = row + self.row_bytes * call1(self.expander, self.workspace, self.foreseen)
+            if word_at(self.workspace) != 0:  # it may never be expanded, and will fail again if it is
+                set_word(self.workspace, 0)
+                set_word(self.workspace + _DEPTH, 0)
+                self.spare_end, self.credit = 0, -_MOST_CREDIT
+            while row < self.spare_end:
+                yield self.keys[row + self.key_offset]
+                row += self.row_bytes
 
     def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
         row = self.rows
@@ -95,7 +129,7 @@ class LoweredSpace(Space):
         if not self.keyed:
             return state
         # A child's key was worked out along with it.
-        place = self.last_row + self.cost_offset + 16
+        place = self.last_row + self.key_offset
         if self.last_row == 0 or self.states[self.last_row] != state:
             self._ask(self.keyer, state)
             place = self.result

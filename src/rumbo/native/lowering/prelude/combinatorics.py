@@ -111,7 +111,8 @@ def _nested_orders(pool: Any, size: int, places: Any, chosen: Any) -> Iterator[A
 
 
 def _counted_orders(pool: Any, size: int) -> Iterator[Any]:
-    places, used, candidate = [], [False] * len(pool), 0
+    places: Any = []
+    used, candidate = [False] * len(pool), 0
     while size <= len(pool):
         if len(places) == size:
             yield tuple(low.item_at(pool, place) for place in places)

@@ -95,7 +95,7 @@ def columns(rows: Any, strict: Any) -> Iterator[Any]:
 def drawn_in_turn(iterators: Any, strict: Any) -> Iterator[Any]:
     """The same iterator may stand in several places."""
     while True:
-        row = []
+        row: Any = []
         for iterator in iterators:
             if not len(low.items(iterator)):
                 if strict and (row or any(len(low.items(each)) for each in iterators)):

@@ -20,9 +20,9 @@ def _magnitude(number: Any) -> Any:
         return max(number, -number)
     if isinstance(number, complex):
         return low.raw_float("math.hypot({}, {})", number.real, number.imag)
-    if isinstance(number, float):
-        return _fabs(number)
-    return number.__abs__() if isinstance(number, tuple) else -number if number < 0 else +number
+    if low.is_integer(number):
+        return -number if number < 0 else +number
+    return _fabs(number) if low.is_real(number) else number.__abs__()
 
 
 @replaces(math.fabs)

@@ -148,7 +148,8 @@ def _replace(text: Any, old: Any, new: Any, count: Any = -1) -> Any:
 
 @replaces(str.split)
 def _split(text: Any, sep: Any = None, maxsplit: Any = -1) -> Any:
-    parts, rest = [], text.lstrip() if sep is None else text[:]
+    parts: Any = []
+    rest = text.lstrip() if sep is None else text[:]
     if sep == "":
         raise ValueError
     while len(parts) != maxsplit:

@@ -3,11 +3,13 @@
 import copy
 from typing import Any
 
+from rumbo.core.bits import GOLDEN
 from rumbo.core.freeze import freeze
 from rumbo.native.lowering import primitives as low
 from rumbo.native.lowering.model.memory import INDEX, INDEXED, MASK, MAX_SCANNED
 from rumbo.native.lowering.registry import shared
 
+TAG = -1 << 32  # a slot holds a position plus one, under these bits of the hash
 HEAD = "load_head({}, {})"
 
 
@@ -18,7 +20,12 @@ def _key_at(table: Any, at: int) -> Any:
 @shared
 def find(table: Any, key: Any) -> Any:
     count = len(table)
-    if count <= MAX_SCANNED:
+    if count <= MAX_SCANNED and low.is_exact(key):
+        found = -1
+        for at in range(count):  # to the end, since a jump out would be mispredicted
+            found = low.raw("select({}, {}, {})", _key_at(table, at) == key, at, found)
+        return found
+    if not low.is_exact(key) and count <= MAX_SCANNED:
         for at in range(count):
             if _key_at(table, at) == key:
                 return at
@@ -26,10 +33,16 @@ def find(table: Any, key: Any) -> Any:
     if low.raw(HEAD, table, INDEXED) != count:
         index_rest(table)
     index, mask = low.raw(HEAD, table, INDEX), low.raw(HEAD, table, MASK)
-    slot = low.fingerprint(key) & mask
-    while (at := low.raw("load_item({}, {}) - 1", index, slot)) >= 0 and _key_at(table, at) != key:
+    code = low.fingerprint(key)
+    if not low.raw("may_hold({}, {}, {})", index, mask, code):
+        return -1
+    slot = code & mask
+    while held := low.raw("load_item({}, {})", index, slot):
+        at = low.raw("wrapping_sub({} ^ {}, 1)", held, code & TAG)
+        if low.raw("below({}, {})", at, count) and _key_at(table, at) == key:
+            return at
         slot = low.raw("({} + 1) & {}", slot, mask)
-    return at
+    return -1
 
 
 @shared
@@ -41,10 +54,12 @@ def index_rest(table: Any) -> None:
         done = 0
     index, mask = low.raw(HEAD, table, INDEX), low.raw(HEAD, table, MASK)
     for at in range(done, len(table)):
-        slot = low.fingerprint(_key_at(table, at)) & mask
+        code = low.fingerprint(_key_at(table, at))
+        low.raw_statement("note_held({}, {}, {})", index, mask, code)
+        slot = code & mask
         while low.raw("load_item({}, {})", index, slot):
             slot = low.raw("({} + 1) & {}", slot, mask)
-        low.raw_statement("store_item({}, {}, {} + 1)", index, slot, at)
+        low.raw_statement("store_item({}, {}, {} + 1 | {})", index, slot, at, code & TAG)
     low.raw_statement("store_head({}, {}, {})", table, INDEXED, len(table))
 
 
@@ -52,8 +67,9 @@ def index_rest(table: Any) -> None:
 def fingerprint_of_sequence(items: Any) -> Any:
     mixed = 1
     for item in items:
-        mixed = low.raw("stir({}, {})", mixed, low.fingerprint(item))
-    return mixed
+        word = item if low.is_character(item) or low.is_integer(item) else low.fingerprint(item)
+        mixed = low.raw("wrapping_add(wrapping_mul({}, {}), {})", mixed, GOLDEN, word)
+    return low.raw("stir(0, stir(0, {}))", mixed)
 
 
 @shared

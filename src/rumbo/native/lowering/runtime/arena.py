@@ -72,6 +72,7 @@ def new_table(w: int) -> int:
 
 
 def move_to_more_room(w: int, header: int, used: int, needed: int) -> int:
+    """Rare."""
     address = allocate_for(w, header, 2 * needed + 8)
     proceed(w)
     copy_items(address, load_head(header, memory.ADDRESS), used)
@@ -112,27 +113,44 @@ def splice(w: int, header: int, start: int, removed: int, added: int, width: int
 
 
 def copy_words(w: int, source: int, size: int) -> int:
+    # Whole blocks, with no call and few branches. What is copied past the end falls on memory not yet in use.
     address = allocate(w, size)
-    copy_items(address, source, size)
+    copy_items(address, source, memory.OVERREAD)
+    if size > memory.OVERREAD:
+        copy_items(address + 8 * memory.OVERREAD, source + 8 * memory.OVERREAD, memory.OVERREAD)
+        if size > 2 * memory.OVERREAD:
+            copy_items(address, source, size)
     return address
 
 
 def join_words(w: int, first: int, first_size: int, second: int, second_size: int, reuse: int) -> int:
     address = first
     if reuse == 0 or first + 8 * first_size != load_state(w, unit.TOP):
-        address = allocate(w, first_size)
-        copy_items(address, first, first_size)
-    copy_items(allocate(w, second_size), second, second_size)
+        address = copy_words(w, first, first_size)
+    copy_words(w, second, second_size)
     return address
 
 
 def blank_index(w: int, header: int) -> int:
     slots = 4 << (64 - leading_zeros(load_head(header, memory.LENGTH)))
-    if load_head(header, memory.MASK) < slots // 2:
-        store_head(header, memory.INDEX, allocate_for(w, header, slots))
+    if load_head(header, memory.MASK) < slots // 2 - 1:
+        store_head(header, memory.INDEX, allocate_for(w, header, slots + slots // 8))
         proceed(w)
         store_head(header, memory.MASK, slots - 1)
-    fill_bytes(load_head(header, memory.INDEX), 0, 8 * load_head(header, memory.MASK) + 8)
+    fill_bytes(load_head(header, memory.INDEX), 0, 9 * (load_head(header, memory.MASK) + 1))
+    return 0
+
+
+def may_hold(index: int, mask: int, code: int) -> int:
+    # After the index come eight bits for each slot. They stay in the processor's cache where the index does not.
+    return (
+        mask < 4096 or shift_down(load_item(index, mask + 1 + (code >> 38 & mask >> 3)), code >> 32 & 63) & 1
+    )
+
+
+def note_held(index: int, mask: int, code: int) -> int:
+    at = mask + 1 + (code >> 38 & mask >> 3)
+    store_item(index, at, load_item(index, at) | 1 << (code >> 32 & 63))
     return 0
 
 

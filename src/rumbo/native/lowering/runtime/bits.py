@@ -8,6 +8,7 @@ from rumbo.native.lowering.packing import layout
 
 
 def note_misfit(w: int, field: int, value: int) -> int:
+    """Rare."""
     store_state(w, field + layout.LOWEST, min(load_state(w, field + layout.LOWEST), value))
     store_state(w, field + layout.HIGHEST, max(load_state(w, field + layout.HIGHEST), value))
     store_state(w, unit.FAULT, unit.MISFIT)
@@ -30,6 +31,29 @@ def put_bits(out: int, last: int, pending: int, at: int, code: int, bits: int) -
 
 def put(w: int, field: int, out: int, last: int, pending: int, at: int, value: int) -> tuple[int, int]:
     return put_bits(out, last, pending, at, fit(w, field, value), load_constant(w, field + layout.BITS))
+
+
+def put_run(
+    w: int, field: int, out: int, last: int, pending: int, at: int, items: int, count: int
+) -> tuple[int, int]:
+    # As `put` for each item, but gathering a word's worth at a time, and checking them together.
+    low, bits = load_constant(w, field + layout.LOW), load_constant(w, field + layout.BITS)
+    done = seen = 0
+    while done < count:
+        end = min(count, done + load_constant(w, field + layout.PER_WORD))
+        gathered = used = 0
+        while done < end:
+            code = wrapping_sub(load_item(items, done), low)
+            seen |= code
+            gathered |= code << used
+            used += bits
+            done += 1
+        pending, at = put_bits(out, last, pending, at, gathered, used)
+    if unlikely(below(load_constant(w, field + layout.MASK), seen)):
+        while done > 0:
+            done -= 1
+            fit(w, field, load_item(items, done))
+    return pending, at
 
 
 def finish_packing(w: int, role: int, out: int, last: int, pending: int, at: int) -> int:
@@ -56,6 +80,20 @@ def get(w: int, field: int, source: int, at: int) -> tuple[int, int]:
     return wrapping_add(code, load_constant(w, field + layout.LOW)), at + load_constant(
         w, field + layout.BITS
     )
+
+
+def get_run(w: int, field: int, source: int, at: int, items: int, count: int) -> int:
+    low, bits = load_constant(w, field + layout.LOW), load_constant(w, field + layout.BITS)
+    mask = load_constant(w, field + layout.MASK)
+    done = 0
+    while done < count:
+        end = min(count, done + load_constant(w, field + layout.PER_WORD))
+        gathered = get_bits(source, at + done * bits)
+        while done < end:
+            store_item(items, done, wrapping_add(gathered & mask, low))
+            gathered = shift_down(gathered, bits & 63)
+            done += 1
+    return at + count * bits
 
 
 def put_set(

@@ -6,7 +6,7 @@ import inspect
 import math
 import operator
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperType, ModuleType
 from typing import Any
 
@@ -86,7 +86,7 @@ def _call_known(b: Builder, known: Known, arguments: Any, keywords: dict[str, Va
     if _is_pure(function) and (folded := folding.fold(b, function, *arguments, **keywords)):
         return folded
     if (
-        type(function).__hash__
+        isinstance(function, Hashable)
         and not attributes.own_method(type(function), "__hash__")
         and function in REPLACEMENTS
     ):
@@ -134,7 +134,7 @@ def is_foreign(function: Any) -> bool:
         return True
     file, module = function.__code__.co_filename, function.__globals__.get("__name__", "")
     in_library = file.startswith((_STANDARD_LIBRARY, "<frozen")) and "-packages" not in file
-    generated = file == "<string>" and function.__name__.startswith("__")
+    generated = function.__code__.co_qualname.startswith("__create_fn__") or module.startswith("namedtuple_")
     return in_library or generated or module.partition(".")[0] in ("numpy", "scipy", "pandas", "networkx")
 
 

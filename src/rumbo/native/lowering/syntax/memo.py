@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from types import FunctionType
+from typing import Any
 
 from rumbo.native.lowering import primitives as low
 from rumbo.native.lowering.emit import convert
@@ -34,9 +35,7 @@ def call_remembered(
         result = convert.in_words(b, calls.call(b, function, *arguments))
         pair = low.admit.write(b, table, containers.bundle(b, [key, result]))
         containers.push(b, convert.in_words(b, table), pair)
-        if lasts and any(
-            isinstance(part, kinds.Container) for part in kinds.parts(containers.item_kind(table))
-        ):  # type: ignore[arg-type]
+        if lasts and any(isinstance(part, kinds.Container) for part in kinds.parts(convert.kind_of(b, pair))):  # type: ignore[arg-type]
             b.do(f"store_state(w, {KEEPS}, 1)")
         return result
 
@@ -49,7 +48,7 @@ def call_remembered(
 @Primitive
 def cache_locally(b: Builder, function: Value) -> Value:
     """The decorator, on a function that is defined inside lowered code."""
-    closure = getattr(function, "value", None)
+    closure: Any = getattr(function, "value", None)
     if hasattr(closure, "memo"):
         closure.memo = closure.frame, f"results of {id(closure)}"
         b.variables[closure.memo] = containers.new(b, dict)

@@ -3,6 +3,7 @@
 import ast
 import dis
 import linecache
+import sys
 import warnings
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -130,6 +131,8 @@ def definition_of(function: FunctionType) -> Definition:
     if is_ours(function):
         return _our_definition(code, code.co_filename)
     text = "".join(linecache.getlines(code.co_filename, function.__globals__))
+    if not text and code.co_filename == "<string>" and sys.argv[:1] == ["-c"]:
+        text = sys.orig_argv[-len(sys.argv)]
     if not text:
         raise Unrepresentable(
             f"{code.co_name}, because its source cannot be found; define it in a file or a notebook cell"
@@ -176,7 +179,12 @@ def _find(code: CodeType, text: str, verify: bool) -> Definition | None:
             raise Unrepresentable(
                 "this lambda, which shares its line with another; give it a line of its own"
             )
-        candidates = [node for node in candidates if all(_covers(node.body, span) for span in spans)]
+        # Some versions of Python place the return at the whole lambda.
+        candidates = [
+            node
+            for node in candidates
+            if any(_covers(node.body, span) for span in spans) and all(_covers(node, span) for span in spans)
+        ]
     return define(max(candidates, key=lambda node: node.col_offset)) if candidates else None
 
 
@@ -203,9 +211,8 @@ def _parse(text: str) -> tuple[dict[Any, list[Any]], dict[Any, list[CodeType]]]:
         if isinstance(node, ast.Lambda):
             nodes.setdefault(("<lambda>", node.lineno), []).append(node)
         elif isinstance(node, ast.FunctionDef):
-            nodes.setdefault(
-                (node.name, min(each.lineno for each in (node, *node.decorator_list))), []
-            ).append(node)
+            first = node.decorator_list[0] if node.decorator_list else node
+            nodes.setdefault((node.name, first.lineno), []).append(node)
     for code in _nested(module):
         compiled.setdefault((code.co_name, code.co_firstlineno), []).append(code)
     return nodes, compiled

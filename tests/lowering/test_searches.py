@@ -1,0 +1,182 @@
+"""compile=True through the public functions."""
+
+import math
+from itertools import islice
+
+import pytest
+
+from rumbo import (
+    BestFirst,
+    CompileError,
+    Problem,
+    ProblemError,
+    best_paths,
+    distances,
+    maximize,
+    search,
+    solutions,
+)
+from rumbo.native import compiler
+
+WALLS = {(1, 1), (1, 2), (3, 0), (3, 1), (2, 3)}
+
+
+def steps(cell):
+    for name, (dr, dc) in {"down": (1, 0), "right": (0, 1), "up": (-1, 0), "left": (0, -1)}.items():
+        r, c = cell[0] + dr, cell[1] + dc
+        if 0 <= r < 4 and 0 <= c < 5 and (r, c) not in WALLS:
+            yield (r, c), 1 + (r + c + sum(cell)) % 3, name
+
+
+def maze(**changes):
+    parts = {"edges": steps, "reverse_edges": steps, "heuristic": lambda cell: 7 - sum(cell)}
+    return Problem(start=(0, 0), goal=(3, 4), **parts | changes)
+
+
+def facts(result):
+    stats = result.stats
+    return (
+        result.status,
+        result.path,
+        result.actions,
+        repr(result.cost),
+        result.optimal,
+        stats.tested,
+        stats.generated,
+    )
+
+
+def assert_same(problem, *strategy, **options):
+    compiled = search(problem, *strategy, compile=True, **options)
+    assert compiled.stats.compiled
+    assert facts(compiled) == facts(search(problem, *strategy, compile=False, **options))
+    return compiled
+
+
+STRATEGIES = "bfs dfs ucs greedy astar beam:2 hill museum bnb ids idastar focal:0.5 smastar:12 bidirectional"
+
+
+@pytest.mark.parametrize(
+    "strategy", [*STRATEGIES.split(), BestFirst(lambda node: node.h - node.state[0] / 2 + node.depth)]
+)
+def test_every_strategy(strategy):
+    assert_same(maze(), strategy)
+
+
+def test_every_solution_and_parallel_edges():
+    def doubled(cell):
+        for child, cost, name in steps(cell):
+            yield child, cost, name
+            if cell == (0, 0):
+                yield child, cost, name + " again"
+
+    problem = maze(edges=doubled)
+    for listing in (solutions, best_paths):
+        plain, compiled = (
+            [each.actions for each in islice(listing(problem, compile=c), 8)] for c in (False, True)
+        )
+        assert compiled == plain and len(plain) > 1
+
+
+def test_distances():
+    assert dict(distances(maze(), compile=True)) == dict(distances(maze()))
+
+
+def test_maximize():
+    parts = {
+        "start": 0,
+        "successors": lambda n: [m for m in (n + 7, n + 11) if m <= 60],
+        "value": lambda n: n % 31,
+    }
+    best = maximize(**parts, upper_bound=lambda n: 30, compile=True)
+    assert (best.value, best.path) == (29, maximize(**parts, upper_bound=lambda n: 30).path)
+
+
+def test_mappings_several_ends_dead_ends_and_infinite_edges():
+    edges = {
+        "S": [("A", 1, "a"), ("B", 2.5), ("Goal", math.inf)],
+        "A": {"Trap": 1, 7: 9},
+        "B": {"Goal": 3},
+        "Trap": {7: 0},
+    }
+    problem = Problem(
+        starts=["S", None], goals=["Goal", 7], edges=edges, heuristic={"Trap": math.inf, "A": 1}
+    )
+    assert assert_same(problem).path == ["S", "B", "Goal"]
+
+
+def test_a_state_that_outgrows_its_packing_is_widened():
+    def onward(state):
+        n, marks = state
+        yield n + 1, (*marks, -(n**5)) if n > 3000 and n % 500 == 0 else marks
+
+    assert (
+        assert_same(Problem(start=(0, ()), is_goal=lambda state: state[0] == 4200, successors=onward)).cost
+        == 4200
+    )
+
+
+def test_equal_numbers_of_different_types_are_one_state():
+    assert_same(Problem(start=0, goal=-1, successors=lambda n: [(n + 0.5) % 3, int(n), -0.0]))
+
+
+def test_looking_ahead_ignores_a_state_that_is_never_expanded():
+    def children(n):
+        return [2 * n + 1, 2 * n + 2 + 0 // (n - 30_001)]
+
+    assert assert_same(Problem(start=0, goal=30_001, successors=children))
+
+
+def test_new_data_is_read_but_not_compiled(monkeypatch):
+    tolls = [[0, 5, 1], [0, 0, 0], [0, 1, 0]]
+    problem = Problem(
+        start=0, goal=1, edges=lambda at: [(to, toll) for to, toll in enumerate(tolls[at]) if toll]
+    )
+    assert search(problem, compile=True).cost == 2
+    monkeypatch.setattr(compiler, "compile_source", None)
+    tolls[2][1] = 70
+    assert search(problem, compile=True).cost == 5
+    tolls[:] = [[0] * 299 + [4]] * 299 + [[0, 9]]
+    assert search(problem, compile=True).cost == 13
+
+
+def failing(state):
+    n, mode = state
+    if n < 300:
+        return [((n + 1, mode), 1)]
+    table = [1, 2]
+    if mode == 0:
+        return [((table[n], mode), 1)]
+    if mode == 1:
+        return [((n, mode), -n)]
+    if mode == 2:
+        return [((n * 2**62, mode), 1)]
+    if mode == 3:
+        return [((forever(n), mode), 1)]
+    return [((n, mode),)]
+
+
+def forever(n):
+    return forever(n + 1) + 1 if n else 0
+
+
+@pytest.mark.parametrize(
+    ("mode", "error", "message"),
+    [
+        (0, IndexError, "list index out of range"),
+        (1, ProblemError, r"\(300, 1\) is negative"),
+        (2, CompileError, r"test_searches.py, line \d+: an integer outgrew 64 bits.*\(300, 2\)"),
+        (3, RecursionError, "recursion"),
+        (4, ProblemError, r"not \(next, cost\)"),
+    ],
+)
+def test_a_fault_is_the_error_that_python_gives(mode, error, message):
+    with pytest.raises(error, match=message):
+        search(Problem(start=(0, mode), goal=(-1, 0), edges=failing), compile=True)
+
+
+def test_mistakes_in_the_problem_are_told_as_such():
+    with pytest.raises(ProblemError, match="seems to hold a cost"):
+        search(Problem(start=(0, 0), goal=(1, 1), successors=lambda s: [((s[0] + 1, s[1]), 1)]), compile=True)
+    with pytest.raises(ProblemError, match="key="):
+        search(Problem(start=[0], goal=[1], successors=lambda s: [[s[0] + 1]]), compile=True)
