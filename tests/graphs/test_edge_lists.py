@@ -118,7 +118,7 @@ def test_gephi_says_which_edges_go_both_ways(saved):
         ('A,B,1\nB,"C,1\nC,D,1\n', 2, "quote"),
         ("A;B;1,250\nB;C;3\n", 1, "decimals or thousands"),
         ("A\nB\n", 1, "one column"),
-        (",A,B\nA,0,1\nB,1,0\n", 2, "this is a matrix"),
+        (",A,B\nA,0,1\nB,1,0\n", 1, "this is a matrix"),
         pytest.param("A,B\n" + "A," * 60_000, 2, "the limit", id="long line"),
         (b"A,B,1\nB,C\xe9,1\n", 2, "UTF-8"),
         ("A,B,1".encode("utf-16"), 1, "UTF-8"),

@@ -36,9 +36,8 @@ def tuple_edges(given: Any, nodes: Iterable[Any]) -> Edges:
         )
     if len(getattr(given, "shape", ())) == 2 and 2 <= given.shape[1] <= 4:  # an array or a data frame
         cells = getattr(given, "iloc", given)
-        tails, heads, costs, actions = (
-            cells[:, at].tolist() if at < given.shape[1] else None for at in range(4)
-        )
+        tails, heads, *rest = (cells[:, at].tolist() for at in range(given.shape[1]))
+        costs, actions = [*rest, None, None][:2]
     else:
         rows = list(given)
         tails, heads, costs, actions = split_edges(

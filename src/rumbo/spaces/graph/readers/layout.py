@@ -83,7 +83,9 @@ def find_layout(lines: list[str], path: FilePath, options: Options) -> Layout:
     if not rows:
         raise FormatError("the file holds no edges", path)
     if rows[0][1] == ["", *(cells[0] for _, cells in rows[1:])]:
-        raise FormatError("this is a matrix: write one edge a line, or use Graph.from_scipy", path, rows[0][0])
+        raise FormatError(
+            "this is a matrix: write one edge a line, or use Graph.from_scipy", path, rows[0][0]
+        )
     header = _header_row(rows, options)
     names: list[Any]
     if header is None:
@@ -96,8 +98,6 @@ def find_layout(lines: list[str], path: FilePath, options: Options) -> Layout:
         raise FormatError("an edge needs two nodes, but the line has one column", path, max(first_line, 1))
     if len(names) > MAX_COLUMNS:
         raise FormatError(f"an edge list may have up to {MAX_COLUMNS:,} columns", path, first_line)
-            "this is a matrix: write one edge a line, or use Graph.from_scipy", path, first_line
-        )
     values = [[cells[at] if at < len(cells) else "" for _, cells in rows] for at in range(len(names))]
     layout = Layout(separator, names, first_line, *_end_columns(names, values, options))
     others = [at for at in range(len(names)) if at not in (layout.source, layout.target)]
