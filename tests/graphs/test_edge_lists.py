@@ -65,6 +65,8 @@ def test_names_stay_as_written(saved):
         ("source,target\na,b\n", 1),
         ("id_1,id_2\n0,1\n1,2\n", 2),
         ("u,v,3\nv,w,4\n", 2),
+        ("idle,start,go\nstart,end,run\nend,idle,stop\n", 3),
+        ("u,v,length\nu,w,1\n", 1),
     ],
 )
 def test_a_first_edge_is_not_taken_for_a_header(saved, text, count):

@@ -149,23 +149,17 @@ def _header_row(rows: list[Row], options: Options) -> int | None:
     wanted = {name.casefold() for name in given if isinstance(name, str) and not name.isdecimal()}
     for at, (_, cells) in enumerate(rows[:_MOST_TITLES]):
         below = [cells for _, cells in rows[at + 1 :]]
+        recurs = not set(filter(None, cells)).isdisjoint(chain.from_iterable(below))
         if not any(map(is_number, cells)) and sum(map(bool, cells)) > 1:
-            recurs = not set(filter(None, cells)).isdisjoint(chain.from_iterable(below))
-            if wanted & {cell.casefold() for cell in cells} or (_named_ends(cells) and len(cells) > 2):
+            if wanted & {cell.casefold() for cell in cells}:
                 return at
-            if _named_ends(cells) and (
-                not recurs or (set(cells) != {"u", "v"} and cells[0].lower() != "start")
-            ):
+            if _named_ends(cells) and (not recurs or cells[0].lower() not in ("u", "start")):
                 return at
             above_header = below and _named_ends(below[0]) and not any(map(is_number, below[0]))
             if len(cells) == width and not above_header and _heads_numbers(cells, below, recurs):
                 return at
-        if (
-            len(cells) == width
-            and sum(map(bool, cells)) > 1
-            and (width == 2 or any(map(is_number, cells[2:])))
-        ):
-            break
+        if len(cells) == width and all(cells[:2]) and (recurs or any(map(is_number, cells))):
+            break  # an edge, so no header can follow
     return None
 
 
