@@ -8,7 +8,8 @@ from rumbo.core.errors import ProblemError, brief
 from rumbo.games.function_rules import FunctionRules
 from rumbo.games.rules import Purpose, Rules
 
-_FUNCTIONS = ("moves", "play", "turn", "score", "mover_score", "is_over", "key", "order", "noisy", "bounds", "show")  # fmt: skip
+_FUNCTIONS: tuple[str, ...] = ("moves", "play", "turn", "score", "mover_score", "is_over")
+_FUNCTIONS += ("key", "order", "noisy", "bounds", "show")
 
 
 class Game:

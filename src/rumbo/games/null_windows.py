@@ -81,7 +81,11 @@ class NullWindowLoop(StrongestLoop):
             )
 
     def save(self) -> None:
-        self.frames.append((self.side, self.first, self.cursor, self.code, self.began, self.alpha, self.beta, self.best))  # fmt: skip
+        self.frames.append((
+            self.side, self.first, self.cursor, self.code, self.began, self.alpha, self.beta, self.best,
+        ))  # fmt: skip
 
     def restore(self) -> None:
-        self.side, self.first, self.cursor, self.code, self.began, self.alpha, self.beta, self.best = self.frames.pop()  # fmt: skip
+        (
+            self.side, self.first, self.cursor, self.code, self.began, self.alpha, self.beta, self.best,
+        ) = self.frames.pop()  # fmt: skip

@@ -27,7 +27,8 @@ class Workshop:
         self.question, self.engine = question, engine
         self.rulebook = question.game.rulebook(engine, [question.state, *question.history])
 
-    def loop(self, limited: bool) -> Walk:
+    def loop(self, limited: bool, proving: bool) -> Walk:
+        """`proving`: only an exact answer is wanted, so bounds on the outcome may overrule estimates."""
         question, spares = self.question, self.question.game.spares
         solving = not (limited or question.strategy.textbook)
         if solving and spares and self.engine.compiled:
@@ -38,6 +39,7 @@ class Workshop:
         rules = self.rulebook(
             "solving" if solving else "textbook" if question.strategy.textbook else "limited"
         )
+        rules.bounded = rules.bounded and proving
         kind = NullWindowLoop if solving and rules.compact else question.strategy.loop
         loop = kind(rules, question.state, question.history, limited, question.tracing)
         loop.prepare()

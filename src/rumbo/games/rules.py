@@ -84,19 +84,6 @@ class Rules(Part):
         """If `compact`: the keys after the moves worth trying, quickly, for the table to fetch ahead."""
         raise NotImplementedError
 
-    def position(self, moves: Column, first: int, move: Any) -> int:
-        """Where the move is, from `first` on; or -1."""
-        if self.compiled:
-            at = len(moves) - 1
-            while at >= first and moves[at] != move:
-                at -= 1
-            return at if at >= first else -1
-        try:
-            own = moves[first:]
-            return first + own.index(move) if move in own else -1
-        except ValueError:  # the moves are arrays, which cannot be compared
-            return -1
-
     def key(self, state: Any) -> Any:
         return state
 

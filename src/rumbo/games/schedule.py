@@ -54,7 +54,7 @@ class Schedule:
         textbook = self.question.strategy.textbook
         if self.timed:
             return {True: 64 if textbook or self.longest is not None else 192, False: 64}
-        if textbook or (self.horizon == NEVER and self.longest is not None) or self.horizon <= 2:
+        if textbook or (self.horizon == NEVER and not self.question.game.repeats) or self.horizon <= 2:
             return {False: 1}
         return {False: 32, True: 1} if self.horizon != NEVER else {False: 1024, True: 64}
 
@@ -63,9 +63,8 @@ class Schedule:
         if self.sharing and self.horizon:
             from rumbo.games.split import SplitSearcher
 
-            deepens = True in shares and (self.timed or self.horizon != NEVER)
             searchers: list[Searcher] = [
-                SplitSearcher(workshop, self.horizon, deepens, self.timed, *self.sharing)
+                SplitSearcher(workshop, self.horizon, True in shares, self.timed, *self.sharing)
             ]
         else:
             searchers = [Searcher(workshop, self.horizon, deepens, self.timed) for deepens in shares]

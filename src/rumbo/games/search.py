@@ -77,7 +77,7 @@ def best_move(
         schedule.stats(driver.seconds),
         None if answer.exact else reason,
         {_hashable(move): value for move, value in answer.values} if every_move else None,
-        answer.tree and GameTrace(answer.tree, game, answer.line),
+        None if answer.tree is None else GameTrace(answer.tree, game, answer.line),
         question.strategy,
         game,
     )

@@ -9,7 +9,7 @@ from rumbo.games.question import Workshop
 from rumbo.games.trace import GameTrace, Visit
 from rumbo.games.walk import Answer, Passes
 
-LONGEST_DIVE = 200_000  # plies, after which a search to the end leaves the game to a deepening one
+_LONGEST_DIVE = 200_000  # plies, after which a search to the end leaves the game to a deepening one
 _LONG_STRIDE = 8  # a tree that allows so long a stride hardly branches, so deepening gains nothing
 
 
@@ -18,7 +18,8 @@ class Searcher:
 
     def __init__(self, workshop: Workshop, horizon: int, deepens: bool, timed: bool):
         self.workshop, self.horizon, self.deepens = workshop, horizon, deepens
-        self.loop = workshop.loop(limited=deepens or horizon != NEVER)
+        self.proving = horizon == NEVER and not (deepens and timed)
+        self.loop = workshop.loop(deepens or horizon != NEVER, self.proving)
         self.answer: Answer | None = None
         """That of the last horizon finished."""
         self.done = False
@@ -42,7 +43,7 @@ class Searcher:
         loop = self.loop
         if self.deepens or (loop.limited and self.workshop.question.strategy.textbook):
             return False
-        return 2 * loop.guesses > loop.leaves if loop.limited else loop.deepest > LONGEST_DIVE
+        return 2 * loop.guesses > loop.leaves if loop.limited else loop.deepest > _LONGEST_DIVE
 
     def close(self) -> None:
         self.passes.close()

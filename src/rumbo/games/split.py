@@ -1,7 +1,5 @@
 """A searcher whose root moves are shared out among workers."""
 
-from collections.abc import Generator
-from contextlib import suppress
 from time import perf_counter
 from typing import Any
 
@@ -9,15 +7,11 @@ from rumbo.core.engine import INTERPRETED, NEVER, compiled_engine
 from rumbo.core.status import FOUND
 from rumbo.games.question import Question, Workshop
 from rumbo.games.rules import Outgrown
-from rumbo.games.searcher import LONGEST_DIVE, Searcher, joined
+from rumbo.games.searcher import Searcher, joined
 from rumbo.games.walk import Answer, Passes, Walk
 
 _SLICE = 0.005  # seconds between looks at the clock, or at whether to stop
 Counts = tuple[int, int, int]
-
-
-class _Bottomless(Exception):
-    """A search to the end met a line that seems to have none."""
 
 
 class SplitSearcher(Searcher):
@@ -34,11 +28,11 @@ class SplitSearcher(Searcher):
         bench = _Bench(workshop)
         self.crew = Crew((workshop.question, workshop.engine.compiled), workers, executor, [bench])
         self.total: Counts = 0, 0, 0
-        self.favourite = self.choices = 0
-        self.arrived: tuple[int, Answer | None] | None = None
+        self.favourite = 0
+        self.arrived: tuple[int, Answer] | None = None
         self.started = False
         super().__init__(workshop, horizon, deepens, timed)
-        bench.loops[self.loop.limited] = self.loop
+        bench.loops[self.loop.limited, self.proving] = self.loop
 
     @property
     def counts(self) -> Counts:
@@ -62,40 +56,29 @@ class SplitSearcher(Searcher):
         for _, (_, counts) in self.crew.close():
             self.count(counts)
 
-    def straight(self) -> Generator[None, None, None]:
-        with suppress(_Bottomless):
-            return (yield from super().straight())
-        self.crew.close()
-        self.deepens = True
-        yield from self.deepen(False)
-
     def to(self, horizon: int) -> Passes:
         if not self.started:
             yield  # the first task starts with the clock
         question = self.workshop.question
-        limited = self.deepens or horizon != NEVER
+        kind = self.deepens or horizon != NEVER, self.proving
         independent = question.every_move or question.strategy.textbook
         answers: dict[int, Answer] = {}
         waiting = [self.favourite]
-        if independent and not self.choices:
+        if independent:
             waiting = list(range(max(1, len(question.game.legal_moves(question.state)))))
-        elif independent:
-            waiting = list(range(self.choices))
         while waiting or self.crew.busy:
             while waiting and self.crew.free > 0:
                 number, beat = waiting.pop(0), None
                 if answers and not independent:
                     beat = answers[self.favourite].worth
                     beat = _just_under(beat) if number < self.favourite else beat
-                self.crew.start(number, _search_move, limited, horizon, number, beat)
+                self.crew.start(number, _search_move, kind, horizon, number, beat)
             yield
             assert self.arrived
             number, answer = self.arrived
-            if answer is None:
-                raise _Bottomless
             if not answers and not independent:
                 waiting = [other for other in range(answer.choices) if other != number]
-            answers[number], self.choices = answer, answer.choices
+            answers[number] = answer
             self.favourite = max(sorted(answers), key=lambda one: answers[one].worth)
         return joined([answers[number] for number in sorted(answers)])
 
@@ -109,7 +92,7 @@ class _Bench:
 
     def __init__(self, workshop: Workshop):
         self.workshop = workshop
-        self.loops: dict[bool, Walk] = {}
+        self.loops: dict[tuple[bool, bool], Walk] = {}
 
     @classmethod
     def make(cls, shared: tuple[Question, bool]) -> "_Bench":
@@ -117,11 +100,11 @@ class _Bench:
 
 
 def _search_move(
-    site: Any, limited: bool, horizon: int, number: int, beat: Any
+    site: Any, kind: tuple[bool, bool], horizon: int, number: int, beat: Any
 ) -> tuple[Answer | None, Counts]:
     with site.kept(_Bench.make) as bench:
         while True:
-            loop = bench.loops.pop(limited, None) or bench.workshop.loop(limited)
+            loop = bench.loops.pop(kind, None) or bench.workshop.loop(*kind)
             before = loop.counts
             try:
                 answer = _finish(loop, loop.search(horizon, number, beat), site)
@@ -129,14 +112,14 @@ def _search_move(
                 bench.loops.clear()
                 continue
             if answer is not None:
-                bench.loops[limited] = loop
+                bench.loops[kind] = loop
             return answer, (loop.visited - before[0], loop.leaves - before[1], loop.cutoffs - before[2])
 
 
 def _finish(loop: Walk, passes: Passes, site: Any) -> Answer | None:
     next(passes)
     budget = 1
-    while not site.stopped() and (loop.limited or loop.deepest <= LONGEST_DIVE):
+    while not site.stopped():
         began = perf_counter()
         if loop.run(budget) == FOUND:
             try:

@@ -4,6 +4,7 @@ from typing import Any
 
 from rumbo.core.engine import NEVER
 from rumbo.core.status import FOUND, RUNNING
+from rumbo.games.ordering import Ordering
 from rumbo.games.rules import Rules, zero
 from rumbo.games.scales import TimedScale
 from rumbo.games.table import AT_LEAST, AT_MOST, Sightings, Table
@@ -28,15 +29,14 @@ class StrongestLoop(Walk):
     def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool, tracing: bool):
         super().__init__(rules, root, history, limited, tracing)
         column = rules.engine.column
-        self.bounded = rules.bounded and not limited  # bounds are on outcomes, which estimates may not obey
         self.watchful = rules.repeats and limited
         self.skims = limited and not rules.quiesces
         self.scale, self.table = self.equipment()
-        self.sightings = Sightings(rules)
+        self.sightings, self.ordering = Sightings(rules), Ordering(rules)
         self.states, self.keys = column(rules.state_kind), column(rules.key_kind)
         self.frames = column(self.frame_words)
         self.worths = column(self.scale.kind)
-        self.killers, self.found = column(rules.move_kind), column(rules.move_kind)
+        self.found = column(rules.move_kind)
         self.ply, self.side = -1, 1
         self.alpha = self.beta = self.best = self.beat = self.worth = zero(self.scale.kind)
         self.first = self.cursor = self.choice = self.began = self.trusted = self.reach = self.taint = 0
@@ -56,6 +56,7 @@ class StrongestLoop(Walk):
     def search(self, horizon: int, only: int = EVERY, beat: Any = None) -> Passes:
         self.begin(horizon, only)
         self.found.clear()
+        self.root_side = 1  # which stands if the root is a leaf
         self.base = self.following = self.reach = self.trusted = 0
         if self.watchful:
             self.wipe()
@@ -137,50 +138,20 @@ class StrongestLoop(Walk):
         if self.tracing:
             self.recorder.arrive(state, self.moves[self.cursor] if ply > self.base else None)
             self.recorder.window(self.side, scale.score(alpha), scale.score(beta))
-        key, code, side, why = self.key, 0, 0, OPEN
-        worth = self.best
-        if rules.repeats:
-            key = rules.key(state)
-            code = rules.code(key)
-            place = self.line.find(key, code)
-            if place and ply:
-                why = REPEAT
-                if place > self.past + 1:  # the history and the root are on every line
-                    self.child_taint = place - self.past - 1
-        # What is known already may settle it: first the game's own bounds, then the table's.
-        if self.bounded and why == OPEN:
-            why = self.ending(state, ply)
-            if why == OPEN:
-                side = rules.side(state, ply)
-                low, high = rules.bounds(state, side)
-                lower, upper = scale.negated(scale.ceiling(-low, ply)), scale.ceiling(high, ply)
-                why, worth = self.settle(BOUNDS, ply, side, lower, upper, alpha, beta)
-        if self.compact and why == OPEN and rules.is_forced(state):
-            code = UNSTORED
-        elif why == OPEN and not (self.limited and ply >= self.horizon):
-            if not rules.repeats:
-                key = rules.key(state)
-                code = rules.code(key)
-            if self.table.knows(key, code):
-                if not self.bounded:
-                    side = rules.side(state, ply)
-                lower, upper = self.table.bounds(ply, self.horizon - ply, self.trusted)
-                why, worth = self.settle(TABLE, ply, side, lower, upper, alpha, beta)
-        if not self.bounded and why == OPEN and side == 0:  # the table holds no finished game
-            why = self.ending(state, ply)
+        why, worth, key, code, side = self.recognise(state, ply, alpha, beta)
         first = len(self.moves)
         if why == OPEN:
             self.prepare_for(state)
             why = self.expand(state, ply)
         if why < FINISHED:
-            if not self.bounded and side == 0:
+            if not rules.bounded and side == 0:
                 side = rules.side(state, ply)
             if ply == 0:
                 self.side = self.root_side = side
         if OPEN < why < TABLE:
             self.leaves += 1
             worth = scale.of(0 if why == REPEAT else rules.score(state, ply) * self.side, ply)
-            if self.limited and (why == HORIZON or why == NOISY):  # noqa: SIM109
+            if self.limited and why != FINISHED and why != REPEAT:
                 self.child_reach = NEVER
                 self.guesses += 1
             if why != NOISY:
@@ -189,7 +160,11 @@ class StrongestLoop(Walk):
                 del self.moves[first:]
                 why = HORIZON
         if why < FINISHED:
-            self.descend(state, key, code, side, first, alpha, beta, why, worth)
+            if rules.quiesces and side != self.side:
+                worth = scale.negated(worth)
+            self.descend(state, key, code, side, first, alpha, beta)
+            if rules.quiesces and why == NOISY:  # the mover may stand on the score
+                self.best, self.reach = worth, NEVER
         else:
             if self.watchful and why == HORIZON:
                 self.sightings.note_leaf(code)
@@ -200,31 +175,61 @@ class StrongestLoop(Walk):
                 self.recorder.leave(scale.score(worth) * self.side, why, slack * self.side)
         return worth
 
+    def recognise(self, state: Any, ply: int, alpha: Any, beta: Any) -> tuple[int, Any, Any, int, int]:
+        """What shows without the moves: why to stop, or OPEN; a worth; the key and code; the side, or 0."""
+        rules, scale = self.rules, self.scale
+        why, worth, key, code, side = OPEN, alpha, self.key, 0, 0
+        # 1. It has come before.
+        if rules.repeats:
+            key = rules.key(state)
+            code = rules.code(key)
+            place = self.line.find(key, code)
+            if place and ply:
+                why = REPEAT
+                if place > self.past + 1:  # the history and the root are on every line
+                    self.child_taint = place - self.past - 1
+        # 2. Its bounds lie outside the window. Failing the game's own, nothing beats a quicker infinite win.
+        if rules.bounded and why == OPEN:
+            why = self.ending(state, ply)
+            if why == OPEN:
+                side = rules.side(state, ply)
+                low, high = rules.bounds(state, side)
+                lower, upper = scale.negated(scale.ceiling(-low, ply)), scale.ceiling(high, ply)
+                why, worth = self.settle(BOUNDS, ply, side, lower, upper, alpha, beta)
+        elif not rules.bounded and (alpha[0] == rules.top or -beta[0] == rules.top) and why == OPEN:
+            upper = scale.ceiling(rules.top, ply)
+            why, worth = self.settle(BOUNDS, ply, self.side, scale.negated(upper), upper, alpha, beta)
+        # 3. The table's bounds do.
+        if self.compact and why == OPEN and rules.is_forced(state):
+            code = UNSTORED
+        elif why == OPEN and not (self.limited and ply >= self.horizon):
+            if not rules.repeats:
+                key = rules.key(state)
+                code = rules.code(key)
+            if self.table.knows(key, code):
+                if not rules.bounded:
+                    side = rules.side(state, ply)
+                lower, upper = self.table.bounds(ply, self.horizon - ply, self.trusted)
+                why, worth = self.settle(TABLE, ply, side, lower, upper, alpha, beta)
+        # 4. The game is over, which is never so of a position in the table.
+        if not rules.bounded and why == OPEN and side == 0:
+            why = self.ending(state, ply)
+        return why, worth, key, code, side
+
     def settle(self, why: int, ply: int, side: int, lower: Any, upper: Any, alpha: Any, beta: Any) -> Any:
         """Gives `why` and a worth if these bounds, which are for `side`, leave nothing to search; or OPEN."""
         if self.compact or side != self.side:
             lower, upper = self.scale.negated(upper), self.scale.negated(lower)
         if ply == self.base or (alpha < upper and lower < beta and (self.compact or lower != upper)):
             return OPEN, upper
-        if self.limited:
+        if self.limited and why == TABLE:
             self.child_reach = self.table.reach
         return why, lower if lower >= beta else upper
 
-    def descend(
-        self,
-        state: Any,
-        key: Any,
-        code: int,
-        side: int,
-        first: int,
-        alpha: Any,
-        beta: Any,
-        why: int,
-        stand: Any,
-    ) -> None:
+    def descend(self, state: Any, key: Any, code: int, side: int, first: int, alpha: Any, beta: Any) -> None:
         scale = self.scale
         if side != self.side:
-            alpha, beta, stand = scale.negated(beta), scale.negated(alpha), scale.negated(stand)
+            alpha, beta = scale.negated(beta), scale.negated(alpha)
         self.states.append(self.state)
         self.keys.append(self.key)
         self.save()
@@ -244,8 +249,6 @@ class StrongestLoop(Walk):
             self.line.push(key, code)
         if self.watchful and self.sightings.is_suspect(code, max(0, self.horizon - self.ply)):
             self.trusted = self.visited
-        if self.rules.quiesces and why == NOISY:
-            self.best, self.reach = stand, NEVER
         if self.tracing:
             self.recorder.open(side, self.moves[first:])
 
@@ -277,27 +280,22 @@ class StrongestLoop(Walk):
                     break
         self.cursor = at
         tried = at + 1 - self.first
-        self.visited, self.leaves, self.guesses = self.visited + tried, self.leaves + tried, self.guesses + tried
+        self.visited, self.leaves, self.guesses = (
+            self.visited + tried,
+            self.leaves + tried,
+            self.guesses + tried,
+        )
         moves[at], moves[choice] = moves[choice], moves[at]
         return worth
 
     def reorder(self) -> None:
         """First the move that was best here before, then the last to cause a cut-off at this ply."""
-        if self.ply >= len(self.killers):
-            self.killers.append(self.moves[self.first])
+        self.ordering.meet(self.ply, self.moves[self.first])
         # Of equally good moves, the line takes the first as given, whatever the table holds.
         if not (self.following and self.ply == self.base):
-            if not self.rules.ranks:
-                self.promote(self.killers[self.ply])
+            self.ordering.promote_killer(self.moves, self.first, self.ply)
             if self.table.slot >= 0 and self.ply < self.horizon:
-                self.promote(self.table.moves[self.table.slot])
-
-    def promote(self, move: Any) -> None:
-        moves = self.moves
-        at = self.rules.position(moves, self.first, move)
-        while at > self.first:
-            moves[at], moves[at - 1] = moves[at - 1], moves[at]
-            at -= 1
+                self.ordering.promote(self.moves, self.first, self.table.moves[self.table.slot])
 
     def prepare_for(self, state: Any) -> None:
         """The position is about to be expanded."""
@@ -354,7 +352,8 @@ class StrongestLoop(Walk):
             return
         move, claim, height = self.moves[self.choice], 0, 0
         if self.best >= self.beta:
-            self.killers[self.ply], claim = move, AT_LEAST
+            self.ordering.note_cutoff(self.ply, move)
+            claim = AT_LEAST
         else:
             claim = AT_LEAST | AT_MOST if self.best > self.alpha else AT_MOST
         if self.rules.repeats and self.taint < self.ply:
@@ -366,10 +365,16 @@ class StrongestLoop(Walk):
         self.table.store(self.key, (self.code, work, self.began, height, self.ply, claim, score, tempo), move)
 
     def save(self) -> None:
-        self.frames.append((self.side, self.first, self.cursor, self.code, self.began, self.choice, self.reach, self.taint, self.trusted, self.scouting))  # fmt: skip
+        self.frames.append((
+            self.side, self.first, self.cursor, self.code, self.began, self.choice, self.reach, self.taint,
+            self.trusted, self.scouting,
+        ))  # fmt: skip
         for worth in (self.alpha, self.beta, self.best):
             self.worths.append(worth)
 
     def restore(self) -> None:
-        self.side, self.first, self.cursor, self.code, self.began, self.choice, self.reach, self.taint, self.trusted, self.scouting = self.frames.pop()  # fmt: skip
+        (
+            self.side, self.first, self.cursor, self.code, self.began, self.choice, self.reach, self.taint,
+            self.trusted, self.scouting,
+        ) = self.frames.pop()  # fmt: skip
         self.best, self.beta, self.alpha = self.worths.pop(), self.worths.pop(), self.worths.pop()

@@ -80,9 +80,10 @@ class MinimaxLoop(Walk):
 
     def descend(self, state: Any, ply: int, first: int) -> None:
         self.states.append(self.state)
-        self.frames.append(
-            (self.side, self.first, self.cursor, self.line_start, self.valued, self.mode, self.alpha, self.beta, self.best)
-        )  # fmt: skip
+        self.frames.append((
+            self.side, self.first, self.cursor, self.line_start, self.valued, self.mode, self.alpha,
+            self.beta, self.best,
+        ))  # fmt: skip
         if self.rules.repeats:
             self.line.push(self.key, self.code)
         side = self.rules.side(state, ply)
@@ -112,7 +113,10 @@ class MinimaxLoop(Walk):
         self.again = int(self.mode == _EVALUATING)
         self.ply -= 1
         self.state = self.states.pop()
-        (self.side, self.first, self.cursor, self.line_start, self.valued, self.mode, self.alpha, self.beta, self.best) = self.frames.pop()  # fmt: skip
+        (
+            self.side, self.first, self.cursor, self.line_start, self.valued, self.mode, self.alpha,
+            self.beta, self.best,
+        ) = self.frames.pop()  # fmt: skip
         return value if side == self.side else -value
 
     def completes(self, value: Any) -> bool:

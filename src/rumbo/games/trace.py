@@ -73,6 +73,9 @@ class GameTrace(Shown):
             yield (visit := waiting.pop())
             waiting += reversed(visit.children)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "game": None}  # its functions may not pickle
+
     def __len__(self) -> int:
         return sum(1 for _ in self)
 

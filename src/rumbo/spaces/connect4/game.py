@@ -12,7 +12,7 @@ from rumbo.spaces.connect4.bitboards import BOTTOM, CELLS, COLUMNS, ROWS, has_fo
 from rumbo.spaces.connect4.rules import ConnectFourRules
 
 _CELLS_OF = {column + 1: 0b111111 << 7 * column for column in range(COLUMNS)}
-_CELLS_BY_NAME = {**_CELLS_OF, **{str(column): cells for column, cells in _CELLS_OF.items()}}
+_CELLS_BY_NAME = {name: cells for column, cells in _CELLS_OF.items() for name in (column, str(column))}
 _PLAIN = ConnectFourRules(INTERPRETED, "textbook")
 _POSITIONS_A_STEP = 4  # what `patience` counts takes about as long as so many do
 
@@ -40,7 +40,7 @@ def connect_four(moves: str | Iterable[int] = "") -> "ConnectFour":
     GameResult(value 18, exact: 3 → 1 → 2)
     """
     if isinstance(moves, str):
-        moves = "".join(moves.replace(",", " ").split())  # type: ignore[assignment]
+        moves = "".join(moves.replace(",", " ").split())
     elif not isinstance(moves, Iterable):
         raise ProblemError(f"give the moves as text, such as '4453', not {brief(moves)}")
     columns = list(moves)

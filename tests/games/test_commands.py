@@ -1,0 +1,55 @@
+"""`rumbo solve` on games, and `rumbo play`."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+
+def rumbo(*arguments, typed="", status=0):
+    done = subprocess.run(
+        [sys.executable, "-m", "rumbo", *map(str, arguments)],
+        input=typed,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == status, done.stderr
+    return done.stdout + done.stderr
+
+
+def test_solve_prints_the_value_the_move_and_the_line():
+    text = rumbo("solve", "tictactoe", "--start", "XX./OO./...")
+    assert "value: 1 for X, exact\nbest move: 3\nline: 3\n" in text
+
+
+def test_solve_gives_every_move_as_json():
+    data = json.loads(rumbo("solve", "nim", "--start", "1 2", "--all", "--json"))
+    assert (data["move"], data["value"], data["exact"]) == ([2, 1], 1, True)
+    assert [row["value"] for row in data["values"]] == [-1, -1, 1]
+
+
+@pytest.mark.parametrize("name", ["exercise.tree", "exercise.JSON"])
+def test_a_tree_file_with_its_trace(tmp_path, name):
+    (tmp_path / name).write_bytes(b'\xef\xbb\xbf{"left": [6, 8],\r\n"right": [4, 9]}\r\n')
+    text = rumbo("solve", tmp_path / name, "-s", "alphabeta", "--trace")
+    assert "right: min [6, inf] ≤ 4 cut: b" in text and "3 leaves, 1 cut-off" in text
+
+
+def test_what_does_not_apply_is_refused():
+    assert "--prune does not apply" in rumbo("solve", "nim", "--prune", "none", status=2)
+    assert "not a game" in rumbo("play", "towns", status=2)
+    assert "stopped by --max-seconds" in rumbo("solve", "nim", "--max-seconds", 0, status=3)
+
+
+def test_a_wrong_move_is_asked_again():
+    text = rumbo("play", "tictactoe", "--max-depth", 9, typed="0\nundo\n2\nundo\n1\n5\n2\n4\n")
+    assert "'0' is not one of the moves" in text and "'5' is not one of the moves" in text
+    assert "no move to take back" in text and "Rumbo wins." in text
+
+
+def test_a_person_can_win_or_leave():
+    assert "Try (2, 1).\n" in (text := rumbo("play", "nim", "--start", "1 2", typed="hint\n2 1\n2,1\n1 1\n"))
+    assert "You win." in text
+    assert "Rumbo plays" in (text := rumbo("play", "kalah", "--second", "--max-depth", 2))
+    assert "left unfinished" in text
