@@ -47,5 +47,5 @@ class Warehouse:
 
 
 def build(large):
-    house = Warehouse(7, 4) if large else Warehouse(5, 2)
+    house = Warehouse(9, 4) if large else Warehouse(5, 2)
     return Problem(start=house.start, goal=house.goal, edges=house.edges, heuristic=house.estimate)

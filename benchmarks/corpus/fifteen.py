@@ -24,5 +24,5 @@ def distance(tiles):
 def build(large):
     start = (4, 5, 7, 2, 9, 14, 12, 13, 0, 3, 6, 11, 8, 1, 15, 10)
     if large:
-        start = (3, 14, 9, 11, 5, 4, 8, 2, 13, 12, 6, 7, 10, 1, 15, 0)
+        start = (14, 13, 15, 7, 11, 12, 9, 5, 6, 0, 2, 1, 4, 8, 10, 3)
     return Problem(start=start, goal=SOLVED, edges=slides, heuristic=distance)

@@ -38,7 +38,7 @@ class State:
 
 
 def build(large):
-    State.total, State.seats = (4000, 20) if large else (3, 2)
+    State.total, State.seats = (9000, 20) if large else (3, 2)
     return Problem(
         start=State(State.total, State.total, "left"), goal=State(0, 0, "right"), successors=State.children
     )

@@ -19,7 +19,7 @@ def reductions(molecule):
 
 def build(large):
     rng, molecule = random.Random(16), "H"
-    while len(molecule) < (27 if large else 9):
+    while len(molecule) < (32 if large else 9):
         at = rng.choice([at for at, atom in enumerate(molecule) if atom in "HO"])
         grown = rng.choice([long for short, long in RULES if short == molecule[at]])
         molecule = molecule[:at] + grown + molecule[at + 1 :]

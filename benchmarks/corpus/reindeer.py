@@ -5,7 +5,7 @@ from rumbo import Problem
 
 
 def build(large):
-    size = 801 if large else 21
+    size = 1001 if large else 21
     grid = {x + y * 1j for y, row in enumerate(maze(size, 1)) for x, cell in enumerate(row) if cell != "#"}
     end = (size - 2) * (1 + 1j)
 

@@ -24,7 +24,7 @@ TURNS = {name: turn(cycles) for name, cycles in CYCLES.items()}
 
 def build(large):
     cube = "".join(colour * 4 for colour in "WOGRBY")
-    for name in "UFRRUFFURUFRUUFR" if large else "UFRU":
+    for name in "UFRRUFFURUFRUUFRRRFUUF" if large else "UFRU":
         cube = "".join(TURNS[name](cube))
     return Problem(
         start=cube,

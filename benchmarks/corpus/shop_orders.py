@@ -25,7 +25,7 @@ def crafts(stock):
 
 
 def build(large):
-    item, count = ("furnace", 3) if large else ("stone", 1)
+    item, count = ("furnace", 4) if large else ("stone", 1)
     return Problem(
         start={},
         is_goal=lambda s: s.get(item, 0) >= count,

@@ -7,6 +7,7 @@ import heapq
 import itertools
 import math
 import operator
+import types
 
 import numpy as np
 import pytest
@@ -16,6 +17,10 @@ from tests.lowering.agreement import assert_agrees, check, define, lower
 NAMES = {
     **{module.__name__: module for module in (bisect, collections, functools, heapq, itertools, math, operator)},
     "np": np,
+    "PROXY": types.MappingProxyType({7: "a"}),
+    "ORDERED": collections.OrderedDict({2: 1, 0: 5}),
+    "SUBCLASS": type("Grid", (dict,), {})({7: 1}),
+    "SPACES": [types.SimpleNamespace(n=n) for n in range(3)],
     "GRID": ["#.a", "B..", "..#"],
     "ROWS": [[1, 2, 3], [4, 5], []],
     "BIG": {n * 7 % 50: f"name {n}" for n in range(40)},
@@ -73,6 +78,10 @@ CASES = {
         (lambda k, scale=b: k * scale + a)(3), functools.partial(max, a)(b), functools.partial(round, ndigits=1)(a / 3)
         np.hypot(a, b), np.abs(a), np.minimum(a, b), np.sign(a), np.floor(a / 2), np.clip(a, -1, 1)
         dict({"a": a}, b=b, **{str(a): 0}), list(zip(*[iter(range(abs(a)))] * 2)), hasattr(a, "real")
+        str([a, (b,), ("x", None), ()]), repr(GRID[b % 3]), f"{(a, b > 0)}", (7, 2).__eq__(x), operator.contains(x, 1)
+        BYTES[0, b].item() + 100, ARRAY.item(b, 0), ARRAY[b].sum(), ARRAY[b].max(), ARRAY[b].tolist()
+        PROXY.get(a), a in PROXY, ORDERED[b], list(ORDERED.items()), SUBCLASS.get(a), SPACES[b].n
+        {a: 1, b: 2}.popitem()
         [f(a, b) for f in (operator.add, min, lambda p, q: p * q)]
     """),
     "floats": (REALS, "a, b = x", """

@@ -22,11 +22,11 @@ from rumbo.native.lowering.model.values import Known, Runtime, Value, Word, inte
 from rumbo.native.lowering.operations import arithmetic, builtins, comparison, iteration, subscripts
 from rumbo.native.lowering.packing.layout import MAX_WORDS, WORDS, Layout
 from rumbo.native.lowering.packing.packer import Packer, Unpacker
-from rumbo.native.lowering.prelude import combinatorics, dicts, general, numeric, sequences, sets
+from rumbo.native.lowering.prelude import combinatorics, dicts, general, numeric, sequences, sets, strings
 from rumbo.native.lowering.roles import Entry, Number, Packed, Rows
 from rumbo.native.lowering.syntax import calls
 
-_REGISTERED = primitives, builtins, combinatorics, dicts, general, numeric, sequences, sets
+_REGISTERED = primitives, builtins, combinatorics, dicts, general, numeric, sequences, sets, strings
 ROW_BYTES = 32 << 20
 STRIDE = MAX_WORDS + 1  # words kept for one argument
 

@@ -1,13 +1,14 @@
 """The few operations in which the prelude is written. None checks an index: the prelude must."""
 
+from collections.abc import Callable
 from typing import Any
 
 from rumbo.native.lowering.emit import convert, routines
 from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.model import kinds, memory
 from rumbo.native.lowering.model.kinds import Container, Record
-from rumbo.native.lowering.model.values import Bundle, Known, Runtime, Stream, Value, boolean, integer, real
-from rumbo.native.lowering.operations import arithmetic, containers, hashing, operators, subscripts
+from rumbo.native.lowering.model.values import Bundle, Known, Runtime, Value, boolean, integer, real
+from rumbo.native.lowering.operations import arithmetic, containers, hashing, operators
 from rumbo.native.lowering.prelude import tables
 from rumbo.native.lowering.registry import Primitive
 from rumbo.native.lowering.syntax import calls, statements
@@ -96,6 +97,7 @@ def splice(b: Builder, whole: Runtime, start: Value, removed: Value, added: Valu
     b.run("splice", whole.word, *counts, containers.item_kind(whole).width, results=0)
     if memory.header_words(whole.kind.cls) > memory.INDEX:
         b.do(f"store_head({whole.word}, {memory.INDEXED}, 0)")
+        b.do(f"store_head({whole.word}, {memory.MARKED}, -1)")
 
 
 @Primitive
@@ -123,6 +125,23 @@ def locate(b: Builder, table: Value, key: Value) -> Value:
     )
     b.unit.indexers[kind] = indexer.name
     return calls.call_ours(b, tables.find, Runtime(kind, whole.words), convert.coerce(b, key, wanted))
+
+
+@Primitive
+def holds(b: Builder, table: Value, key: Value) -> Value:
+    def searched() -> Value:
+        return boolean(b.let(f"{arithmetic.as_int(b, locate.write(b, whole, key))} >= 0"))
+
+    whole = convert.in_words(b, table)
+    if whole.kind.cls not in kinds.SETS or not kinds.is_exact(convert.kind_of(b, key)):
+        return searched()
+    admit.write(b, whole, key)
+    item = containers.item_kind(whole)
+    if item.width != 1 or not kinds.is_exact(item):
+        return searched()
+    word = convert.coerce(b, key, item).word
+    is_small = b.let(f"below(wrapping_sub({word}, {memory.LOWEST_MARKED}), {memory.MARK_COUNT})")
+    return b.branch(is_small, lambda: boolean(b.do(f"is_marked({whole.word}, {word})", 1)[0]), searched)
 
 
 def indexed_as(kind: Container) -> Container:
@@ -202,42 +221,6 @@ def placeholder(b: Builder) -> Value:
 
 
 @Primitive
-def is_fixed(b: Builder, value: Value) -> Value:
-    """Whether this is a tuple whose length is known now."""
-    return boolean(str(int(containers.fixed_items(b, value) is not None)))
-
-
-@Primitive
-def is_known(b: Builder, value: Value) -> Value:
-    return boolean(str(int(isinstance(value, Known))))
-
-
-@Primitive
-def is_lazy(b: Builder, value: Value) -> Value:
-    return boolean(str(int(isinstance(value, Stream))))
-
-
-@Primitive
-def is_character(b: Builder, value: Value) -> Value:
-    return boolean(str(int(convert.kind_of(b, value) is kinds.CHAR)))
-
-
-@Primitive
-def are_integers(b: Builder, *values: Value) -> Value:
-    return boolean(
-        str(int(all(operators.is_number(b, v) and convert.kind_of(b, v) is kinds.INT for v in values)))
-    )
-
-
-@Primitive
-def sized(b: Builder, value: Value, length: Value) -> Value:
-    """A tuple of this length, as a record if the length is known and small."""
-    if isinstance(length, Known) and 0 <= length.value <= memory.MAX_SCANNED:
-        return Bundle(subscripts.unpack(b, value, length.value, None))
-    return containers.convert_to(b, value, tuple)
-
-
-@Primitive
 def each_case(b: Builder, function: Value, *values: Value) -> Value:
     """`function(*values)`, lowered apart for each member of a union."""
     return convert.apply(
@@ -261,21 +244,16 @@ def refuse(b: Builder, construct: Known) -> Any:
     b.refuse(construct.value)
 
 
-@Primitive
-def is_integer(b: Builder, value: Value) -> Value:
-    return boolean(str(int(kinds.is_integer(convert.kind_of(b, value)))))
+def _question(answer: Callable[[Builder, Value], bool]) -> Primitive:
+    """Its answer is known while compiling, so only the branch that it picks is written."""
+    return Primitive(lambda b, *values: b.captured.literal(all(answer(b, value) for value in values)))
 
 
-@Primitive
-def holds_iterators(b: Builder, value: Value) -> Value:
-    return boolean(str(int(containers.span(b, value).cell.item.cls is kinds.Iterator)))
-
-
-@Primitive
-def is_exact(b: Builder, value: Value) -> Value:
-    return boolean(str(int(kinds.is_exact(convert.kind_of(b, value)))))
-
-
-@Primitive
-def is_real(b: Builder, value: Value) -> Value:
-    return boolean(str(int(kinds.is_real(convert.kind_of(b, value)))))
+is_known = _question(lambda b, value: isinstance(value, Known))
+is_fixed = _question(lambda b, value: containers.fixed_items(b, value) is not None)  # a tuple of known length
+is_character = _question(lambda b, value: convert.kind_of(b, value) is kinds.CHAR)
+is_integer = _question(lambda b, value: kinds.is_integer(convert.kind_of(b, value)))
+is_real = _question(lambda b, value: kinds.is_real(convert.kind_of(b, value)))
+is_exact = _question(lambda b, value: kinds.is_exact(convert.kind_of(b, value)))
+are_integers = _question(lambda b, value: convert.kind_of(b, value) is kinds.INT)
+holds_iterators = _question(lambda b, value: containers.span(b, value).cell.item.cls is kinds.Iterator)

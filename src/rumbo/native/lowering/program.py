@@ -102,7 +102,7 @@ class Program:
 
     def encode(self, role: Packed, value: Any) -> Words:
         """The words of a sample, or of a value that the functions gave in this role. It may widen the layout."""
-        return self._with_room(lambda: self._encode(role, value))  # type: ignore[no-any-return]
+        return self._with_room(lambda: self._encode(role, value))
 
     def fits(self, role: Packed, value: Any) -> Words | None:
         """As `encode`, but None instead of widening."""

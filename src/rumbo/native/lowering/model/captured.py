@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from itertools import chain
 from operator import itemgetter
-from types import MappingProxyType, ModuleType
+from types import MappingProxyType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
 from rumbo.native.lowering.model import kinds
@@ -100,7 +100,10 @@ class Captured:
             *kinds.VIEWS,
         ):
             return self._container(cls, values, site, depth)
-        if names := field_names(cls):
+        if base := _plain_base(cls):
+            return self._container(base, values, site, depth)
+        by_identity = cls.__eq__ is object.__eq__ and cls not in self.guesses.by_value
+        if (names := field_names(cls)) and not by_identity:
             return self._record(cls, names, values, site, depth)
         if issubclass(cls, type | ModuleType) or (callable(first) and not _is_plain_class(cls)):
             return kinds.join_all(map(kinds.Static, values), site)
@@ -110,7 +113,7 @@ class Captured:
             raise Unrepresentable(
                 f"an object of type {cls.__name__}; copy its data into lists, dicts or sets"
             )
-        if cls.__eq__ is not object.__eq__ or cls in self.guesses.by_value:
+        if not by_identity:
             return self._record(cls, attribute_names(first), values, site, depth)
         return self._member(cls, values)
 
@@ -205,8 +208,15 @@ def attribute_names(value: Any) -> tuple[str, ...]:
     return tuple(sorted({*getattr(value, "__dict__", ()), *slots} - {"__dict__", "__weakref__"}))
 
 
+def _plain_base(cls: type) -> type | None:
+    """The built-in container that a subclass only adds to."""
+    base = next((base for base in (dict, list, set, frozenset) if issubclass(cls, base)), None)
+    reads = ("__getitem__", "__missing__", "__contains__", "__iter__", "__len__", "__eq__", "get", "items")
+    return base if all(getattr(cls, name, None) is getattr(base, name, None) for name in reads) else None
+
+
 def _is_plain_class(cls: type) -> bool:
-    return all(
+    return cls is SimpleNamespace or all(
         base.__flags__ & (_IMMUTABLE_TYPE | _HEAP_TYPE) == _HEAP_TYPE and base.__module__ != "_random"
         for base in cls.__mro__[:-1]
     )

@@ -31,7 +31,7 @@ class Kind:
     identity: Any
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (type(self) is type(other) and self.identity == other.identity)  # type: ignore[attr-defined]
+        return self is other or (type(self) is type(other) and self.identity == other.identity)
 
     def __hash__(self) -> int:
         return hash(self.identity)

@@ -2,6 +2,7 @@
 
 A list's header is its items' address, their number, and the end of its room. A set's or a dict's header
 goes on with the address of a hash index, its mask, and the number of items that are in the index so far.
+A set of single words also marks which small ones it holds, in a bitmap, and counts the items seen for that.
 """
 
 import ctypes
@@ -18,13 +19,14 @@ from rumbo.native.lowering.model.captured import Captured, array_kind, is_buffer
 from rumbo.native.lowering.model.kinds import Array, Container, Kind, Member, Record, Static, Union
 from rumbo.native.memory import address_of
 
-ADDRESS, LENGTH, END, INDEX, MASK, INDEXED = range(6)
+ADDRESS, LENGTH, END, INDEX, MASK, INDEXED, MARKED, MARKS = range(8)
+TABLE_HEADER, LOWEST_MARKED, MARK_COUNT = MARKS + 4, -64, 256
 OVERREAD = 8  # so many words after any items can be read
 MAX_SCANNED = 8  # a set or dict with no more items than this has no index
 
 
 def header_words(cls: Any) -> int:
-    return 6 if cls in kinds.SETS or cls in kinds.DICTS else 3
+    return TABLE_HEADER if cls in kinds.SETS or cls in kinds.DICTS else 3
 
 
 def bits_of(number: float) -> int:
@@ -118,6 +120,8 @@ class Memory:
             if size > INDEX:
                 slots = 2 << length.bit_length()
                 words += [self.keep(bytes(9 * slots)), slots - 1, 0] if length > MAX_SCANNED else [0, 0, 0]
+                is_marked = kind.cls in kinds.SETS and item.width == 1
+                words += [length, *_marks(words_at(start, length * is_marked))]
         headers = range(address := self.keep(words), address + 8 * len(words), 8 * size)
         if size > INDEX:
             self.unindexed += [(kind, at) for at, n in zip(headers, lengths, strict=True) if n > MAX_SCANNED]
@@ -180,7 +184,12 @@ class Memory:
 
 
 def words_at(address: int, count: int) -> list[int]:
-    return list((ctypes.c_int64 * count).from_address(address))
+    return array("q", ctypes.string_at(address, 8 * count)).tolist()
+
+
+def _marks(items: list[int]) -> Sequence[int]:
+    bitmap = sum(1 << item - LOWEST_MARKED for item in items if 0 <= item - LOWEST_MARKED < MARK_COUNT)
+    return struct.unpack("<4q", bitmap.to_bytes(MARK_COUNT // 8, "little"))
 
 
 def _build(kind: Record, fields: list[Any]) -> Any:

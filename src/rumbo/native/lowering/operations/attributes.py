@@ -11,6 +11,7 @@ from rumbo.native.lowering.model import kinds
 from rumbo.native.lowering.model.kinds import COMPLEX, FLOAT, Array, Member, Record
 from rumbo.native.lowering.model.values import Bundle, Draft, Known, Method, Runtime, Value, integer
 from rumbo.native.lowering.operations import containers, folding, objects, operators
+from rumbo.native.lowering.prelude import scalars
 from rumbo.native.lowering.registry import REPLACEMENTS
 from rumbo.native.lowering.syntax import calls
 
@@ -71,6 +72,8 @@ def _attribute(b: Builder, value: Value, name: str) -> Value:
         return Method(
             b.captured.literal(objects.replace if name == "_replace" else objects.as_keywords), value
         )
+    if name in scalars.METHODS and _is_from_numpy(b, value, name):
+        return Method(b.captured.literal(scalars.METHODS[name]), value)
     if isinstance(value, Known):
         return _of_known(b, value, name, found)
     if (field := _field(b, value, name)) is not None:
@@ -91,6 +94,12 @@ def _attribute(b: Builder, value: Value, name: str) -> Value:
     if found is _ABSENT or inspect.isdatadescriptor(found):
         b.refuse(f"`.{name}` of {convert.describe(value)}")
     return known
+
+
+def _is_from_numpy(b: Builder, value: Value, name: str) -> bool:
+    if name == "item":
+        return containers.is_array(b, value) or operators.is_number(b, value)
+    return isinstance(value, Runtime) and isinstance(value.kind, Array) and value.kind.dimensions == 1
 
 
 def _of_known(b: Builder, value: Known, name: str, found: Any) -> Value:

@@ -58,6 +58,10 @@ for _method in methods("__mul__", *_SEQUENCES):
     _define(_method, lambda b, x, y: containers.repeat(b, x, y))
 for _method in (operator.getitem, *methods("__getitem__", *_SEQUENCES)):
     _define(_method, lambda b, whole, index: subscripts.get_item(b, whole, index))
+for _method in methods("__eq__", *_SEQUENCES, int, *kinds.SETS):
+    REPLACEMENTS[_method] = REPLACEMENTS[operator.eq]
+_define(operator.contains, lambda b, whole, item: boolean(subscripts.holds(b, whole, item)))
+_define(operator.not_, lambda b, value: boolean(comparison.negation(b, comparison.truth(b, value))))
 _define(len, lambda b, value: containers.length(b, value))
 _define(bool, lambda b, value=None: boolean(comparison.truth(b, value) if value else "0"))
 _define(tuple, lambda b, items=None: containers.convert_to(b, items or Bundle([]), tuple))

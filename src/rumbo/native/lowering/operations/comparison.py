@@ -69,7 +69,7 @@ def _short_circuit(b: Builder, first: Word, second: Callable[[], Word], sign: st
     # Numba takes longer over a branch than over anything else, and this one guards nothing.
     outer[start:], b.code = harmless[0], outer
     if is_literal(harmless[1]):
-        return first if (harmless[1] == "1") == (sign == "&") else harmless[1]  # type: ignore[no-any-return]
+        return first if (harmless[1] == "1") == (sign == "&") else harmless[1]
     return b.let(f"{first} {sign} {harmless[1]}")
 
 
@@ -102,7 +102,7 @@ def _folded(b: Builder, operation: Callable[..., Any], *values: Value) -> Word |
     folded: Any = folding.fold_part(b, operation, *values)
     if folded and getattr(folded.value, "ndim", 0):
         b.refuse("a comparison of whole arrays; compare their items")
-    return folded and str(int(bool(folded.value)))  # type: ignore[return-value]
+    return folded and str(int(bool(folded.value)))
 
 
 def compare(b: Builder, sign: type, left: Value, right: Value) -> Word:

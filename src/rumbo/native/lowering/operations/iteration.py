@@ -115,7 +115,7 @@ def _over_container(b: Builder, items: Value, consume: Consume) -> None:
     def bound() -> Word:
         if not may_change:
             return length
-        now = b.let(f"load_head({whole.word}, {memory.LENGTH})")  # type: ignore[attr-defined]
+        now = b.let(f"load_head({whole.word}, {memory.LENGTH})")
         if cls is not list and not is_literal(length):
             b.require(f"{now} == {length}", RuntimeError)
         return now

@@ -75,7 +75,7 @@ def _field_values(
     except TypeError as error:
         b.refuse(f"this call of `{cls.__name__}`: {error}")
     if issubclass(cls, tuple):
-        defaults = cls._field_defaults  # type: ignore[attr-defined]
+        defaults = cls._field_defaults
     else:
         defaults = {each.name: each.default for each in dataclasses.fields(cls)}
         for each in dataclasses.fields(cls):
@@ -99,10 +99,8 @@ def _initialised(
 
 
 def _record(b: Builder, cls: Any, values: dict[str, Value]) -> Value:
-    names = field_names(cls)
-    if not names:
-        b.captured.keep_by_value(cls)
-        names = tuple(sorted(values))
+    b.captured.keep_by_value(cls)
+    names = field_names(cls) or tuple(sorted(values))
     if odd := set(names) ^ set(values):
         b.refuse(f"making a {cls.__name__}, because `{min(odd)}` is not both a field and always set")
     return assemble(b, cls, {name: convert.settle(b, values[name]) for name in names})

@@ -60,7 +60,7 @@ def _get_item(b: Builder, whole: Value, index: Value) -> Value:
     if listed is not None and isinstance(index, Known) and hasattr(index.value, "__index__"):
         if not -len(listed) <= index.value < len(listed):
             b.throw(IndexError)
-        return listed[index.value]  # type: ignore[no-any-return]
+        return listed[index.value]
     if listed and convert.kind_of(b, whole).width <= MAX_SELECTED:
         return select(b, listed, checked_index(b, index, str(len(listed))))
     address, length, cell = containers.span(b, whole)
@@ -145,7 +145,7 @@ def _get_slice(b: Builder, whole: Value, part: Slice) -> Value:
         return containers.copy_of(b, items, cls)
     return Runtime(
         Container(str if issubclass(cls, str) else bytes if cls is bytes else tuple, cell), items[:2]
-    )  # type: ignore[arg-type]
+    )
 
 
 def set_item(b: Builder, whole: Value, index: Value, value: Value) -> None:
@@ -206,7 +206,7 @@ def _unpack(b: Builder, value: Value, count: int, star: int | None) -> list[Valu
         convert.offset(b, address, str(star), cell.item), b.let(f"{length} - {count - 1}"), cell
     )
     last = [convert.load(b, address, b.let(f"{length} - {after - at}"), cell.item) for at in range(after)]
-    return [*first, containers.collect(b, Runtime(Container(tuple, cell), middle[:2]), list), *last]  # type: ignore[arg-type]
+    return [*first, containers.collect(b, Runtime(Container(tuple, cell), middle[:2]), list), *last]
 
 
 def holds(b: Builder, whole: Value, item: Value) -> Word:

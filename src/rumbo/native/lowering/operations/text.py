@@ -8,7 +8,7 @@ from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.model import kinds
 from rumbo.native.lowering.model.values import Bundle, Known, Runtime, Value
 from rumbo.native.lowering.operations import containers, folding, operators
-from rumbo.native.lowering.prelude import strings
+from rumbo.native.lowering.prelude import numerals
 from rumbo.native.lowering.registry import Primitive, replaces
 from rumbo.native.lowering.syntax import calls
 
@@ -39,8 +39,10 @@ def formatted(b: Builder, value: Value, style: Value, conversion: str = "") -> V
         kind = convert.kind_of(b, one)
         if kind.cls is str and not spec and conversion in ("", "s"):
             return one
+        if not spec and kind.cls in (str, tuple, list) and all(map(_has_plain_repr, kinds.parts(kind))):
+            return calls.call_ours(b, numerals.quoted if kind.cls is str else numerals.listing, one)
         if kind in (kinds.BOOL, kinds.NONE) and not spec:
-            return calls.call_ours(b, strings.constant_name, one)
+            return calls.call_ours(b, numerals.constant_name, one)
         padding, letter = (spec[:-1], spec[-1]) if spec[-1:] in ("d", "b") else (spec, "d")
         is_whole = kind is kinds.INT or isinstance(kind, kinds.Narrow)
         if not is_whole or (padding and not padding.isdigit()) or (conversion and spec):
@@ -48,12 +50,17 @@ def formatted(b: Builder, value: Value, style: Value, conversion: str = "") -> V
         options = 2 if letter == "b" else 10, int(padding or 0), padding.startswith("0")
         return calls.call_ours(
             b,
-            strings.digits,
+            numerals.digits,
             Runtime(kinds.INT, convert.in_words(b, one).words),
             *map(b.captured.literal, options),
         )
 
     return convert.apply(b, act, value)
+
+
+def _has_plain_repr(kind: kinds.Kind) -> bool:
+    is_nested = isinstance(kind, kinds.Union) or kind.cls in (tuple, list)
+    return is_nested or kind in (kinds.INT, kinds.BOOL, kinds.NONE, kinds.NEVER) or kind.cls is str
 
 
 @replaces(str)

@@ -1,6 +1,7 @@
 """The program of one problem, and all that is asked of it from Python."""
 
 from itertools import islice
+from math import inf
 from typing import Any
 
 from rumbo.core.containers import unhashable
@@ -20,6 +21,7 @@ class Lowered:
     def __init__(self, problem: Any, value: Any = None, like: "Lowered | None" = None):
         self.problem, self.value = problem, value
         self.python = FunctionSpace(problem)
+        self.many_ties = True  # until a first cost or estimate is seen to have a fraction
         self.backward_error: CompileError | None = None
         self.key_function = functions.as_function(problem.key)
         self.goal_keys = [self.python.key(goal) for goal in problem.goals or ()]
@@ -51,8 +53,10 @@ class Lowered:
     def _check_first_moves(self) -> None:
         """Some mistakes would compile, such as costs under successors=, or a list where a tuple was meant."""
         try:
-            for child, _, _ in islice(self.python.edges(self.problem.start), _FIRST_MOVES):
+            for child, cost, _ in islice(self.python.edges(self.problem.start), _FIRST_MOVES):
                 _require_hashable(self.python.key(child))
+                estimate = self.python.estimate(child) if self.python.informed else 0
+                self.many_ties &= all(number == inf or number % 1 == 0 for number in (cost, estimate))
         except ProblemError:
             raise
         except Exception:  # the search raises it, if it gets that far

@@ -48,7 +48,7 @@ class LoweredSpace(Space):
         self.float_costs, self.float_estimates = lowered.cost.is_float, lowered.estimate.is_float
         self.cost_kind = "f8" if self.float_costs else "i8"
         self.estimate_kind = "f8" if self.float_estimates else "i8"
-        self.many_ties = not self.float_costs
+        self.many_ties = lowered.many_ties
         self.action_kind = "u1" if python.weighted else None  # it tells parallel edges apart
         self.cost_offset = Fixed(8 * lowered.state.words)
         self.key_offset = Fixed((self.cost_offset + 16) * self.keyed)

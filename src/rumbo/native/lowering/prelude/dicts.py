@@ -1,12 +1,15 @@
 """Dicts, defaultdicts and Counters."""
 
-from collections import Counter, defaultdict
+from collections import Counter, OrderedDict, defaultdict
+from types import MappingProxyType
 from typing import Any
 
 from rumbo.native.lowering import primitives as low
 from rumbo.native.lowering.model.kinds import ITEMS, KEYS, VALUES
 from rumbo.native.lowering.prelude.general import Missing
-from rumbo.native.lowering.registry import replaces
+from rumbo.native.lowering.registry import methods, replaces
+
+READABLE = (dict, OrderedDict, MappingProxyType)
 
 
 def made_from(source: Any) -> Any:
@@ -22,7 +25,7 @@ def _from_keys(keys: Any, value: Any = None) -> Any:
     return dict((key, value) for key in keys)  # noqa: C402
 
 
-@replaces(dict.__getitem__)
+@replaces(*methods("__getitem__", *READABLE))
 def _get_item(table: Any, key: Any) -> Any:
     if (at := low.locate(table, key)) >= 0:
         return low.item_at(table, at)[1]
@@ -36,7 +39,7 @@ def _get_item(table: Any, key: Any) -> Any:
     return value
 
 
-@replaces(dict.get)
+@replaces(*methods("get", *READABLE))
 def _get(table: Any, key: Any, default: Any = None) -> Any:
     at = low.locate(table, key)
     return low.item_at(table, at)[1] if at >= 0 else default
@@ -71,6 +74,14 @@ def _pop(table: Any, key: Any, default: Any = Missing) -> Any:
     return default
 
 
+@replaces(dict.popitem)
+def _pop_item(table: Any) -> Any:
+    if not table:
+        raise KeyError
+    key = low.item_at(table, len(table) - 1)[0]
+    return key, _pop(table, key)
+
+
 @replaces(dict.__delitem__, Counter.__delitem__)
 def _delete(table: Any, key: Any) -> None:
     _pop(table, key, 0 if isinstance(table, Counter) else Missing)
@@ -93,17 +104,17 @@ def _merge(table: Any, other: Any) -> Any:
     return table
 
 
-@replaces(dict.keys)
+@replaces(*methods("keys", *READABLE))
 def _keys(table: Any) -> Any:
     return low.recast(table, KEYS)
 
 
-@replaces(dict.values)
+@replaces(*methods("values", *READABLE))
 def _values(table: Any) -> Any:
     return low.recast(table, VALUES)
 
 
-@replaces(dict.items)
+@replaces(*methods("items", *READABLE))
 def _items(table: Any) -> Any:
     return low.recast(table, ITEMS)
 

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from rumbo.native.lowering import primitives as low
-from rumbo.native.lowering.prelude import strings
+from rumbo.native.lowering.prelude import numerals
 from rumbo.native.lowering.registry import REPLACEMENTS, replaces, shared
 
 INTEGER_LIMIT = 2.0**63
@@ -68,7 +68,7 @@ def _whole(number: Any, rounding: str) -> Any:
 
 
 def _to_integer(value: Any, base: Any) -> Any:
-    return strings.parse_integer(value, base) if isinstance(value, str) else _whole(value, "inwards")
+    return numerals.parse_integer(value, base) if isinstance(value, str) else _whole(value, "inwards")
 
 
 @replaces(int, math.trunc)

@@ -41,3 +41,20 @@ _STAND_INS = {
 def stand_in_for(function: Any) -> Any:
     name = getattr(function, "__name__", "")
     return _STAND_INS.get(name) if getattr(sys.modules.get("numpy"), name, None) is function else None
+
+
+def _item(value: Any, *index: Any) -> Any:
+    number = value[index] if index else value
+    return low.as_int(number) if low.is_integer(number) else low.as_float(number)
+
+
+def _to_list(row: Any) -> Any:
+    return [_item(number) for number in row]
+
+
+def _total(row: Any) -> Any:
+    return sum(low.as_int(number) for number in row)
+
+
+# Of a number or a row that came out of an array.
+METHODS = {"item": _item, "tolist": _to_list, "sum": _total, "min": min, "max": max, "any": any, "all": all}

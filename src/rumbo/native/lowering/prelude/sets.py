@@ -1,5 +1,6 @@
 """Sets and frozensets."""
 
+from types import MappingProxyType
 from typing import Any
 
 from rumbo.native.lowering import primitives as low
@@ -10,7 +11,7 @@ SETS = (set, frozenset)
 
 
 def _include(items: Any, item: Any) -> None:
-    if low.locate(items, item) < 0:
+    if not low.holds(items, item):
         low.push(items, item)
 
 
@@ -47,9 +48,9 @@ def _operand(other: Any) -> Any:
     return other
 
 
-@replaces(*methods("__contains__", *SETS, dict, KEYS))
+@replaces(*methods("__contains__", *SETS, dict, KEYS, MappingProxyType))
 def _holds(items: Any, item: Any) -> Any:
-    return low.locate(items, item) >= 0
+    return low.holds(items, item)
 
 
 @replaces(set.add)

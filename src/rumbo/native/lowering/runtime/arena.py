@@ -44,12 +44,13 @@ def list_over(w: int, address: int, length: int) -> int:
 
 
 def table_over(w: int, address: int, length: int) -> int:
-    header = allocate(w, 6)
+    header = allocate(w, memory.TABLE_HEADER)
     store_head(header, memory.ADDRESS, address)
     store_head(header, memory.LENGTH, length)
     store_head(header, memory.END, address)
     store_head(header, memory.MASK, 0)
     store_head(header, memory.INDEXED, 0)
+    store_head(header, memory.MARKED, -1)
     return header
 
 
@@ -62,12 +63,13 @@ def new_list(w: int) -> int:
 
 
 def new_table(w: int) -> int:
-    header = allocate(w, 6 + 18)
-    store_head(header, memory.ADDRESS, header + 48)
+    header = allocate(w, 32)
+    store_head(header, memory.ADDRESS, header + 8 * memory.TABLE_HEADER)
     store_head(header, memory.LENGTH, 0)
-    store_head(header, memory.END, header + 192)
+    store_head(header, memory.END, header + 256)
     store_head(header, memory.MASK, 0)
     store_head(header, memory.INDEXED, 0)
+    store_head(header, memory.MARKED, -1)
     return header
 
 
@@ -139,6 +141,27 @@ def blank_index(w: int, header: int) -> int:
         store_head(header, memory.MASK, slots - 1)
     fill_bytes(load_head(header, memory.INDEX), 0, 9 * (load_head(header, memory.MASK) + 1))
     return 0
+
+
+def mark_rest(header: int) -> int:
+    marks, done = header + 8 * memory.MARKS, load_head(header, memory.MARKED)
+    if done < 0:
+        fill_bytes(marks, 0, memory.MARK_COUNT // 8)
+        done = 0
+    while done < load_head(header, memory.LENGTH):
+        code = wrapping_sub(load_item(load_head(header, memory.ADDRESS), done), memory.LOWEST_MARKED)
+        if below(code, memory.MARK_COUNT):
+            store_item(marks, code >> 6, load_item(marks, code >> 6) | 1 << (code & 63))
+        done += 1
+    store_head(header, memory.MARKED, done)
+    return 0
+
+
+def is_marked(header: int, word: int) -> int:
+    if load_head(header, memory.MARKED) != load_head(header, memory.LENGTH):
+        mark_rest(header)
+    code = word - memory.LOWEST_MARKED
+    return load_item(header, memory.MARKS + (code >> 6)) >> (code & 63) & 1
 
 
 def may_hold(index: int, mask: int, code: int) -> int:

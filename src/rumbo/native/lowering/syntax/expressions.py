@@ -37,7 +37,7 @@ def evaluate(b: Builder, node: ast.expr) -> Value:
         return b.captured.literal(node.value)
     if isinstance(node, ast.Name):
         return frames.look_up(b, node.id)
-    return lower_node(b, node, _HANDLERS.get(type(node)))  # type: ignore[no-any-return]
+    return lower_node(b, node, _HANDLERS.get(type(node)))
 
 
 def lower_node(b: Builder, node: Any, handler: Callable[[Builder, Any], Any] | None) -> Any:
@@ -58,7 +58,7 @@ def lower_node(b: Builder, node: Any, handler: Callable[[Builder, Any], Any] | N
 def evaluate_to_read(b: Builder, node: ast.expr) -> Value:
     """For a value that is only looked through: a list written out in place need not be made."""
     if isinstance(node, ast.List):
-        return lower_node(b, node, _tuple)  # type: ignore[no-any-return]
+        return lower_node(b, node, _tuple)
     return constant_table(b, node) or evaluate(b, node)
 
 

@@ -35,7 +35,7 @@ def call_remembered(
         result = convert.in_words(b, calls.call(b, function, *arguments))
         pair = low.admit.write(b, table, containers.bundle(b, [key, result]))
         containers.push(b, convert.in_words(b, table), pair)
-        if lasts and any(isinstance(part, kinds.Container) for part in kinds.parts(convert.kind_of(b, pair))):  # type: ignore[arg-type]
+        if lasts and any(isinstance(part, kinds.Container) for part in kinds.parts(convert.kind_of(b, pair))):
             b.do(f"store_state(w, {KEEPS}, 1)")
         return result
 
