@@ -49,7 +49,7 @@ def random_case(seed, combine, size=None, cycles=None):
 
 
 def check(case, result):
-    """The plan is made of real options, rests on solved leaves, never needs itself, and costs what it says."""
+    """The plan is of real options, rests on solved leaves, never needs itself, and costs what it says."""
     for node, label in result.labels.items():
         assert label == ("N" if case.costs[node] == math.inf else "S")
     if not result:

@@ -43,6 +43,18 @@ class Descent(Part):
     best, until they cost more than `reach`, and so either solves the node or raises its value.
     """
 
+    def __init__(self, graph: Graph, max_cost: Any):
+        self.graph, self.frames, self.slack = graph, Frames(graph), Slack(graph)
+        # By row: the cost of the best solved option, and the second lowest total of the others.
+        self.uppers, self.seconds = (graph.engine.column(graph.value_kind) for _ in range(2))
+        # The frame in hand. `at` is a place among the parts of `option`, and `total` its cost so far known.
+        self.node, self.option, self.last_option, self.at, self.last_part = NONE, WHOLE, WHOLE, 0, 1
+        self.limit = self.reach = max_cost
+        self.best = self.second = self.upper = graph.endless
+        self.total = graph.zero
+        self.steps = self.cyclic = 0
+        self.allowed = NEVER
+
     def advance(self, budget: int) -> int:
         graph = self.graph
         graph.index.tidy()
@@ -80,7 +92,12 @@ class Descent(Part):
         return RUNNING
 
     def is_promising(self) -> bool:
-        return self.total < self.upper and self.total - self.slack.amount <= self.reach
+        if self.total >= self.upper:
+            return False
+        # The last test sees that a pass raises the value, even if the slack has shrunk since it began.
+        return self.total - self.slack.amount <= self.reach or (
+            self.node != NONE and self.total <= self.graph.values[self.node]
+        )
 
     def take_option(self) -> bool:
         graph = self.graph
@@ -134,7 +151,7 @@ class Descent(Part):
     def expand(self, node: int) -> None:
         graph = self.graph
         best = second = upper = graph.endless
-        choice, generated = NONE, graph.generated
+        choice, known = NONE, graph.whole_bulk()
         for option, total, unsolved in graph.grow(node):
             if not unsolved:
                 if total < upper:
@@ -149,8 +166,9 @@ class Descent(Part):
         self.uppers.append(upper)
         self.seconds.append(second)
         self.conclude(node, best, upper)
-        self.slack.credit(graph.generated - generated)
-        self.steps += 1
+        drawn = graph.whole_bulk() - known
+        self.slack.credit(drawn)
+        self.steps += drawn + 1
 
     def revise(self) -> None:
         graph = self.graph
@@ -164,8 +182,11 @@ class Descent(Part):
         graph = self.graph
         if upper != graph.endless and (upper <= best or upper <= graph.values[node]):
             graph.solve(node, upper)
+            self.slack.finished += 1
         elif best > graph.values[node]:
             graph.values[node] = best
+            if best == graph.endless:
+                self.slack.finished += 1
 
     def account(self, before: Any, value: Any) -> None:
         """A part of the option in hand has a new value."""
@@ -196,15 +217,18 @@ class Descent(Part):
     def begin_pass(self) -> None:
         graph = self.graph
         row, value = graph.rows[self.node], graph.values[self.node]
-        reach = self.limit if self.limit < self.upper else self.upper
-        if self.seconds[row] < reach:
-            reach = self.seconds[row]
-        self.reach = reach if reach > value else value
+        rival = self.seconds[row] if self.seconds[row] < self.upper else self.upper
+        if rival < value:
+            rival = value
+        if self.slack.most < value <= self.limit:
+            self.slack.most = value
+        self.reach = rival if rival < self.limit else self.limit
         self.best = self.second = graph.endless
         self.option, self.last_option = graph.firsts[row], graph.firsts[row + 1]
         self.at = self.last_part = 0
-        self.steps += 1
-        self.slack.charge(self.last_option - self.option)
+        bulk = self.last_option - self.option + graph.starts[self.last_option] - graph.starts[self.option]
+        self.steps += bulk
+        self.slack.charge(bulk)
 
     def leave(self) -> None:
         graph = self.graph
@@ -217,15 +241,3 @@ class Descent(Part):
         ) = self.frames.pop()  # fmt: skip
         self.last_part = graph.starts[self.option + 1]
         self.account(before, value)
-
-    def __init__(self, graph: Graph, max_cost: Any):
-        self.graph, self.frames, self.slack = graph, Frames(graph), Slack(graph)
-        # By row: the cost of the best solved option, and the second lowest total of the others.
-        self.uppers, self.seconds = (graph.engine.column(graph.value_kind) for _ in range(2))
-        # The frame in hand. `at` is a place among the parts of `option`, and `total` its cost so far known.
-        self.node, self.option, self.last_option, self.at, self.last_part = NONE, WHOLE, WHOLE, 0, 1
-        self.limit = self.reach = max_cost
-        self.best = self.second = self.upper = graph.endless
-        self.total = graph.zero
-        self.steps = self.cyclic = 0
-        self.allowed = NEVER

@@ -58,16 +58,18 @@ class Graph(Part):
     def grow(self, node: int) -> Iterator[tuple[int, Any, int]]:
         """Expand the node. Yield each option with what `weigh` would give, which costs little here."""
         for action, cost, listed in self.source.options(self.states[node]):
-            total, unsolved = cost, 0
+            total, unsolved, dead = cost, 0, 0
             for state in self.source.parts(listed):
                 part = self.node_of(state)
                 self.parts.append(part)
                 if self.marks[part] != SOLVED:
                     unsolved = 1
                     if self.values[part] == self.endless:
-                        total = self.endless
-                if not unsolved or total != self.endless:
-                    total = self.joined(total, cost, self.values[part])
+                        dead = 1
+                        continue
+                total = self.joined(total, cost, self.values[part])
+            if dead:
+                total = self.endless
             if self.has_actions:
                 self.actions.append(action)
             self.costs.append(cost)
@@ -82,6 +84,14 @@ class Graph(Part):
     def expand(self, node: int) -> None:
         for _option in self.grow(node):
             pass
+
+    def bulk(self, node: int) -> int:
+        """How many options and parts it has: the work of drawing them, or of weighing them."""
+        first, last = self.firsts[self.rows[node]], self.firsts[self.rows[node] + 1]
+        return last - first + self.starts[last] - self.starts[first]
+
+    def whole_bulk(self) -> int:
+        return self.generated + len(self.parts)
 
     def weigh(self, option: int) -> tuple[Any, int]:
         """The option's cost by the values of its parts, and their marks joined: 0 if all are solved."""

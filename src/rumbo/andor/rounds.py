@@ -9,17 +9,34 @@ from rumbo.core.status import EXHAUSTED, RUNNING, SPENT
 
 _BEGIN, _SPREAD, _LINK, _SETTLE, _CLOSE = range(5)
 _OUTSIDE, _QUEUED, _INSIDE = range(3)
-_GRACE = 32  # a round that passes no more known nodes than this expands one tip, as in the textbook
+_GRACE = 200  # a round of no more bulk than this expands one tip, as in the textbook
 
 
 class Rounds(Part):
     """Values that are revised round a cycle would feed on themselves, so a round settles them from below.
 
     Spreading goes by regret: how much the values must rise for a node to be in the cheapest partial plan.
-    It expands as many tips as it passes known nodes, so that expanding pays for the revising.
+    It expands about as much as it passes of what is known, so that expanding pays for the revising.
     Settling is Knuth's generalisation of Dijkstra's algorithm, over the nodes passed. A node is settled
     only by an option whose parts were settled before it, so no plan depends on itself.
     """
+
+    def __init__(self, graph: Graph, max_cost: Any):
+        engine, kind = graph.engine, graph.value_kind
+        self.graph, self.max_cost = graph, max_cost
+        self.heap, self.ready = engine.heap(kind, None), engine.heap(kind, "i1")
+        self.queued, self.region = engine.column("i4"), engine.column("i4")
+        # By node
+        self.standings, self.latest_use = engine.column("u1"), engine.column("i8")
+        self.regrets, self.offers = engine.column(kind), engine.column(kind)
+        # By option
+        self.missing, self.owners = engine.column("i4"), engine.column("i4")
+        # By use of a node as a part
+        self.users, self.earlier_use = engine.column("i8"), engine.column("i8")
+        self.stage = _BEGIN
+        self.fresh = self.passed = 0  # the bulk of the round's tips, and of all its nodes
+        self.at = self.steps = 0
+        self.allowed = NEVER
 
     def advance(self, budget: int) -> int:
         graph = self.graph
@@ -32,7 +49,7 @@ class Rounds(Part):
                 self.begin()
             # 1. Pass the open nodes in order of regret, and expand the tips among them.
             elif self.stage == _SPREAD:
-                if len(self.heap) == 0 or (self.fresh > 0 and 2 * self.fresh + _GRACE >= len(self.region)):
+                if len(self.heap) == 0 or (self.fresh > 0 and 2 * self.fresh + _GRACE >= self.passed):
                     self.stop_spreading()
                 elif not self.spread():
                     return SPENT
@@ -63,7 +80,7 @@ class Rounds(Part):
     def begin(self) -> None:
         self.make_room()
         self.region.clear()
-        self.fresh = 0
+        self.fresh = self.passed = 0
         self.offer(ROOT, self.graph.zero)
         self.stage = _SPREAD
 
@@ -91,11 +108,12 @@ class Rounds(Part):
                 return False
             graph.expand(node)
             self.make_room()
-            self.fresh += 1
+            self.fresh += 1 + graph.bulk(node)
         self.heap.pop()
         if self.standings[node] == _QUEUED:
             self.standings[node] = _INSIDE
             self.region.append(node)
+            self.passed += 1 + graph.bulk(node)
             self.latest_use[node] = NONE
             value, row = graph.values[node], graph.rows[node]
             for option in range(graph.firsts[row], graph.firsts[row + 1]):
@@ -160,19 +178,3 @@ class Rounds(Part):
             if self.missing[user] == 0 and self.standings[self.owners[user]] == _INSIDE:
                 self.propose(self.owners[user], user)
             use = self.earlier_use[use]
-
-    def __init__(self, graph: Graph, max_cost: Any):
-        engine, kind = graph.engine, graph.value_kind
-        self.graph, self.max_cost = graph, max_cost
-        self.heap, self.ready = engine.heap(kind, None), engine.heap(kind, "i1")
-        self.queued, self.region = engine.column("i4"), engine.column("i4")
-        # By node
-        self.standings, self.latest_use = engine.column("u1"), engine.column("i8")
-        self.regrets, self.offers = engine.column(kind), engine.column(kind)
-        # By option
-        self.missing, self.owners = engine.column("i4"), engine.column("i4")
-        # By use of a node as a part
-        self.users, self.earlier_use = engine.column("i8"), engine.column("i8")
-        self.stage = _BEGIN
-        self.at = self.fresh = self.steps = 0
-        self.allowed = NEVER

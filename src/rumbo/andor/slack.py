@@ -1,12 +1,13 @@
 """How far AO* may overshoot before it changes a choice."""
 
 from rumbo.andor.graph import Graph
-from rumbo.core.engine import NEVER
 from rumbo.core.parts import Part
 
-_GRACE = 2000  # a search with no more weighing than this is the textbook's
-_WINDOW = 64
-_MOST_DOUBLINGS = 48
+_GRACE = 5000  # a search that weighs no more options and parts than this is the textbook's
+_DEEPEST_DIVE = 1000
+_WINDOW = 256
+_PASS = 4  # what weighing an option or a part adds to the debt
+_MOST_PASSES = 8  # over the whole graph. Settling it in rounds costs about as much
 
 
 class Slack(Part):
@@ -17,34 +18,39 @@ class Slack(Part):
     not. It only adds expansions: what counts as solved never depends on it.
     """
 
-    def charge(self, options: int) -> None:
-        self.debt += 2 * options
-        if self.debt > self.window:
-            if len(self.earlier) == _MOST_DOUBLINGS:
-                self.spent = 1
-            self.debt = 0
-            self.earlier.append(self.amount)
-            self.amount += self.unit if self.unit > self.amount else self.amount
-            if self.guarded and self.amount > NEVER:
-                self.amount = NEVER
-            self.window = _WINDOW + (self.graph.generated >> self.shift)
-
-    def credit(self, options: int) -> None:
-        self.debt -= self.rate * options
-        if self.debt < -self.window:
-            self.debt = 0
-            if len(self.earlier) > 0:
-                self.amount = self.earlier.pop()
-
     def __init__(self, graph: Graph):
-        import os
-
         self.graph = graph
-        self.guarded = graph.compiled and not graph.floating
-        self.amount = self.unit = graph.zero  # `unit` is how much a value rose of late
+        self.amount = graph.zero
+        self.unit = graph.zero  # how much a value rose of late
+        self.most = graph.zero  # a lower bound on the whole plan
+        self.finished = 0  # nodes expanded, and then solved or found to have no plan
         self.earlier = graph.engine.column(graph.value_kind)
-        # Half-passes that a new option pays for. With an estimate, more weighing saves more expanding.
-        self.rate = int(os.environ.get("RATE", 8 if graph.informed else 3))
-        self.shift = int(os.environ.get("SHIFT", 6))
+        # What a new option or part pays off. With an estimate, more weighing saves more expanding.
+        self.rate = 3 * _PASS if graph.informed else _PASS + 1
         self.spent = 0  # whether no amount seems to be enough
-        self.debt, self.window = 0, 2 * _GRACE
+        self.weighed, self.debt, self.window = 0, -_PASS * _GRACE, _WINDOW
+
+    def charge(self, bulk: int) -> None:
+        self.weighed += bulk
+        self.debt += _PASS * bulk
+        while self.debt > self.window:
+            self.debt -= self.window
+            self.window = _WINDOW + self.graph.whole_bulk() // 8
+            self.earlier.append(self.amount)
+            self.amount = self.graph.capped(self.amount + max(self.amount, self.unit))
+            self.rein_in()
+            if self.weighed > _MOST_PASSES * (self.graph.whole_bulk() + _GRACE):
+                self.spent = 1
+
+    def credit(self, bulk: int) -> None:
+        self.debt -= self.rate * bulk
+        while self.debt < -self.window and len(self.earlier) > 0:
+            self.debt += self.window
+            self.amount = self.earlier.pop()
+            self.rein_in()
+
+    def rein_in(self) -> None:
+        """A graph may be endless. So go far past the plan's own cost only while most dives reach bottom."""
+        if self.graph.expanded > 2 * self.finished + _DEEPEST_DIVE:
+            while self.amount > self.most:
+                self.amount = self.earlier.pop()

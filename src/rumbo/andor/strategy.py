@@ -30,7 +30,7 @@ class AOStar(Strategy):
 def plan_strategy(given: Any) -> Strategy:
     if given is None:
         return AOStar()
-    kinds = {AOStar.name: AOStar, **STRATEGIES}
+    kinds: dict[str, type[Strategy]] = {AOStar.name: AOStar, **STRATEGIES}
     strategy = named(given, kinds) if isinstance(given, str) else as_strategy(given)
     if isinstance(strategy, Bidirectional):
         raise ProblemError("a plan has no one goal to search back from, so Bidirectional has no AND/OR form")

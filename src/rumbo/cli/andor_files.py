@@ -23,12 +23,11 @@ def load(path: Path, target: Target) -> Loaded | None:
     if suffix not in (".json", ".toml"):
         return None
     text = read_text(path)
-    # Some files of ordinary graphs have "options" too, beside their nodes and edges.
-    if suffix == ".json" and not re.search(r'"options"\s*:', text, re.IGNORECASE):
+    if not re.search("options", text, re.IGNORECASE):
         return None
     try:
         data = _parsed(text, suffix, path)
-        if suffix == ".json" and not _is_andor(data):
+        if not _is_andor(data):
             return None
         problem = _problem(_with_keys(data, _KEYS, "the file"), target.start)
     except ProblemError as error:
@@ -58,6 +57,7 @@ def _unrepeated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _is_andor(data: Any) -> bool:
+    """An ordinary graph may have "options" too, beside its edges or as the name of a node."""
     keys = {key.lower() for key in data} if isinstance(data, dict) else set()
     if "options" not in keys or keys & {"nodes", "edges", "links"}:
         return False
