@@ -15,7 +15,8 @@ from rumbo.parallel import search_many
 from rumbo.spaces import read_graph, read_grid, read_scenarios, sliding_tiles
 
 DATA = SHARED / "data"
-HARD = (7, 11, 25)  # of Korf's boards; seconds each under Manhattan distance
+HARD = (7, 14)  # of Korf's boards; seconds each under Manhattan distance
+SIMULATED = (7, 25)
 MINUTE = (1, 3, 4, 10, 14, 15)
 
 
@@ -121,6 +122,9 @@ class SimulatedCrew:
         self.now = max(self.now, when)
         return ended
 
+    def hurry(self):
+        pass
+
     def close(self):
         self.ends = []
         return []
@@ -129,18 +133,19 @@ class SimulatedCrew:
 def simulate(board, workers, seconds):
     """The efficiency of so many workers, were the search to take one worker so many seconds."""
     alone = search(board, "idastar", compile=True)
-    for size in workers:
-        with patch(
-            "rumbo.parallel.splitting.Crew", partial(SimulatedCrew, size, seconds / alone.stats.generated)
-        ):
-            split = Search(board, "idastar", compile=True, workers=2)
-        assert split.run().path == alone.path
-        yield seconds / size / split.procedure.foreman.crew.now
+    with patch(
+        "rumbo.parallel.splitting.Crew", partial(SimulatedCrew, workers, seconds / alone.stats.generated)
+    ):
+        split = Search(board, "idastar", compile=True, workers=2)
+    assert split.run().path == alone.path
+    return seconds / workers / split.procedure.foreman.crew.now
 
 
 if __name__ == "__main__":
-    print("simulated efficiency on 2, 64 and 1,024 workers")
-    for number, board in zip(HARD, korf(HARD), strict=True):
-        for name, seconds in (("ten minutes", 600), ("an hour", 3600)):
-            figures = simulate(board, (2, 64, 1024), seconds)
-            print(f"board {number}, scaled to {name}:", *(f"{figure:.0%}" for figure in figures), flush=True)
+    for workers, minutes in ((64, 10), (64, 60), (1024, 60), (1024, 600)):
+        figures = [f"{simulate(board, workers, 60 * minutes):.0%}" for board in korf(SIMULATED)]
+        print(
+            f"simulated: {workers} workers, {minutes} minutes of work, boards {SIMULATED}:",
+            *figures,
+            flush=True,
+        )

@@ -45,7 +45,8 @@ def dask():
 
 @pytest.fixture
 def doomed_dask():
-    with local_cluster(1) as client:
+    config = pytest.importorskip("dask.config")
+    with config.set({"distributed.comm.timeouts.connect": "3s"}), local_cluster(1) as client:
         yield client
 
 

@@ -20,7 +20,8 @@ def binary_tree(goal, visit=lambda n: None):
 
 @pytest.fixture
 def short_tasks(monkeypatch):
-    monkeypatch.setattr(foreman, "_FAR", (0.002, 0.002))
+    monkeypatch.setattr(foreman, "_FAR", (0, 0.002, 0.002))
+    monkeypatch.setattr(foreman, "_HANDLING", 0)
 
 
 def test_lambdas_and_built_in_spaces(executor, short_tasks):
@@ -40,6 +41,18 @@ def test_moves_that_come_in_another_order_in_each_process(processes, short_tasks
     )
     found = [result.path[-1] for result in solutions(words, "museum", executor=processes)]
     assert len(found) == len(set(found)) == 5040
+
+
+def test_each_process_compiles_a_closure_and_widens_its_own_packing(processes, short_tasks):
+    def moves(state):
+        a, b = state
+        return [(a + 1, b), (a, b + 1)] if a + b < 18 else [(far, -b)] if (a, b) == (1, 17) else []
+
+    far = 10**15
+    problem = Problem(start=(0, 0), successors=moves, is_goal=lambda state: state[0] > 100)
+    split = search(problem, "museum", executor=processes, compile=True)
+    assert split.stats.compiled
+    assert split.path == [(0, 0), *((1, b) for b in range(18)), (far, -17)]
 
 
 class Table:

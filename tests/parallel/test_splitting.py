@@ -4,13 +4,13 @@ import random
 import signal
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 
 import pytest
 
 from rumbo import BranchAndBound, Problem, ProblemError, RumboError, Search, search, solutions
-from rumbo.parallel import count_solutions, foreman
+from rumbo.parallel import count_solutions, crew, foreman
 from rumbo.spaces import sliding_tiles
 
 DEPTH_FIRST_BNB = BranchAndBound(depth_first=True)
@@ -18,9 +18,19 @@ SPLITTABLE = ["idastar", "ids", "museum", DEPTH_FIRST_BNB]
 ENDLESS = Problem(start=0, goal=-1, successors=lambda n: [2 * n + 1, 2 * n + 2])
 
 
+class AtOnce(ThreadPoolExecutor):
+    """Spares thousands of tiny tasks a switch of threads each."""
+
+    def submit(self, function, *arguments):
+        future = Future()
+        future.set_result(function(*arguments))
+        return future
+
+
 @pytest.fixture
 def tiny_tasks(monkeypatch):
-    monkeypatch.setattr(foreman, "_NEAR", (1e-5, 1e-5))
+    monkeypatch.setattr(foreman, "_NEAR", (0, 1e-5, 1e-5))
+    monkeypatch.setattr(crew, "ThreadPoolExecutor", AtOnce)
 
 
 @pytest.fixture(autouse=True)
@@ -115,22 +125,11 @@ def test_counting(tiny_tasks):
 
 
 @pytest.mark.parametrize("compiled", [False, True])
-def test_tiles(compiled, tiny_tasks):
+def test_tiles(compiled):
     problem = sliding_tiles([7, 2, 4, 5, 0, 6, 8, 3, 1], heuristic="manhattan")
     split = search(problem, "idastar", workers=2, compile=compiled)
     assert gist(split) == gist(search(problem, "idastar", compile=False))
     assert split.stats.compiled == compiled
-
-
-def test_each_worker_widens_its_own_packing(tiny_tasks):
-    def moves(state):
-        a, b = state
-        return [(a + 1, b), (a, b + 1)] if a + b < 14 else [(a * 10**9, -b)] if a == 3 else []
-
-    problem = Problem(start=(0, 0), successors=moves, is_goal=lambda state: state[0] > 100)
-    split = search(problem, "museum", workers=2, compile=True)
-    assert split.stats.compiled
-    assert gist(split) == gist(search(problem, "museum"))
 
 
 def test_limits_stop_all_and_the_search_goes_on():

@@ -27,7 +27,7 @@ def dominance(problems: list[Problem], contenders: list[Contender]) -> list[tupl
         if pairs:
             expanded = {one.name: expanded_states(problem, one) for one in contenders}
             pairs = [(a, b) for a, b in pairs if expanded[a] <= expanded[b]]
-    return pairs  # type: ignore[return-value]
+    return pairs
 
 
 def expanded_states(problem: Problem, contender: Contender) -> set[Any]:
@@ -49,9 +49,9 @@ class _NotingSearch(Search):
 def _noting(space: Space, noted: dict[Any, Any]) -> Space:
     changed: Any = copy(space)
     if not hasattr(space, "noted"):
-        changed.__class__ = _noting_kind(type(space))
+        changed.__class__ = _noting_kind(changed.__class__)
     changed.noted = noted
-    return changed  # type: ignore[no-any-return]
+    return changed
 
 
 @cache
@@ -60,7 +60,7 @@ def _noting_kind(kind: Any) -> Any:
         @outside
         def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
             self.noted[freeze(self.key(state))] = state
-            return super().edges(state)  # type: ignore[no-any-return]
+            return super().edges(state)
 
         def moves(self, *_: Any, **__: Any) -> LazyMoves:
             return LazyMoves(self)

@@ -5,7 +5,7 @@ import random
 from itertools import accumulate
 from typing import Any
 
-from rumbo.analysis.advice import Evidence, advise
+from rumbo.analysis.advice import Advice, Evidence, advise
 from rumbo.analysis.checking import Inspection
 from rumbo.analysis.forecast import Branch, Forecast, Level
 from rumbo.analysis.rates import measure
@@ -14,6 +14,7 @@ from rumbo.analysis.survey import Survey, edges_of
 from rumbo.analysis.variants import require_paths
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.limits import checked_limit
+from rumbo.paths.options import Options
 from rumbo.paths.problem import Problem
 from rumbo.paths.search import search
 from rumbo.paths.space import Space
@@ -95,7 +96,7 @@ def estimate(
         steps,
         levels,
         rates,
-        advise(evidence),
+        _beside_its_own(advise(evidence), problem),
         problem.refutation() or _no_goal(survey, steps),
     )
 
@@ -105,6 +106,15 @@ def _with_goal_in_reach(problem: Problem) -> Problem:
     if problem.refutation() is not None or (problem.goals is None and problem.is_goal is None):
         return problem.replace(goals=[])
     return problem
+
+
+def _beside_its_own(advice: Advice, problem: Problem) -> Advice:
+    own = problem.strategy_for(Options())
+    if own is None or str(own) == advice.strategy:
+        return advice
+    return Advice(
+        advice.strategy, f"{advice.reason}. But try naming none first: this space is tuned for {own}"
+    )
 
 
 def _no_goal(survey: Survey, steps: int | None) -> str | None:

@@ -126,7 +126,7 @@ class Forecast:
 
     def to_dict(self) -> dict[str, Any]:
         """The fields as plain data, fit for JSON."""
-        return plain(self)  # type: ignore[no-any-return]
+        return plain(self)
 
 
 def _count(count: float, exact: bool) -> str:

@@ -67,7 +67,7 @@ def starts_at_depth(
 def _from(problem: Any, start: Any) -> Problem:
     if is_tiles(problem):
         return _tiles(problem, start, problem.own or problem.estimate_name)
-    return problem.replace(start=start)  # type: ignore[no-any-return]
+    return problem.replace(start=start)
 
 
 def is_tiles(problem: Problem) -> bool:

@@ -126,7 +126,7 @@ def _between(
     goal = target.goal if goal is None else goal
     if goal is None:
         raise ProblemError(f"there is no goal after {brief(start)}: give one on each line, or --goal for all")
-    return space.problem(place(start), place(goal))  # type: ignore[no-any-return]
+    return space.problem(place(start), place(goal))
 
 
 def _from_module(module: Any, name: str, target: Target, start: str, goal: str | None) -> Problem:

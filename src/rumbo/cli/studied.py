@@ -19,7 +19,7 @@ def load_problem(target: Target, tool: str) -> Problem:
     for note in loaded.notes:
         tell(note)
     if target.heuristic is None:
-        return loaded.subject  # type: ignore[no-any-return]
+        return loaded.subject
     return with_heuristic(loaded.subject, find_heuristic(target, loaded.subject, target.heuristic))
 
 

@@ -174,6 +174,3 @@ def _like(state: Any, text: str) -> Any:
     if isinstance(value, str) and isinstance(state, tuple | list | int | float):
         raise ProblemError(f"{brief(text)} is no state like {brief(state)}")
     return value
-
-
-_from_module = from_module

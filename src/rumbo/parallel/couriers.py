@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from rumbo.parallel import remote
+from rumbo.parallel.pickling import pack
 
 _TO_DELIVER, _TO_HALT = 60, 2  # seconds
 
@@ -19,7 +20,7 @@ class Courier:
     cancels_safely = True  # a future that could be cancelled had not begun
 
     def __init__(self, executor: Any, shared: Any):
-        self.parcel = remote.pack(shared)
+        self.parcel = pack(shared, with_source=True)
         self.ticket = remote.Ticket(os.urandom(16).hex(), hashlib.blake2b(self.parcel).hexdigest())
 
     def ticket_with_parcel(self) -> remote.Ticket:

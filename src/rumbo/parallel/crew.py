@@ -7,13 +7,13 @@ import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from numbers import Integral
 from time import perf_counter
 from typing import Any, Self
 
 from rumbo.core.errors import ProblemError, RumboError, brief
 from rumbo.parallel import remote
 from rumbo.parallel.couriers import Courier, courier_for, dask_client
+from rumbo.parallel.pickling import pack
 from rumbo.parallel.site import Site
 
 _MOST_THREADS = 1024
@@ -39,9 +39,8 @@ class Crew:
     clock = staticmethod(perf_counter)
 
     def __init__(self, shared: Any, workers: Any = None, executor: Any = None, spares: Iterable[Any] = ()):
-        if workers is not None and (
-            isinstance(workers, bool) or not isinstance(workers, Integral) or workers < 1
-        ):
+        whole = hasattr(workers, "__index__") and not isinstance(workers, bool)
+        if workers is not None and not (whole and workers >= 1):
             raise ProblemError(f"workers must be a whole number, 1 or more; not {brief(workers)}")
         if executor is None and (workers or 0) > _MOST_THREADS:
             raise ProblemError(f"workers must be at most {_MOST_THREADS:,}; not {workers:,}")
@@ -56,7 +55,7 @@ class Crew:
         self._spares = list(spares)
         self._pool: Any = None
         self._courier: Courier | None = None
-        self._closing = threading.Event()
+        self._stop = threading.Event()
         self._tasks: dict[Future[Any], tuple[Any, Any]] = {}
         self._done: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
         self._serial = 0
@@ -67,12 +66,12 @@ class Crew:
 
     @property
     def free(self) -> int:
-        """How many more tasks to start. A distant worker gets a second, to hide the journey."""
-        return self.size * (1 if self.local else 2) - self.busy
+        """How many more tasks to start. Some wait in line, so that no worker waits for the next."""
+        return self.size + (1 if self.local else self.size) - self.busy
 
     def start(self, tag: Any, function: Callable[..., Any], *arguments: Any) -> None:
         if self._pool is None:
-            self._closing = threading.Event()
+            self._stop = threading.Event()
             self._courier = None if self.local else courier_for(self.executor, self.shared)
             self._pool = self.executor or ThreadPoolExecutor(self.size, "rumbo")
         if self._courier is None:
@@ -81,12 +80,12 @@ class Crew:
                 None,
                 _run_here,
                 function,
-                Site(self.shared, self._closing.is_set, self._spares),
+                Site(self.shared, self._stop.is_set, self._spares),
                 arguments,
             )
         else:
             self._serial += 1  # or Dask takes two equal tasks for one
-            order = remote.pack((self._serial, function, arguments))
+            order = pack((self._serial, function, arguments))
             self._submit(tag, order, remote.run, self._courier.ticket, order)
 
     def _submit(self, tag: Any, order: bytes | None, *call: Any) -> None:
@@ -119,13 +118,18 @@ class Crew:
             raise value.error
         return tag, value
 
+    def hurry(self) -> None:
+        """Ask the tasks so far to stop, where that costs nothing: on threads."""
+        self._stop.set()
+        self._stop = threading.Event()
+
     def close(self) -> list[tuple[Any, Any]]:
         """Stop the tasks and wait for them. Gives the tag and value of each that still ended well."""
         if self._pool is None:
             return []
         pool, courier, tasks = self._pool, self._courier, self._tasks
         self._pool, self._tasks = None, {}
-        self._closing.set()
+        self._stop.set()
         if courier is not None:
             courier.halt()
         if courier is None or courier.cancels_safely:

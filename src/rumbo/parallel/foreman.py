@@ -14,9 +14,9 @@ from rumbo.parallel.remote import Failure
 from rumbo.parallel.walker import walk
 from rumbo.paths.depth_first_loop import DepthFirstLoop
 
-# The shortest and longest task, in seconds, for threads and for other processes.
-_NEAR, _FAR = (0.002, 0.25), (0.02, 0.5)
-_SHARE_OF_TIME = 1 / 20  # so that waiting for the last task costs little
+# The overhead of a task, and the shortest and the longest, in seconds: for threads, and for other processes.
+_NEAR, _FAR = (0.0007, 0.004, 0.25), (0.005, 0.02, 1.0)
+_HANDLING = 0.0015  # seconds of a distant task for each other one, or the foreman could not keep up
 _WAIT = 0.01
 _MOST_BRANCHES = 4096  # in a task
 _MOST_WAITING = 20_000  # solutions that wait for what lies to their left
@@ -46,17 +46,19 @@ class Foreman:
         self.lowest_estimate = ledger.bounds.dead_end
         self.longest = self.solutions = 0
         self.promised = 0  # expansions that tasks may still make
-        self.weight = 0.0  # of the branches in the plan
+        self.branches = 0  # in the plan
         self.boldness = 1.0  # it grows while branches prove lighter than they were thought
         self.began: float | None = None
 
     def advance(self, onward: bool) -> int:
         if not self.in_round:
-            self.in_round, self.plan = True, [Branch([], 0, None, 0.0)]
+            self.in_round, self.plan, self.branches = True, [Branch([], 0, None, 0.0)], 1
         if self._deliver():
             return FOUND
         self._hand_out(onward)
         if self.crew.busy:
+            if self.crew.busy < self.crew.size:
+                self.crew.hurry()
             if ended := self.crew.collect(_WAIT):
                 self._take_in(*ended)
                 if not (self.plan and isinstance(self.plan[0], Found | Failure)):
@@ -75,7 +77,7 @@ class Foreman:
         finally:
             parts = (item.branches if isinstance(item, Task) else [item] for item in self.plan)
             self.plan = [one for part in parts for one in part]
-            self.weight = sum(item.weight for item in self.plan if isinstance(item, Branch))
+            self.branches = sum(isinstance(item, Branch) for item in self.plan)
             self.promised = 0
 
     def _deliver(self) -> bool:
@@ -137,8 +139,10 @@ class Foreman:
         plan, ledger, seconds = self.plan, self.ledger, self._task_seconds()
         branches: list[Branch] = []
         end, weight = at, 0.0
-        while end < len(plan) and isinstance(plan[end], Branch) and len(branches) < _MOST_BRANCHES:
-            self.weight -= plan[end].weight
+        idle = self.crew.size - self.crew.busy  # they must get some too
+        most = min(_MOST_BRANCHES, self.branches / max(2, idle))
+        while end < len(plan) and isinstance(plan[end], Branch) and len(branches) < most:
+            self.branches -= 1
             if self._stands(plan[end]):
                 branches.append(plan[end])
                 weight += plan[end].weight
@@ -159,18 +163,21 @@ class Foreman:
         return True
 
     def _task_seconds(self) -> float:
-        """Short while there is little to share out, so that idle workers soon get a part."""
-        now = self.crew.clock()
+        """A long task saves overhead, but more is done in vain: the two balance at √(time so far × overhead)."""
+        crew, now = self.crew, self.crew.clock()
         self.began = now if self.began is None else self.began
-        shortest, longest = _NEAR if self.crew.local else _FAR
-        share = self.weight / self.crew.size
-        return max(shortest, min(longest, (now - self.began) * _SHARE_OF_TIME, share))
+        overhead, shortest, longest = _NEAR if crew.local else _FAR
+        seconds = max(shortest, min(longest, math.sqrt((now - self.began) * overhead)))
+        if crew.local:
+            return seconds
+        # A distant task cannot be hurried, so it is short while there is little to share out.
+        return max(shortest if self.branches < crew.size else seconds, crew.busy * _HANDLING)
 
     def _take_in(self, task: Task, outcome: Outcome) -> None:
         items = outcome.items + task.branches[len(task.branches) - outcome.untouched :]
         at = self.plan.index(task)
         self.plan[at : at + 1] = items
-        self.weight += sum(item.weight for item in items if isinstance(item, Branch))
+        self.branches += sum(isinstance(item, Branch) for item in items)
         self.promised -= task.expansions
         if outcome.untouched:
             self.boldness = max(1.0, self.boldness / 2)

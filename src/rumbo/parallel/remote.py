@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from rumbo.core.errors import ProblemError, RumboError
+from rumbo.parallel.pickling import pack
 from rumbo.parallel.site import Site
 
 _PARCELS_KEPT = 2
@@ -67,18 +68,6 @@ def holds(digest: str) -> bool:
 
 def halt(job: str) -> None:
     _halted.append(job)
-
-
-def pack(value: Any) -> bytes:
-    import cloudpickle
-
-    try:
-        return cloudpickle.dumps(value)  # type: ignore[no-any-return]
-    except (pickle.PicklingError, TypeError, ValueError) as error:
-        raise ProblemError(
-            f"the problem and its states must pickle to reach another process, but: {error}. "
-            "Keep open files and locks out of them, or use workers= alone"
-        ) from error
 
 
 @dataclass(eq=False)

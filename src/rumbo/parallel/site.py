@@ -14,7 +14,7 @@ class Site:
     shared: Any
     """The crew's data, which reaches each process once."""
     stopped: Callable[[], bool]
-    """Whether the crew is closing. A long task should ask every few milliseconds."""
+    """Whether the crew wants the task to end. A long task should ask every few milliseconds."""
     spares: list[Any]
 
     @contextmanager

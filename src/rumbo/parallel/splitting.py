@@ -10,7 +10,7 @@ from rumbo.core.errors import ProblemError, brief
 from rumbo.parallel.branches import Found
 from rumbo.parallel.crew import Crew
 from rumbo.parallel.foreman import Foreman
-from rumbo.parallel.remote import pack
+from rumbo.parallel.pickling import pack
 from rumbo.parallel.walker import Recipe, Walker
 from rumbo.paths.depth_first_procedure import OneRound, Rounds
 from rumbo.paths.node import last_node
@@ -35,14 +35,17 @@ def split_procedure(search: Any, setup: Setup) -> Procedure:
     obstacle = _obstacle(procedure, strategy)
     if obstacle and search.strategy_was_named:
         raise ProblemError(obstacle)
-    crew = Crew(recipe, options.workers, options.executor, [] if obstacle else [Walker(recipe, setup)])
+    walkers = (
+        [] if obstacle else [Walker(recipe, setup)]
+    )  # so that its code is compiled before any worker asks
+    crew = Crew(recipe, options.workers, options.executor, walkers)
     if obstacle:
-        return procedure  # type: ignore[no-any-return]
-    if not (crew.local or (setup.engine.compiled and type(setup.space).__name__ != "LoweredSpace")):
+        return procedure
+    if not crew.local and (walkers[0].repacks or not setup.engine.compiled):
         _require_travelling_states(search.problem)
-    procedure.__class__ = _split_kind(type(procedure))
+    procedure.__class__ = _split_kind(procedure.__class__)
     procedure.hire(crew, search.counts_only)
-    return procedure  # type: ignore[no-any-return]
+    return procedure
 
 
 def _obstacle(procedure: Procedure, strategy: Any) -> str | None:
@@ -109,7 +112,7 @@ def _split_kind(kind: Any) -> Any:
             return self.told(self.solution())
 
         def told(self, found: Found) -> Route:
-            return found.told or self.setup.space.narrate(found)  # type: ignore[no-any-return]
+            return found.told or self.setup.space.narrate(found)
 
         def closest(self, heuristic: Callable[[Any], Any] | None) -> Any:
             found = self.foreman.closest

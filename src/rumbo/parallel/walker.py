@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
+from itertools import compress, count
+from operator import is_not, ne
 from time import perf_counter
 from typing import Any
 
@@ -24,6 +26,7 @@ _LONGEST_SLICE = 0.01  # seconds
 _SLICES = 8  # in a task, at least
 _MOST_GROWTH = 8
 _MOST_SIBLINGS = 2_000_000
+_SIBLING_SHARE, _HEAVIEST = 0.5, 1000.0
 
 
 @dataclass
@@ -49,7 +52,7 @@ def walk(site: Site, order: Order) -> Outcome:
     with site.kept(Walker) as walker:
         while True:
             try:
-                return walker.walk(order, site.stopped)  # type: ignore[no-any-return]
+                return walker.walk(order, site.stopped)
             except Outgrown:
                 continue
 
@@ -99,8 +102,8 @@ class Walker:
         self.graft = Graft(self.loop, setup)
         self.plant = setup.engine.weave(self.graft.plant) if setup.engine.compiled else self.graft.plant
         # A user's compiled states are packed in each worker's own way, so they travel unpacked.
-        self.repacks = type(self.space).__name__ == "LoweredSpace"
-        self.staged: Branch | None = None
+        self.repacks = hasattr(self.space, "encode")
+        self.staged: list[Step] = []
         self.torn = False
 
     def clock(self) -> float:
@@ -172,33 +175,23 @@ class Walker:
                 return False
 
     def set_down(self, branch: Branch) -> None:
-        staged = self.staged
-        kept = min(staged.depth, branch.depth) if staged and staged.line is branch.line else 0
-        steps: Any = [*branch.line[kept : branch.depth], branch.tip]
+        before, self.staged = self.staged, branch.steps()
+        kept = _shared_length(before, self.staged, by_value=False)
+        steps: Any = self.staged[kept:]
         if self.repacks:
-            steps = [(self.encoded(state), *rest) for state, *rest in steps]
+            steps = [(self.space.encode(state), *rest) for state, *rest in steps]
         self.graft.stage(kept, steps)
-        self.staged = branch
         self.plant(branch.depth + 1)
-
-    def encoded(self, state: Any) -> Any:
-        lowered = self.space.python.lowered
-        words = lowered.program.fits(lowered.state, state)
-        if words is None:
-            lowered.program = lowered.program.fork()
-            lowered.program.encode(lowered.state, state)
-            self.problem.outgrown = lowered  # type: ignore[attr-defined]
-            raise Outgrown
-        return self.space.states.value_of(words)
 
     def hand_back(self, within: Branch, ages: list[float]) -> None:
         """Back out of the line, and make a branch of each node that would have been expanded.
 
-        A branch is taken to be twice as large as what its elder sibling, on the line, has had so far.
+        A branch is guessed to be like its elder sibling on the line: what that has had, and has yet to have.
         """
         loop = self.loop
         line = within.steps()
         line += map(self.step_at, range(len(line), len(loop.line)))
+        level, below, handed = len(line), 0.0, 0.0
         loop.allowed, stop = loop.expanded, loop.generated + _MOST_SIBLINGS
         while (signal := self.procedure.advance_loop(stop - loop.generated, self.order.onward)) != EXHAUSTED:
             depth = len(loop.line) - 1
@@ -206,7 +199,11 @@ class Walker:
                 self.note_solution()
             elif signal == SPENT:
                 age = ages[depth] if depth < len(ages) else 0.0
-                self.outcome.items.append(Branch(line, depth, self.step_at(depth), 2 * age))
+                if depth < level:
+                    level, below = depth, handed
+                weight = min(age + below * _SIBLING_SHARE, _HEAVIEST)
+                handed += weight
+                self.outcome.items.append(Branch(line, depth, self.step_at(depth), weight))
                 loop.stage = BARREN
             else:
                 raise ProblemError(
@@ -235,7 +232,5 @@ class Walker:
 
 
 def _shared_length(old: list[Any], new: list[Any], by_value: bool) -> int:
-    for at, (a, b) in enumerate(zip(old, new, strict=False)):
-        if a is not b and not (by_value and a == b):
-            return at
-    return min(len(old), len(new))
+    differences = map(ne if by_value else is_not, old, new)
+    return next(compress(count(), differences), min(len(old), len(new)))
