@@ -228,7 +228,7 @@ def jobs():
     yield query_job("roads: Rome", partial(road, "rome99.gr", 200), False, repeat=3)
     yield query_job("roads: Piedmont", partial(road, "piedmont.graphml", 500), True, repeat=3)
     yield query_job("made-up streets: 250,000 nodes", partial(streets, 500, 10), True)
-    yield query_job("short trips: 1,000,000 nodes", partial(streets, 1000, 5, True), True, ours[:1])
+    yield query_job("short trips: 1,000,000 nodes", partial(streets, 1000, 500, True), True, ours[:1])
     yield Job("prepare New York", {f"workers={count}": partial(preparing, count) for count in (2, 1)})
     for method, count, prepared in (("paths", 200, False), ("paths", 4000, True), ("costs", 4000, True)):
         entries = {

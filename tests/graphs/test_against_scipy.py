@@ -150,6 +150,8 @@ def test_costs_that_differ_only_in_their_last_digits(toll):
     graph = Graph.from_edges(edges, nodes=range(len(graph) + 1))
     asked = [(len(graph) - 1, goal) for goal in graph]
     assert graph.costs(asked) == pytest.approx(lowest_costs(graph, edges)[-1].tolist(), rel=4e-15, abs=0)
+    for goal in range(0, len(graph), 7):
+        assert graph.matrix([len(graph) - 1], [goal])[0, 0] == lowest_costs(graph, edges)[-1, goal]
 
 
 def test_a_graph_without_bottlenecks_is_left_as_it_is():

@@ -4,6 +4,7 @@ A target leaves a note of its distance at each node that it knows it from, and a
 notes. Unprepared, the only note is at the target itself. In a hierarchy they lie along its climb.
 """
 
+import math
 from array import array
 from collections.abc import Iterator, Sequence
 from queue import Empty, SimpleQueue
@@ -92,11 +93,12 @@ def _filled(
 
 class _Sweep(Part):
     def __init__(self, engine: Engine, arcs: Arcs, entering: Arcs | None):
-        self.frontier = Frontier(engine, arcs)
+        self.frontier = Frontier(engine, arcs, rough=entering is None and arcs.is_even_enough)
         self.climbs = entering is not None
         self.entering = ArcTables(engine, entering or arcs)
 
     def settled(self, source: int) -> Iterator[int]:
+        """The nodes, nearest first. One comes again if it came a little too soon."""
         frontier, arcs = self.frontier, self.frontier.arcs
         frontier.clear()
         frontier.reach(source, 0, ROOT, 0)
@@ -135,12 +137,20 @@ class _Reader(_Sweep):
 
     def fill(self, start: int, end: int) -> None:
         for row in range(start, end):
-            unread = len(self.notes.heads)
+            unreached, farthest = self.width, 0.0
             for node in self.settled(self.sources[row]):
                 so_far = self.frontier.costs[node]
                 for note in self.notes.leaving(node):
                     cell = row * self.width + self.notes.heads[note]
-                    self.cells[cell] = min(self.cells[cell], float(so_far + self.notes.costs[note]))
-                    unread -= 1
-                if unread == 0:
+                    cost = float(so_far + self.notes.costs[note])
+                    if not self.climbs:
+                        unreached -= self.cells[cell] == math.inf
+                        farthest = max(farthest, cost)
+                    self.cells[cell] = min(self.cells[cell], cost)
+                if unreached == 0 and self.is_final(so_far, farthest):
                     break
+
+    def is_final(self, cost: Any, farthest: float) -> bool:
+        """Whether no path from a node at this cost, or from one that waits, can cost less than `farthest`."""
+        agenda = self.frontier.agenda
+        return float(cost) >= farthest and (not agenda or float(agenda.lowest()) >= farthest)
