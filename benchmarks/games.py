@@ -73,12 +73,15 @@ def noise():
     }
 
 
+REPEATS = {9: 8, 24: 8}  # by depth: the short jobs count their best time
+
+
 def with_rumbo(rules, depth, compile):
     from rumbo import Game, best_move
 
     game = Game(**rules())
-    best_move(game, max_depth=min(depth, 6), compile=compile)  # weaving and compiling are counted apart
-    return timed(lambda: best_move(game, max_depth=depth, compile=compile).value, repeat=2)
+    best_move(game, max_depth=min(depth, 8), compile=compile)  # weaving and compiling are counted apart
+    return timed(lambda: best_move(game, max_depth=depth, compile=compile).value, REPEATS.get(depth, 1))
 
 
 def with_easyai(rules, depth, table):
@@ -118,7 +121,7 @@ def with_easyai(rules, depth, table):
         engine(Position())
         return math.trunc(engine.alpha)  # it adds a little to favour quick wins
 
-    return timed(search)
+    return timed(search, REPEATS.get(depth, 1))
 
 
 def positions(name, count):
@@ -126,13 +129,15 @@ def positions(name, count):
     return [line.split()[0] for line in lines[-count:]]
 
 
-def solve_with_rumbo(name, count):
+def solve_with_rumbo(name, count, **options):
     from rumbo import best_move
     from rumbo.spaces import connect_four
 
     games = positions(name, count)
     best_move(connect_four("4455"), compile=True)
-    return timed(lambda: [best_move(connect_four(moves)).value * (-1) ** len(moves) for moves in games])
+    return timed(
+        lambda: [best_move(connect_four(moves), **options).value * (-1) ** len(moves) for moves in games]
+    )
 
 
 def solve_with_bitbully(name, count, method):
@@ -149,13 +154,15 @@ def solve_with_bitbully(name, count, method):
 
 
 def jobs():
-    for rules, depth in ((four, 8), (tictactoe, 9), (nim, 24), (noise, 8)):
-        peers = {"easyAI, with its table": partial(with_easyai, rules, depth, True)}
+    for rules, depth in ((four, 10), (tictactoe, 9), (nim, 24), (noise, 11)):
+        entries = {
+            "rumbo, compiled": partial(with_rumbo, rules, depth, True),
+            "rumbo, interpreted": partial(with_rumbo, rules, depth, False),
+            "easyAI, with its table": partial(with_easyai, rules, depth, True),
+        }
         if rules is not nim:  # which it cannot finish without one
-            peers["easyAI"] = partial(with_easyai, rules, depth, False)
-        for engine in ("interpreted", "compiled"):
-            ours = partial(with_rumbo, rules, depth, engine == "compiled")
-            yield Job(f"{rules.__name__}, depth {depth}, {engine}", {"rumbo": ours, **peers})
+            entries["easyAI"] = partial(with_easyai, rules, depth, False)
+        yield Job(f"python {rules.__name__}, depth {depth}", entries)
     sets = {"L3_R1": 500, "L2_R1": 500, "L2_R2": 500, "L1_R1": 500, "L1_R2": 100, "L1_R3": 10}
     for name, count in sets.items():
         peers = {
@@ -165,6 +172,10 @@ def jobs():
         yield Job(
             f"connect_four {name}, last {count}", {"rumbo": partial(solve_with_rumbo, name, count), **peers}
         )
+    for every in (False, True):
+        solve = partial(solve_with_rumbo, "L1_R2", 40, every_move=every)
+        entries = {"two threads": partial(solve, workers=2), "one": solve}
+        yield Job(f"workers, {'every move' if every else 'best move'}", entries)
     solve = partial(command, "python", "-m", "rumbo", "solve")
     yield Job("command: tictactoe", {"rumbo": partial(solve, "tictactoe")})
     yield Job("command: connect-four", {"rumbo": partial(solve, "connect-four", "--start", "44532211")})

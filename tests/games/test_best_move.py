@@ -203,6 +203,8 @@ def test_states_and_moves_of_any_kind():
     parts = {"start": np.zeros((2, 2)), "moves": lambda board: np.argwhere(board == 0), "play": play}
     result = best_move(Game(**parts, mover_score=lambda _: -1, key=freeze), every_move=True, trace=True)
     assert result.values == dict.fromkeys([(0, 0), (0, 1), (1, 0), (1, 1)], -1)
+    with pytest.raises(ProblemError, match="change a copy"):
+        best_move(result.game.replace(play=lambda board, _: board))
     with pytest.raises(ProblemError, match="cannot be hashed"):
         best_move(Game(**parts, mover_score=lambda _: -1))
 

@@ -58,7 +58,10 @@ class FunctionRules(Rules):
         moves.extend(sorted(given, key=partial(self.rank_of, state)) if self.ranks else given)
 
     def play(self, state: Any, move: Any) -> Any:
-        return self.after(state, move)
+        child = self.after(state, move)
+        if self.keyed and child is state and state.__hash__ is None:
+            raise self.changed_in_place(move)
+        return child
 
     def key(self, state: Any) -> Any:
         return self.key_of(state) if self.keyed else state
@@ -98,3 +101,7 @@ class FunctionRules(Rules):
             f"turn gave {brief(player)} for {brief(state)}, but the players are {brief(tuple(self.players))}; "
             "name yours with players=(first, second)"
         )
+
+    @outside
+    def changed_in_place(self, move: Any) -> ProblemError:
+        return ProblemError(f"play gave back the very state it was given, for {brief(move)}; change a copy")

@@ -17,6 +17,7 @@ from rumbo.games.trace import GameTrace
 from rumbo.games.walk import Answer
 
 _START: Any = object()
+_SHARE_TO_SEARCH = 0.95  # of max_seconds; freeing the table takes the rest
 
 
 def best_move(
@@ -63,7 +64,10 @@ def best_move(
     horizon = NEVER if max_depth is None else _horizon(max_depth)
     driver = Driver(progress)
     if max_seconds is not None or max_memory is not None:
-        driver.allow(Limits(None, max_seconds, max_memory))
+        limits = Limits(None, max_seconds, max_memory)
+        if limits.max_seconds is not None:
+            limits.max_seconds = float(limits.max_seconds) * _SHARE_TO_SEARCH
+        driver.allow(limits)
     sharing = None if trace or (executor is None and workers in (None, 1)) else (workers, executor)
     schedule = Schedule(question, driver, horizon, sharing)
     reason = schedule.run(False if trace else compile)

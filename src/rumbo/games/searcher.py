@@ -9,7 +9,7 @@ from rumbo.games.question import Workshop
 from rumbo.games.trace import GameTrace, Visit
 from rumbo.games.walk import Answer, Passes
 
-_LONGEST_DIVE = 200_000  # plies, after which a search to the end leaves the game to a deepening one
+_LONGEST_DIVE = 20_000  # plies, after which a search to the end leaves the game to a deepening one
 _LONG_STRIDE = 8  # a tree that allows so long a stride hardly branches, so deepening gains nothing
 
 

@@ -148,6 +148,8 @@ class StrongestLoop(Walk):
                 side = rules.side(state, ply)
             if ply == 0:
                 self.side = self.root_side = side
+                if self.tracing:
+                    self.recorder.window(side, scale.score(alpha), scale.score(beta))
         if OPEN < why < TABLE:
             self.leaves += 1
             worth = scale.of(0 if why == REPEAT else rules.score(state, ply) * self.side, ply)
@@ -243,7 +245,8 @@ class StrongestLoop(Walk):
         self.first = self.cursor = first
         self.began = self.visited
         if not self.compact:
-            self.choice, self.reach, self.taint, self.scouting = _STANDS, 0, NEVER, 0
+            self.choice, self.reach, self.taint = _STANDS, 0, NEVER
+            self.scouting = 1 if self.ply == 0 and alpha > scale.lowest else 0  # there is a worth to beat
         self.reorder()
         if self.rules.repeats:
             self.line.push(key, code)

@@ -11,7 +11,7 @@ from rumbo.games.rules import Rules, zero
 from rumbo.games.trace import FINISHED, HORIZON, NOISY, OPEN, REPEAT, Recorder, Visit
 
 EVERY = -1  # of the root's moves
-_WORTH_WEAVING = 6000  # interpreted positions in this process: weaving takes about as long as they do
+_WORTH_WEAVING = 10_000  # interpreted positions in this process: weaving takes about as long as they do
 _WORTH_A_LOOKUP = 40  # positions in a search: so does finding what was woven before
 _unwoven: dict[type, int] = {}
 
