@@ -163,7 +163,7 @@ def jobs():
         if rules is not nim:  # which it cannot finish without one
             entries["easyAI"] = partial(with_easyai, rules, depth, False)
         yield Job(f"python {rules.__name__}, depth {depth}", entries)
-    sets = {"L3_R1": 500, "L2_R1": 500, "L2_R2": 500, "L1_R1": 500, "L1_R2": 100, "L1_R3": 10}
+    sets = {"L3_R1": 500, "L2_R1": 500, "L2_R2": 500, "L1_R1": 500, "L1_R2": 100, "L1_R3": 8}
     for name, count in sets.items():
         peers = {
             f"bitbully, {how}": partial(solve_with_bitbully, name, count, how)
