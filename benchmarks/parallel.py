@@ -17,7 +17,7 @@ from rumbo.spaces import read_graph, read_grid, read_scenarios, sliding_tiles
 DATA = SHARED / "data"
 HARD = (7, 14)  # of Korf's boards; seconds each under Manhattan distance
 SIMULATED = (7, 25)
-MINUTE = (1, 3, 4, 10, 14, 15)
+MINUTE = (88,)
 
 
 def korf(numbers, heuristic="manhattan"):
@@ -64,7 +64,7 @@ def batch(make, workers):
     problems = make()
     search_many(problems[-20:], workers=workers)
     if workers == 1:
-        return timed(lambda: [search(problem).cost for problem in problems], repeat=2)
+        return timed(lambda: [result.cost for result in list(map(search, problems))], repeat=2)
     return timed(lambda: [result.cost for result in search_many(problems, workers=workers)], repeat=2)
 
 
@@ -94,7 +94,7 @@ class SimulatedCrew:
     """
 
     local = False
-    journey, handling = 0.005, 0.001
+    journey, handling = 0.005, 0.002
 
     def __init__(self, size, step, recipe, workers, executor, spares):
         from rumbo.parallel import Site
@@ -142,7 +142,7 @@ def simulate(board, workers, seconds):
 
 
 if __name__ == "__main__":
-    for workers, minutes in ((64, 10), (64, 60), (1024, 60), (1024, 600)):
+    for workers, minutes in ((64, 10), (64, 60), (1024, 600)):
         figures = [f"{simulate(board, workers, 60 * minutes):.0%}" for board in korf(SIMULATED)]
         print(
             f"simulated: {workers} workers, {minutes} minutes of work, boards {SIMULATED}:",

@@ -1,8 +1,10 @@
 import logging
 import multiprocessing
+import os
+import subprocess
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
 
 import cloudpickle
 import pytest
@@ -23,31 +25,45 @@ def processes():
         yield pool
 
 
-@contextmanager
-def local_cluster(workers):
+@pytest.fixture(scope="package")
+def dask():
     distributed = pytest.importorskip("distributed")
     settings = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
-    scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    settings["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     with (
-        distributed.LocalCluster(
-            n_workers=workers, threads_per_worker=1, scheduler_kwargs=scheduler, **settings
-        ) as own,
-        distributed.Client(own, set_as_default=False) as client,
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **settings) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
     ):
         yield client
 
 
-@pytest.fixture(scope="package")
-def dask():
-    with local_cluster(2) as client:
-        yield client
-
-
 @pytest.fixture
-def doomed_dask():
-    config = pytest.importorskip("dask.config")
-    with config.set({"distributed.comm.timeouts.connect": "3s"}), local_cluster(1) as client:
-        yield client
+def doomed_dask(tmp_path):
+    """A client, and the process of its scheduler."""
+    distributed = pytest.importorskip("distributed")
+    card = str(tmp_path / "scheduler.json")
+    common = [
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        "--scheduler-file",
+        card,
+    ]
+    started = [
+        subprocess.Popen([sys.executable, "-m", "dask", *own, *common], stderr=subprocess.DEVNULL)
+        for own in (["scheduler", "--port", "0"], ["worker", "--nthreads", "1", "--no-nanny"])
+    ]
+    try:
+        while not os.path.exists(card) and started[0].poll() is None:
+            time.sleep(0.05)
+        with distributed.Client(scheduler_file=card, timeout=5, set_as_default=False) as client:
+            yield client, started[0]
+    finally:
+        for process in started:
+            process.kill()
+            process.wait()
 
 
 @pytest.fixture(params=["processes", "dask"])

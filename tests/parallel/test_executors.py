@@ -161,10 +161,14 @@ def test_a_worker_dies_in_mid_search(dask, short_tasks, tmp_path):
 
 
 def test_a_lost_scheduler_keeps_the_finished_results(doomed_dask):
-    def lose_it(at, result):
-        doomed_dask.cluster.sync(doomed_dask.cluster.scheduler.close)
-
+    client, scheduler = doomed_dask
+    problems = [binary_tree(5), binary_tree(-1, lambda n: time.sleep(0.01))]
     with pytest.raises(WorkersLost, match="scheduler was lost") as caught:
-        problems = [binary_tree(5), binary_tree(-1, lambda n: time.sleep(0.01))]
-        search_many(problems, "ids", executor=doomed_dask.get_executor(), on_result=lose_it, max_seconds=3)
+        search_many(
+            problems,
+            "ids",
+            executor=client.get_executor(),
+            on_result=lambda *_: scheduler.kill(),
+            max_seconds=5,
+        )
     assert [result and result.cost for result in caught.value.results] == [2, None]

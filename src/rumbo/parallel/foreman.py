@@ -15,8 +15,8 @@ from rumbo.parallel.walker import walk
 from rumbo.paths.depth_first_loop import DepthFirstLoop
 
 # The overhead of a task, and the shortest and the longest, in seconds: for threads, and for other processes.
-_NEAR, _FAR = (0.0007, 0.004, 0.25), (0.005, 0.02, 1.0)
-_HANDLING = 0.0015  # seconds of a distant task for each other one, or the foreman could not keep up
+_NEAR, _FAR = (0.0007, 0.004, 0.25), (0.02, 0.04, 0.6)
+_HANDLING = 0.003  # seconds of a distant task for each other one, or the foreman could not keep up
 _WAIT = 0.01
 _MOST_BRANCHES = 4096  # in a task
 _MOST_WAITING = 20_000  # solutions that wait for what lies to their left
