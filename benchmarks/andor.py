@@ -6,7 +6,7 @@ import sys
 import threading
 from functools import cache, partial
 
-from benchmarks.harness import Job, timed
+from benchmarks.harness import Job, command, timed
 from rumbo import AndOr, plan
 from rumbo.examples import coins, matrix_chain
 
@@ -14,6 +14,20 @@ from rumbo.examples import coins, matrix_chain
 def matrices(count):
     rng = random.Random(count)
     return matrix_chain.build([rng.randint(5, 100) for _ in range(count + 1)])
+
+
+def knapsack(count):
+    """The least value to leave behind."""
+    rng = random.Random(count)
+    weights, values = rng.choices(range(1, 50), k=count), rng.choices(range(1, 100), k=count)
+
+    def options(state):
+        item, room = state
+        yield "leave", values[item], [(item + 1, room)]
+        if weights[item] <= room:
+            yield "take", 0, [(item + 1, room - weights[item])]
+
+    return AndOr(start=(0, 8 * count), options=options, is_solved=lambda state: state[0] == count)
 
 
 def chain(length):
@@ -70,7 +84,7 @@ def rumbo(build, size, **options):
     problem = build(size)
     if options.get("compile"):
         plan(problem, **options)
-    return timed(lambda: plan(problem, **options).cost, repeat=3)
+    return timed(lambda: plan(problem, **options).cost, repeat=2)
 
 
 def memoised(build, size):
@@ -96,7 +110,7 @@ def memoised(build, size):
     timings = []
     sys.setrecursionlimit(10**7)
     threading.stack_size(1 << 30)
-    thread = threading.Thread(target=lambda: timings.append(timed(solve, repeat=3)))
+    thread = threading.Thread(target=lambda: timings.append(timed(solve, repeat=2)))
     thread.start()
     thread.join()
     return timings[0]
@@ -105,11 +119,12 @@ def memoised(build, size):
 def jobs():
     for name, build, sizes in (
         ("matrices, no estimate", matrices, (100, 215)),
+        ("knapsack, no estimate", knapsack, (150,)),
         ("chain, no estimate", chain, (10_000, 100_000)),
         ("two rival chains, no estimate", ladder, (10_000, 100_000)),
         ("tree, no estimate, depth", tree, (8, 10)),
-        ("coins, no estimate", blind_coins, (100,)),
-        ("coins, with the estimate", coins.build, (100,)),
+        ("coins, no estimate", blind_coins, (60,)),
+        ("coins, with the estimate", coins.build, (60,)),
         ("grid with cycles, side", slippery_grid, (50, 158)),
     ):
         for size in sizes:
@@ -120,3 +135,8 @@ def jobs():
             if build is not slippery_grid:
                 entries["functools.cache"] = partial(memoised, build, size)
             yield Job(f"AND/OR: {name}: {size:,}", entries)
+    solve = partial(command, "python", "-m", "rumbo", "solve", "coins", "--set", "coins=39")
+    yield Job(
+        "AND/OR: the whole command, 39 coins",
+        {"rumbo": solve, "rumbo, compiled": partial(solve, "--compile")},
+    )

@@ -50,9 +50,15 @@ def test_a_python_file(solve):
     assert (status, json.loads(out)["cost"]) == (0, 3)
 
 
+def test_names_match_however_their_accents_are_stored(solve):
+    content = {"start": "t\u00e9", "options": {"te\u0301": [["brew", 2, ["Water"]]]}, "is_solved": ["water"]}
+    status, out, _ = solve("a.json", content=content)
+    assert status == 1 and "'Water' (did you mean water?)" in out
+
+
 def test_statuses(solve):
     status, out, _ = solve("a.json", content={"start": "a", "options": {"a": [["x", 1, ["typo\x1b"]]]}})
-    assert status == 1 and "dead ends: typo\\x1b" in out
+    assert status == 1 and "dead ends: 'typo\\x1b'" in out
     assert solve("coins", "--max-expansions", "2")[0] == 3
     assert solve("coins", "--all")[0] == 2
     assert "cost 4 at worst" in solve("coins", "--set", "coins=13")[1]

@@ -8,7 +8,7 @@ from itertools import islice
 
 import pytest
 
-from benchmarks.andor import chain, ladder, tree
+from benchmarks.andor import chain, ladder, matrices, tree
 from rumbo import AndOr, AOStar, BestFirst, CompileError, Problem, ProblemError, freeze, plan, search
 from rumbo.andor import Planner
 from rumbo.examples import hanoi_parts
@@ -270,3 +270,9 @@ def test_compiled_costs_never_overflow_in_silence():
     with pytest.raises(CompileError, match="count exactly"):
         plan(problem, compile=True)
     assert plan(problem.replace(start=11), compile=True).cost == 2**59 - 1
+
+
+def test_a_table_that_must_be_filled_is_weighed_little_more_than_once():
+    planner = Planner(matrices(70))
+    planner.run()
+    assert planner._way.loop.slack.weighed < 1.6 * planner.graph.whole_bulk()

@@ -18,6 +18,9 @@ class Frames(Part):
         self.compiled = graph.compiled
         self.places, self.values = graph.engine.column(4), graph.engine.column(graph.value_kind)
 
+    def __len__(self) -> int:
+        return len(self.places)
+
     def push(self, frame: Any) -> None:
         if self.compiled:
             self.places.append((frame[0], frame[1], frame[2], frame[3]))
@@ -167,7 +170,7 @@ class Descent(Part):
         self.seconds.append(second)
         self.conclude(node, best, upper)
         drawn = graph.whole_bulk() - known
-        self.slack.credit(drawn)
+        self.slack.credit(drawn, len(self.frames))
         self.steps += drawn + 1
 
     def revise(self) -> None:
@@ -182,11 +185,8 @@ class Descent(Part):
         graph = self.graph
         if upper != graph.endless and (upper <= best or upper <= graph.values[node]):
             graph.solve(node, upper)
-            self.slack.finished += 1
         elif best > graph.values[node]:
             graph.values[node] = best
-            if best == graph.endless:
-                self.slack.finished += 1
 
     def account(self, before: Any, value: Any) -> None:
         """A part of the option in hand has a new value."""

@@ -1,10 +1,11 @@
 """How far AO* may overshoot before it changes a choice."""
 
 from rumbo.andor.graph import Graph
+from rumbo.core.engine import NEVER
 from rumbo.core.parts import Part
 
 _GRACE = 5000  # a search that weighs no more options and parts than this is the textbook's
-_DEEPEST_DIVE = 1000
+_DEEPEST_DIVE = 2500  # a graph that goes deeper may be endless
 _WINDOW = 256
 _PASS = 4  # what weighing an option or a part adds to the debt
 _MOST_PASSES = 8  # over the whole graph. Settling it in rounds costs about as much
@@ -15,7 +16,8 @@ class Slack(Part):
 
     Between options of nearly equal cost, strict AO* would change its mind after each expansion, and pay
     for the way down each time. So `amount` doubles while the search is in debt, and halves again when it is
-    not. It only adds expansions: what counts as solved never depends on it.
+    not. Past the cost of the whole plan it has no bound: the search dives, and solves each part outright.
+    It only adds expansions: what counts as solved never depends on it.
     """
 
     def __init__(self, graph: Graph):
@@ -23,7 +25,8 @@ class Slack(Part):
         self.amount = graph.zero
         self.unit = graph.zero  # how much a value rose of late
         self.most = graph.zero  # a lower bound on the whole plan
-        self.finished = 0  # nodes expanded, and then solved or found to have no plan
+        self.boundless = graph.zero + NEVER
+        self.may_dive = 1
         self.earlier = graph.engine.column(graph.value_kind)
         # What a new option or part pays off. With an estimate, more weighing saves more expanding.
         self.rate = 3 * _PASS if graph.informed else _PASS + 1
@@ -37,20 +40,18 @@ class Slack(Part):
             self.debt -= self.window
             self.window = _WINDOW + self.graph.whole_bulk() // 8
             self.earlier.append(self.amount)
-            self.amount = self.graph.capped(self.amount + max(self.amount, self.unit))
-            self.rein_in()
+            self.amount += max(self.amount, self.unit)
+            if self.amount > self.most:
+                self.amount = max(self.most, self.boundless) if self.may_dive else self.most
             if self.weighed > _MOST_PASSES * (self.graph.whole_bulk() + _GRACE):
                 self.spent = 1
 
-    def credit(self, bulk: int) -> None:
+    def credit(self, bulk: int, depth: int) -> None:
         self.debt -= self.rate * bulk
+        if depth > _DEEPEST_DIVE and self.amount > self.most:
+            self.may_dive, self.amount = 0, self.most
         while self.debt < -self.window and len(self.earlier) > 0:
             self.debt += self.window
             self.amount = self.earlier.pop()
-            self.rein_in()
-
-    def rein_in(self) -> None:
-        """A graph may be endless. So go far past the plan's own cost only while most dives reach bottom."""
-        if self.graph.expanded > 2 * self.finished + _DEEPEST_DIVE:
-            while self.amount > self.most:
-                self.amount = self.earlier.pop()
+            if self.amount > self.most and not self.may_dive:
+                self.amount = self.most

@@ -5,17 +5,17 @@ import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from rumbo.cli.options import Target
 from rumbo.cli.targets import Loaded, refuse_others
 from rumbo.core.errors import FormatError, ProblemError, brief
 from rumbo.core.names import suggestion
-from rumbo.core.text import label
 from rumbo.spaces.text import format_suffix, read_text
 
 _KEYS = ("start", "options", "is_solved", "heuristic", "combine")
 _FIELDS = ("action", "cost", "parts")
-_MOST_NAMED = 8
+_MOST_NAMED, _MOST_COMPARED = 8, 5000
 
 
 def load(path: Path, target: Target) -> Loaded | None:
@@ -78,7 +78,11 @@ def _name(given: Any) -> str:
     """The keys of a table are always text, so the number 7 is the subproblem "7"."""
     if type(given) not in (str, int):
         raise ProblemError(f"{brief(given)} is no name for a subproblem: give text or a whole number")
-    return str(given)
+    return normalize("NFC", str(given))
+
+
+def _by_name(table: dict[str, Any]) -> dict[str, Any]:
+    return _unrepeated([(_name(name), value) for name, value in table.items()])
 
 
 def _option(name: str, option: Any) -> Any:
@@ -102,12 +106,14 @@ def _problem(data: dict[str, Any], start: str | None) -> Any:
             raise ProblemError(f"{key} must be a {what} of subproblems, not {brief(data.get(key))}")
     if start is None and "start" not in data:
         raise ProblemError("the file names no start: add one, or give --start")
-    data["start"] = _name(data["start"]) if start is None else start
+    data["start"] = _name(data["start"] if start is None else start)
     data["is_solved"] = set(map(_name, data.get("is_solved", [])))
     data["options"] = {
         name: [_option(name, option) for option in listed] if isinstance(listed, list) else listed
-        for name, listed in data["options"].items()
+        for name, listed in _by_name(data["options"]).items()
     }
+    if "heuristic" in data:
+        data["heuristic"] = _by_name(data["heuristic"])
     known = data["options"].keys() | data["is_solved"]
     if data["start"] not in known:
         raise ProblemError(f"there is no subproblem {brief(data['start'])}{suggestion(data['start'], known)}")
@@ -116,11 +122,12 @@ def _problem(data: dict[str, Any], start: str | None) -> Any:
 
 def _notes(problem: Any) -> list[str]:
     """A misspelt part would otherwise pass in silence for a dead end."""
-    named = dict.fromkeys(
-        part for listed in problem.options.values() for option in listed for part in option[2]
-    )
-    unknown = [label(part) for part in named if part not in problem.options and part not in problem.is_solved]
+    known = problem.options.keys() | problem.is_solved
+    parts = (part for listed in problem.options.values() for option in listed for part in option[2])
+    unknown = list(dict.fromkeys(part for part in parts if part not in known))
+    if not unknown:
+        return []
+    hints = known if len(known) <= _MOST_COMPARED else ()
+    named = ", ".join(brief(part) + suggestion(part, hints) for part in unknown[:_MOST_NAMED])
     more = f" and {len(unknown) - _MOST_NAMED:,} more" * (len(unknown) > _MOST_NAMED)
-    return [
-        f"neither solved nor given options, so dead ends: {', '.join(unknown[:_MOST_NAMED])}{more}"
-    ] * bool(unknown)
+    return [f"neither solved nor given options, so dead ends: {named}{more}"]
