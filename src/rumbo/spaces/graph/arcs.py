@@ -10,6 +10,8 @@ from rumbo.core.engine import Engine
 from rumbo.core.parts import Part
 from rumbo.spaces.graph.buffers import Numbers, engine_for, fastest, table, zeros, zeros_like
 
+_AHEAD = 16  # edges between asking for memory and writing to it
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Arcs:
@@ -145,11 +147,17 @@ class _Placing(_Grouping):
         super().__init__(engine, tails, heads, arcs.first, both_ways)
         self.costs = table(engine, costs)
         self.arcs = ArcTables(engine, arcs)
+        self.prefetches = engine.compiled
 
     def place(self) -> None:
         edge = len(self.tails)
         while edge > 0:
             edge -= 1
+            if self.prefetches and edge >= 2 * _AHEAD:
+                self.first.prefetch(self.tails[edge - 2 * _AHEAD])
+                soon = self.first[self.tails[edge - _AHEAD]] - 1
+                self.arcs.heads.prefetch(soon)
+                self.arcs.costs.prefetch(soon)
             tail, head = self.tails[edge], self.heads[edge]
             self.put(tail, head, self.costs[edge])
             if self.both_ways and head != tail:

@@ -1,6 +1,6 @@
 """Builds a Hierarchy in rounds. Each removes nodes that are no neighbours, so threads can share the work."""
 
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
 from queue import Empty, SimpleQueue
@@ -25,15 +25,6 @@ _MOST_IN_A_TASK = 500  # candidates, so that Ctrl-C or a hopeless round is seen 
 
 class _Hopeless(Exception):
     pass
-
-
-class _AtOnce(Executor):
-    """Does each task in the caller's thread."""
-
-    def submit(self, task: Any, /, *arguments: Any, **_: Any) -> Future[Any]:
-        done: Future[Any] = Future()
-        done.set_result(task(*arguments))
-        return done
 
 
 @dataclass
@@ -88,7 +79,7 @@ def _grouped(size: int, tails: Any, heads: Any, costs: Any) -> tuple[Arcs, Any]:
 
 def contract(arcs: Arcs, threads: int) -> Hierarchy | None:
     contraction = _Contraction(arcs, threads)
-    with ThreadPoolExecutor(threads) if threads > 1 else _AtOnce() as pool:
+    with ThreadPoolExecutor(threads) as pool:
         try:
             while len(contraction.nodes):
                 contraction.round(pool)
@@ -136,7 +127,7 @@ class _Contraction:
         self.additions[candidates] = added[candidates]
         going = candidates & self.least_important()
         needed = going[middles]
-        self.remove(pool, going, firsts[needed], seconds[needed])
+        self.remove(going, firsts[needed], seconds[needed])
         self.work_left -= 10 * len(links.tails)
         if self.work_left < 0 or len(self.links.tails) > self.most_links:
             raise _Hopeless
@@ -151,8 +142,7 @@ class _Contraction:
     def shortcuts(self, pool: Executor, is_candidate: Any) -> tuple[Any, Any]:
         """The first and the second link of each shortcut that the candidates call for."""
         engine, size = compiled_engine(), len(self.nodes)
-        turning = pool.submit(self.links.by_head, size)
-        (forward, _), (backward, order) = self.links.by_tail(size), turning.result()
+        (forward, _), (backward, order) = self.links.by_tail(size), self.links.by_head(size)
         candidates = np.flatnonzero(is_candidate)
         idle: SimpleQueue[Any] = SimpleQueue()
 
@@ -178,29 +168,25 @@ class _Contraction:
         pairs = np.concatenate(found)
         return order[pairs[::2]], pairs[1::2]
 
-    def remove(self, pool: Executor, going: Any, firsts: Any, seconds: Any) -> None:
+    def remove(self, going: Any, firsts: Any, seconds: Any) -> None:
         links, first, second = self.links, self.links[firsts], self.links[seconds]
         leaves, enters = going.take(links.tails), going.take(links.heads)
-        filing = pool.submit(self.file_away, links, going, leaves, enters)
-        ways = np.arange(self.shortcut_count, self.shortcut_count + len(firsts), dtype=np.int32)
-        self.shortcut_count += len(firsts)
-        self.halves.append(np.column_stack([first.ways, second.ways]).ravel())
-        shortcuts = _Links(first.tails, second.heads, first.costs + second.costs, ways)
-        links = _Links.joined([links[np.flatnonzero(~(leaves | enters))], shortcuts])
-        self.links = links[links.cheapest()].renumbered(np.cumsum(~going, dtype=np.int32) - 1)
-        filing.result()
-        self.nodes, self.levels, self.additions, self.lots = (
-            vector[~going] for vector in (self.nodes, self.levels, self.additions, self.lots)
-        )
-
-    def file_away(self, links: _Links, going: Any, leaves: Any, enters: Any) -> None:
-        """Keep the links of the nodes that go, and raise the levels of their neighbours."""
         climbing, descending = links[np.flatnonzero(leaves)], links[np.flatnonzero(enters)]
         np.maximum.at(self.levels, climbing.heads, self.levels[climbing.tails] + 1)
         np.maximum.at(self.levels, descending.tails, self.levels[descending.heads] + 1)
         self.removed.append(self.nodes[going])
         self.climbing.append(climbing.renumbered(self.nodes))
         self.descending.append(descending.renumbered(self.nodes))
+
+        ways = np.arange(self.shortcut_count, self.shortcut_count + len(firsts), dtype=np.int32)
+        self.shortcut_count += len(firsts)
+        self.halves.append(np.column_stack([first.ways, second.ways]).ravel())
+        shortcuts = _Links(first.tails, second.heads, first.costs + second.costs, ways)
+        links = _Links.joined([links[np.flatnonzero(~(leaves | enters))], shortcuts])
+        self.links = links[links.cheapest()].renumbered(np.cumsum(~going, dtype=np.int32) - 1)
+        self.nodes, self.levels, self.additions, self.lots = (
+            vector[~going] for vector in (self.nodes, self.levels, self.additions, self.lots)
+        )
 
     def hierarchy(self) -> Hierarchy:
         ranks = np.empty(self.size, np.int32)
