@@ -43,7 +43,7 @@ def connect_four(moves: str | Iterable[int] = "") -> "ConnectFour":
         moves = "".join(moves.replace(",", " ").split())
     elif not isinstance(moves, Iterable):
         raise ProblemError(f"give the moves as text, such as '4453', not {brief(moves)}")
-    columns = list(moves)
+    columns: list[Any] = list(moves)
     own = stones = 0
     for column in columns:
         cell = stones + BOTTOM & _CELLS_BY_NAME.get(column, 0)
