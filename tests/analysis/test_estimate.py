@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from rumbo import Problem, ProblemError, distances, search
-from rumbo.analysis import estimate, rates
+from rumbo.analysis import estimate, estimating, rates, sizes
 from rumbo.examples import towns
 from rumbo.spaces import sliding_tiles
 
@@ -12,6 +12,8 @@ from rumbo.spaces import sliding_tiles
 @pytest.fixture(autouse=True)
 def short_trials(monkeypatch):
     monkeypatch.setattr(rates, "_TRIAL", 0.01)
+    monkeypatch.setattr(estimating, "_TRIAL", 0.3)
+    monkeypatch.setattr(sizes, "_SAMPLE", 200)
 
 
 def within_two(a, b):
@@ -72,7 +74,7 @@ def plane(**parts):
 
 
 def test_a_map_grows_by_a_power():
-    assert within_two(estimate(plane(), 80, max_states=500, max_seconds=1).levels[80].states, 4 * 80)
+    assert within_two(estimate(plane(), 80, max_states=500).levels[80].states, 4 * 80)
 
 
 def test_the_towns():
@@ -97,7 +99,7 @@ def test_the_towns():
     ],
 )
 def test_advice(problem, strategy):
-    assert estimate(problem, max_states=1500, max_seconds=0.4).advice.strategy == strategy
+    assert estimate(problem, max_states=1500).advice.strategy == strategy
 
 
 def test_problems_with_no_way_or_no_goal():
