@@ -5,6 +5,7 @@ import importlib
 import re
 import sys
 import types
+from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -24,7 +25,9 @@ def test_page(page, tmp_path, monkeypatch):
     module = types.ModuleType("docs_page")
     monkeypatch.setitem(sys.modules, module.__name__, module)
     text = page.read_text(encoding="utf-8")
-    for number, block in enumerate(re.findall(r"^```python\n(.*?)^```", text, re.S | re.M)):
+    blocks = re.findall(r"^```python\n(.*?)^```", text, re.S | re.M)
+    for number, (_, alike) in enumerate(groupby(blocks, lambda block: ">>>" in block)):
+        block = "\n".join(alike)
         file = tmp_path / f"block_{number}.py"  # compiling reads a function's source
         file.write_text(block, encoding="utf-8")
         if ">>>" in block:
