@@ -16,6 +16,7 @@ from rumbo.spaces import read_graph, read_grid, read_scenarios, sliding_tiles
 
 DATA = SHARED / "data"
 HARD = (7, 14)  # of Korf's boards; seconds each under Manhattan distance
+EASY = (4, 8, 24, 25)
 SIMULATED = (7, 25)
 MINUTE = (88,)
 
@@ -69,10 +70,9 @@ def batch(make, workers):
 
 
 def jobs():
-    yield Job(
-        f"IDA* on Korf's boards {HARD}",
-        {"two threads": partial(split, HARD, workers=2), "one thread": partial(split, HARD)},
-    )
+    for boards in (HARD, EASY):
+        entries = {"two threads": partial(split, boards, workers=2), "one thread": partial(split, boards)}
+        yield Job(f"IDA* on Korf's boards {boards}", entries)
     batches = {"300 routes in New York": road_queries}
     for name in ("random512-10-0.map", "Berlin_0_1024.map"):
         batches[f"the scenarios of {name}"] = partial(grid_queries, name)
