@@ -56,7 +56,7 @@ class Shop:
 
 
 def build(large):
-    rng, jobs, machines = random.Random(6), 6 if large else 3, 3 if large else 3
+    rng, jobs, machines = random.Random(6), 6 if large else 3, 3
     shop = Shop(
         [[Task(m, rng.randint(1, 9)) for m in rng.sample(range(machines), machines)] for _ in range(jobs)]
     )

@@ -12,6 +12,7 @@ from rumbo import (
     ProblemError,
     best_paths,
     distances,
+    freeze,
     maximize,
     search,
     solutions,
@@ -180,3 +181,16 @@ def test_mistakes_in_the_problem_are_told_as_such():
         search(Problem(start=(0, 0), goal=(1, 1), successors=lambda s: [((s[0] + 1, s[1]), 1)]), compile=True)
     with pytest.raises(ProblemError, match="key="):
         search(Problem(start=[0], goal=[1], successors=lambda s: [[s[0] + 1]]), compile=True)
+
+
+def test_a_dict_that_serves_as_a_record():
+    def marks(state):
+        for at in range(2):
+            rows = [row[:] for row in state["rows"]]
+            rows[at][state["turn"] % 3] = state["turn"]
+            yield {**state, "rows": rows, "turn": state["turn"] % 4 + 1}
+
+    start = {"rows": [[0] * 3, [0] * 3], "turn": 1, "name": "a"}
+    assert assert_same(
+        Problem(start=start, is_goal=lambda s: s["rows"][1] == [3, 4, 2], successors=marks, key=freeze)
+    )

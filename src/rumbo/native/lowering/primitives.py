@@ -11,7 +11,7 @@ from rumbo.native.lowering.model.values import Bundle, Known, Runtime, Value, bo
 from rumbo.native.lowering.operations import arithmetic, containers, hashing, operators
 from rumbo.native.lowering.prelude import tables
 from rumbo.native.lowering.registry import Primitive
-from rumbo.native.lowering.syntax import calls, statements
+from rumbo.native.lowering.syntax import calls, frames, statements
 
 
 @Primitive
@@ -149,6 +149,30 @@ def indexed_as(kind: Container) -> Container:
 
 
 @Primitive
+def note_under(b: Builder, key: Value, value: Value) -> None:
+    for member in kinds.members(convert.kind_of(b, value)) if isinstance(key, Known) else ():
+        b.captured.note_under(getattr(key, "value", None), member.cls)
+
+
+@Primitive
+def found_under(b: Builder, key: Value, value: Value) -> Value:
+    """The value of a dict, without the kinds of container that were only ever put under other names."""
+    name = getattr(key, "value", None)
+    if type(name) is not str or not (classes := b.captured.classes_under(name)):
+        return value
+    for member in kinds.members(convert.kind_of(b, value)):
+        is_stray = isinstance(member, Container | Record) and not issubclass(member.cls, (str, *classes))
+        is_stray &= not any(issubclass(cls, member.cls) for cls in classes)
+        if is_stray and isinstance(value, Runtime) and isinstance(value.kind, kinds.Union):
+            reason = (
+                f"the value under {name!r} was not expected to be a {member}; use a NamedTuple, not a dict"
+            )
+            b.require(f"{value.word} != {value.kind.members.index(member)}", None, reason)
+            value = frames.without(b, value, member)
+    return value
+
+
+@Primitive
 def default_factory(b: Builder, table: Value) -> Value:
     factory = getattr(convert.kind_of(b, table), "factory", None)
     return b.captured.derive(("factory", factory), lambda: factory)
@@ -226,6 +250,19 @@ def each_case(b: Builder, function: Value, *values: Value) -> Value:
     return convert.apply(
         b, lambda *ones: calls.call(b, function, *(operators.underlying(b, one) for one in ones)), *values
     )
+
+
+@Primitive
+def new_counter(b: Builder, start: Value) -> Value:
+    """Unlike a variable, it never makes the loops around it be written a second time."""
+    return integer(b.let(arithmetic.as_int(b, start)))
+
+
+@Primitive
+def next_count(b: Builder, counter: Runtime) -> Value:
+    count = b.let(counter.word)
+    b.assign(counter.word, f"{count} + 1")
+    return integer(count)
 
 
 @Primitive

@@ -17,7 +17,7 @@ from rumbo.native.lowering.primitives import indexed_as
 from rumbo.native.lowering.roles import Entry, Number, Packed, Rows
 from rumbo.native.lowering.workspace import Workspace
 
-_WALKS, _WALK_STEPS, _WALK_SECONDS = 12, 100, 0.05
+_WALKS, _WALK_STEPS, _WALK_SECONDS = 12, 100, 0.015
 Words = tuple[int, ...]
 
 

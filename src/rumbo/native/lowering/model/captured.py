@@ -42,6 +42,7 @@ class Captured:
         self._kinds: dict[int, tuple[Any, Kind]] = {}
         self._derived: dict[Any, Known] = {}
         self.members: dict[type, list[Any]] = {}
+        self._classes_under: dict[str, set[type]] = {}
         self.numbers: dict[int, int] = {}
 
     def derive(self, key: Any, compute: Callable[[], Any], literal: bool = False) -> Known:
@@ -155,8 +156,23 @@ class Captured:
             cls, cls
         )
         cell = cell_at(site)
-        cell.widen(self.kind_of_all(items_of(cls, values), site["items"], depth))
+        cell.widen(item := self.kind_of_all(items_of(cls, values), site["items"], depth))
+        if cls in kinds.DICTS and any(
+            isinstance(part, kinds.Union) for part in getattr(item, "fields", ())[1:]
+        ):
+            for key, value in items_of(cls, values):
+                self.note_under(key, type(value))
         return Container(cls, cell, getattr(next(iter(values)), "default_factory", None))
+
+    def note_under(self, key: Any, cls: type) -> None:
+        """A dict often serves as a record, with a list under one name and a number under another."""
+        if type(key) is str and cls not in (classes := self._classes_under.setdefault(key, set())):
+            classes.add(cls)
+            self._site.rounds.stale |= self._site[key].note == self._site.rounds.number
+
+    def classes_under(self, key: str) -> set[type]:
+        self._site[key].note = self._site.rounds.number
+        return self._classes_under.get(key, set())
 
     def _member(self, cls: type, values: Collection[Any]) -> Kind:
         listed = self.members.setdefault(cls, [])

@@ -1,5 +1,6 @@
 """How many bits each field of a packed value takes. It is data, so a wider layout needs no new compile."""
 
+import math
 from typing import Any
 
 LOW, BITS, MASK, PER_WORD, LOWEST, HIGHEST = range(
@@ -17,12 +18,24 @@ class Field:
 
     def __init__(self, slot: int, grows: bool, lowest: int = _LARGEST, highest: int = _SMALLEST):
         self.slot, self.grows, self.lowest, self.highest = slot, grows, lowest, highest
+        self.in_set = self.is_text = False
         self.margin = 0  # bits beyond those that the values so far need
         self.spare = 0  # more of them, which would otherwise be unused
 
     @property
     def bits(self) -> int:
         return min(64, max(self.highest - self.lowest, 0).bit_length() + self.margin + self.spare)
+
+    def include(self, lowest: int, highest: int, generously: bool) -> None:
+        self.lowest, self.highest = min(self.lowest, lowest), max(self.highest, highest)
+        if self.in_set:  # a few letters stand for their alphabet, which still fits a mask
+            for first, last in (b"az", b"AZ"):
+                if self.is_text and first <= self.lowest <= self.highest <= last:
+                    self.lowest, self.highest = first, last
+        if generously:
+            needed = (self.highest - self.lowest).bit_length()
+            fits_mask = self.in_set and needed <= MASKED_BITS
+            self.margin = min(1, MASKED_BITS - needed) if fits_mask else 1 + self.grows + needed // 4
 
     def slots(self) -> list[int]:
         mask = 2**self.bits - 1
@@ -39,7 +52,7 @@ class Layout:
         self.fields: dict[Any, Field] = {}
         self.words = 1
         self.settled = False
-        self._most_bits = 0
+        self._most_bits = self._spare_bits = 0
 
     @property
     def varies(self) -> bool:
@@ -53,18 +66,23 @@ class Layout:
         for field in self.fields.values():
             slots[field.slot : field.slot + FIELD_SLOTS] = field.slots()
 
+    def _repeats(self, path: Any) -> int:
+        """How often the field has been seen to occur in one value, at most."""
+        lengths = (
+            self.fields.get((*path[: at + 1], "length"))
+            for at, step in enumerate(path[:-2])
+            if step == "item"
+        )
+        return math.prod(max(length.highest, 1) for length in lengths if length)
+
     def widen(self, slots: Any) -> None:
         """Make room for whatever did not fit. Once that means searching again, leave more than is needed."""
-        most_bits = slots[self.slot + MOST_BITS] - sum(field.spare for field in self.fields.values())
-        self._most_bits = max(self._most_bits, most_bits)
+        self._most_bits = max(self._most_bits, slots[self.slot + MOST_BITS] - self._spare_bits)
         for field in self.fields.values():
             lowest, highest = slots[field.slot + LOWEST], slots[field.slot + HIGHEST]
             if lowest <= highest:
                 before = field.bits - field.spare
-                field.lowest, field.highest = min(field.lowest, lowest), max(field.highest, highest)
-                field.margin = min(field.margin + self.settled * field.grows * 2, 8)
-                if self.settled and field.bits - field.spare == before:
-                    field.margin += field.bits < MASKED_BITS or field.bits > MASKED_BITS + 1
+                field.include(lowest, highest, self.settled)
                 self._most_bits += max(0, field.bits - field.spare - before)
         if self._most_bits > 64 * self.words:
             room = self._most_bits * 5 // 4 if self.settled and self.varies else self._most_bits
@@ -75,6 +93,7 @@ class Layout:
     def adopt(self, other: "Layout") -> None:
         """Take the sizes of another program's layout for the same values."""
         self.words, self.settled, self._most_bits = other.words, other.settled, other._most_bits
+        self._spare_bits = other._spare_bits
         for path, field in self.fields.items():
             vars(field).update(vars(other.fields.get(path, field)), slot=field.slot)
 
@@ -85,13 +104,14 @@ class Layout:
 
     def _share_spare_bits(self) -> None:
         """A field that has already taken many values is the likeliest to take more."""
-        weights = {
-            field: min(field.bits - field.spare, 4) ** 2 + 1 for field in self.fields.values() if field.grows
-        }
+        growing = {path: field for path, field in self.fields.items() if field.grows and not field.in_set}
+        weights = {path: min(field.bits - field.spare, 4) ** 2 + 1 for path, field in growing.items()}
         unused = (64 * self.words - self._most_bits) // (2 if self.varies else 1)
-        for field, weight in weights.items():
+        for path, field in growing.items():
+            share = unused * weights[path] // sum(weights.values()) // self._repeats(path)
             field.spare = 0
-            field.spare = max(0, min(unused * weight // sum(weights.values()), 64 - field.bits))
+            field.spare = max(0, min(share, 64 - field.bits))
+        self._spare_bits = sum(field.spare * self._repeats(path) for path, field in growing.items())
 
 
 def _signed(number: int) -> int:

@@ -32,8 +32,9 @@ class _Fields:
             count = len(kind.members) if isinstance(kind, Union) else 2 if kind is kinds.BOOL else 0
             count = len(self.b.captured.members[kind.cls]) if isinstance(kind, Member) else count
             self.layout.fields[path] = (
-                Field(slot, False, 0, count - 1) if count else Field(slot, "item" not in path)
+                Field(slot, False, 0, count - 1) if count else Field(slot, path[-1] != "length")
             )
+            self.layout.fields[path].is_text = kind.cls is str
         return self.layout.fields[path].slot
 
     def leaves(self, kind: Kind, path: Path) -> list[tuple[int, bool]] | None:
@@ -54,6 +55,9 @@ class _Fields:
         return (*path, "item")
 
     def bits_of(self, leaves: list[tuple[int, bool]]) -> Word:
+        """Of one item of a set."""
+        for field in self.layout.fields.values():
+            field.in_set |= field.slot in dict(leaves)
         return self.b.let(" + ".join(f"load_constant(w, {slot + BITS})" for slot, _ in leaves) or "0")
 
 

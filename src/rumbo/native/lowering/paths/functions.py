@@ -57,10 +57,9 @@ def _edges_in(found: Any) -> Any:
 
 
 def expansion(moves: Function, weighted: bool, cost: Any, key: Any, backward: bool) -> Function:
-    """Rows of a child, its cost, its number among the moves, and its key if there is one."""
+    """Rows of a child, its cost, and its key if there is one."""
 
     def expand(state: Any) -> Iterator[Any]:
-        number = 0
         for move in low.each_case(_edges_in, moves(state)) if weighted else moves(state):
             if weighted:
                 child, step = low.each_case(_two_or_three, move)
@@ -72,9 +71,8 @@ def expansion(moves: Function, weighted: bool, cost: Any, key: Any, backward: bo
             if not step >= 0:
                 raise ValueError
             if isinstance(step, int) or step != inf:
-                row = child, _in_range(step), number
+                row = child, _in_range(step)
                 yield row if key is None else (*row, key(child))
-                number += 1
 
     return expand
 

@@ -68,7 +68,7 @@ class Lowered:
         self.state = state = Packed(problem.starts + (problem.goals if two_way else [] if key else one_goal))
         self.key = Packed(self.python.origin_keys + one_goal, is_key=True) if key else state
         self.cost, self.estimate = Number(), Number()
-        rows = Rows(state, self.cost, int, *[self.key] * bool(key))
+        rows = Rows(state, self.cost, *[self.key] * bool(key))
 
         def moves(states: Any, edges: Any, backward: bool) -> Entry:
             given = states if edges is None else edges

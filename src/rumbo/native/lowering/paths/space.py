@@ -51,8 +51,8 @@ class LoweredSpace(Space):
         self.many_ties = lowered.many_ties
         self.action_kind = "u1" if python.weighted else None  # it tells parallel edges apart
         self.cost_offset = Fixed(8 * lowered.state.words)
-        self.key_offset = Fixed((self.cost_offset + 16) * self.keyed)
-        self.row_bytes = Fixed(self.cost_offset + 16 + 8 * lowered.key.words * self.keyed)
+        self.key_offset = Fixed((self.cost_offset + 8) * self.keyed)
+        self.row_bytes = Fixed(self.cost_offset + 8 + 8 * lowered.key.words * self.keyed)
         self.tests_goal = "is_goal" in lowered.program.addresses
         self._encode_ends()
         self.end = self.spare_end = self.last_row = 0
@@ -116,14 +116,14 @@ class LoweredSpace(Space):
                 row += self.row_bytes
 
     def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
-        row = self.rows
+        row, number = self.rows, 0
         while row < self.end:
             if self.keyed:
                 self.last_row = row
             step = word_at(row + self.cost_offset)
-            number = word_at(row + self.cost_offset + 8) & 255
-            yield self.states[row], as_float(step) if self.float_costs else step, number
+            yield self.states[row], as_float(step) if self.float_costs else step, number & 255
             row += self.row_bytes
+            number += 1
 
     def key(self, state: Any) -> Any:
         if not self.keyed:

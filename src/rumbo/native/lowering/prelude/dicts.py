@@ -28,7 +28,7 @@ def _from_keys(keys: Any, value: Any = None) -> Any:
 @replaces(*methods("__getitem__", *READABLE))
 def _get_item(table: Any, key: Any) -> Any:
     if (at := low.locate(table, key)) >= 0:
-        return low.item_at(table, at)[1]
+        return low.found_under(key, low.item_at(table, at)[1])
     if isinstance(table, Counter):
         return 0
     if low.default_factory(table) is None:
@@ -42,12 +42,13 @@ def _get_item(table: Any, key: Any) -> Any:
 @replaces(*methods("get", *READABLE))
 def _get(table: Any, key: Any, default: Any = None) -> Any:
     at = low.locate(table, key)
-    return low.item_at(table, at)[1] if at >= 0 else default
+    return low.found_under(key, low.item_at(table, at)[1]) if at >= 0 else default
 
 
 @replaces(dict.__setitem__)
 def _set_item(table: Any, key: Any, value: Any) -> None:
     low.changeable(table)
+    low.note_under(key, value)
     pair = low.admit(table, (key, value))
     if (at := low.locate(table, key)) < 0:
         low.push(table, pair)

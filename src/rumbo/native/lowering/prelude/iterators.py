@@ -121,9 +121,9 @@ def _iter(items: Any) -> Any:
 @replaces(enumerate)
 def _enumerate(iterable: Any, start: Any = 0) -> Iterator[Any]:
     from_zero = low.is_known(start) and 0 <= start <= 1
+    counter = low.new_counter(start if from_zero else 0)
     for item in iterable:
-        yield start, item
-        start = low.raw("{} + 1", start) if from_zero else start + 1
+        yield low.next_count(counter) if from_zero else start + low.next_count(counter), item
 
 
 @replaces(reversed)
