@@ -18,6 +18,7 @@ from rumbo import (
     solutions,
 )
 from rumbo.native import compiler
+from rumbo.native.lowering.syntax import statements
 
 WALLS = {(1, 1), (1, 2), (3, 0), (3, 1), (2, 3)}
 
@@ -194,3 +195,20 @@ def test_a_dict_that_serves_as_a_record():
     assert assert_same(
         Problem(start=start, is_goal=lambda s: s["rows"][1] == [3, 4, 2], successors=marks, key=freeze)
     )
+
+
+def greedy(state):
+    n, mode = state
+    if mode == 0:
+        yield len([n] * 10**9), mode
+    while mode == 1:
+        yield n, mode
+    while mode == 2:
+        n = (n * 5 + 1) % 7
+
+
+@pytest.mark.parametrize(("mode", "message"), [(0, "scratch memory"), (1, "millions"), (2, "never to end")])
+def test_a_call_without_end_is_stopped(mode, message, monkeypatch):
+    monkeypatch.setattr(statements, "MAX_REPEATS", 10**7)
+    with pytest.raises(CompileError, match=message):
+        search(Problem(start=(0, mode), goal=(-1, 0), successors=greedy), compile=True)

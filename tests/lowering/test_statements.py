@@ -294,6 +294,21 @@ def records(n):
     return point, point.size, x * y, Point._make([1, n]), crate.heavy(), len(others), max(others).weight
 
 
+@functools.total_ordering
+@dataclasses.dataclass(frozen=True)
+class Backwards:
+    n: int
+
+    def __lt__(self, other):
+        return self.n > other.n
+
+
+@given(*NUMBERS)
+def derived_order(n):
+    one, two = Backwards(**{"n": n}), Backwards(2)
+    return one < two, one <= two, one > two, one >= two, dataclasses.astuple(one)
+
+
 class Colour(enum.Enum):
     RED, GREEN, BLUE = "r", "g", "b"
 

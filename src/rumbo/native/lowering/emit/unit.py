@@ -45,7 +45,7 @@ class Unit:
         self.faults = {
             Fault(""): 0,
             Fault(
-                "one call needed more scratch memory than compiled code has; make fewer copies"
+                "one call needed more scratch memory than compiled code has; make fewer copies", replay=False
             ): OUT_OF_MEMORY,
             Fault("a state outgrew its packing"): MISFIT,
             Fault("the items of a set in a state need more than 64 bits each; number them"): TOO_WIDE,

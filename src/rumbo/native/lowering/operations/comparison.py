@@ -159,11 +159,12 @@ def _relate(b: Builder, name: str, left: Value, right: Value) -> Word:
         return _relate_numbers(b, name, left, right)
     if any(issubclass(one, alike) and issubclass(other, alike) for alike in _COMPARED_ALIKE):
         return _relate_containers(b, name, left, right)
-    if (
-        one is other
-        and dataclasses.is_dataclass(one)
-        and getattr(one, f"__{name}__") is not getattr(object, f"__{name}__")
-    ):
+    derived = getattr(getattr(one, f"__{name}__"), "__code__", None)
+    if derived and derived.co_name.endswith("_from_lt"):  # by functools.total_ordering
+        before = _relate(b, "lt", left, right)
+        at_most = before if name == "ge" else either(b, before, lambda: equal(b, left, right))
+        return at_most if name == "le" else negation(b, at_most)
+    if one is other and derived and derived.co_qualname.startswith("__create_fn__"):  # by dataclass
         compared = [field.name for field in dataclasses.fields(one) if field.compare]
         sides = ([attributes.get_attribute(b, side, field) for field in compared] for side in (left, right))
         return _relate_fields(b, name, *sides)

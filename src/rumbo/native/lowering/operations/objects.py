@@ -8,6 +8,7 @@ from typing import Any
 
 from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder, ages
+from rumbo.native.lowering.model import kinds
 from rumbo.native.lowering.model.captured import field_names
 from rumbo.native.lowering.model.kinds import Box
 from rumbo.native.lowering.model.values import Bundle, Draft, Known, Value
@@ -134,6 +135,16 @@ def replace(b: Builder, whole: Value, /, **changes: Value) -> Value:
         return construct(b, cls, (), values)
 
     return convert.apply(b, act, whole)
+
+
+@replaces(dataclasses.astuple)
+@Primitive
+def _as_tuple(b: Builder, whole: Value) -> Value:
+    parts = [attributes.get_attribute(b, whole, name) for name in field_names(convert.class_of(whole))]
+    inside = [kind.cls for part in parts for kind in kinds.parts(convert.kind_of(b, part))]
+    if not parts or any(dataclasses.is_dataclass(cls) or cls.__hash__ is None for cls in inside):
+        b.refuse("`astuple` of anything but a dataclass of plain, unchanging values; list the fields")
+    return Bundle(parts)
 
 
 @Primitive

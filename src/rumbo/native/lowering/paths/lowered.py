@@ -31,8 +31,13 @@ class Lowered:
         self.program = self._infer_as_needed(two_way).load()
         if like:
             self.program.adopt_layouts(like.program)
+            self.many_ties = like.many_ties
         else:
             self.program.wander("expand")
+            self.program.call_words("expand", self.program.encode(self.state, problem.start))
+            if not self.program.workspace.fault:  # so it is known to end
+                self._check_first_moves()
+            self.program.workspace.clear_fault()
 
     def _infer_as_needed(self, two_way: bool) -> Program:
         try:
@@ -44,7 +49,6 @@ class Lowered:
             if "nest ever deeper" in error.message:  # most likely, costs under successors=
                 self._check_first_moves()
             raise
-        self._check_first_moves()
         if self.key_function is None and self.state.needs_key:
             self.key_function = functions.identity
             return self._infer(two_way)

@@ -212,8 +212,13 @@ def _slice(b: Builder, node: ast.Slice) -> Value:
 def _call(b: Builder, node: ast.Call) -> Value:
     function = evaluate(b, node.func)
     arguments = spread(b, node.args)
-    keywords = {}
+    keywords: dict[str, Value] = {}
     for keyword in node.keywords:
+        written = getattr(keyword.value, "keys", [None])
+        if not keyword.arg and all(isinstance(key, ast.Constant) for key in written):
+            pairs = zip(written, keyword.value.values, strict=True)  # type: ignore[attr-defined]
+            keywords |= {key.value: evaluate(b, part) for key, part in pairs}
+            continue
         value = evaluate(b, keyword.value)
         if keyword.arg:
             keywords[keyword.arg] = value
