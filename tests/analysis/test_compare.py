@@ -88,7 +88,7 @@ def test_bars_for_one_problem(monkeypatch):
     contest = compare(towns.problem, ["bfs", "astar"])
     assert [bar.get_width() for bar in contest.plot().axes[0].patches] == [17, 10]
     monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
-    with pytest.raises(RumboError, match=r"rumbo\[pictures\]"):
+    with pytest.raises(RumboError, match=r"`plots` extra"):
         contest.plot()
 
 

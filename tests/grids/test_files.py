@@ -135,7 +135,7 @@ def test_dark_pixels_are_walls(tmp_path, pixels):
     assert read_grid(tmp_path / "map.png").costs.tolist() == [[1, X, 1], [1, 1, X]]
 
 
-def test_bad_pictures(tmp_path, write, monkeypatch):
+def test_bad_pictures(tmp_path, write):
     file = tmp_path / "cut.png"
     Image.effect_noise((64, 64), 50).save(file)
     file.write_bytes(file.read_bytes()[:999])
@@ -144,9 +144,6 @@ def test_bad_pictures(tmp_path, write, monkeypatch):
             read_grid(bad)
     with pytest.raises(FormatError, match="past the limit"):
         read_grid(write("P5 12000 12000 255 ", "huge.pgm"))
-    monkeypatch.setitem(sys.modules, "PIL", None)
-    with pytest.raises(FormatError, match=r"rumbo\[pictures\]"):
-        read_grid(file)
 
 
 def test_numpy_files(tmp_path):

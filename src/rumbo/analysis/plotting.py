@@ -37,7 +37,7 @@ def require_plottable(path: Any, figure: str) -> Any:
     try:
         from matplotlib.figure import Figure
     except ImportError:
-        raise RumboError("a plot needs matplotlib: pip install 'rumbo[pictures]'") from None
+        raise RumboError("a plot needs Rumbo's `plots` extra: pip install matplotlib") from None
     return Figure
 
 

@@ -21,7 +21,7 @@ class Target:
     start: Annotated[Text, Option(help="Where to begin: a name, a board, or ROW,COLUMN.")] = None
     goal: Annotated[Text, Option(help="Where to end.")] = None
     heuristic: Annotated[
-        Text, Option(help="For tiles: misplaced, manhattan, linear-conflict or patterns.")
+        Text, Option(help="For tiles: misplaced, manhattan, linear-conflict, patterns or large-patterns.")
     ] = None
     settings: Annotated[
         list[str] | None,

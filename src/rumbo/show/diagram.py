@@ -5,33 +5,18 @@ import json
 import re
 import textwrap
 from collections.abc import Iterable, Mapping
-from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import ModuleType
 from typing import Any
 
-from rumbo.core.errors import ProblemError, RumboError
+from rumbo.core.errors import ProblemError
 from rumbo.show import labels, style
 from rumbo.show.labels import Markup
 
 BACKDROP = "backdrop.png"  # what a diagram calls the pixels of its map
 _DPI, _MOST_PIXELS, _LONGEST_SIDE = 144, 30e6, 30_000  # Cairo stops at 32,767 a side
 _CAPTION_WIDTH = 90
-
-
-class MissingExtra(RumboError, ImportError):
-    """A library that draws is not installed."""
-
-
-def needed(module: str) -> ModuleType:
-    try:
-        return import_module(module)
-    except ImportError as error:
-        raise MissingExtra(
-            f"drawing needs {module.split('.')[0]}, from the `pictures` extra: pip install 'rumbo[pictures]'"
-        ) from error
 
 
 class Diagram:
@@ -77,7 +62,9 @@ class Diagram:
         return boxes
 
     def render(self, form: str, **attributes: Any) -> bytes:
-        graph = needed("pygraphviz").AGraph(string=self.source())
+        from pygraphviz import AGraph
+
+        graph = AGraph(string=self.source())
         graph.graph_attr.update(attributes)
         graph.has_layout = True  # which leaves the choice to the diagram's own `layout`
         if self.backdrop is None:

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from PIL import Image, ImageDraw
 
 from rumbo.show import labels, style
-from rumbo.show.diagram import BACKDROP, Diagram, needed, polyline
+from rumbo.show.diagram import BACKDROP, Diagram, polyline
 from rumbo.show.run import Run
 from rumbo.show.terrain import SIDE, Terrain, png_of, terrain_of
 from rumbo.show.words import clipped
@@ -77,24 +78,23 @@ def _stretches(points: Any, longest_step: float) -> Iterator[Any]:
 
 
 def _painted(run: Run, terrain: Terrain, zoom: int) -> Any:
-    pillow, pen_for = needed("PIL.Image"), needed("PIL.ImageDraw").Draw
     closed, waiting = (
         terrain.place([state for state, status in run.statuses.items() if status in statuses])
         for statuses in (("closed", "partly"), ("open",))
     )
-    image = pillow.new("RGB", terrain.ink.size, style.PAPER)
+    image = Image.new("RGB", terrain.ink.size, style.PAPER)
     if not terrain.cells:
         image.paste(style.WALL, mask=terrain.ink)
-        _dots(pen_for(image), closed, terrain.spot, style.EXPLORED)
-        _dots(pen_for(image), waiting, terrain.spot, style.OPEN_LINE)
+        _dots(ImageDraw.Draw(image), closed, terrain.spot, style.EXPLORED)
+        _dots(ImageDraw.Draw(image), waiting, terrain.spot, style.OPEN_LINE)
         return image.resize([side * zoom for side in image.size])
     is_ruled = zoom >= _RULED_CELL
-    pen_for(image).point(closed.ravel().tolist(), style.EXPLORED)
-    pen_for(image).point(waiting.ravel().tolist(), style.OPEN if is_ruled else style.OPEN_LINE)
+    ImageDraw.Draw(image).point(closed.ravel().tolist(), style.EXPLORED)
+    ImageDraw.Draw(image).point(waiting.ravel().tolist(), style.OPEN if is_ruled else style.OPEN_LINE)
     image.paste(style.WALL, mask=terrain.ink)
-    image = image.resize([side * zoom for side in image.size], pillow.Resampling.NEAREST)
+    image = image.resize([side * zoom for side in image.size], Image.Resampling.NEAREST)
     if is_ruled:
-        pen = pen_for(image, "RGBA")
+        pen = ImageDraw.Draw(image, "RGBA")
         for at in range(zoom, max(image.size), zoom):
             pen.line([at, 0, at, image.height], style.LINE + "50")
             pen.line([0, at, image.width, at], style.LINE + "50")

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from rumbo.paths.node import Node
 from rumbo.show import style
-from rumbo.show.diagram import needed
 from rumbo.show.graphs import StateGraph
 from rumbo.show.packing import (
     NONE,
@@ -168,11 +167,13 @@ class _Reel:
         }
 
     def map_view(self, terrain: "Terrain") -> Data:
+        from PIL import Image
+
         from rumbo.show.maps import landmarks
         from rumbo.show.terrain import png_of
 
         self.terrain = terrain
-        ink = needed("PIL.Image").new("LA", terrain.ink.size)
+        ink = Image.new("LA", terrain.ink.size)
         ink.putalpha(terrain.ink)
         return {
             "kind": "map",

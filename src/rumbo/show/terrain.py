@@ -6,8 +6,7 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
-
-from rumbo.show.diagram import needed
+from PIL import Image, ImageDraw
 
 SIDE = 1200  # pixels
 _LEAST_WINDOW = 64  # cells
@@ -62,7 +61,7 @@ def _grid(grid: Any, reached: Sequence[Any]) -> Terrain:
         span = f"rows {top} to {bottom - 1} and columns {left} to {right - 1}"
         notes.append(f"Shown: {span}, of {whole[0]:,} × {whole[1]:,}.")
     shrink = -(-max(costs.shape) // (2 * SIDE))
-    image = needed("PIL.Image").fromarray(ink).reduce(shrink)
+    image = Image.fromarray(ink).reduce(shrink)
 
     def place(cells: Sequence[Any]) -> Any:
         return (np.array(cells, dtype=int).reshape(-1, 2)[:, ::-1] - (left, top)) // shrink
@@ -86,8 +85,8 @@ def _roads(graph: Any, reached: Sequence[Any]) -> Terrain:
     tails, heads = np.asarray(graph.arcs.tails()), np.asarray(graph.arcs.heads)
     wanted = (inside[tails] | inside[heads]) & (graph.directed | (tails < heads))
     spacing = (size.prod() / inside.sum()) ** 0.5
-    image = needed("PIL.Image").new("L", tuple(2 * size))  # twice the size, to smooth the lines
-    line = needed("PIL.ImageDraw").Draw(image).line
+    image = Image.new("L", tuple(2 * size))  # twice the size, to smooth the lines
+    line = ImageDraw.Draw(image).line
     width = 4 if spacing > 20 else 2 if spacing > 6 else 1
     for ends in (2 * np.hstack([pixels[tails[wanted]], pixels[heads[wanted]]])).tolist():
         line(ends, 150, width)

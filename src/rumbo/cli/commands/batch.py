@@ -134,7 +134,7 @@ def _cluster(address: str, module: Any) -> Iterator[Any]:
         import cloudpickle
         from distributed import Client
     except ImportError:
-        raise RumboError("--cluster needs Dask: pip install 'rumbo[cluster]'") from None
+        raise RumboError("--cluster needs Rumbo's `cluster` extra: pip install distributed") from None
     if module is not None and not module.__name__.startswith("rumbo."):
         cloudpickle.register_pickle_by_value(module)  # the workers do not have the user's file
     try:

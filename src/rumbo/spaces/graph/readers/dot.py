@@ -38,10 +38,8 @@ def _given(attributes: Any) -> dict[str, str]:
 
 
 def _parse(text: str, path: FilePath) -> Any:
-    try:
-        import pygraphviz
-    except ImportError:
-        raise FormatError("reading DOT needs Graphviz: pip install 'rumbo[pictures]'", path) from None
+    import pygraphviz
+
     graph = None
     with _parser_lock, _complaints(pygraphviz) as said, suppress(pygraphviz.DotError):
         graph = pygraphviz.AGraph().from_string(text)

@@ -15,10 +15,8 @@ _IS_LIGHT = bytes(level >= 128 for level in range(256))
 
 
 def read_picture(path: FilePath, legend: Legend) -> Terrain:
-    try:
-        from PIL import Image, ImageOps
-    except ImportError:
-        raise FormatError("reading a picture needs Pillow: pip install 'rumbo[pictures]'", path) from None
+    from PIL import Image, ImageOps
+
     if legend:
         raise ProblemError("a picture takes no legend: its dark pixels are the walls")
     content = read_bytes(path)
