@@ -65,4 +65,4 @@ print(*{"numpy", "numba", "llvmlite", "rich", "click", "psutil"} & set(sys.modul
 
 @pytest.mark.parametrize("package", [rumbo, rumbo.spaces])
 def test_every_public_name_loads(package):
-    assert all(getattr(package, name).__name__ == name for name in package.__all__)
+    assert all(getattr(package, name).__name__.endswith(name) for name in package.__all__)

@@ -3,9 +3,8 @@
 from functools import cache
 from itertools import combinations, product
 
-from rumbo import Problem
-
 from benchmarks.corpus._mazes import maze
+from rumbo import Problem
 
 
 class Warehouse:

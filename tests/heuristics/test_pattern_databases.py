@@ -3,8 +3,7 @@ import pickle
 from functools import partial
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from rumbo import Problem, ProblemError, UniformCost, distances, pattern_database, search
 from rumbo.examples import fitted, subgoals

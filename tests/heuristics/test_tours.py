@@ -6,8 +6,7 @@ import sys
 from itertools import pairwise, permutations
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from rumbo import FormatError, ProblemError, distances, search, solutions
 from rumbo.spaces import read_tsp

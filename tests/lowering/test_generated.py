@@ -3,8 +3,7 @@
 import random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from rumbo.core.errors import CompileError
 from tests.lowering.agreement import assert_agrees, define, emulated, lower

@@ -1,7 +1,6 @@
 """Kinds, data in memory, and packing, apart from any user's code."""
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from rumbo.native.lowering import Entry, Packed, Program
 from rumbo.native.lowering.model import kinds

@@ -9,8 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pygraphviz
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from PIL import Image, ImageColor
 
 from rumbo import FormatError, Problem, ProblemError, best_move, freeze, plan, search

@@ -1,6 +1,5 @@
 """What `format`, `print` and Jupyter show for a result, a trace, or anything with `to_table()`."""
 
-from importlib.util import find_spec
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
@@ -26,7 +25,7 @@ def as_text(thing: Any, form: str = "table") -> str:
 
 
 def as_html(thing: Any) -> str:
-    """A result's picture, if it has one worth seeing and the means are installed; otherwise a table."""
+    """A result's picture, if it has one worth seeing; otherwise a table."""
     if not _is_drawn(thing):
         return format(_table(thing, READABLE, _NOTEBOOK_ROWS), "html")
     from rumbo.show.diagram import data_address
@@ -38,8 +37,6 @@ def as_html(thing: Any) -> str:
 
 
 def _is_drawn(thing: Any) -> bool:
-    if not (find_spec("pygraphviz") and find_spec("PIL")):
-        return False
     if isinstance(thing, Result):
         spaces = ("spaces.grid", "spaces.tiles", "spaces.tsp")
         return bool(thing.trace) or any(comes_from(thing.problem, space) for space in spaces)

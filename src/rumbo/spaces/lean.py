@@ -43,14 +43,14 @@ class DenseIndex(Index):
         self.base = 1
 
     def get(self, key: Any) -> int:
-        return max(self.slots[key] - self.base, -1)  # type: ignore[no-any-return]
+        return max(self.slots[key] - self.base, -1)
 
     def claim(self, key: Any, fresh: int) -> int:
         position = self.slots[key] - self.base
         if position < 0:
             position = fresh
             self.move(key, fresh)
-        return position  # type: ignore[no-any-return]
+        return position
 
     def move(self, key: Any, fresh: int) -> None:
         self.slots[key] = self.base + fresh
@@ -113,7 +113,7 @@ class Query(Part):
             self.write_path()
         self.counts[0], self.counts[1], self.counts[2] = loop.tested, loop.expanded, loop.generated
         self.counts[3], self.counts[4] = loop.pruning.reopened, loop.peak_agenda
-        return signal  # type: ignore[no-any-return]
+        return signal
 
     def restart(self, start: Any) -> None:
         loop, nodes = self.loop, self.loop.nodes

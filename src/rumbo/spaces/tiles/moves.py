@@ -29,14 +29,16 @@ class TileMoves(Moves):
 
         def cursor(blank: int, barred: int) -> int:
             around = sum(space.neighbours[4 * blank + way] << 8 * way + 8 for way in range(4))
-            return blank << _BLANK | around | space.ways[blank] & ~barred  # type: ignore[no-any-return]
+            return blank << _BLANK | around | space.ways[blank] & ~barred
 
         cursors = [cursor(space.neighbours[side], 0 if may_return else 8 >> side % 4) for side in sides]
         cursors += [cursor(side // 4, 0) for side in sides]
         self.cursors = engine.table(array("q", cursors))
         if space.heuristic.local:
             changes, tiles = space.heuristic.changes, range(1 << TILE_BITS)
-            rising = [sum(1 << tile for tile in tiles if changes[side << TILE_BITS | tile] >= 0) for side in sides]
+            rising = [
+                sum(1 << tile for tile in tiles if changes[side << TILE_BITS | tile] >= 0) for side in sides
+            ]
             masks = [rising[4 * (one >> _BLANK) + way] << way for one in cursors for way in range(4)]
             self.rising = engine.table(array("q", masks))
 
