@@ -49,6 +49,11 @@ def test_another_goal_drops_the_heuristic(script):
     assert "heuristic is for another goal" in done.stdout and "3 → 6 → 7" in done.stdout
 
 
+def test_a_files_only_problem_needs_no_name(tmp_path):
+    (tmp_path / "one.py").write_text("from rumbo.examples.towns import problem as trip")
+    assert "cost 13" in rumbo("solve", tmp_path / "one.py").stdout
+
+
 def test_k_cheapest():
     lines = rumbo("solve", "towns", "--all", "-k", 3, "--json").stdout.splitlines()
     assert [json.loads(line)["cost"] for line in lines] == [13, 17, 19]

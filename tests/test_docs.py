@@ -62,3 +62,8 @@ def test_the_table_of_strategies_states_their_properties():
     for name, *stated in rows:
         assert stated == list(vars(as_strategy(name).properties).values()), name
     assert {as_strategy(name).name for name, *_ in rows} == set(STRATEGIES)
+
+
+def test_the_reference_names_every_public_name():
+    text = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+    assert [name for name in (*rumbo.__all__, *rumbo.spaces.__all__) if f"{name}`" not in text] == []

@@ -63,6 +63,11 @@ def test_negative_heuristic_does_not_rush_the_goal():
     assert search(arcs("S>G 5, S>A 1, A>G 1", heuristic={"G": -10})).cost == 2
 
 
+def test_a_new_goal_drops_the_old_heuristic():
+    problem = arcs("S>A 1, A>T 1, S>T 5, S>G 1", heuristic={"A": 99})
+    assert answer(search(problem.replace(goal="T"))) == ("SAT", 2)
+
+
 def test_approximate_problem_claims_nothing():
     assert not search(arcs("S>G 1", approximate=True)).optimal
     assert search(arcs("S>A 1", approximate=True)).status == "gave_up"

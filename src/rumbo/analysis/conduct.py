@@ -34,7 +34,10 @@ def own_functions(problem: Problem) -> dict[str, Any]:
 
 def watched(problem: Problem) -> Problem:
     """The same problem, except that it raises Misconduct."""
-    return problem.replace(**{name: _watched(name, one) for name, one in own_functions(problem).items()})
+    kept = {name: getattr(problem, name) for name in ("heuristic", "predecessors", "reverse_edges")}
+    return problem.replace(
+        **kept | {name: _watched(name, one) for name, one in own_functions(problem).items()}
+    )
 
 
 def _watched(name: str, function: Callable[..., Any]) -> Callable[..., Any]:

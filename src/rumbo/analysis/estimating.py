@@ -104,7 +104,7 @@ def estimate(
 def _with_goal_in_reach(problem: Problem) -> Problem:
     """The problem for the timed runs, which must search even if there is no goal, or no way to it."""
     if problem.refutation() is not None or (problem.goals is None and problem.is_goal is None):
-        return problem.replace(goals=[])
+        return problem.replace(goals=[], heuristic=problem.heuristic)
     return problem
 
 

@@ -60,6 +60,12 @@ def load(target: Target) -> Loaded:
     return next(filter(None, (reader.load(path, target) for reader in readers)))
 
 
+def kind_of(subject: Any) -> str | None:
+    """Whether it is a Problem, a Game or an AndOr, told without importing them."""
+    ours = (kind.__name__ for kind in type(subject).__mro__ if kind.__module__.startswith("rumbo."))
+    return next((name for name in ours if name in ("Problem", "Game", "AndOr")), None)
+
+
 def refuse_others(target: Target, what: str, *taken: str) -> None:
     """An option that would be ignored is an error."""
     for option in fields(target)[1:]:
@@ -114,7 +120,13 @@ def from_module(module: ModuleType, name: str, target: Target) -> Loaded:
     names = [name] if name else ["build"] if texts and builds else [*_DEFAULT_NAMES, "build"]
     subject = next((getattr(module, one) for one in names if hasattr(module, one)), None)
     if subject is None:
-        raise ProblemError(f"{target.name} defines no {names[0]!r}; name yours as in file.py:name")
+        others = [key for key, value in vars(module).items() if kind_of(value)]
+        if name or len(others) != 1:
+            listed = f"; it has {', '.join(others)}" if others else ""
+            raise ProblemError(
+                f"{target.name} defines no {names[0]!r}{listed}. Name yours as in file.py:name"
+            )
+        subject = getattr(module, others[0])
     if inspect.isfunction(subject):
         subject = _built(subject, texts, target)
     loaded = _with_ends(subject, texts, target)
@@ -146,14 +158,12 @@ def _with_ends(subject: Any, texts: dict[str, str], target: Target) -> Loaded:
         if not hasattr(subject, "replace"):
             raise ProblemError(f"--{next(iter(texts))} does not apply to {target.name}")
         changes = {name: _like(subject.start, text) for name, text in texts.items()}
-        if (
-            "goal" in changes
-            and getattr(subject, "heuristic", None) is not None
-            and subject.goals != [changes["goal"]]
-        ):
-            changes["heuristic"] = None
-            notes.append("the heuristic is for another goal, so it is not used")
+        if "goal" in changes and getattr(subject, "goals", None) == [changes["goal"]]:
+            del changes["goal"]
+        had_heuristic = getattr(subject, "heuristic", None) is not None
         subject = subject.replace(**changes)
+        if had_heuristic and subject.heuristic is None:
+            notes.append("the heuristic is for another goal, so it is not used")
     interpreted = not hasattr(subject, "patience") or subject.patience() is None
     return Loaded(subject, notes, compilable=interpreted)
 

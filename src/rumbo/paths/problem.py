@@ -103,7 +103,11 @@ class Problem:
         return self.starts[0]
 
     def replace(self, **changes: Any) -> "Problem":
-        """A problem like this one, but for the parts given."""
+        """A problem like this one, but for the parts given.
+
+        What they would make untrue goes, unless it is given again: the heuristic with a new end, and the
+        moves backwards with new moves.
+        """
         parts = {
             name: getattr(self, name) for name in ("starts", "goals", *_FUNCTIONS, "approximate", "show")
         }
@@ -115,6 +119,10 @@ class Problem:
         ):
             if changes.keys() & rivals:
                 parts = {name: part for name, part in parts.items() if name not in rivals}
+        if changes.keys() & {"goal", "goals", "is_goal"}:
+            parts["heuristic"] = None
+        if changes.keys() & {"successors", "edges"}:
+            parts["predecessors"] = parts["reverse_edges"] = None
         if "edges" in changes:
             parts["cost"] = None
         return Problem(**{**parts, **changes})

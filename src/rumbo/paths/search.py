@@ -59,7 +59,10 @@ class Search:
 
     def __init__(self, problem: Problem, strategy: Any = None, **options: Any):
         if not isinstance(problem, Problem):
-            raise ProblemError(f"search needs a Problem, not {brief(problem)}")
+            raise ProblemError(
+                f"search needs a Problem, not {brief(problem)}. A graph or a grid gives one by "
+                ".problem(start, goal); a Game goes to best_move, and an AndOr to plan"
+            )
         self.problem = problem
         self.options = checked_options(options)
         self._check_ends()

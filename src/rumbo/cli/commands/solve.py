@@ -6,11 +6,11 @@ from typing import Annotated
 
 from rumbo.cli.declare import Option
 from rumbo.cli.options import Json, SearchOptions, StrategyName, Target
-from rumbo.cli.targets import load
+from rumbo.cli.targets import kind_of, load
 from rumbo.core.errors import ProblemError, brief
 
-# By the package that the subject's class comes from. Each has `solve(loaded, request, options) -> status`.
-_SOLVERS = {"paths": "solve_path", "games": "solve_game", "andor": "solve_plan"}
+# Each module has `solve(loaded, request, options) -> status`.
+_SOLVERS = {"Problem": "solve_path", "Game": "solve_game", "AndOr": "solve_plan"}
 
 
 @dataclass
@@ -41,8 +41,6 @@ def command(target: Target, request: Request, options: SearchOptions) -> int:
     """
     loaded = load(target)
     request.strategy = request.strategy or loaded.strategy
-    for kind in type(loaded.subject).__mro__:
-        package = kind.__module__.split(".")
-        if package[0] == "rumbo" and package[1] in _SOLVERS:
-            return int(import_module(f"rumbo.cli.{_SOLVERS[package[1]]}").solve(loaded, request, options))
-    raise ProblemError(f"{target.name} is {brief(loaded.subject)}, not a Problem, a Game or an AndOr")
+    if (kind := kind_of(loaded.subject)) is None:
+        raise ProblemError(f"{target.name} is {brief(loaded.subject)}, not a Problem, a Game or an AndOr")
+    return int(import_module(f"rumbo.cli.{_SOLVERS[kind]}").solve(loaded, request, options))

@@ -106,12 +106,11 @@ class GridProblem(Problem):
         for name in changes.keys() & {"start", "goal"}:
             changes[name] = self.grid.cells.place(self.grid.open_number(changes[name], name))
         for name in changes.keys() & {"starts", "goals"}:
-            numbers = [self.grid.open_number(cell, name[:-1]) for cell in changes[name]]
-            changes[name] = list(map(self.grid.cells.place, numbers))
-        if changes.keys() & {"goal", "goals", "is_goal", "edges", "successors"}:  # which it does not fit
+            if changes[name] is not None:
+                numbers = [self.grid.open_number(cell, name[:-1]) for cell in changes[name]]
+                changes[name] = list(map(self.grid.cells.place, numbers))
+        if changes.keys() & {"edges", "successors"}:  # which it does not fit
             changes.setdefault("heuristic", None)
-        if changes.keys() & {"edges", "successors"} and "predecessors" not in changes:
-            changes.setdefault("reverse_edges", None)
         return super().replace(**changes)
 
     def sketch(self, result: Result) -> list[str]:
@@ -145,3 +144,29 @@ class GridProblem(Problem):
         if space is None or space.version != self.grid.cells.version:
             space = self._space = StepSpace(INTERPRETED, self.grid.cells, *self._ends)
         return space
+
+
+class GoallessProblem(GridProblem):
+    """A start alone, which is all that `distances` needs."""
+
+    goals = heuristic = None  # type: ignore[assignment]
+
+    def __init__(self, grid: "Grid", start: Any):
+        super().__init__(grid, start, start)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return GoallessProblem, (self.grid, self.start)
+
+    def _check_ends(self) -> None:
+        self.grid.open_number(self.start, "start")
+
+    def shortcut(self, compile: bool = False, most: int | None = None) -> None:
+        return None
+
+    def replace(self, **changes: Any) -> Problem:
+        start = changes.pop("start", self.start)
+        if not changes:
+            return GoallessProblem(self.grid, start)
+        if not changes.keys() & {"goal", "goals", "is_goal"}:
+            changes["goals"] = None
+        return GridProblem(self.grid, start, start).replace(**changes)
