@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from rumbo import ProblemError, Search, search
+from rumbo import ProblemError, Search, distances, search
 from rumbo.core.engine import INTERPRETED
 from rumbo.spaces import Grid, lean
 from rumbo.spaces.lean import DenseIndex
@@ -248,3 +248,38 @@ def test_bad_changes_change_nothing(where, cost):
     with pytest.raises(ProblemError):
         grid[where] = cost
     assert grid.costs.tolist() == [[2, 3], [4, 5]]
+
+
+@pytest.mark.parametrize("goal", [None, (4, 4)])
+def test_distances_need_no_goal_and_ignore_one(goal):
+    problem = Grid(walls=np.zeros((5, 5))).problem((1, 2), goal)
+    steps = {(row, column): abs(row - 1) + abs(column - 2) for row, column in np.ndindex(5, 5)}
+    assert dict(distances(pickle.loads(pickle.dumps(problem)))) == steps
+    assert dict(distances(problem, max_cost=2)) == {cell: far for cell, far in steps.items() if far <= 2}
+
+
+def test_a_search_needs_the_goal_that_was_left_out():
+    problem = Grid.from_text(".#..\n....").problem((0, 0))
+    for goalless in (problem, problem.replace(start=(1, 1)), problem.replace(show=str)):
+        for options in ({}, {"max_seconds": 1}):
+            with pytest.raises(ProblemError, match="give where to end"):
+                search(goalless, **options)
+    assert search(problem.replace(goal=(0, 3))).cost == 5
+
+
+def test_the_nearest_of_several_goals():
+    grid = Grid.from_text(".#..\n....")
+    assert search(grid.problem((0, 0), goals=[(0, 2), [1, 2]])).path[-1] == (1, 2)
+    with pytest.raises(ProblemError, match="not both"):
+        grid.problem((0, 0), (0, 2), goals=[(1, 2)])
+
+
+def test_a_cell_is_in_the_grid_if_it_is_on_the_map():
+    grid = Grid.from_text(".#..\n....")
+    assert [cell in grid for cell in [(0, 1), (1, 3), (2, 0), (-1, 0), "A"]] == [
+        True,
+        True,
+        False,
+        False,
+        False,
+    ]

@@ -1,15 +1,16 @@
 """`Grid` and `read_grid`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from operator import index
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.numbers import plain_number
+from rumbo.paths.problem import Problem
 from rumbo.spaces.grid.cells import Cells
 from rumbo.spaces.grid.limits import cost_fault
-from rumbo.spaces.grid.problem import GridProblem
+from rumbo.spaces.grid.problem import GoallessProblem, GridProblem
 from rumbo.spaces.grid.query import GridRunner
 from rumbo.spaces.grid.terrain import Terrain
 from rumbo.spaces.grid.ways import Cell
@@ -86,20 +87,27 @@ class Grid:
         """Compiled searches that no thread is using."""
         return self
 
-    def problem(self, start: Any = None, goal: Any = None) -> GridProblem:
-        """The way from one (row, column) to another. Each defaults to the cell that a maze marks."""
-        return GridProblem(
-            self,
-            _marked(self.starts, "start") if start is None else start,
-            _marked(self.goals, "goal") if goal is None else goal,
-        )
+    def problem(self, start: Any = None, goal: Any = None, *, goals: Iterable[Any] | None = None) -> Problem:
+        """The way from one (row, column) to another, or to the nearest of `goals`.
+
+        Each end defaults to the cell that a maze marks. `distances` needs no goal.
+        """
+        if start is None:
+            start = _marked(self.starts, "start")
+        if goals is not None:
+            if goal is not None:
+                raise ProblemError("give goal or goals=, but not both")
+            return GoallessProblem(self, start).replace(goals=goals)
+        if goal is None and not self.goals:
+            return GoallessProblem(self, start)
+        return GridProblem(self, start, _marked(self.goals, "goal") if goal is None else goal)
 
     def prepare(self) -> "Grid":
         """Build the tables and load the compiled code now, so that the first query is quick too."""
         number = self.cells.first_open()
         if number is not None:
             cell = self.cells.place(number)
-            self.problem(cell, cell).shortcut(compile=True)
+            GridProblem(self, cell, cell).shortcut(compile=True)
         return self
 
     # The cells
@@ -134,6 +142,14 @@ class Grid:
         from rumbo.spaces.grid.arrays import costs_of
 
         return costs_of(self.cells)
+
+    def __contains__(self, cell: Any) -> bool:
+        """Whether it is on the map, as a wall or not."""
+        try:
+            self.number(cell)
+        except ProblemError:
+            return False
+        return True
 
     def __getitem__(self, cell: Any) -> float:
         return self.cells.cost(self.number(cell))

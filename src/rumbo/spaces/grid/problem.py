@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from rumbo.spaces.grid.grid import Grid
 
 _JUMP_TIME = 4  # the time of expanding a jump point, in ordinary steps
+_NOWHERE = 0  # a cell of the wall round the map
 
 
 class GridProblem(Problem):
@@ -153,9 +154,15 @@ class GoallessProblem(GridProblem):
 
     def __init__(self, grid: "Grid", start: Any):
         super().__init__(grid, start, start)
+        self._ends = self._ends[0], _NOWHERE
 
     def __reduce__(self) -> tuple[Any, ...]:
         return GoallessProblem, (self.grid, self.start)
+
+    def space(self, engine: Engine) -> StepSpace:
+        space = super().space(engine)
+        space.informed = False
+        return space
 
     def _check_ends(self) -> None:
         self.grid.open_number(self.start, "start")
