@@ -80,6 +80,8 @@ def test_an_infinite_edge_is_no_edge():
         ("den haag", "did you mean 'Den Haag'"),
         (7, "no node 7; did you mean '7'"),
         ("12", "no node '12'; did you mean 12"),
+        ((4.9, 52.4), r"use graph.nearest\(x, y\)"),
+        ("4.9,52.4", "near:X,Y"),
         ("Z", "such as 'Amsterdam'"),
         ([], r"no node \[\]"),
     ],
@@ -140,3 +142,30 @@ def test_a_problem_and_its_result_pickle():
     problem = Graph.from_edges(DIAMOND).problem("S", "G", hide_nodes=["B"])
     assert problem.edges("S") == [("A", 1, None)]
     assert pickle.loads(pickle.dumps(search(pickle.loads(pickle.dumps(problem))))).cost == 6
+
+
+def northern_streets():
+    """At 60° north, a degree of longitude is half as long as one of latitude."""
+    places = {"corner": (10.0, 60.0), "east": (10.03, 60.0), "north": (10.0, 60.02)}
+    edges = [("corner", "east", 15), ("corner", "north", 20), ("east", "north", 25)]
+    return Graph.from_edges(edges, directed=False, positions=places)
+
+
+def test_the_nearest_node_is_nearest_on_the_ground():
+    graph = northern_streets()
+    assert graph.nearest(10.02, 60.017) == graph.node("near:10.02, 60.017") == "north"  # "east", in degrees
+    assert graph.nearest(11, 60) == "east"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("near:60.01,10.01", "longitude, goes first"), ("near:10", "near:X,Y"), ("near:nan,60", "finite")],
+)
+def test_a_bad_point(text, message):
+    with pytest.raises(ProblemError, match=message):
+        northern_streets().node(text)
+
+
+def test_no_node_is_near_a_point_without_positions():
+    with pytest.raises(ProblemError, match="no positions"):
+        Graph.from_edges(DIAMOND).nearest(0, 0)

@@ -25,6 +25,7 @@ def load(path: Path, target: Target) -> Loaded:
     if start is None or not goals:
         missing = " and ".join(["--start"] * (start is None) + ["--goal"] * (not goals))
         some = ", ".join(map(brief, graph.nodes[:3]))
+        some += ", or near:X,Y for the nearest to a point" * bool(graph.coordinates)
         raise ProblemError(
             f"give {missing}. {path.name} has {graph.description}; its nodes are such as {some}"
         )

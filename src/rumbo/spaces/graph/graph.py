@@ -13,7 +13,7 @@ from rumbo.spaces.graph.buffers import Numbers
 from rumbo.spaces.graph.columns import Weight
 from rumbo.spaces.graph.edges import Edges
 from rumbo.spaces.graph.geometry import Geometry, calibrate
-from rumbo.spaces.graph.lookup import node_from_text, unknown_node
+from rumbo.spaces.graph.lookup import nearest_number, node_from_text, point_from_text, unknown_node
 from rumbo.spaces.graph.names import Names
 from rumbo.spaces.graph.problem import TEXTBOOK_ARCS, GraphProblem, listed
 from rumbo.spaces.graph.readers import Options, read_edges
@@ -217,8 +217,16 @@ class Graph:
         """The length of a unit of x in units of y, as the costs suggest: below 1 for longitudes."""
         return self.geometry.scale_x / self.geometry.scale_y if self.geometry else 1.0
 
+    def nearest(self, x: float, y: float) -> Any:
+        """The node nearest to a point. On a street map, x is the longitude and y the latitude."""
+        if not (self.coordinates and self.nodes):
+            raise ProblemError("the graph has no positions, so no node is near a point")
+        return self.nodes[nearest_number(*self.coordinates, self.aspect, x, y)]
+
     def node(self, text: str) -> Any:
-        """The node that a person means by this text: a name, a number, or a label."""
+        """The node that a person means by this text: a name, a number, a label, or `near:X,Y`."""
+        if text.startswith("near:") and text not in self:
+            return self.nearest(*point_from_text(text.removeprefix("near:")))
         return node_from_text(text, self.nodes, self.labels)
 
     def numbers(self, nodes: Iterable[Any]) -> list[int]:
