@@ -256,7 +256,6 @@ def test_a_file_that_cannot_be_written(lecture, tmp_path, name, why):
         save(lecture("astar"), tmp_path / name)
 
 
-def test_a_notebook_gets_a_table_where_nothing_can_draw(lecture, monkeypatch):
+def test_a_notebook_gets_a_picture_of_a_result_and_a_table_of_its_trace(lecture):
     assert "<img" in lecture("astar")._repr_html_()
-    monkeypatch.setitem(sys.modules, "pygraphviz", None)
-    assert "<table" in lecture("astar")._repr_html_()
+    assert "<table" in lecture("astar").trace._repr_html_()

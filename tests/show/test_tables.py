@@ -11,10 +11,10 @@ import pytest
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
-from rumbo import Problem, ProblemError, Search, best_move, plan, search
+from rumbo import FormatError, Problem, ProblemError, Search, best_move, plan, search
 from rumbo.examples import robot
 from rumbo.games import game_tree
-from rumbo.show import Table, escape
+from rumbo.show import Table, escape, save
 from rumbo.show.timeline import Timeline
 
 BEAM = "(I0) (A3 D4) (D4 B7) (E6 B7) (B7 F10) (F10 C11) (C11 M13) (M13)"
@@ -85,7 +85,12 @@ def test_decimal_costs_beside_float_estimates():
     problem = Problem(
         start="a", goal="c", edges={"a": {"b": Decimal("1.5")}}, heuristic={"a": 1.0, "b": 0.25}
     )
-    assert rows_of(search(problem, "greedy", trace=True).trace)[2][2] == "b 1.5+0.25=1.75"
+    assert rows_of(search(problem, "greedy", trace=True).trace)[2][2] == "b 0.25"
+
+
+def test_table_has_the_number_that_orders_the_agenda(lecture):
+    rows = rows_of(lecture("greedy").trace)
+    assert (rows[0][2], rows[2][2]) == ("agenda: h", "D 8.9, A 10.4")
 
 
 @pytest.mark.parametrize(
@@ -201,3 +206,17 @@ str(rumbo.search(towns.problem, trace=True).trace)
 assert not {"numpy", "pygraphviz", "PIL", "rich"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_saving_a_table_as_a_picture_says_how_to_get_one(lecture, tmp_path):
+    with pytest.raises(FormatError, match="--trace-format latex"):
+        save(lecture("astar"), tmp_path / "handout.tex")
+
+
+def test_a_latex_table_of_long_names_fits_the_line():
+    towns = ["Cádiz", "Sevilla", "Málaga", "San Roque del Mar", "Córdoba"]
+    edges = {town: dict.fromkeys(towns, 125) for town in towns}
+    problem = Problem(start="San Roque del Mar", goal="Córdoba", edges=edges)
+    columns = format(search(problem, "ucs", trace=True).trace, "latex").splitlines()[0]
+    shares = list(map(float, re.findall(r"p\{([\d.]+)\\linewidth", columns)))
+    assert len(shares) == 4 and sum(shares) < 0.77  # the rest is for the step and the gaps

@@ -35,6 +35,7 @@ def trace_table(trace: Trace, front: int = READABLE, most_steps: int | None = No
             ]
         )
     key = ("g+h=f" if timeline.informed else "g") + " [value]" * timeline.own_values
+    key = timeline.ordered_by if timeline.ordered_by in ("g", "h") else key
     headers = [
         "step",
         *["bound"] * bounded,
@@ -70,6 +71,8 @@ def sums(node: Node, informed: bool) -> str:
 
 def _entry_writer(timeline: Timeline, name: Callable[[Node], str]) -> Callable[[Node], str]:
     def entry(node: Node) -> str:
+        if timeline.ordered_by in ("g", "h"):  # beside the sums, the agenda would look out of order
+            return f"{name(node)} {figure(getattr(node, timeline.ordered_by))}"
         text = f"{name(node)} {sums(node, timeline.informed)}"
         return f"{text} [{figure(node.value)}]" if timeline.own_values else text
 

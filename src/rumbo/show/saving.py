@@ -19,6 +19,7 @@ _FORMATS = {
     ".html": "html",
     ".htm": "html",
 }
+_TABLES = {".tex": "latex", ".md": "markdown", ".csv": "csv", ".txt": "table"}
 
 
 def save(thing: Any, path: str | PathLike[str], **options: Any) -> None:
@@ -53,7 +54,12 @@ def checked_format(path: str | PathLike[str]) -> str:
     """The format that the name asks for, if the file has a folder to go in."""
     file = Path(path)
     if file.suffix.lower() not in _FORMATS:
-        raise FormatError("the name must end in .svg, .png, .pdf, .dot or .html", path)
+        hint = ""
+        if form := _TABLES.get(file.suffix.lower()):
+            hint = (
+                f"; for a table, use `rumbo solve --trace-format {form}`, or format(result.trace, {form!r})"
+            )
+        raise FormatError(f"the name must end in .svg, .png, .pdf, .dot or .html{hint}", path)
     if not file.parent.is_dir():
         raise FormatError("cannot be written: there is no such folder", path)
     return _FORMATS[file.suffix.lower()]

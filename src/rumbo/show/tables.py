@@ -12,8 +12,9 @@ from rumbo.show import escape
 Cell = str | Sequence[str]
 FORMS = ("table", "markdown", "latex", "csv", "html")
 _GAP = "  "
-_NARROWEST = 12  # a column of lists is not squeezed below this
-_LATEX_LINE = 68  # letters across a page
+_NARROWEST = 12  # on a terminal, a column of lists is not squeezed below this
+_LATEX_LINE = 62  # letters across a page
+_LATEX_LETTER = 0.015  # of a line
 
 
 @dataclass
@@ -53,12 +54,14 @@ class Table:
         """The headers, then the rows."""
         return [[safe(_joined(cell)) for cell in row] for row in (self.headers, *self.rows)]
 
-    def _widths(self, room: int, measure: Callable[[str], int]) -> tuple[list[int], list[int]]:
+    def _widths(
+        self, room: int, measure: Callable[[str], int], pieces: Callable[[Cell], list[str]], narrowest: int
+    ) -> tuple[list[int], list[int]]:
         """The width of each column on one line, and when the widest lists are wrapped to fit the room."""
         columns = list(zip(self.headers, *self.rows, strict=True))
         full = [max(measure(escape.terminal(_joined(cell))) for cell in column) for column in columns]
         least = [
-            max(min(most, _NARROWEST), *map(measure, {piece for cell in column for piece in _pieces(cell)}))
+            max(min(most, narrowest), *map(measure, {piece for cell in column for piece in pieces(cell)}))
             for column, most in zip(columns, full, strict=True)
         ]
         for cap in range(room, -1, -1):
@@ -68,7 +71,7 @@ class Table:
         return full, fitted
 
     def _as_table(self) -> str:
-        _, widths = self._widths(self.width, _columns_taken)
+        _, widths = self._widths(self.width, _columns_taken, _pieces, _NARROWEST)
         to_right = [header in self.right for header in self.headers]
         lines = []
         for row in (self.headers, ["-" * width for width in widths], *self.rows):
@@ -86,13 +89,13 @@ class Table:
 
     def _as_latex(self) -> str:
         """A `tabular`, which needs no package."""
-        full, fitted = self._widths(_LATEX_LINE, len)
+        full, fitted = self._widths(_LATEX_LINE, len, _words, 0)
         columns = (
             "r"
             if header in self.right
             else "l"
             if width == most
-            else f"p{{{width / _LATEX_LINE * 0.9:.2f}\\linewidth}}"
+            else f"p{{{width * _LATEX_LETTER:.3f}\\linewidth}}"
             for header, most, width in zip(self.headers, full, fitted, strict=True)
         )
         kinds = list(columns)
@@ -141,6 +144,11 @@ def _pieces(cell: Cell) -> list[str]:
     """What must stay on one line."""
     pieces = [cell] if isinstance(cell, str) else [*(item + "," for item in cell[:-1]), *cell[-1:]]
     return list(map(escape.terminal, pieces))
+
+
+def _words(cell: Cell) -> list[str]:
+    """LaTeX breaks a line at any space."""
+    return escape.terminal(_joined(cell)).split(" ")
 
 
 def _wrapped(cell: Cell, width: int) -> Iterator[str]:

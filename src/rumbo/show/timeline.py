@@ -1,8 +1,9 @@
 """A trace turned round: for each node, the steps at which it came, was taken and was dropped."""
 
 from bisect import bisect_left, insort
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from operator import attrgetter
 
 from rumbo.paths.node import Node
 from rumbo.paths.trace import Step, Trace
@@ -46,14 +47,15 @@ class Timeline:
         return any(node.value is not None for node in self.ranks)
 
     @cached_property
-    def own_values(self) -> bool:
-        """Whether that value is something other than g, h or their sum."""
+    def ordered_by(self) -> str | None:
+        """Which of "f", "g" and "h" that value is, if any."""
         nodes = [node for node in self.ranks if node.value is not None and node.h is not None]
-        return not (
-            all(node.value == node.g for node in nodes)
-            or all(node.value == node.h for node in nodes)
-            or all(node.value == f_of(node) for node in nodes)
-        )
+        parts: dict[str, Callable[[Node], object]] = {"f": f_of, "g": attrgetter("g"), "h": attrgetter("h")}
+        return next((name for name, part in parts.items() if all(n.value == part(n) for n in nodes)), None)
+
+    @property
+    def own_values(self) -> bool:
+        return self.ordered_by is None
 
     @cached_property
     def in_order(self) -> list[Node]:
