@@ -53,3 +53,8 @@ def test_a_person_can_win_or_leave():
     assert "You win." in text
     assert "Rumbo plays" in (text := rumbo("play", "kalah", "--second", "--max-depth", 2))
     assert "left unfinished" in text
+
+
+def test_many_moves_are_listed_once_and_again_on_help():
+    text = rumbo("play", "nim", "--start", "5 6", typed="9 9\nhelp\n")
+    assert (text.count("Moves: (1, "), text.count("Your move: "), text.count("Type a move")) == (2, 3, 2)

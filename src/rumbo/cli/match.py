@@ -9,6 +9,8 @@ from rumbo.core.text import label, number
 from rumbo.games import Game, GameResult, best_move
 
 _MOST_LISTED = 30
+_LONGEST_PROMPT = 60  # more moves than fit go on a line of their own, once
+_HELP = "Type a move, or hint, undo or quit. Case, brackets and commas do not matter."
 
 
 class Match:
@@ -22,7 +24,7 @@ class Match:
         game = self.game
         if game.turn is not None and game.players != (0, 1):
             say(f"You are {label(game.players[self.person < 0])}.")
-        say("Type a move, or hint, undo or quit.")
+        say(_HELP)
         while True:
             state = self.states[-1]
             say(f"\n{label(state) if game.show is None else game.show(state)}\n")
@@ -41,9 +43,13 @@ class Match:
     def ask(self, moves: list[Any]) -> bool:
         """Make the person's move, or take the last one back. Gives False to quit."""
         listed = ", ".join([*map(label, moves[:_MOST_LISTED]), *["…"] * (len(moves) > _MOST_LISTED)])
+        prompt = f"Your move [{listed}]: "
+        if len(prompt) > _LONGEST_PROMPT:
+            say(f"Moves: {listed}")
+            prompt = "Your move: "
         while True:
             try:
-                typed = input(f"Your move [{listed}]: ").strip()
+                typed = input(prompt).strip()
             except EOFError:
                 say()
                 return False
@@ -56,6 +62,8 @@ class Match:
                 return False
             if typed.lower() == "hint":
                 say(f"Try {label(self.think().move)}.")
+            elif typed.lower() in ("help", "?", ""):
+                say(f"{_HELP}\nMoves: {listed}")
             elif typed.lower() != "undo":
                 tell(f"{typed!r} is not one of the moves.")
             elif self.undo():
