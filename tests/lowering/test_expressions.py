@@ -29,6 +29,7 @@ NAMES = {
     "ARRAY": np.arange(12).reshape(3, 4)[:, ::-1],
     "BYTES": np.array([[3, 200], [0, 9]], np.uint8),
     "SINGLES": np.array([0.1, 0.7], np.float32),
+    "POINTS": np.random.default_rng(0).normal(size=(3, 29)),
     "WALLS": np.array([True, False, True]),
     "LETTERS": np.array([list("ab"), list("cd")]),
     "TABLE": bytes(range(256)) * 2,
@@ -82,6 +83,8 @@ CASES = {
         BYTES[0, b].item() + 100, ARRAY.item(b, 0), ARRAY[b].sum(), ARRAY[b].max(), ARRAY[b].tolist()
         PROXY.get(a), a in PROXY, ORDERED[b], list(ORDERED.items()), SUBCLASS.get(a), SPACES[b].n
         {a: 1, b: 2}.popitem()
+        getattr(x, "absent", a), getattr(a, "real", None), x[slice(b)], x[slice(a, b)], x.__contains__(7)
+        [f(a) for f in [*(lambda v: v + 1, lambda v: -v)]], {1: lambda v: v * 2}.get(b, abs)(a)
         [f(a, b) for f in (operator.add, min, lambda p, q: p * q)]
     """),
     "floats": (REALS, "a, b = x", """
@@ -124,8 +127,27 @@ CASES = {
         bisect.bisect_left(sorted(x), 2), bisect.bisect(sorted(x), 2), heapq.nsmallest(2, x)
         dict(zip(x, s[1:])), dict.fromkeys(x, 0), list(dict(enumerate(x)).values())
         len({v: 0 for v in x}.keys() & {1, 2})
+        sorted(x, key=functools.cmp_to_key(lambda p, q: q % 3 - p % 3))
+        heapq.heappushpop(h := sorted(x), 2), h, heapq.heapreplace(h, 9), h
+        (d := collections.deque(x)).extendleft(s), d, (t := {}).update(k=x), t
+        (c := collections.Counter(x)) <= collections.Counter(s * 2), c > collections.Counter(x[:1]), c == dict(c)
+        collections.Counter(x) | collections.Counter([2] * 4), -collections.Counter(a=len(x) - 2), +collections.Counter(x)
+        collections.Counter({len(x): 0}) == collections.Counter(), collections.Counter(x).total()
+        dict(enumerate(x)) < {}
         bytes(x), bytearray(x)[1:], collections.deque(x)
         {x, x[:1], ()}, {frozenset(x): 1}.get(frozenset(s[::-1])), {x[at:] for at in range(len(x))}
+    """),
+    "arrays": ([(0, 1), (2, 0), (1, 1), (-1, 2), (3, 0)], "a, b = x", """
+        list(ARRAY[a] - ARRAY[b]), list(2 * ARRAY[a] + 1), list(9 - ARRAY[a]), list(-ARRAY[a] // 2), list(ARRAY[a] / 2)
+        tuple(np.array(x) + (1, 0)), tuple(np.add(x, (1, 0.5))), np.abs(np.array(x) - 2).sum(), np.array([a, 0.5])[0]
+        list(ARRAY[:, a]), list(ARRAY[a, b:]), list(ARRAY[a][::-1]), list(ARRAY[a, [b, 0]]), ARRAY[a].size
+        (ARRAY[a] > 4).sum(), (ARRAY[a] == ARRAY[b]).all(), np.any(4 < ARRAY[a]), np.count_nonzero(ARRAY[a] % 3)
+        np.min(POINTS[a]), POINTS[a].argmax(), np.argmin(ARRAY[a]), list(np.where(ARRAY[a] % 3 != 0)[0])
+        POINTS[a].sum(), np.sum(POINTS[a, : 7 + b]), POINTS[a].mean(), np.sum(x), ARRAY[a].mean()
+        np.sqrt(((POINTS[a] - POINTS[b]) ** 2).sum()), np.linalg.norm(ARRAY[a] - ARRAY[b]), ARRAY[a] @ ARRAY[b]
+        np.linalg.norm(POINTS[a], 1), np.array_equal(ARRAY[a], ARRAY[b]), list(np.clip(ARRAY[a], 2, 5))
+        round(np.linalg.norm(POINTS[a, :2] - POINTS[b, :2]), 9), math.fsum(POINTS[a]), math.fsum([1e100, a, -1e100])
+        math.fsum([1.0, 2.0**-53, a * 2.0**-110]), math.fsum(x[:b])
     """),
     "strings": (WORDS, "", """
         x[0], x[-1], ord(x[0])
@@ -137,6 +159,8 @@ CASES = {
         x.split(), x.split(","), x.split(",", 1), x.partition(" "), "-".join(x), "".join(sorted(x))
         x.startswith("a"), x.endswith(("z", "o")), x.removeprefix("a"), x.zfill(5), x.ljust(4, "."), x.rjust(3)
         int(x)
+        x.rsplit(), x.rsplit(",", 1), x.rsplit("aa"), x.rpartition(","), (x + "\\n" + x).splitlines()
+        x.count("a", 1), x.count("a", -2, -1), x.rfind("a", 1), x.rfind("a", -9, 2), x.rfind("", 3)
         list(x), set(x), x in BIG.values(), x in {"a", "Hello", "b"}, {"a": 1, "aaa": 2}.get(x[:3])
         x.translate({97: "A", 108: None}), max(x, "b"), [c for c in x if c not in "aeiou"]
     """),

@@ -70,7 +70,9 @@ def test_a_refusal_names_the_line(statement, words):
         ("return x * x", 2**40, "outgrew 64 bits"),
         ("return 1 << x", 63, "outgrew 64 bits"),
         ("return x.lower()", "É", "ASCII only"),
-        ("return np.array([200], np.uint8)[x] * 2", 0, "`array`"),
+        ("return x | 1 << x + 63", 0, "use a frozenset of cell numbers"),
+        ("return ARRAY[ARRAY > x][0]", -1, "indexed by a mask"),
+        ("return np.array([x, (x, x)][1:]).sum()", 0, "rows of numbers only"),
     ],
 )
 def test_what_shows_only_when_it_runs(body, sample, words):

@@ -410,6 +410,54 @@ def plain_classes(row):
     )
 
 
+@given(*ROWS)
+def recursion_that_assigns_outer_variables(row):
+    calls, best = 0, None
+
+    def visit(at, total):
+        nonlocal calls, best
+        calls += 1
+        if at < min(len(row), 4):
+            return visit(at + 1, total) + visit(at + 1, total - row[at])
+        best = total if best is None else min(best, total)
+        return calls
+
+    return visit(0, 0), visit(2, 1), calls, best
+
+
+@given(*ROWS)
+def counters_changed_in_place(row):
+    counts = same = Counter(row)
+    counts += Counter(row[:2])
+    counts -= Counter([2, 2, 5])
+    counts |= Counter([9])
+    return counts, same, counts & Counter(row)
+
+
+class Polite:
+    def __init__(self, n):
+        self.n = n
+
+    def __eq__(self, other):
+        return self.n == other.n if isinstance(other, Polite) else NotImplemented
+
+    def __add__(self, other):
+        return self.n + other if isinstance(other, int) else NotImplemented
+
+    def __radd__(self, other):
+        return -self.n
+
+
+class Politer(Polite):
+    pass
+
+
+@given(*NUMBERS)
+def operators_that_decline(n):
+    one = Polite(n)
+    return one == Polite(1), one == "wall", one != n, one in (None, 3), one + 1, one + Politer(4)
+
+
 @pytest.mark.parametrize(("function", "samples"), CASES)
 def test_lowered_source_does_what_python_does(function, samples):
     check(function, *samples)

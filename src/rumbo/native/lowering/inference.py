@@ -4,6 +4,7 @@ import gc
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from importlib import import_module
 
 from rumbo.core.errors import CompileError
 from rumbo.core.parts import BUILDING
@@ -20,6 +21,8 @@ _STACK_FRAMES = 20_000  # the consumer of a generator is lowered inside it, so t
 
 def infer(entries: Mapping[str, Entry]) -> Round:
     guesses = Guesses()
+    if "numpy" in sys.modules:
+        import_module("rumbo.native.lowering.prelude.arrays")
     with BUILDING, _deep_stack(), collector_paused():
         while True:
             try:

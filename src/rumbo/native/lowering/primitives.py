@@ -6,6 +6,7 @@ from typing import Any
 from rumbo.native.lowering.emit import convert, routines
 from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.model import kinds, memory
+from rumbo.native.lowering.model.captured import numpy_scalar
 from rumbo.native.lowering.model.kinds import Container, Record
 from rumbo.native.lowering.model.values import Bundle, Known, Runtime, Value, boolean, integer, real
 from rumbo.native.lowering.operations import arithmetic, containers, hashing, operators
@@ -46,6 +47,23 @@ def finish_like(b: Builder, made: Runtime, model: Value) -> Value:
 @Primitive
 def recast(b: Builder, value: Value, cls: Known) -> Value:
     return containers.recast(b, convert.in_words(b, value), cls.value)
+
+
+@Primitive
+def as_array(b: Builder, numbers: Value, cls: Known, truth: Known) -> Value:
+    """A list as an array of this class, in the same memory if its items are of one kind."""
+    address, length, cell = containers.span(b, numbers)
+    if not all(map(kinds.is_real, kinds.members(item := cell.item))):
+        b.refuse("this use of NumPy, which is compiled for rows of numbers only; loop over the items")
+    if isinstance(item, kinds.Union):
+        if kinds.FLOAT not in item.members:
+            b.refuse("an array of integers of several classes; convert them with int()")
+        floats = calls.call_ours(b, map, b.captured.literal(float), numbers)
+        return as_array.write(b, containers.collect(b, floats, list), cls, truth)
+    item = {kinds.BOOL: numpy_scalar(truth.value), kinds.INT_OR_BOOL: kinds.INT}.get(item, item)
+    return Runtime(
+        kinds.Array(cls.value, "i8" if kinds.is_integer(item) else "f8", item, 1), [address, length]
+    )
 
 
 @Primitive
@@ -294,3 +312,5 @@ is_real = _question(lambda b, value: kinds.is_real(convert.kind_of(b, value)))
 is_exact = _question(lambda b, value: kinds.is_exact(convert.kind_of(b, value)))
 are_integers = _question(lambda b, value: convert.kind_of(b, value) is kinds.INT)
 holds_iterators = _question(lambda b, value: containers.span(b, value).cell.item.cls is kinds.Iterator)
+holds_integers = _question(lambda b, array: kinds.is_integer(array.kind.item))  # type: ignore[attr-defined]
+has_fields = _question(lambda b, value: bool(convert.fields(b, value)))

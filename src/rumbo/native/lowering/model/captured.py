@@ -76,9 +76,7 @@ class Captured:
             return _SCALARS[cls]
         if cls is int:
             if min(values) < -(2**63) or max(values) >= 2**63:
-                raise Unrepresentable(
-                    "an integer of more than 64 bits; split it into a tuple of smaller ones"
-                )
+                raise Unrepresentable(f"an integer of more than 64 bits, with its sign; {kinds.NARROWER}")
             return kinds.INT
         if issubclass(cls, enum.Enum):
             return self._member(cls, [*cls, *values])
@@ -106,7 +104,8 @@ class Captured:
         by_identity = cls.__eq__ is object.__eq__ and cls not in self.guesses.by_value
         if (names := field_names(cls)) and not by_identity:
             return self._record(cls, names, values, site, depth)
-        if issubclass(cls, type | ModuleType) or (callable(first) and not _is_plain_class(cls)):
+        is_function = hasattr(cls, "lives_in_frame") or (callable(first) and not _is_plain_class(cls))
+        if is_function or issubclass(cls, type | ModuleType):
             return kinds.join_all(map(kinds.Static, values), site)
         if issubclass(cls, numbers.Number):
             raise Unrepresentable(f"a {cls.__name__}; use integers or floats")

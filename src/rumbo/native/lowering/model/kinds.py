@@ -17,6 +17,10 @@ SETS = (set, frozenset)
 DICTS = (dict, defaultdict, Counter, OrderedDict)
 VIEWS = (KEYS, VALUES, ITEMS)
 MAX_NESTING = 12
+NARROWER = (
+    "keep it below 2**63. For a bitboard of 64 cells or more, use a frozenset of cell numbers "
+    "(`cells | {n}`, `n in cells`), or a tuple with an integer for each row"
+)
 
 
 class Unrepresentable(Exception):

@@ -12,7 +12,7 @@ from rumbo.native.lowering.operations import operators
 from rumbo.native.lowering.prelude import complexes
 from rumbo.native.lowering.syntax import calls
 
-OUTGROWN = "an integer outgrew 64 bits here; keep it smaller, or split it into a tuple of smaller ones"
+OUTGROWN = f"an integer outgrew 64 bits here, one of which is its sign; {kinds.NARROWER}"
 EXACT_IN_FLOAT = 2**53
 _PLAIN = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%"}
 _BITWISE = {"and": "&", "or": "|", "xor": "^"}

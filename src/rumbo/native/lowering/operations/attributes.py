@@ -11,7 +11,6 @@ from rumbo.native.lowering.model import kinds
 from rumbo.native.lowering.model.kinds import COMPLEX, FLOAT, Array, Member, Record
 from rumbo.native.lowering.model.values import Bundle, Draft, Known, Method, Runtime, Value, integer
 from rumbo.native.lowering.operations import containers, folding, objects, operators
-from rumbo.native.lowering.prelude import scalars
 from rumbo.native.lowering.registry import REPLACEMENTS
 from rumbo.native.lowering.syntax import calls
 
@@ -40,6 +39,21 @@ def has_replacement(cls: type, name: str) -> bool:
 
 def call_method(b: Builder, receiver: Value, name: str, *arguments: Value) -> Value:
     return calls.call(b, get_attribute(b, receiver, name), *arguments)
+
+
+def try_operator(b: Builder, name: str, reflected: str, left: Value, right: Value) -> Value | None:
+    """What an operand's own special method gives, if there is one that does not decline."""
+    for first, second, method in ((left, right, f"__{name}__"), (right, left, f"__{reflected}__")):
+        if own_method(convert.class_of(first), method):
+            result = call_method(b, first, method, second)
+            if any(
+                member.cls is type(NotImplemented)
+                for member in kinds.members(getattr(result, "kind", kinds.NEVER))
+            ):
+                b.refuse(f"a `{method}` that gives NotImplemented for some values of a class; return False")
+            if getattr(result, "value", None) is not NotImplemented:
+                return result
+    return None
 
 
 def get_attribute(b: Builder, value: Value, name: str) -> Value:
@@ -72,8 +86,10 @@ def _attribute(b: Builder, value: Value, name: str) -> Value:
         return Method(
             b.captured.literal(objects.replace if name == "_replace" else objects.as_keywords), value
         )
-    if name in scalars.METHODS and _is_from_numpy(b, value, name):
-        return Method(b.captured.literal(scalars.METHODS[name]), value)
+    if name == "item" and operators.is_number(b, value):  # as it came out of an array
+        return Method(
+            b.captured.literal(int if kinds.is_integer(convert.kind_of(b, value)) else float), value
+        )
     if isinstance(value, Known):
         return _of_known(b, value, name, found)
     if (field := _field(b, value, name)) is not None:
@@ -94,12 +110,6 @@ def _attribute(b: Builder, value: Value, name: str) -> Value:
     if found is _ABSENT or inspect.isdatadescriptor(found):
         b.refuse(f"`.{name}` of {convert.describe(value)}")
     return known
-
-
-def _is_from_numpy(b: Builder, value: Value, name: str) -> bool:
-    if name == "item":
-        return containers.is_array(b, value) or operators.is_number(b, value)
-    return isinstance(value, Runtime) and isinstance(value.kind, Array) and value.kind.dimensions == 1
 
 
 def _of_known(b: Builder, value: Known, name: str, found: Any) -> Value:
@@ -136,6 +146,8 @@ def _field(b: Builder, value: Value, name: str) -> Value | None:
         )
     if isinstance(kind, Array) and name == "shape":
         return Bundle([integer(word) for word in value.words[1:]])
+    if isinstance(kind, Array) and name == "size":
+        return integer(b.let(" * ".join(value.words[1:])))
     return None
 
 

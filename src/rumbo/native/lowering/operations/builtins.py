@@ -16,7 +16,7 @@ from rumbo.native.lowering import primitives
 from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.model import kinds
-from rumbo.native.lowering.model.values import Bundle, Known, Method, Stream, Value, boolean, integer
+from rumbo.native.lowering.model.values import NOTHING, Bundle, Known, Method, Stream, Value, boolean, integer
 from rumbo.native.lowering.operations import (
     attributes,
     comparison,
@@ -61,6 +61,7 @@ for _method in (operator.getitem, *methods("__getitem__", *_SEQUENCES)):
 for _method in methods("__eq__", *_SEQUENCES, int, *kinds.SETS):
     REPLACEMENTS[_method] = REPLACEMENTS[operator.eq]
 _define(operator.contains, lambda b, whole, item: boolean(subscripts.holds(b, whole, item)))
+_define(slice, lambda b, *bounds: subscripts.Slice(*(*[NOTHING] * (len(bounds) == 1), *bounds, NOTHING)[:3]))
 _define(operator.not_, lambda b, value: boolean(comparison.negation(b, comparison.truth(b, value))))
 _define(len, lambda b, value: containers.length(b, value))
 _define(bool, lambda b, value=None: boolean(comparison.truth(b, value) if value else "0"))
@@ -123,7 +124,13 @@ def _type(b: Builder, value: Value) -> Value:
 
 @replaces(getattr)
 @Primitive
-def _getattr(b: Builder, value: Value, name: Value) -> Value:
+def _getattr(b: Builder, value: Value, name: Value, default: Value | None = None) -> Value:
+    if default:
+        return convert.cases(
+            b,
+            value,
+            lambda one: _getattr.write(b, one, name) if _hasattr.write(b, one, name).value else default,
+        )
     if isinstance(name, Known):
         return attributes.get_attribute(b, value, name.value)
 

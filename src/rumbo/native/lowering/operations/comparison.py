@@ -91,7 +91,7 @@ def truth(b: Builder, value: Value) -> Word:
             return one.word if getattr(one, "kind", None) is BOOL else negation(b, equal(b, number, Known(0)))  # type: ignore[attr-defined]
         if issubclass(cls, enum.Flag):
             return truth(b, attributes.get_attribute(b, one, "_value_"))
-        if cls.__name__ == "ndarray":
+        if containers.is_ndarray(one):
             b.refuse("the truth of an array; test its items")
         return truth(b, containers.length(b, number)) if hasattr(cls, "__len__") else "1"
 
@@ -115,6 +115,16 @@ def compare(b: Builder, sign: type, left: Value, right: Value) -> Word:
     else:
         outcome = _decide(b, lambda whole: _contains(b, whole, left), right)
     return negation(b, outcome) if sign in (ast.NotEq, ast.IsNot, ast.NotIn) else outcome
+
+
+def compare_arrays(b: Builder, sign: type, left: Value, right: Value) -> Value | None:
+    """An array of outcomes, if either side is an array."""
+    name = (_ORDERS | {ast.Eq: "eq", ast.NotEq: "ne"}).get(sign)
+    if name and containers.is_ndarray(left):
+        return attributes.call_method(b, left, f"__{name}__", right)
+    if name and containers.is_ndarray(right):
+        return attributes.call_method(b, right, f"__{_MIRRORED.get(name, name)}__", left)
+    return None
 
 
 def equal(b: Builder, left: Value, right: Value) -> Word:
@@ -149,9 +159,8 @@ def _all_equal(b: Builder, pairs: list[tuple[Word, Word]]) -> Word:
 def _relate(b: Builder, name: str, left: Value, right: Value) -> Word:
     if folded := _folded(b, getattr(operator, name), left, right):
         return folded
-    for first, second, method in ((left, right, name), (right, left, _MIRRORED[name])):
-        if attributes.own_method(convert.class_of(first), f"__{method}__"):
-            return truth(b, attributes.call_method(b, first, f"__{method}__", second))
+    if result := attributes.try_operator(b, name, _MIRRORED[name], left, right):
+        return truth(b, result)
     if convert.class_of(left) is not convert.class_of(right) or name != "eq":
         left, right = operators.underlying(b, left), operators.underlying(b, right)
     one, other = convert.class_of(left), convert.class_of(right)
@@ -204,6 +213,8 @@ def _relate_containers(b: Builder, name: str, left: Value, right: Value) -> Word
         if sides[0] is not None and sides[1] is not None:
             return _relate_fields(b, name, sides[0], sides[1])
     if issubclass(cls, dict | set | frozenset | kinds.KEYS):
+        if issubclass(cls, dict) and name != "eq":
+            b.throw(TypeError)
         if name in ("gt", "ge"):
             left, right, name = right, left, _MIRRORED[name]
         test = comparisons.same_dicts if issubclass(cls, dict) else comparisons.SET_RELATIONS[name]

@@ -104,6 +104,10 @@ def is_array(b: Builder, value: Value) -> bool:
     )
 
 
+def is_ndarray(value: Value) -> bool:
+    return bool(convert.class_of(value).__name__ == "ndarray")
+
+
 def length(b: Builder, value: Value) -> Value:
     def act(one: Value) -> Value:
         cls = convert.class_of(one)

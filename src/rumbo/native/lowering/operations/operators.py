@@ -8,7 +8,7 @@ from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.model import kinds
 from rumbo.native.lowering.model.values import Known, Runtime, Value
-from rumbo.native.lowering.operations import arithmetic, attributes, folding, text
+from rumbo.native.lowering.operations import arithmetic, attributes, containers, folding, text
 from rumbo.native.lowering.syntax import calls
 
 NAMES: dict[type, str] = {
@@ -29,9 +29,9 @@ def binary(b: Builder, name: str, left: Value, right: Value) -> Value:
 def _binary(b: Builder, name: str, left: Value, right: Value) -> Value:
     if folded := folding.fold(b, getattr(operator, f"__{name}__"), left, right):
         return folded
-    if attributes.own_method(convert.class_of(left), f"__{name}__"):
-        return attributes.call_method(b, left, f"__{name}__", right)
-    if attributes.own_method(convert.class_of(right), f"__r{name}__"):
+    if result := attributes.try_operator(b, name, f"r{name}", left, right):
+        return result
+    if containers.is_ndarray(right) and not containers.is_ndarray(left):
         return attributes.call_method(b, right, f"__r{name}__", left)
     if issubclass(convert.class_of(left), enum.Flag) and name in ("and", "or", "xor"):
         values = [attributes.get_attribute(b, each, "_value_") for each in (left, right)]
@@ -59,7 +59,7 @@ def unary(b: Builder, name: str, value: Value) -> Value:
     def act(one: Value) -> Value:
         if folded := folding.fold(b, getattr(operator, name), one):
             return folded
-        if attributes.own_method(convert.class_of(one), f"__{name}__"):
+        if attributes.own_method(convert.class_of(one), f"__{name}__") or containers.is_ndarray(one):
             return attributes.call_method(b, one, f"__{name}__")
         if not is_number(b, number := underlying(b, one)) or issubclass(convert.class_of(one), enum.Flag):
             b.refuse(f"`{_SIGNS[name]}` before {convert.describe(one)}")

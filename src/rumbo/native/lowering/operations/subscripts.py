@@ -42,7 +42,7 @@ def get_item(b: Builder, whole: Value, index: Value) -> Value:
 
 def _get_item(b: Builder, whole: Value, index: Value) -> Value:
     cls = convert.class_of(whole)
-    if isinstance(index, Slice):
+    if isinstance(index, Slice) and not containers.is_ndarray(whole):
         return _get_slice(b, whole, index)
     if attributes.own_method(cls, "__getitem__"):
         return attributes.call_method(b, whole, "__getitem__", index)
@@ -94,11 +94,24 @@ def _array_item(b: Builder, array: Runtime, index: Value) -> Value:
     indices = [index]
     if issubclass(convert.class_of(index), tuple):
         indices = containers.fixed_items(b, index) or unpack(b, index, kind.dimensions, None)
-    if any(isinstance(each, Slice) for each in indices):
-        b.refuse("a slice of an array; loop over the indices")
     if len(indices) > kind.dimensions:
         b.throw(IndexError)
     address, *shape = array.words
+    many = [
+        at
+        for at, each in enumerate(indices)
+        if isinstance(each, Slice) or hasattr(convert.class_of(each), "__len__")
+    ]
+    if many and containers.is_ndarray(array):
+        from rumbo.native.lowering.prelude.arrays import gathered
+
+        picks, others = indices[axis := many[0]], (indices[:axis], indices[axis + 1 :])
+        if len(many) > 1:
+            b.refuse("a part of an array that has several dimensions; loop over its rows")
+        if isinstance(picks, Slice):
+            bounds = integer(shape[axis]), picks.start, picks.stop, picks.step
+            picks = calls.call_ours(b, sequences.slice_indices, *bounds)
+        return calls.call_ours(b, gathered, array, Bundle(others[0]), picks, Bundle(others[1]))
     place = "0"
     for each, length in zip(indices, shape, strict=False):
         at = checked_index(b, each, length)

@@ -89,9 +89,11 @@ def _delete(table: Any, key: Any) -> None:
 
 
 @replaces(dict.update)
-def _update(table: Any, source: Any) -> None:
+def _update(table: Any, source: Any = (), /, **named: Any) -> None:
     for key, value in source.items() if isinstance(source, dict) else source:
         table[key] = value
+    if low.has_fields(named):
+        _update(table, dict(**named))
 
 
 @replaces(dict.__or__)
@@ -126,9 +128,9 @@ def _copy(table: Any) -> Any:
 
 
 @replaces(Counter)
-def _counter(source: Any = ()) -> Any:
+def _counter(source: Any = (), /, **named: Any) -> Any:
     made = low.new(Counter)
-    _count(made, source)
+    _count(made, dict(source, **named) if low.has_fields(named) else source)
     return made
 
 
@@ -148,34 +150,6 @@ def _most_common(counts: Any, n: Any = None) -> Any:
     return sorted(counts.items(), key=lambda pair: pair[1], reverse=True)[: None if n is None else max(n, 0)]
 
 
-@replaces(Counter.total)
-def _total(counts: Any) -> Any:
-    return sum(counts.values())
-
-
 @replaces(Counter.elements)
 def _elements(counts: Any) -> Any:
     return (key for key, count in counts.items() for _ in range(count))
-
-
-def _combined(first: Any, second: Any, combine: Any) -> Any:
-    made = low.new(Counter)
-    for key in [*first, *(key for key in second if key not in first)]:
-        if (count := combine(first[key], second[key])) > 0:
-            made[key] = count
-    return made
-
-
-@replaces(Counter.__add__)
-def _add_counts(first: Any, second: Any) -> Any:
-    return _combined(first, second, lambda x, y: x + y)
-
-
-@replaces(Counter.__sub__)
-def _subtract_counts(first: Any, second: Any) -> Any:
-    return _combined(first, second, lambda x, y: x - y)
-
-
-@replaces(Counter.__and__)
-def _common_counts(first: Any, second: Any) -> Any:
-    return _combined(first, second, min)

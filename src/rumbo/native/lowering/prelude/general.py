@@ -28,6 +28,37 @@ def _sum(items: Any, start: Any = 0) -> Any:
     return total + lost if lost and math.isfinite(lost) else total
 
 
+@replaces(math.fsum)
+def _fsum(items: Any) -> Any:
+    return _exact_sum([float(item) for item in items])
+
+
+@shared
+def _exact_sum(numbers: Any) -> Any:
+    """Shewchuk's method: the sum is kept as floats that do not overlap, the smallest first."""
+    parts: Any = []
+    for carry in numbers:
+        kept = 0
+        for part in parts:
+            carry, lost = _sum_and_error(carry, part)
+            if lost:
+                parts[kept], kept = lost, kept + 1
+        if not math.isfinite(carry):
+            low.fail("`fsum` is compiled for finite sums; use `sum`")
+        parts[kept:] = [carry]
+    total = lost = 0.0
+    while parts and not lost:
+        total, lost = _sum_and_error(total, parts.pop())
+    # What seems to be halfway between two floats is not, if more of the same sign remains.
+    beyond = parts and (lost < 0.0) == (parts[-1] < 0.0) and (total + 2.0 * lost) - total == 2.0 * lost
+    return total + 2.0 * lost if beyond else total
+
+
+def _sum_and_error(x: float, y: float) -> Any:
+    total = x + y
+    return total, y - (total - x) if abs(x) >= abs(y) else x - (total - y)
+
+
 @replaces(math.prod)
 def _prod(items: Any, start: Any = 1) -> Any:
     for item in items:
@@ -121,6 +152,19 @@ def _sort(items: Any, key: Any = None, reverse: Any = False) -> None:
             low.put_at(items, at, low.item_at(pairs, at)[1])
     if reverse:
         items.reverse()
+
+
+class _Compared:
+    def __init__(self, compare: Any, item: Any):
+        self.compare, self.item = compare, item
+
+    def __lt__(self, other: Any) -> Any:
+        return self.compare(self.item, other.item) < 0
+
+
+@replaces(functools.cmp_to_key)
+def _cmp_to_key(compare: Any) -> Any:
+    return lambda item: _Compared(compare, item)
 
 
 def _before(first: Any, second: Any, paired: bool) -> Any:

@@ -1,6 +1,7 @@
 """abs, int, round and their like, and the math module."""
 
 import math
+import operator
 from typing import Any
 
 from rumbo.native.lowering import primitives as low
@@ -10,7 +11,7 @@ from rumbo.native.lowering.registry import REPLACEMENTS, replaces, shared
 INTEGER_LIMIT = 2.0**63
 
 
-@replaces(abs)
+@replaces(abs, operator.abs)
 def _abs(number: Any) -> Any:
     return low.each_case(_magnitude, number)
 

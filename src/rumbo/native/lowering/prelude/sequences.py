@@ -47,7 +47,7 @@ def repeated(items: Any, times: Any) -> Any:
     return low.finish_like(made, items)
 
 
-def _slice_indices(length: int, start: Any, stop: Any, step: Any) -> Any:
+def slice_indices(length: int, start: Any, stop: Any, step: Any) -> Any:
     step = 1 if step is None else step
     lowest, highest = (0, length) if step > 0 else (-1, length - 1)
 
@@ -61,7 +61,7 @@ def _slice_indices(length: int, start: Any, stop: Any, step: Any) -> Any:
 
 def stepped_slice(whole: Any, start: Any, stop: Any, step: Any) -> Any:
     items, made = low.items(whole), low.new_like(whole)
-    for at in _slice_indices(len(items), start, stop, step):
+    for at in slice_indices(len(items), start, stop, step):
         low.push(made, low.item_at(items, at))
     return low.finish_like(made, whole)
 
@@ -76,7 +76,7 @@ def replace_slice(items: Any, start: int, count: int, given: Any) -> None:
 
 
 def replace_stepped(items: Any, start: Any, stop: Any, step: Any, given: Any) -> None:
-    for at, item in zip(_slice_indices(len(items), start, stop, step), tuple(given), strict=True):
+    for at, item in zip(slice_indices(len(items), start, stop, step), tuple(given), strict=True):
         items[at] = item
 
 
@@ -140,6 +140,12 @@ def _insert(items: Any, index: Any, item: Any) -> None:
 @replaces(deque.appendleft)
 def _append_left(items: Any, item: Any) -> None:
     _insert(items, 0, item)
+
+
+@replaces(deque.extendleft)
+def _extend_left(items: Any, more: Any) -> None:
+    for item in tuple(more):
+        _insert(items, 0, item)
 
 
 @replaces(*methods("pop", *LISTS), *methods("__delitem__", *LISTS))
@@ -216,6 +222,18 @@ def _heappop(heap: Any) -> Any:
     if heap:
         _sink(heap, 0, last)
     return first
+
+
+@replaces(heapq.heapreplace)
+def _heapreplace(heap: Any, item: Any) -> Any:
+    first, heap[0] = heap[0], item
+    _sink(heap, 0, heap[0])
+    return first
+
+
+@replaces(heapq.heappushpop)
+def _heappushpop(heap: Any, item: Any) -> Any:
+    return _heapreplace(heap, item) if heap and heap[0] < item else item
 
 
 @replaces(heapq.heapify)

@@ -77,7 +77,10 @@ def _find(text: Any, wanted: Any, start: Any = 0, stop: Any = None) -> Any:
 
 
 @replaces(str.rfind)
-def _rfind(text: Any, wanted: Any) -> Any:
+def _rfind(text: Any, wanted: Any, start: Any = None, stop: Any = None) -> Any:
+    if start is not None:
+        at = _rfind(text[:stop], wanted)
+        return at if at >= (start + len(text) if start < 0 else start) else -1
     return _search(low.items(text), _string(wanted), len(text) - len(wanted), -1)
 
 
@@ -93,8 +96,8 @@ def _index(text: Any, wanted: Any, start: Any = 0, stop: Any = None) -> Any:
 
 
 @replaces(str.rindex)
-def _rindex(text: Any, wanted: Any) -> Any:
-    return _found(_rfind(text, wanted))
+def _rindex(text: Any, wanted: Any, start: Any = None, stop: Any = None) -> Any:
+    return _found(_rfind(text, wanted, start, stop))
 
 
 @replaces(str.__contains__)
@@ -103,9 +106,9 @@ def _holds(text: Any, wanted: Any) -> Any:
 
 
 @replaces(str.count)
-def _count(text: Any, wanted: Any) -> Any:
-    count, at = 0, 0
-    while (at := _find(text, wanted, at)) >= 0:
+def _count(text: Any, wanted: Any, start: Any = 0, stop: Any = None) -> Any:
+    count, at = 0, start
+    while (at := _find(text, wanted, at, stop)) >= 0:
         count, at = count + 1, at + max(len(wanted), 1)
     return count
 
@@ -171,6 +174,24 @@ def _split(text: Any, sep: Any = None, maxsplit: Any = -1) -> Any:
 def _partition(text: Any, separator: Any) -> Any:
     at = text.find(separator)
     return (text, "", "") if at < 0 else (text[:at], separator, text[at + len(separator) :])
+
+
+@replaces(str.rpartition)
+def _partition_right(text: Any, separator: Any) -> Any:
+    at = text.rfind(separator)
+    return ("", "", text) if at < 0 else (text[:at], separator, text[at + len(separator) :])
+
+
+@replaces(str.rsplit)
+def _split_right(text: Any, sep: Any = None, maxsplit: Any = -1) -> Any:
+    return [part[::-1] for part in reversed(text[::-1].split(None if sep is None else sep[::-1], maxsplit))]
+
+
+@replaces(str.splitlines)
+def _split_lines(text: Any) -> Any:
+    if any(letter != "\n" and _ascii(letter) in BLANKS[3:-1] for letter in text):
+        low.fail("`splitlines` is compiled for lines that end in a newline alone; use `split`")
+    return text.removesuffix("\n").split("\n") if text else []
 
 
 @replaces(str.lstrip)

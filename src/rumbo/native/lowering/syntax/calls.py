@@ -7,18 +7,24 @@ import math
 import operator
 import os
 from collections.abc import Callable, Hashable, Iterator
-from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperType, ModuleType
+from types import (
+    BuiltinFunctionType,
+    FunctionType,
+    MethodType,
+    MethodWrapperType,
+    ModuleType,
+    WrapperDescriptorType,
+)
 from typing import Any
 
 from rumbo.native.lowering.emit import convert, routines
 from rumbo.native.lowering.emit.builder import Builder, Label
 from rumbo.native.lowering.model.values import NOTHING, Bundle, Known, Method, Runtime, Stream, Value
 from rumbo.native.lowering.operations import attributes, containers, folding, objects, subscripts, text
-from rumbo.native.lowering.prelude import scalars
 from rumbo.native.lowering.registry import REPLACEMENTS, Primitive
 from rumbo.native.lowering.syntax import frames, memo, recursion, statements
 from rumbo.native.lowering.syntax.frames import Closure
-from rumbo.native.lowering.syntax.source import Definition, definition_of, is_ours
+from rumbo.native.lowering.syntax.source import Definition, definition_of, is_borrowed, is_ours
 
 MAX_INLINED = 40
 _STANDARD_LIBRARY = os.path.dirname(os.__file__)
@@ -111,12 +117,12 @@ def _call_known(b: Builder, known: Known, arguments: Any, keywords: dict[str, Va
         return _call_getter(b, known, *arguments)
     if isinstance(function, type) and objects.can_construct(function):
         return objects.construct(b, function, arguments, keywords)
+    if isinstance(function, WrapperDescriptorType) and function.__name__ == "__contains__":
+        return call_ours(b, operator.contains, *arguments)
     if attributes.own_method(type(function), "__call__"):
         return _call_object(b, known, arguments, keywords)
     if getattr(function, "__objclass__", None) is str and function.__name__ in _MAKE_TEXT:
         return text.UNSPELT
-    if stand_in := scalars.stand_in_for(function):
-        return call_ours(b, stand_in, *arguments, **keywords)
     name = getattr(function, "__qualname__", None) or type(function).__name__
     advice = next((hint for word, hint in _ADVICE.items() if word in name.lower()), None)
     b.refuse(
@@ -132,6 +138,8 @@ def is_foreign(function: Any) -> bool:
     """Whether it belongs to the standard library or NumPy, or was generated, as a dataclass's methods are."""
     if not isinstance(function, FunctionType):
         return True
+    if is_borrowed(function):
+        return False
     file, module = function.__code__.co_filename, function.__globals__.get("__name__", "")
     in_library = file.startswith((_STANDARD_LIBRARY, "<frozen")) and "-packages" not in file
     generated = function.__code__.co_qualname.startswith("__create_fn__") or module.startswith("namedtuple_")

@@ -161,6 +161,8 @@ def _compare(b: Builder, node: ast.Compare) -> Value:
             right = lower_node(b, operand, _tuple)
         else:
             right = evaluate(b, operand)
+        if len(node.ops) == 1 and (outcomes := comparison.compare_arrays(b, operator, left, right)):
+            return outcomes
         outcome = comparison.compare(b, operator, left, right)
         if at == len(node.ops) - 1:
             return boolean(outcome)

@@ -7,7 +7,7 @@ from rumbo.native.lowering.emit import convert, routines
 from rumbo.native.lowering.emit.builder import Builder, Unreachable
 from rumbo.native.lowering.emit.unit import DEPTH
 from rumbo.native.lowering.model.kinds import cell_at
-from rumbo.native.lowering.model.values import Known, Value
+from rumbo.native.lowering.model.values import Bundle, Known, Value
 from rumbo.native.lowering.syntax import calls, frames
 from rumbo.native.lowering.syntax.source import Definition
 
@@ -28,12 +28,15 @@ def call_recursive(b: Builder, function: Any, definition: Definition, values: di
         b.refuse("a recursive call inside a `try`; test for the failure instead")
     site = b.unit.site["recursion"][function]
     outer = {} if isinstance(function, FunctionType) else _variables_read(b, function, {})
-    passed = {key: value for key, value in outer.items() if not isinstance(value, Known)}
+    # The outer variables that it assigns to go in as arguments, and come back with the result.
+    assigned = site["assigned"].note or []
+    passed = {key: value for key, value in outer.items() if key in assigned or not isinstance(value, Known)}
+    returned_too = [key for key in passed if key in assigned]
     given = [convert.settle(b, value) for value in (*values.values(), *passed.values())]
     cells = [cell_at(site[key]) for key in (*values, *passed)]
     for cell, value in zip(cells, given, strict=True):
         cell.widen(convert.kind_of(b, value))
-    result = cell_at(site["result"])
+    result = cell_at(site["result", len(returned_too)])
 
     def body(inner: Builder, *parameters: Value) -> Value:
         inner.variables = outer | dict(zip(passed, parameters[len(values) :], strict=True))
@@ -43,8 +46,13 @@ def call_recursive(b: Builder, function: Any, definition: Definition, values: di
         inner.do(f"store_state(w, {DEPTH}, {depth} + 1)")
         named = dict(zip(values, parameters, strict=False))
         returned = convert.settle(inner, calls.inline(inner, function, definition, named))
-        if changed := [key[1] for key, value in before.items() if inner.variables.get(key) is not value]:
-            inner.refuse(f"a recursive function that assigns to the outer `{changed[0]}`; return the value")
+        for key, value in before.items():
+            if inner.variables.get(key) is not value and key not in assigned:
+                site["assigned"].note = [*(site["assigned"].note or ()), key]
+                site.rounds.stale = True
+        if not all(key in inner.variables for key in returned_too):
+            inner.refuse("a recursive function that assigns a function to an outer variable; return it")
+        returned = Bundle([returned, *(inner.variables[key] for key in returned_too)])
         inner.do(f"store_state(w, {DEPTH}, {depth})")
         result.widen(convert.kind_of(inner, returned))
         return convert.coerce(inner, returned, result.item)
@@ -56,7 +64,9 @@ def call_recursive(b: Builder, function: Any, definition: Definition, values: di
         parameters = [cell.item for cell in cells]
         b.unit.outlined[site] = routines.write_routine(b, site["body"].rewind(), parameters, body, name)
     arguments = [convert.coerce(b, value, cell.item) for value, cell in zip(given, cells, strict=True)]
-    return routines.invoke(b, b.unit.outlined[site], arguments)
+    answer, *changed = convert.fields(b, routines.invoke(b, b.unit.outlined[site], arguments)) or []
+    b.variables.update(zip(returned_too, changed, strict=True))
+    return answer
 
 
 def _variables_read(b: Builder, closure: "frames.Closure", found: dict[Any, Value]) -> dict[Any, Value]:

@@ -5,6 +5,7 @@ import dis
 import linecache
 import sys
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from types import CodeType, FunctionType
@@ -16,6 +17,11 @@ FunctionNode = ast.FunctionDef | ast.Lambda
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _WORTH_A_ROUTINE = 80  # nodes
+_OF_COUNTERS = "eq ne le lt ge gt add sub or and pos neg iadd isub ior iand"
+_BORROWED = {
+    vars(Counter)[name]
+    for name in ("total", "_keep_positive", *(f"__{each}__" for each in _OF_COUNTERS.split()))
+}
 
 
 class Definition:
@@ -123,7 +129,13 @@ def _with_repeaters(nodes: Any, repeater: ast.AST | None) -> Iterator[tuple[ast.
 def is_ours(function: FunctionType) -> bool:
     """Errors in Rumbo's own helpers are laid at the line that used them."""
     module = function.__globals__.get("__name__", "")
-    return bool(module.startswith("rumbo.") and not module.startswith(("rumbo.examples", "rumbo.spaces")))
+    is_helper = module.startswith("rumbo.") and not module.startswith(("rumbo.examples", "rumbo.spaces"))
+    return is_helper or is_borrowed(function)
+
+
+def is_borrowed(function: FunctionType) -> bool:
+    """Whether it is one of the standard library's that are lowered from their own source."""
+    return function in _BORROWED
 
 
 def definition_of(function: FunctionType) -> Definition:
