@@ -131,7 +131,8 @@ CASES = {
         heapq.heappushpop(h := sorted(x), 2), h, heapq.heapreplace(h, 9), h
         (d := collections.deque(x)).extendleft(s), d, (t := {}).update(k=x), t
         (c := collections.Counter(x)) <= collections.Counter(s * 2), c > collections.Counter(x[:1]), c == dict(c)
-        collections.Counter(x) | collections.Counter([2] * 4), -collections.Counter(a=len(x) - 2), +collections.Counter(x)
+        collections.Counter(x) | collections.Counter([2] * 4)
+        -collections.Counter(a=len(x) - 2), +collections.Counter(x)
         collections.Counter({len(x): 0}) == collections.Counter(), collections.Counter(x).total()
         dict(enumerate(x)) < {}
         bytes(x), bytearray(x)[1:], collections.deque(x)

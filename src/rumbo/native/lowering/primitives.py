@@ -60,7 +60,8 @@ def as_array(b: Builder, numbers: Value, cls: Known, truth: Known) -> Value:
             b.refuse("an array of integers of several classes; convert them with int()")
         floats = calls.call_ours(b, map, b.captured.literal(float), numbers)
         return as_array.write(b, containers.collect(b, floats, list), cls, truth)
-    item = {kinds.BOOL: numpy_scalar(truth.value), kinds.INT_OR_BOOL: kinds.INT}.get(item, item)
+    if item in (kinds.BOOL, kinds.INT_OR_BOOL):
+        item = numpy_scalar(truth.value) if item == kinds.BOOL else kinds.INT
     return Runtime(
         kinds.Array(cls.value, "i8" if kinds.is_integer(item) else "f8", item, 1), [address, length]
     )

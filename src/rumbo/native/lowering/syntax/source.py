@@ -145,11 +145,11 @@ def definition_of(function: FunctionType) -> Definition:
     text = "".join(linecache.getlines(code.co_filename, function.__globals__))
     if not text and code.co_filename == "<string>" and sys.argv[:1] == ["-c"]:
         text = sys.orig_argv[-len(sys.argv)]
-    if not text:
+    found = _find(code, text, True) if text else None
+    if found is None and (not text or code.co_filename == "<string>"):
         raise Unrepresentable(
             f"{code.co_name}, because its source cannot be found; define it in a file or a notebook cell"
         )
-    found = _find(code, text, True)
     if found is None:
         linecache.checkcache(code.co_filename)
         found = _find(code, "".join(linecache.getlines(code.co_filename, function.__globals__)), True)
