@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from rumbo import FormatError, ProblemError, best_move, game_tree, read_game_tree
@@ -39,6 +41,8 @@ def test_a_tree_may_be_deep_or_wide():
         ("[[1], []]", 1, "needs a score"),
         ("[1, 2)", 1, "did not expect"),
         ("(a: 1, a: 2)", 1, "two moves"),
+        ("[[1,5; 2,5]; 3]", 1, "decimals take a point"),
+        ("[3,\n4,,5]", 2, "a score is missing"),
         ("", 1, "expected a tree"),
     ],
 )
@@ -47,6 +51,11 @@ def test_a_bad_file_gives_its_line(tmp_path, text, line, message):
     with pytest.raises(FormatError, match=message) as error:
         read_game_tree(tmp_path / "bad.tree")
     assert error.value.line == line and "bad.tree" in str(error.value)
+
+
+def test_names_may_have_the_escapes_of_json():
+    names = ["café", 'the "long" way', "a\\b"]
+    assert game_tree(json.dumps(dict.fromkeys(names, 1))).moves(0) == names
 
 
 @pytest.mark.parametrize("tree", [[[1], []], [1, "two"], [float("nan")]])

@@ -2,8 +2,7 @@ import gzip
 import random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from rumbo import FormatError
 from rumbo.spaces import read_graph
@@ -37,6 +36,8 @@ TRIANGLE = [("A", "B", 1), ("A", "C", 5), ("B", "C", 2)]
         "red,north,A,B,1\nred,north,A,C,5\nblue,south,B,C,2\n",
         "A B {'weight': 1}\nA C {'weight': 5, 'kind': 'a b'}\nB C {'weight': 2}\n",
         "A,B,1\nA,C,5\nC,A,inf\nB,C,2\n",
+        "A B 1 # the bridge\nA C 5\nB C 2\t#\n",
+        "A B {'weight': 1} # the bridge\nA C {'weight': 5, 'colour': '#fff'}\nB C {'weight': 2}\n",
     ],
 )
 def test_every_layout_gives_the_same_edges(saved, text):
@@ -79,6 +80,14 @@ def test_names_that_look_alike_are_noted(saved):
     )
 
 
+def test_a_stray_full_stop_is_noted(saved):
+    assert "'Oslo' and 'Oslo.' are" in read_graph(saved("a.csv", "Oslo,Moss\nOslo.,Ski\n")).description
+
+
+def test_a_remark_does_not_begin_between_quotes(saved):
+    assert list(read_graph(saved("a.txt", '"gate # 1" #2 3 # remark\n')).edges()) == [("gate # 1", "#2", 3)]
+
+
 def test_several_possible_costs_need_a_choice(saved):
     path = saved("a.csv", "from,to,km,minutes\nA,B,3,40\n")
     with pytest.raises(FormatError, match=r"'km', 'minutes'.*--weight"):
@@ -109,6 +118,7 @@ def test_gephi_says_which_edges_go_both_ways(saved):
     [
         ("from,to,cost\nA,B,1\n\nB,C,-2\n", 4, "negative"),
         ("A,B,1\nB,C,nan\n", 2, "NaN"),
+        ("A;B;900\nB;C;1.400\n", 2, "1.400 may mark decimals or thousands"),
         ("A,B,1\nB,C,far\nC,D,1\n", 2, "'far', which is not a number"),
         ("A,B,far\nB,C,1\nC,D,1\n", 1, "'far', which is not a number"),
         ("A,B,1 km\nB,C,2 km\n", 1, "'1 km', which is not a number"),
@@ -158,6 +168,11 @@ def both_ways(path):
             except FormatError as error:
                 outcomes.append(str(error))
     return outcomes
+
+
+def test_a_no_break_space_in_the_margin_is_no_part_of_a_name(saved, monkeypatch):
+    monkeypatch.setattr(edge_list, "COMPILED_BYTES", 0)
+    assert list(read_graph(saved("a.txt", "A B 1\n\xa0A C 5\nB C 2\n")).edges()) == TRIANGLE
 
 
 def test_the_scanner_reads_every_float_exactly(saved):

@@ -120,6 +120,35 @@ def test_dot_has_chains_defaults_and_labels_as_costs(saved):
     ]
 
 
+def test_a_dot_default_holds_only_for_the_edges_after_it(saved):
+    with pytest.raises(FormatError, match="from 'a' to 'b' has no 'weight'"):
+        read_graph(saved("a.gv", "digraph { a -> b; edge [weight=5]; b -> c }"))
+
+
+def test_dot_attributes_that_are_not_followed(saved):
+    graph = read_graph(saved("a.gv", 'digraph { charset=latin1; a [label="é"]; a -> b [dir=both] }'))
+    assert (list(graph.edges()), graph.labels) == ([("a", "b", 1)], {"a": "é"})
+    assert "dir= changes only the drawing" in graph.description
+
+
+def test_a_nested_graphml_graph_has_its_own_direction(saved):
+    inner = '<node id="n"><graph edgedefault="undirected"><edge source="a" target="b"/></graph></node>'
+    graph = read_graph(saved("a.graphml", graphml(inner + '<edge source="b" target="c"/>')))
+    assert sorted(graph.edges()) == [("a", "b", 1), ("b", "a", 1), ("b", "c", 1)]
+
+
+def test_graphml_passes_over_the_elements_of_other_programs(saved):
+    body = '<node id="a"><data key="k"><edge xmlns="urn:drawing" source="x" target="y"/></data></node>'
+    graph = read_graph(saved("a.graphml", graphml(body + '<edge source="a" target="b" directed="True"/>')))
+    assert list(graph.edges()) == [("a", "b", 1)]
+    assert graph.directed
+
+
+def test_an_accent_in_an_exercise_may_be_typed_in_either_way(saved):
+    text = 'start = "Ma\u0301laga"\ngoal = "B"\nedges = [["Málaga", "B", 3]]'
+    assert search(read_graph(saved("a.toml", text)).problem()).path == ["Málaga", "B"]
+
+
 def test_the_towns_as_an_exercise(saved):
     graph = read_graph(saved("towns.toml", TOWNS))
     result = search(graph.problem(), prune="cycles", ties="newest", trace=True)
@@ -154,6 +183,13 @@ def test_an_exercise_with_tables_numbers_and_several_goals(saved):
             4,
             "has no 'weight'.*--unweighted",
         ),
+        ("a.graphml", graphml('<edge source="A" target="B" directed="maybe"/>'), 3, "neither directed"),
+        ("a.json", '{"nodes": ["1", "2", "3"], "links": [{"source": 1, "target": 2}]}', None, "may be ids"),
+        ("a.json", '[{"source": true, "target": 2}]', 1, "edge 1 needs"),
+        ("a.json", '[{"source": NaN, "target": 2}]', 1, "edge 1 needs"),
+        ("a.dot", 'digraph { "%a" -> b }', None, "drops a node's name"),
+        ("a.gr", "p sp 2 1\na 1 2 \x1c", 2, "expected 'a FROM TO COST'"),
+        ("a.toml", TOWNS.replace("C = 4", "C = " + "9" * 400), 13, "is above 1e"),
         ("a.xml", "<html/>", 1, "not GraphML"),
         ("a.json", '{"links": [\n{"source": 1,', 2, "cut short"),
         ("a.json", '{"links": [\n{"source": 1, "target": 2},\n{"source": 1}]}', 3, "edge 2 needs"),

@@ -91,6 +91,7 @@ def test_zeros_and_ones_must_be_explained(text):
         ("S.\n.~", 2, "'~' in column 1"),
         ("a,b\n1,2", 1, "'a' in column 0"),
         ("1,2\n3,-4", 2, "negative"),
+        pytest.param("1,2\n3," + "9" * 100_000 + "x", 2, "no known kind", id="a long word"),
         ("1,2\nnan,4", 2, "not a number"),
         ("1;2\n3;1,234", 2, "'1,234'"),
         ("1,,2\n3,4,5", 1, "empty"),
@@ -163,6 +164,20 @@ def test_numpy_files(tmp_path):
     file.write_bytes(file.read_bytes()[:500])
     with pytest.raises(FormatError, match="no whole"):
         read_grid(file)
+
+
+def test_a_numpy_file_with_a_broken_header(tmp_path):
+    file = tmp_path / "map.npy"
+    np.save(file, [[1, 2]])
+    file.write_bytes(file.read_bytes().replace(b"}", b"("))
+    with pytest.raises(FormatError, match="no whole"):
+        read_grid(file)
+
+
+def test_a_scenario_whose_map_can_be_no_file(write):
+    file = write(SCENARIOS.replace("my map", "m" * 5000), "a.scen")
+    with pytest.raises(FormatError, match="not in the same folder"):
+        read_scenarios(file)[0].map_beside(file)
 
 
 def test_scenarios_turn_x_and_y_into_row_and_column(write):

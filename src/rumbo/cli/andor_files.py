@@ -1,6 +1,7 @@
 """An explicit AND/OR graph from a JSON or TOML file, whose keys are those of `AndOr`."""
 
 import json
+import math
 import re
 from collections import Counter
 from pathlib import Path
@@ -11,7 +12,7 @@ from rumbo.cli.options import Target
 from rumbo.cli.targets import Loaded, refuse_others
 from rumbo.core.errors import FormatError, ProblemError, brief
 from rumbo.core.names import suggestion
-from rumbo.spaces.text import format_suffix, read_text
+from rumbo.spaces.text import MAX_NUMBER, format_suffix, read_text
 
 _KEYS = ("start", "options", "is_solved", "heuristic", "combine")
 _FIELDS = ("action", "cost", "parts")
@@ -47,6 +48,10 @@ def _parsed(text: str, suffix: str, path: Path) -> Any:
         raise FormatError(f"this is not TOML: {error}", path) from None
     except RecursionError:
         raise FormatError("the brackets nest too deeply", path) from None
+    except ProblemError:
+        raise
+    except ValueError:  # Python's own limit on the digits of an integer
+        raise FormatError(f"a number is above {MAX_NUMBER}, which is the limit", path) from None
 
 
 def _unrepeated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -85,12 +90,18 @@ def _by_name(table: dict[str, Any]) -> dict[str, Any]:
     return _unrepeated([(_name(name), value) for name, value in table.items()])
 
 
+def _bounded(number: Any, name: str) -> Any:
+    if isinstance(number, int | float) and MAX_NUMBER < number < math.inf:
+        raise ProblemError(f"a number of {brief(name)} is above {MAX_NUMBER}, which is the limit")
+    return number
+
+
 def _option(name: str, option: Any) -> Any:
     if isinstance(option, dict):
         fields = _with_keys(option, _FIELDS, f"an option of {brief(name)}")
         option = [fields.get("action"), fields.get("cost", 1), fields.get("parts", [])]
     if isinstance(option, list) and len(option) == 3 and isinstance(option[2], list):
-        return option[0], option[1], list(map(_name, option[2]))
+        return option[0], _bounded(option[1], name), list(map(_name, option[2]))
     return option  # AndOr says what is wrong with it
 
 
@@ -113,7 +124,7 @@ def _problem(data: dict[str, Any], start: str | None) -> Any:
         for name, listed in _by_name(data["options"]).items()
     }
     if "heuristic" in data:
-        data["heuristic"] = _by_name(data["heuristic"])
+        data["heuristic"] = {name: _bounded(h, name) for name, h in _by_name(data["heuristic"]).items()}
     known = data["options"].keys() | data["is_solved"]
     if data["start"] not in known:
         raise ProblemError(f"there is no subproblem {brief(data['start'])}{suggestion(data['start'], known)}")

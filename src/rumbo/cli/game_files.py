@@ -11,7 +11,7 @@ from rumbo.spaces.text import format_suffix, read_text
 _LARGEST_GUESS = 1 << 20  # bytes; a larger file must be called .tree
 _OPENING = re.compile(r"(\s|#.*)*+((max|min)\s*)?[\[({]", re.IGNORECASE)
 # What a graph's lists have, and a tree's do not: a key of its own, or text that names no move.
-_GRAPH_WORDS = re.compile(r'"(nodes|edges|links|options)"\s*:|"\s*[,\]}]', re.IGNORECASE)
+_GRAPH_WORDS = re.compile(r'"(nodes|edges|links|source|from|options)"\s*:|"\s*[,\]}]', re.IGNORECASE)
 
 
 def load(path: Path, target: Target) -> Loaded | None:

@@ -102,7 +102,7 @@ def _is_grid(path: Path, target: Target) -> bool:
         return suffix in _GRIDS.split()
     text = _opening(path)
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    if re.search(r"^\s*type\s+octile", text, re.IGNORECASE | re.MULTILINE):
+    if re.search(r"^[ \t]*type[ \t]+octile", text, re.IGNORECASE | re.MULTILINE):
         return True
     if lines and all(re.fullmatch(r"[#%█.SG ]*[#%█.][#%█.SG ]*", line[:200]) for line in lines):
         return True

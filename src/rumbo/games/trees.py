@@ -1,5 +1,6 @@
 """A game tree written out in full, for exercises."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -17,8 +18,9 @@ _MOST_NODES = 5_000_000
 _PLAYERS = ("MAX", "MIN")
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _TOKEN = re.compile(
-    r"""(?P<blank> [\s,;]+ | \#.* )
-      | (?: "(?P<quoted>[^"\n]*)" | '(?P<single>[^'\n]*)' | (?P<bare>[^\s,;:#()\[\]{}]+) ) \s* :
+    r"""(?P<blank> \s+ | \#.* )
+      | (?P<mark> [,;] (?:\s*+[,;])? )
+      | (?: "(?P<quoted>(?:[^"\\\n]|\\.)*+)" | '(?P<single>[^'\n]*)' | (?P<bare>[^\s,;:#()\[\]{}]+) ) \s* :
       | (?: (?P<turn>max|min) \s* )? (?P<open>[(\[{])
       | (?P<close>[)\]}])
       | (?P<word> [^\s,;#()\[\]{}]+ )""",
@@ -104,13 +106,20 @@ def _parse(text: str) -> Any:
 
     top: dict[Any, Any] = {}
     brackets = [(top, _letters(), "", 0)]  # each open one's children, default names, closer and place
+    marks: dict[int, str] = {}  # what parts the moves of the bracket at each depth
     name = None
     for token in _TOKEN.finditer(text):
         children, letters, closer, _ = brackets[-1]
         if token.lastgroup in ("quoted", "single", "bare") and name is None:
-            name = token[token.lastgroup]
+            name = token[token.lastgroup] if token["quoted"] is None else _unescaped(token["quoted"])
         elif token["close"] and token["close"] == closer and name is None and children:
+            marks.pop(len(brackets), None)
             brackets.pop()
+        elif token["mark"]:
+            if len(token["mark"]) > 1:
+                raise fail("a score is missing between two commas", token.start())
+            if marks.setdefault(len(brackets), token["mark"]) != token["mark"]:
+                raise fail("this node has both commas and semicolons; decimals take a point", token.start())
         elif token["open"] or token["word"]:
             letter = next(letters)
             name = letter if name is None else name
@@ -132,6 +141,13 @@ def _parse(text: str) -> Any:
     if not top or name is not None:
         raise fail("expected a tree such as [[3, 12], [2, 4]]", len(text.rstrip()))
     return next(iter(top.values()))
+
+
+def _unescaped(name: str) -> str:
+    """JSON's writers spell é as \\u00e9."""
+    with suppress(ValueError):
+        return str(json.loads(f'"{name}"')) if "\\" in name else name
+    return name
 
 
 def _score(word: str) -> int | float | None:

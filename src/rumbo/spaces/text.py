@@ -10,6 +10,7 @@ from rumbo.core.errors import FormatError
 FilePath = str | PathLike[str]
 
 MAX_BYTES = 1 << 30
+MAX_NUMBER = 1e290  # of the costs and estimates in a file, so that no sum of them overflows
 _BLOCK = 1 << 24
 
 
@@ -24,7 +25,8 @@ def read_bytes(path: FilePath, limit: int = MAX_BYTES) -> bytes:
 
     too_large = FormatError(f"the file holds more than {limit:,} bytes, which is the limit", path)
     packed = os.fspath(path).lower().endswith(".gz")
-    blocks, size = [], 0
+    blocks: list[bytes] = []
+    size = 0
     try:
         stored = os.path.getsize(path)
         if stored > limit:

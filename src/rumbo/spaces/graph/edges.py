@@ -12,6 +12,7 @@ from typing import Any
 from rumbo.core.errors import ProblemError, brief
 from rumbo.spaces.graph.buffers import Numbers
 from rumbo.spaces.graph.names import ListedNames, Names
+from rumbo.spaces.text import MAX_NUMBER
 
 MAX_NODES = MAX_EDGES = 500_000_000  # twice as many arcs still have 32-bit numbers
 MAX_TOTAL = 1 << 58  # integer costs that add up to more stay Python's own, and are never compiled
@@ -75,7 +76,7 @@ def check_size(nodes: int, edges: int) -> None:
 
 
 def checked_costs(costs: Sequence[Any], complain: Complaint) -> Sequence[Any]:
-    """The costs as Python's own numbers, none of them negative or NaN."""
+    """The costs as Python's own numbers, none of them negative, NaN or huge."""
     if not set(map(type, costs)) <= {int, float}:
         costs = [cost.item() if hasattr(cost, "item") else cost for cost in costs]
         for at, cost in enumerate(costs):
@@ -88,6 +89,8 @@ def checked_costs(costs: Sequence[Any], complain: Complaint) -> Sequence[Any]:
             raise complain(at, "has the cost NaN, which is not a number")
         if cost < 0:
             raise complain(at, f"has the negative cost {brief(cost)}; costs must be 0 or more")
+        if MAX_NUMBER < cost < math.inf:
+            raise complain(at, f"has a cost above {MAX_NUMBER}, which is the limit")
     return costs
 
 

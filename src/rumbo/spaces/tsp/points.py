@@ -42,7 +42,10 @@ def find_header(lines: list[str]) -> tuple[int, str | None, list[str]] | None:
     """The line that names the coordinates: its index, its separator, and its names in lower case."""
     for at, line in islice(((at, line) for at, line in enumerate(lines) if line.strip()), _TITLE_ROWS):
         separator = _separator(line)
-        names = [cell.lower() for cell in _cells(line.lstrip("#"), separator)]
+        try:
+            names = [cell.lower() for cell in _cells(line.lstrip("#"), separator)]
+        except csv.Error:
+            continue
         if _axes(names, _PLANE) or _axes(names, _GLOBE):
             return at, separator, names
     return None
@@ -53,14 +56,21 @@ def read_points(text: str, path: FilePath) -> Cities:
     lines = text.split("\n")
     above, separator, header = find_header(lines) or (-1, None, [])
     points: dict[Any, Point] = {}
+    marks: set[str] = set()
     for line, row in enumerate(lines[above + 1 :], above + 2):
         if not row.strip(' \t,;|"') or _REMARK.fullmatch(row.strip()):
             continue
-        if not header:
-            separator = _separator(row)
-            header = ["name", "x", "y"][-3 if len(_cells(row, separator)) > 2 else -2 :]
         try:
-            name, point = _city(_cells(row, separator), header, separator)
+            if not header:
+                separator = _separator(row)
+                header = ["name", "x", "y"][-3 if len(_cells(row, separator)) > 2 else -2 :]
+            name, written = _city(_cells(row, separator), header)
+            point = tuple(number(cell.replace(",", ".") if separator == ";" else cell) for cell in written)
+            marks.update(mark for cell in written for mark in ".," if mark in cell)
+            if len(marks) > 1:
+                raise ValueError("the numbers have both points and commas: write no mark for thousands")
+            if not _axes(header, _PLANE) and abs(point[1]) > 90:
+                raise ValueError(f"the latitude {point[1]} is not between -90 and 90")
             name = len(points) + 1 if name is None else name
             if name in points:
                 raise ValueError(f"the city {brief(name)} is given twice")
@@ -79,17 +89,16 @@ def read_points(text: str, path: FilePath) -> Cities:
     return _cities(points, on_globe=not _axes(header, _PLANE))
 
 
-def _city(cells: list[str], header: list[str], separator: str | None) -> tuple[Any, Point]:
+def _city(cells: list[str], header: list[str]) -> tuple[Any, list[str]]:
+    """Its name, if it has one, and the cells with its coordinates."""
     if len(cells) > len(header):
         raise ValueError(f"expected {len(header)} values ({', '.join(header)}), not {len(cells)}")
     cells += [""] * (len(header) - len(cells))
-    plane = _axes(header, (*_PLANE, {"z"})) or _axes(header, _PLANE)
-    axes = plane or _axes(header, _GLOBE)
-    point = tuple(number(cells[at].replace(",", ".") if separator == ";" else cells[at]) for at in axes)
-    if not plane and abs(point[1]) > 90:
-        raise ValueError(f"the latitude {point[1]} is not between -90 and 90")
+    axes = _axes(header, (*_PLANE, {"z"})) or _axes(header, _PLANE) or _axes(header, _GLOBE)
+    if lacking := [header[at] for at in axes if not cells[at]]:
+        raise ValueError(f"this row gives no {lacking[0]}")
     named = [header.index(name) for name in _NAMES if name in header] + [0] * (0 not in axes)
-    return cells[named[0]] or None if named else None, point
+    return cells[named[0]] or None if named else None, [cells[at] for at in axes]
 
 
 def _separator(line: str) -> str | None:

@@ -9,7 +9,7 @@ from rumbo.core.errors import FormatError, brief
 from rumbo.spaces.text import FilePath
 from rumbo.spaces.tsp.cities import MOST_CITIES, TOO_MANY, Cities, Point, matrix, number
 
-_KEYWORD = re.compile(r"\s*([A-Za-z][A-Za-z_]*)\s*(:?)\s*(.*?)\s*")
+_KEYWORD = re.compile(r"([A-Za-z][A-Za-z_]*)\s*(:?)\s*(.*)")
 _SIGN = re.compile(r"(?im)^[ \t]*(NODE_COORD_SECTION|EDGE_WEIGHT_(TYPE|SECTION)|DIMENSION[ \t]*:)")
 
 
@@ -60,7 +60,7 @@ class Tsplib:
         self.sections: dict[str, list[tuple[int, str]]] = {}
         rows = None
         for line, row in enumerate(text.split("\n"), 1):
-            match = _KEYWORD.fullmatch(row)
+            match = _KEYWORD.fullmatch(row.strip())
             word = match[1].upper() if match else ""
             if word == "EOF":
                 break

@@ -8,6 +8,7 @@ from rumbo.core.bits import wrapping_add, wrapping_mul
 from rumbo.core.engine import compiled_engine
 from rumbo.core.parts import Part
 from rumbo.spaces.graph.words import digits_value, float_bits, leading_digits, word_at
+from rumbo.spaces.text import MAX_NUMBER
 
 POINT = ord(".")
 _MOST_DIGITS = 18  # of a 64-bit integer
@@ -69,7 +70,7 @@ class Decimals(Part):
         return (whole + (2 * error + five) // (2 * five)) * (near / whole)
 
     def finished(self, content: bytes) -> Any:
-        """All the costs, or None if one is not a finite number, 0 or more, that a float holds."""
+        """All the costs, or None if one is no number, or is negative or too large."""
         values, fractions = np.asarray(self.values.view()), self.fractions
         for at, start, end in np.asarray(self.hard.view()).reshape(-1, 3).tolist():
             try:
@@ -77,6 +78,6 @@ class Decimals(Part):
             except ValueError:
                 return None
             fractions = fractions or not content[start:end].lstrip(b"+-").isdigit()
-        if not (values.min(initial=0) >= 0 and values.max(initial=0) < (np.inf if fractions else _EXACT)):
+        if not (values.min(initial=0) >= 0 and values.max(initial=0) < (MAX_NUMBER if fractions else _EXACT)):
             return None
         return values if fractions else values.astype(np.int64)

@@ -78,7 +78,7 @@ class _File:
             values = [
                 int(f) if f.isdigit() and len(f) < 99 else as_number(f.decode("latin-1")) for f in fields[1:]
             ]
-            if fields[0] != letter or len(values) != 3 or str in map(type, values):
+            if fields[0] != letter or len(values) != 3 or not set(map(type, values)) <= {int, float}:
                 message = f"expected '{self.form}', not {brief(line.decode(errors='replace'))}"
                 raise FormatError(message, self.path, number)
             yield number, *values  # type: ignore[misc]
@@ -136,7 +136,7 @@ def _coordinates(file: _File, nodes: int) -> tuple[Numbers, Numbers]:
     xs, ys, seen = zeros("d", nodes), zeros("d", nodes), bytearray(nodes)
     for line, name, x, y in file.lines():
         node = file.node(name, nodes, line)
-        if seen[node] or not abs(x) + abs(y) < 1e100:
+        if seen[node] or not (abs(x) < 1e100 and abs(y) < 1e100):
             raise FormatError(f"node {name} needs one position, of finite numbers", file.path, line)
         xs[node], ys[node], seen[node] = x, y, 1
     return xs, ys

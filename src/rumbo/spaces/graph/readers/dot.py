@@ -21,20 +21,25 @@ _parser_lock = threading.Lock()  # Graphviz's parser has global state
 def read(path: FilePath, options: Options) -> Edges:
     text = read_text(path, MAX_BYTES)
     graph = _parse(text, path)
-    node_defaults, edge_defaults = (_given(defaults) for defaults in (graph.node_attr, graph.edge_attr))
-    node_defaults.pop("label", None)  # "\N", which stands for the node's name
-    records = Records({str(node): node_defaults | _given(node.attr) for node in graph.nodes_iter()})
+    try:
+        records = Records({str(node): _given(node.attr) for node in graph.nodes_iter()})
+    except TypeError:
+        raise FormatError("Graphviz drops a node's name if it is empty or begins with %", path) from None
     for edge in graph.out_edges_iter():
-        records.add(str(edge[0]), str(edge[1]), edge_defaults | _given(edge.attr))
+        records.add(str(edge[0]), str(edge[1]), _given(edge.attr))
     tails, heads = records.tails, records.heads
     complain = edge_complaint(tails, heads, path, lambda at: first_line_with(text, tails[at], heads[at]))
     edges = records.edges(records.cost_attribute(options.weight), complain)
     edges.directed = graph.is_directed()
+    if any("dir" in attributes for attributes in records.attributes):
+        edges.notes.append("dir= changes only the drawing, and is not followed")
     return edges
 
 
 def _given(attributes: Any) -> dict[str, str]:
-    return {name: value.strip() for name, value in attributes.items() if value}
+    """With the defaults that held where it was written. The label \\N stands for a node's own name."""
+    attributes.encoding = "utf-8"  # as the text was handed over, whatever its charset= says
+    return {name: value.strip() for name, value in attributes.to_dict().items() if value not in ("", "\\N")}
 
 
 def _parse(text: str, path: FilePath) -> Any:

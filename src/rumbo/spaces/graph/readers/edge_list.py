@@ -11,15 +11,14 @@ from rumbo.core.errors import FormatError, brief
 from rumbo.spaces.graph.columns import COUNT_STEPS
 from rumbo.spaces.graph.edges import Complaint, Edges, number_edges
 from rumbo.spaces.graph.readers import COMPILED_BYTES, Options, dimacs
-from rumbo.spaces.graph.readers.layout import Layout, find_layout, read_rows
+from rumbo.spaces.graph.readers.layout import THOUSANDS, Layout, find_layout, read_rows
 from rumbo.spaces.graph.records import Records, as_number, edge_complaint
 from rumbo.spaces.text import FilePath, decode, read_bytes
 
 _HEAD_BYTES = 1 << 18  # the layout is judged from so much
-_WITH_DICTIONARY = re.compile(r"\s*([^\s#{]+)\s+([^\s{]+)\s+(\{.*\})\s*")
+_WITH_DICTIONARY = re.compile(r"\s*([^\s#{]+)\s+([^\s{]+)\s+(\{.*?\})\s*(?:#[^}]*)?")
 _DIMACS_HEADER = re.compile(r"p sp \d+ \d+\s*")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+(e[-+]?\d+)?", re.IGNORECASE)
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
 def read(path: FilePath, options: Options) -> Edges:
@@ -96,7 +95,7 @@ def _lookalikes(names: Iterable[str]) -> list[str]:
     """A note on the first two names that were probably meant to be one."""
     seen: dict[str, str] = {}
     for name in names:
-        first = seen.setdefault(normalize("NFKC", name).casefold().strip(), name)
+        first = seen.setdefault(normalize("NFKC", name).casefold().strip().removesuffix("."), name)
         if first != name and len(name) > 1:
             return [f"{first[:40]!a} and {name[:40]!a} are different nodes"]
     return []
@@ -117,7 +116,7 @@ def _numbers(written: list[str], complain: Complaint) -> list[Any]:
     commas = [at for at, cost in enumerate(written) if _DECIMAL_COMMA.fullmatch(cost)]
     if not commas:
         return costs
-    if all(_THOUSANDS.fullmatch(written[at]) for at in commas) or any("." in cost for cost in written):
+    if all(THOUSANDS.fullmatch(written[at]) for at in commas) or any("." in cost for cost in written):
         raise complain(
             commas[0],
             f"has the cost {brief(written[commas[0]])}, whose comma may mark decimals or thousands. "

@@ -1,16 +1,18 @@
 """A whole exercise in TOML: edges, heuristic values or positions, start and goals."""
 
+import math
 import re
 import tomllib
 from collections.abc import Iterator
 from typing import Any
+from unicodedata import normalize
 
 from rumbo.core.errors import FormatError, ProblemError, brief
 from rumbo.spaces.graph.convert import split_edges
 from rumbo.spaces.graph.edges import Edges, Exercise, number_edges, pack_coordinates
 from rumbo.spaces.graph.readers import Options
 from rumbo.spaces.graph.records import edge_complaint, first_line_with
-from rumbo.spaces.text import FilePath, read_text
+from rumbo.spaces.text import MAX_NUMBER, FilePath, read_text
 
 MAX_BYTES = 16 << 20
 
@@ -40,7 +42,7 @@ def read(path: FilePath, options: Options) -> Edges:
 class _Sheet:
     def __init__(self, path: FilePath):
         self.path = path
-        self.text = read_text(path, MAX_BYTES)
+        self.text = normalize("NFC", read_text(path, MAX_BYTES))  # an accent may be typed in two ways
         try:
             self.values = tomllib.loads(self.text)
         except (ValueError, RecursionError) as error:
@@ -139,6 +141,8 @@ class _Sheet:
             if type(estimate) not in (int, float) or not estimate >= 0:
                 message = f"the heuristic of {brief(node)} must be a number, 0 or more, not {brief(estimate)}"
                 raise self.error(message, "heuristic", node)
+            if MAX_NUMBER < estimate < math.inf:
+                raise self.error(f"the heuristic of {brief(node)} is above {MAX_NUMBER}", "heuristic", node)
         if heuristic and not goals:
             raise ProblemError("heuristic values need the goal that they estimate the cost to: add goal = …")
         if not weighted:  # the values estimate costs that are no longer there

@@ -9,6 +9,8 @@ from rumbo.spaces.graph.readers import Options
 from rumbo.spaces.graph.records import Records, edge_complaint
 from rumbo.spaces.text import FilePath, read_bytes
 
+_DIRECTED = {"directed": True, "true": True, "1": True, "undirected": False, "false": False, "0": False}
+
 
 def read(path: FilePath, options: Options) -> Edges:
     document = _Document(path)
@@ -20,7 +22,7 @@ def read(path: FilePath, options: Options) -> Edges:
             lines.append(lines[edge])
     complain = edge_complaint(records.tails, records.heads, path, lines.__getitem__)
     edges = records.edges(records.cost_attribute(options.weight), complain)
-    edges.directed = any(one_way) if one_way else document.directed
+    edges.directed = any(one_way) if one_way else document.directed[0]
     return edges
 
 
@@ -30,7 +32,8 @@ class _Document:
         self.records = Records()
         self.lines: list[int] = []
         self.one_way: list[bool] = []
-        self.directed = True
+        self.directed = [True]  # the default of the whole file, and then of each open graph
+        self.namespace = ""
         self.keys: dict[str, str] = {}  # the attribute that each key stands for
         self.key: dict[str, str] = {}  # the key being declared
         self.defaults: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
@@ -66,23 +69,27 @@ class _Document:
     def refuse_entity(self, name: str, *_: Any) -> None:
         raise self.error(f"the file declares the XML entity {brief(name)}, and entities are not expanded")
 
-    def open_root(self, tag: str, _: dict[str, str]) -> None:
-        if _local(tag) != "graphml":
-            raise self.error(f"this is not GraphML: it begins with {brief(_local(tag))}")
+    def open_root(self, tag: str, given: dict[str, str]) -> None:
+        self.namespace, _, name = tag.rpartition(" ")
+        if name != "graphml":
+            raise self.error(f"this is not GraphML: it begins with {brief(name)}")
         self.parser.StartElementHandler = self.open
+
+    def own_name(self, tag: str) -> str:
+        """Empty for the elements that other programs add, in namespaces of their own."""
+        namespace, _, name = tag.rpartition(" ")
+        return name if namespace in (self.namespace, "") else ""
 
     def open(self, tag: str, given: dict[str, str]) -> None:
         self.text.clear()
-        match _local(tag):
+        match self.own_name(tag):
             case "data":
                 self.field = self.keys.get(given["key"], given["key"])
             case "edge":
                 self.owners.append(dict(self.defaults["edge"]))
                 self.records.add(given["source"], given["target"], self.owners[-1])
                 self.lines.append(self.parser.CurrentLineNumber)
-                self.one_way.append(
-                    given["directed"] in ("true", "1") if "directed" in given else self.directed
-                )
+                self.one_way.append(self.is_directed(given.get("directed")))
             case "node":
                 self.owners.append(dict(self.defaults["node"]))
                 self.records.nodes[given["id"]] = self.owners[-1]
@@ -90,26 +97,32 @@ class _Document:
                 self.key = given
                 self.keys[given["id"]] = given.get("attr.name", given["id"])
             case "graph":
+                self.directed.append(self.is_directed(given.get("edgedefault")))
                 if not self.owners:
                     self.graphs += 1
-                    self.directed = given.get("edgedefault", "").lower() != "undirected"
+                    self.directed[0] = self.directed[-1]
                 if self.graphs > 1:
                     raise self.error("the file holds a second graph; keep one graph a file")
                 self.owners.append({})
             case "hyperedge":
                 raise self.error("a hyperedge has no meaning as a step of a path")
 
+    def is_directed(self, word: str | None) -> bool:
+        directed = _DIRECTED.get(word.strip().lower()) if word else self.directed[-1]
+        if directed is None:
+            raise self.error(f"{brief(word)} says neither directed nor undirected")
+        return directed
+
     def close(self, tag: str) -> None:
-        match _local(tag):
+        match self.own_name(tag):
             case "data" if self.owners:
                 self.owners[-1][self.field] = "".join(self.text).strip()
-            case "edge" | "node" | "graph":
+            case "edge" | "node":
                 self.owners.pop()
+            case "graph":
+                self.owners.pop()
+                self.directed.pop()
             case "default" if self.key:
                 for kind, defaults in self.defaults.items():
                     if self.key.get("for", "all") in (kind, "all"):
                         defaults[self.keys[self.key["id"]]] = "".join(self.text).strip()
-
-
-def _local(tag: str) -> str:
-    return tag.rpartition(" ")[2]

@@ -18,10 +18,12 @@ Row = tuple[int, list[str]]  # a line's number, and its cells
 
 MAX_LINE = 100_000
 MAX_COLUMNS = 1000
+THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 _SEPARATORS = "\t;,|"
 _MOST_TITLES = 10
 _REMARK = re.compile(r"[ \t]*[#%]([ \t#%]|$)")  # "#tag,#other" is an edge
+_LAST_REMARK = re.compile(r'("[^"]*")| #(?: .*|$)')  # but not between quotes
 _ENDS = (
     (
         "source|src|from|origin|orig|start|tail|origen|desde",
@@ -53,8 +55,8 @@ class Layout:
 def read_rows(lines: Iterable[str], separator: str, path: FilePath, first_line: int = 1) -> Iterator[Row]:
     """The rows that hold anything, without comments and without the spaces around each cell."""
     if separator == " ":
-        lines = (line.replace("\t", " ").strip() for line in lines)
-        lines = ("" if line.startswith(("#", "%")) else line for line in lines)
+        lines = (line.replace("\t", " ").strip(" \xa0") for line in lines)
+        lines = map(_without_remark, lines)
     else:
         lines = ("" if _REMARK.match(line) else line for line in lines)
     reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
@@ -69,6 +71,12 @@ def read_rows(lines: Iterable[str], separator: str, path: FilePath, first_line: 
             line = first_line + reader.line_num
     except csv.Error as error:
         raise FormatError(f"the line is malformed: {error}", path, line) from None
+
+
+def _without_remark(line: str) -> str:
+    if line.startswith(("#", "%")):
+        return ""
+    return _LAST_REMARK.sub(r"\1", line).rstrip(" ") if " #" in line else line
 
 
 def find_layout(lines: list[str], path: FilePath, options: Options) -> Layout:
@@ -112,7 +120,21 @@ def find_layout(lines: list[str], path: FilePath, options: Options) -> Layout:
     for at in others:
         if words(names[at]) == "type" and set(map(str.lower, values[at])) <= {"directed", "undirected"}:
             layout.direction = at
+    if separator == ";" and layout.cost is not None:
+        _refuse_thousands(values[layout.cost], rows, path)
     return layout
+
+
+def _refuse_thousands(costs: list[str], rows: list[Row], path: FilePath) -> None:
+    """Sheets that are saved with semicolons write 900 and 1.400, where the second is the larger."""
+    pointed = [at for at, cost in enumerate(costs) if "." in cost]
+    if pointed and any(map(str.isdecimal, costs)) and all(THOUSANDS.fullmatch(costs[at]) for at in pointed):
+        raise FormatError(
+            f"the point in the cost {costs[pointed[0]]} may mark decimals or thousands. "
+            "Write no mark for thousands, or give every cost a decimal point",
+            path,
+            rows[pointed[0]][0],
+        )
 
 
 def _sample(lines: list[str], separator: str, path: FilePath) -> list[Row]:

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from rumbo.core.errors import FormatError, brief
+from rumbo.core.errors import FormatError, ProblemError, brief
 from rumbo.spaces.graph.edges import Edges
 from rumbo.spaces.graph.readers import Options
 from rumbo.spaces.graph.records import Records, edge_complaint
@@ -29,7 +29,7 @@ def read(path: FilePath, options: Options) -> Edges:
         try:
             ends = _ends(link, options)
             records.add(_name(link.pop(ends[0])), _name(link.pop(ends[1])), link)
-        except (KeyError, TypeError, AttributeError):
+        except (KeyError, TypeError, AttributeError, RecursionError):
             message = f"edge {at + 1} needs a source and a target, each a string, number or list"
             raise FormatError(message, path, _line_of_item(text, key, at)) from None
     by_name = bool(links) and isinstance(records.tails[0], str)
@@ -38,7 +38,7 @@ def read(path: FilePath, options: Options) -> Edges:
             attributes = node if isinstance(node, dict) else {"id": node}
             name = attributes.get("id", attributes.get("name", at) if by_name else at)
             records.nodes[_name(name)] = attributes
-        except TypeError:
+        except (TypeError, RecursionError):
             message = f"the id of node {at + 1} must be a string, number or list"
             raise FormatError(message, path, _line_of_item(text, "nodes", at)) from None
     _follow_positions(records)
@@ -64,7 +64,7 @@ def _ends(link: dict[str, Any], options: Options) -> tuple[Any, Any]:
 
 
 def _name(value: Any) -> Any:
-    if value is None or isinstance(value, dict):
+    if value is None or isinstance(value, dict | bool) or value != value:
         raise TypeError
     return tuple(map(_name, value)) if isinstance(value, list) else value
 
@@ -75,6 +75,11 @@ def _follow_positions(records: Records) -> None:
     if all(isinstance(node, str) for node in nodes) and all(
         type(end) is int and 0 <= end < len(nodes) for ends in (records.tails, records.heads) for end in ends
     ):
+        ends = {*records.tails, *records.heads}
+        if all(str(end) in records.nodes for end in ends) and any(nodes[end] != str(end) for end in ends):
+            raise ProblemError(
+                "the edges' ends may be ids, or places in the list of nodes: write them in quotes, as the ids are"
+            )
         records.tails = [nodes[end] for end in records.tails]
         records.heads = [nodes[end] for end in records.heads]
 

@@ -42,8 +42,9 @@ def scan_triples(content: bytes, start: int, letter: str) -> Any:
 
 
 def scan_edges(content: bytes, layout: Layout, path: FilePath) -> Edges | None:
-    if not content.isascii():
-        decode(content, path)
+    # Decoding refuses what is not UTF-8. A no-break space may be a line's margin.
+    if not content.isascii() and "\xa0" in decode(content, path) and layout.separator == " ":
+        return None
     above = re.match(rb"(?:\xef\xbb\xbf)?(?:[^\r\n]*+(?:\r\n?+|\n)){%d}" % (layout.first_line - 1), content)
     if above is None:
         return None
@@ -215,7 +216,8 @@ class _EdgeScanner(_Scanner):
         else:
             self.skip_to_stop()
             self.end = self.at
-            if self.separator == SPACE and self.start == self.end:
+            # Nothing, or the lone "#" that begins a remark.
+            if self.separator == SPACE and self.end - self.start == int(self.text[self.start] == HASH):
                 return False
         while self.end > self.start and (self.text[self.end - 1] == SPACE or self.text[self.end - 1] == TAB):
             self.end -= 1

@@ -15,7 +15,7 @@ def read_npy(path: FilePath, legend: Legend) -> Terrain:
     try:
         # Mapped, so that a header that promises more than the file holds allocates nothing.
         cells = np.asarray(np.lib.format.open_memmap(path, mode="r"))
-    except (OSError, ValueError, EOFError, OverflowError) as error:
+    except Exception as error:  # NumPy parses the header as Python, and lets each parser's own error through
         raise FormatError(f"this is no whole .npy file of numbers: {error}", path) from None
     try:
         terrain = from_walls(cells) if cells.dtype.kind == "b" else from_costs(cells)

@@ -1,6 +1,7 @@
 """The .scen format of the Moving AI benchmarks."""
 
 import math
+import os
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
@@ -28,7 +29,7 @@ class Scenario:
         """The map's file, in the folder that has the scenarios."""
         folder, name = Path(scenario_file).parent, PureWindowsPath(self.map).name
         for candidate in (folder / name, folder / f"{name}.gz"):
-            if candidate.is_file():
+            if os.path.isfile(candidate):  # which, unlike Path, takes any name
                 return candidate
         raise FormatError(f"its map {brief(name)} is not in the same folder", scenario_file)
 

@@ -24,7 +24,7 @@ from rumbo.spaces.grid.terrain import Terrain
 from rumbo.spaces.text import FilePath
 
 _SAMPLE = 1 << 16
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?inf(inity)?|nan", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(\d++\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?inf(inity)?|nan", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)(?!\d{3}\b)")  # but 1,234 may be thousands
 
 
