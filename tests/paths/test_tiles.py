@@ -1,11 +1,12 @@
 import random
-from itertools import pairwise, permutations
+from itertools import count, pairwise, permutations
 
 import pytest
 
 import rumbo
 from rumbo import ProblemError, search
 from rumbo.spaces import sliding_tiles
+from rumbo.spaces.tiles.moves import TileMoves
 
 
 def slides(board, columns):
@@ -83,3 +84,26 @@ def test_boards_as_text(text):
 def test_bad_boards(board, words):
     with pytest.raises(ProblemError, match=words):
         sliding_tiles(board)
+
+
+@pytest.mark.parametrize(("cells", "columns"), [(4, 2), (6, 3), (9, 3)])
+def test_no_cycle_is_shorter_than_the_girth(cells, columns):
+    def shortest_cycle(start):
+        walks = [(start, None)]
+        for length in count(1):
+            walks = [(b, a) for a, before in walks for b in slides(a, columns) if b != before]
+            if any(board == start for board, _ in walks):
+                return length
+
+    boards = [(*range(1, blank + 1), 0, *range(blank + 1, cells)) for blank in range(cells)]
+    assert min(map(shortest_cycle, boards)) == TileMoves.girth
+
+
+@pytest.mark.parametrize("compile", [False, True])
+def test_idastar_lists_the_loop_free_paths_and_no_others(compile):
+    start, goal = (1, 2, 0, 3, 4, 5), tuple(range(6))
+    plain = rumbo.Problem(start=start, goal=goal, successors=lambda board: slides(board, 3))
+    board = sliding_tiles(rows(start, 3), heuristic="manhattan")
+    expected = sorted(result.path for result in rumbo.solutions(plain, "museum", max_cost=26))
+    found = rumbo.solutions(board, "idastar", max_cost=26, compile=compile)
+    assert sorted(result.path for result in found) == expected and len(expected) > 5

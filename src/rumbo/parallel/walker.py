@@ -64,9 +64,9 @@ class Graft(Part):
         loop = self.loop
         loop.moves.resume(self.done)
         for at in range(length):
-            state = self.states[at]
+            state, g, h = self.states[at], self.costs[at], self.estimates[at]
             key = loop.space.key(state)
-            loop.line.push(state, key, self.costs[at], self.estimates[at], self.actions[at], self.done)
+            loop.line.push(state, key, g, h, self.actions[at], self.done, loop.may_recur(g, h))
         loop.moves.begin(self.states[length - 1])
         loop.started, loop.stage = len(loop.starts), TESTED
         return 0

@@ -6,7 +6,7 @@ from rumbo.core.engine import NEVER
 from rumbo.core.parts import Part
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
 from rumbo.paths.bounds import Bounds
-from rumbo.paths.line import Line, Seen
+from rumbo.paths.line import LeapingLine, Line, Seen
 from rumbo.paths.setup import Setup
 from rumbo.paths.trace import Recorder
 
@@ -23,7 +23,9 @@ class DepthFirstLoop(Part):
         self.has_threshold = has_threshold
         self.has_horizon = by_depth or bounds.depth_bounded
         self.moves = space.moves(engine, may_return=setup.prune == "none")
-        self.line = Line(setup, bounds)
+        self.knows_girth = has_threshold and self.moves.girth > 0
+        self.leaps = self.knows_girth and engine.compiled and self.moves.peeks
+        self.line: Any = LeapingLine(setup, bounds, self.moves) if self.leaps else Line(setup, bounds)
         self.seen = Seen(setup, by_cost or bounds.cost_bounded, self.has_horizon)
         self.starts = setup.start_column()
         self.no_action = 0 if engine.compiled else None
@@ -60,6 +62,8 @@ class DepthFirstLoop(Part):
                 if self.expanded == self.allowed:
                     return SPENT
                 self.open(state, g, h)
+                if self.leaps and line.can_leap():
+                    state, g, h = line.leap(state, g, h)
             # 3. Go down to its next successor that is worth it, and test that.
             if self.stage == OPEN:
                 for child, step, action in self.moves.rest(state):
@@ -79,7 +83,7 @@ class DepthFirstLoop(Part):
                         self.recorder.finished(len(line) - 1)
             # 4. With none left, backtrack.
             if self.stage == BARREN:
-                self.moves.resume(line.pop())
+                self.moves.resume(line.pop(self.may_recur(g, h)))
                 self.stage = OPEN
                 state, g, h = line.last()
         return RUNNING
@@ -112,10 +116,14 @@ class DepthFirstLoop(Part):
             self.recorder.views.add(len(line), len(line) - 1, child, g, child_h, action)
             self.recorder.queued(len(line), len(line) - 1, g + child_h, None)
             self.recorder.taken(len(line))
-        line.push(child, key, g, child_h, action, self.moves.cursor)
+        line.push(child, key, g, child_h, action, self.moves.cursor, self.may_recur(g, child_h))
         self.tested += 1
         self.stage = TESTED
         return True, child_h
+
+    def may_recur(self, g: Any, h: Any) -> bool:
+        """Whether a cycle can lead back to this node within the threshold. Of most nodes, none can."""
+        return not self.knows_girth or g + h + self.moves.girth <= self.threshold
 
     def refuse(self, child: Any, g: Any, h: Any, action: Any, why: str) -> bool:
         if self.tracing:

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from rumbo.core.bits import select
 from rumbo.core.parts import Part
 from rumbo.paths.bounds import Bounds
+from rumbo.paths.moves import Moves
 from rumbo.paths.setup import Setup
 from rumbo.paths.space import Route
 
@@ -72,11 +74,11 @@ class Line(Steps):
     def holds(self, key: Any) -> bool:
         return self.prunes and key in self.keys
 
-    def push(self, state: Any, key: Any, g: Any, h: Any, action: Any, cursor: Any) -> None:
-        """`cursor` is the parent's, which `pop` gives back."""
+    def push(self, state: Any, key: Any, g: Any, h: Any, action: Any, cursor: Any, recurs: bool) -> None:
+        """`cursor` is the parent's, which `pop` gives back. Unless the state `recurs`, its key is not held."""
         self.append(state, g, h, action)
         self.cursors[self.size] = cursor
-        if self.prunes:
+        if self.prunes and recurs:
             self.keys.push(key)
         if self.informed and h < self.lowest_estimate:
             self.lowest_estimate, self.shared, self.undone.size = h, self.size, 0
@@ -85,13 +87,13 @@ class Line(Steps):
         super().lengthen()
         self.cursors.append(0)
 
-    def pop(self) -> Any:
+    def pop(self, recurs: bool) -> Any:
         if self.informed and self.size == self.shared:
             self.shared -= 1
             state, g, h = self.last()
             self.undone.append(state, g, h, self.actions[self.shared] if self.has_actions else 0)
         self.size -= 1
-        if self.prunes:
+        if self.prunes and recurs:
             self.keys.pop()
         return self.cursors[self.size + 1]
 
@@ -103,6 +105,51 @@ class Line(Steps):
         halves = zip(self.fields(self.shared), self.undone.fields(len(self.undone)), strict=True)
         states, actions, costs, estimates = (first + last[::-1] for first, last in halves)
         return Route(states, actions[1:], costs, estimates) if states else None
+
+
+class LeapingLine(Line):
+    """Leaves a node without moves, and each ancestor that has none left, in one step and without a branch.
+
+    Whether to backtrack is a toss-up for the processor, and its wrong guesses took a quarter of IDA*'s time.
+    """
+
+    def __init__(self, setup: Setup, bounds: Bounds, moves: Moves):
+        super().__init__(setup, bounds)
+        self.moves = moves
+        self.fallbacks = setup.engine.column("i8", 1)  # `fallback`, for each length of the line
+        self.fallback = 0  # the line's length up to the last ancestor with moves left
+        self.held = 0  # no key is held beyond this length
+
+    def push(self, state: Any, key: Any, g: Any, h: Any, action: Any, cursor: Any, recurs: bool) -> None:
+        self.fallback = select(self.moves.any_left(cursor), self.size, self.fallback)
+        super().push(state, key, g, h, action, cursor, recurs)
+        self.fallbacks[self.size] = self.fallback
+        if recurs:
+            self.held = self.size
+
+    def lengthen(self) -> None:
+        super().lengthen()
+        self.fallbacks.append(0)
+
+    def pop(self, recurs: bool) -> Any:
+        cursor = super().pop(recurs)
+        self.fallback, self.held = self.fallbacks[self.size], min(self.held, self.size)
+        return cursor
+
+    def can_leap(self) -> bool:
+        """Whether the steps past the fallback can go without a `pop` each."""
+        return self.fallback > self.shared and self.fallback > self.held
+
+    def leap(self, state: Any, g: Any, h: Any) -> tuple[Any, Any, Any]:
+        """Given the last node, which has just been opened: the one to draw from next."""
+        stays, back = self.moves.any_left(self.moves.cursor), self.fallback
+        self.moves.resume(select(stays, self.moves.cursor, self.cursors[back + 1]))
+        self.size, self.fallback = select(stays, self.size, back), select(stays, back, self.fallbacks[back])
+        return (
+            select(stays, state, self.states[back - 1]),
+            select(stays, g, self.costs[back - 1]),
+            select(stays, h, self.estimates[back - 1]),
+        )
 
 
 class Seen(Part):

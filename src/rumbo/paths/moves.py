@@ -12,6 +12,8 @@ class Moves(Part):
     """Draws the successors of the state last opened. `cursor` is all that it needs to come back to one."""
 
     cursor: Any = None
+    girth = 0  # no cycle of these moves costs less
+    peeks = False  # there is an `any_left`
 
     def begin(self, start: Any) -> None:
         """The next state to be opened is a start, and not the successor last drawn."""
@@ -22,6 +24,10 @@ class Moves(Part):
 
     def rest(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
         """Yield the edges not yet drawn. The loop may stop, and come back for more."""
+        raise NotImplementedError
+
+    def any_left(self, cursor: Any) -> bool:
+        """Whether `rest` would yield anything from this cursor."""
         raise NotImplementedError
 
     def resume(self, cursor: Any) -> None:

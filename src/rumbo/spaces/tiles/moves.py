@@ -21,8 +21,11 @@ class TileMoves(Moves):
     Each step waits for the one before, so what counts is how few loads lie between them.
     """
 
+    girth = 12  # three times round a square; where cycles are pruned, a step back is never drawn
+
     def __init__(self, space: "TileSpace", engine: Engine, may_return: bool):
         self.space = space
+        self.peeks = space.heuristic.local  # else most moves are drawn only to be refused
         self.cursor = 0
         self.side = 0  # 4 * blank + way, of the move last drawn; past those, the same for a start
         sides = range(len(space.neighbours))
@@ -60,9 +63,12 @@ class TileMoves(Moves):
         self.cursor ^= rising
         return select(rising != 0, space.heuristic.least_rise, 0)
 
+    def any_left(self, cursor: Any) -> bool:
+        return cursor & 15 != 0
+
     def rest(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
         packing = self.space.packing
-        while self.cursor & 15:
+        while self.any_left(self.cursor):
             blank, way = self.cursor >> _BLANK, trailing_zeros(self.cursor)
             cell = self.cursor >> 8 >> 8 * way & 31
             tile = packing.tile(state, cell)
