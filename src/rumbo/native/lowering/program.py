@@ -9,11 +9,12 @@ from rumbo.core.errors import CompileError, brief
 from rumbo.native import loader
 from rumbo.native.lowering.calling import run
 from rumbo.native.lowering.emit import unit
-from rumbo.native.lowering.entries import STRIDE
-from rumbo.native.lowering.inference import collector_paused, infer
+from rumbo.native.lowering.entries import STRIDE, roles_of
+from rumbo.native.lowering.inference import collector_paused
 from rumbo.native.lowering.model.memory import Memory, bits_of, float_of, words_at
-from rumbo.native.lowering.packing.layout import MAX_WORDS, WORDS
+from rumbo.native.lowering.packing.layout import MAX_WORDS, WORDS, Layout
 from rumbo.native.lowering.primitives import indexed_as
+from rumbo.native.lowering.reuse import lowering_of
 from rumbo.native.lowering.roles import Entry, Number, Packed, Rows
 from rumbo.native.lowering.workspace import Workspace
 
@@ -31,15 +32,17 @@ class Program:
 
     def __init__(self, entries: Mapping[str, Entry]):
         self.entries = entries
-        self._round = infer(entries)
-        self._unit = self._round.unit
-        self._packed = [role for role in self._round.roles if isinstance(role, Packed)]
-        self._exports = [*self._round.exports, *dict.fromkeys(self._unit.indexers.values())]
-        self.source = self._unit.source(self._exports)
+        self._lowering = lowering = lowering_of(entries)
+        self._unit, self.source = lowering.unit, lowering.source
+        lowering.describe(roles := roles_of(entries))
+        self._packed = [role for role in roles if isinstance(role, Packed)]
 
     def load(self) -> "Program":
+        lowering = self._lowering
         try:
-            self._addresses = loader.load(self.source, self._exports)
+            self._addresses = lowering.addresses = lowering.addresses or loader.load(
+                self.source, lowering.exports
+            )
         except (SyntaxError, MemoryError):
             raise CompileError(
                 "cannot compile loops and branches that nest so deeply; simplify them"
@@ -165,6 +168,8 @@ class Program:
 
         The entry takes a state and gives rows that begin with one. Those in `also` are run on each state met.
         """
+        if self._lowering.sized and self._try_layouts(self._lowering.sized):
+            return
         [role], rows = self.entries[name].parameters, self.entries[name].result
         deadline, most_words, luck = time.perf_counter() + _WALK_SECONDS, 2 * role.words + 2, 1
         for walk in range(_WALKS if role.samples else 0):
@@ -189,11 +194,24 @@ class Program:
         for role in self._packed:
             role.layout.settle(self.workspace.slots)
         self._publish()
+        self._lowering.sized = [copy.copy(role.layout) for role in self._packed]
+
+    def _try_layouts(self, layouts: list[Layout]) -> bool:
+        """Take them if all the samples fit."""
+        own = [copy.copy(role.layout) for role in self._packed]
+        self._adopt(layouts)
+        if all(self.fits(role, sample) for role in self._packed for sample in role.samples):
+            return True
+        self._adopt(own)
+        return False
 
     def adopt_layouts(self, other: "Program") -> None:
         """Instead of `wander`, for a program that has the other's packed roles and more entries."""
-        for mine, theirs in zip(self._packed, other._packed, strict=True):
-            mine.layout.adopt(theirs.layout)
+        self._adopt([role.layout for role in other._packed])
+
+    def _adopt(self, layouts: list[Layout]) -> None:
+        for role, layout in zip(self._packed, layouts, strict=True):
+            role.layout.adopt(layout)
         self._publish()
 
     def _widen(self, workspace: Workspace | None = None) -> None:

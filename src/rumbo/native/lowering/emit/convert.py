@@ -97,7 +97,7 @@ def from_words(b: "Builder", kind: Kind, words: Sequence[Word]) -> Value:
     if kind is kinds.NEVER:
         b.throw(None, "compiled code read from a container that nothing was put in")
     if isinstance(kind, Static):
-        return b.captured.derive(kind, lambda: kind.value, literal=True)
+        return b.captured.derive(kind, lambda: kind.value, literal=True, fixed=True)
     if kind is kinds.INT and is_literal(words[0]):
         return b.captured.literal(int(words[0]))
     return Runtime(kind, words)

@@ -42,17 +42,43 @@ class Captured:
         self._kinds: dict[int, tuple[Any, Kind]] = {}
         self._derived: dict[Any, Known] = {}
         self.members: dict[type, list[Any]] = {}
-        self._classes_under: dict[str, set[type]] = {}
+        self.records: dict[str, set[type]] = {}  # the classes that dicts hold under each name
+        self._readings: dict[Any, tuple[Callable[[], Any], Any]] = {}  # of the outside, and their outcomes
         self.numbers: dict[int, int] = {}
 
-    def derive(self, key: Any, compute: Callable[[], Any], literal: bool = False) -> Known:
-        """The same `Known` in each round, so that its cells and its place in the data are the same too."""
+    def derive(
+        self, key: Any, compute: Callable[[], Any], literal: bool = False, fixed: bool = False
+    ) -> Known:
+        """The same `Known` in each round, so that its cells and its place in the data are the same too.
+
+        Unless it is `fixed` by the source alone, `compute` is run again before the lowering is used again.
+        """
         if key not in self._derived:
-            self._derived[key] = Known(compute(), literal)
+            try:
+                value = compute()
+            except Exception as error:
+                self._readings[key] = compute, type(error)
+                raise
+            self._derived[key] = Known(value, literal)
+            if not fixed:
+                self._readings[key] = compute, value
         return self._derived[key]
 
+    def read(self) -> list[Any]:
+        """All that was read from outside the functions."""
+        return [outcome for _, outcome in self._readings.values()]
+
+    def read_again(self) -> list[Any]:
+        def outcome(compute: Callable[[], Any]) -> Any:
+            try:
+                return compute()
+            except Exception as error:
+                return type(error)
+
+        return [outcome(compute) for compute, _ in self._readings.values()]
+
     def literal(self, value: Any) -> Known:
-        return self.derive((type(value), repr(value)), lambda: value, literal=True)
+        return self.derive((type(value), repr(value)), lambda: value, literal=True, fixed=True)
 
     def kind_of(self, value: Any) -> Kind:
         if id(value) not in self._kinds:
@@ -104,12 +130,12 @@ class Captured:
         by_identity = cls.__eq__ is object.__eq__ and cls not in self.guesses.by_value
         if (names := field_names(cls)) and not by_identity:
             return self._record(cls, names, values, site, depth)
-        is_function = hasattr(cls, "lives_in_frame") or (callable(first) and not _is_plain_class(cls))
+        is_function = hasattr(cls, "lives_in_frame") or (callable(first) and not is_plain_class(cls))
         if is_function or issubclass(cls, type | ModuleType):
             return kinds.join_all(map(kinds.Static, values), site)
         if issubclass(cls, numbers.Number):
             raise Unrepresentable(f"a {cls.__name__}; use integers or floats")
-        if not _is_plain_class(cls):
+        if not is_plain_class(cls):
             raise Unrepresentable(
                 f"an object of type {cls.__name__}; copy its data into lists, dicts or sets"
             )
@@ -165,13 +191,13 @@ class Captured:
 
     def note_under(self, key: Any, cls: type) -> None:
         """A dict often serves as a record, with a list under one name and a number under another."""
-        if type(key) is str and cls not in (classes := self._classes_under.setdefault(key, set())):
+        if type(key) is str and cls not in (classes := self.records.setdefault(key, set())):
             classes.add(cls)
             self._site.rounds.stale |= self._site[key].note == self._site.rounds.number
 
     def classes_under(self, key: str) -> set[type]:
         self._site[key].note = self._site.rounds.number
-        return self._classes_under.get(key, set())
+        return self.records.get(key, set())
 
     def _member(self, cls: type, values: Collection[Any]) -> Kind:
         listed = self.members.setdefault(cls, [])
@@ -230,11 +256,12 @@ def _plain_base(cls: type) -> type | None:
     return base if all(getattr(cls, name, None) is getattr(base, name, None) for name in reads) else None
 
 
-def _is_plain_class(cls: type) -> bool:
-    return cls is SimpleNamespace or all(
-        base.__flags__ & (_IMMUTABLE_TYPE | _HEAP_TYPE) == _HEAP_TYPE and base.__module__ != "_random"
-        for base in cls.__mro__[:-1]
-    )
+def is_plain_class(cls: type) -> bool:
+    return cls is SimpleNamespace or all(map(is_written_in_python, cls.__mro__[:-1]))
+
+
+def is_written_in_python(cls: type) -> bool:
+    return cls.__flags__ & (_IMMUTABLE_TYPE | _HEAP_TYPE) == _HEAP_TYPE and cls.__module__ != "_random"
 
 
 def is_buffer(value: Any) -> bool:

@@ -70,7 +70,7 @@ def _member_with_value(b: Builder, cls: Any, value: Value) -> Value:
 def _field_values(
     b: Builder, cls: Any, arguments: list[Value], keywords: dict[str, Value]
 ) -> dict[str, Value]:
-    signature = b.captured.derive((cls, "signature"), lambda: inspect.signature(cls)).value
+    signature = b.captured.derive((cls, "signature"), lambda: inspect.signature(cls), fixed=True).value
     try:
         values = dict(signature.bind(*arguments, **keywords).arguments)
     except TypeError as error:

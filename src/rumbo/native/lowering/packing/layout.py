@@ -1,5 +1,6 @@
 """How many bits each field of a packed value takes. It is data, so a wider layout needs no new compile."""
 
+import copy
 import math
 from typing import Any
 
@@ -53,6 +54,11 @@ class Layout:
         self.words = 1
         self.settled = False
         self._most_bits = self._spare_bits = 0
+
+    def __copy__(self) -> "Layout":
+        twin = Layout(self.slot)
+        vars(twin).update(vars(self), fields={path: copy.copy(field) for path, field in self.fields.items()})
+        return twin
 
     @property
     def varies(self) -> bool:

@@ -67,7 +67,7 @@ def constant_table(b: Builder, node: ast.expr) -> Known | None:
     if not isinstance(node, ast.List | ast.Set | ast.Dict):
         return None
     try:
-        known = b.captured.derive(node, lambda: ast.literal_eval(node))
+        known = b.captured.derive(node, lambda: ast.literal_eval(node), fixed=True)
         hash(
             tuple(known.value.values() if isinstance(node, ast.Dict) else known.value)
         )  # nor can its items change
@@ -245,7 +245,7 @@ def _call(b: Builder, node: ast.Call) -> Value:
 @_lowers(ast.Lambda)
 def make_closure(b: Builder, node: ast.Lambda | ast.FunctionDef) -> Known:
     frame, given = b.context.frame, node.args
-    known = b.captured.derive((b.site, frame), lambda: frames.Closure(define(node), frame))
+    known = b.captured.derive((b.site, frame), lambda: frames.Closure(define(node), frame), fixed=True)
     named = [*zip(reversed(given.posonlyargs + given.args), reversed(given.defaults), strict=False)]
     named += zip(given.kwonlyargs, given.kw_defaults, strict=True)  # type: ignore[arg-type]
     known.value.defaults = {name.arg: evaluate(b, default) for name, default in named if default}

@@ -113,7 +113,9 @@ def _outer(b: Builder, frame: Frame, name: str) -> Known:
         if name in free:
             cell = (function.__closure__ or ())[free.index(name)]
             return b.captured.derive(id(cell), lambda: cell.cell_contents)
-        space = function.__globals__ if name in function.__globals__ else vars(builtins)
-        return b.captured.derive((id(space), name), lambda: space[name], literal=frame.is_ours)
+        space, ours = function.__globals__, frame.is_ours
+        return b.captured.derive(
+            (id(space), name), lambda: (space if name in space else vars(builtins))[name], ours, fixed=ours
+        )
     except (KeyError, ValueError):
         b.throw(NameError)

@@ -218,10 +218,11 @@ def _function(b: Builder, node: ast.FunctionDef) -> None:
 
 @_lowers(ast.Import, ast.ImportFrom)
 def _import(b: Builder, node: ast.Import | ast.ImportFrom) -> None:
+    space = b.context.frame.function.__globals__
+
     def imported(alias: ast.alias) -> Any:
         if isinstance(node, ast.Import):
             return importlib.import_module(alias.name) if alias.asname else __import__(alias.name)
-        space = b.context.frame.function.__globals__
         return getattr(__import__(node.module or "", space, None, [alias.name], node.level), alias.name)
 
     for alias in node.names:

@@ -1,0 +1,124 @@
+"""The last few lowerings, which serve again for as long as nothing that they rest on has changed.
+
+Lowering takes 10 to 50 ms, which is longer than many a compiled search.
+"""
+
+import copy
+import threading
+from collections.abc import Mapping
+from typing import Any
+
+from rumbo.native.lowering.entries import roles_of
+from rumbo.native.lowering.inference import infer
+from rumbo.native.lowering.model import kinds
+from rumbo.native.lowering.model.captured import Captured, Guesses
+from rumbo.native.lowering.model.sites import Rounds, Site
+from rumbo.native.lowering.packing.layout import Layout
+from rumbo.native.lowering.roles import Entry, Packed, Rows
+from rumbo.native.lowering.snapshots import Snapshot, TooLarge
+
+_KEPT = 8
+_recent: dict[bytes, tuple["Lowering", Snapshot, Snapshot]] = {}
+_lock = threading.Lock()
+
+
+class Lowering:
+    """What inference found. It serves any entries of the same functions, with samples of the same kinds."""
+
+    def __init__(self, entries: Mapping[str, Entry]):
+        lowered = infer(entries)
+        self.unit = lowered.unit
+        self.exports = [*lowered.exports, *dict.fromkeys(self.unit.indexers.values())]
+        self.source = self.unit.source(self.exports)
+        self.addresses: dict[str, int] = {}
+        self.sized: list[Layout] = []  # of the packed roles, as the first random walks left them
+        self._findings = [
+            (role.kind, role.layout) if isinstance(role, Packed) else role.is_float for role in lowered.roles
+        ]
+
+    def describe(self, roles: list[Any]) -> None:
+        for role, found in zip(roles, self._findings, strict=True):
+            if isinstance(role, Packed):
+                role.kind, role.layout = found[0], copy.copy(found[1])
+            else:
+                role.is_float = found
+
+    def holds_functions(self) -> bool:
+        """In its states, which are then decoded to the very objects that were lowered."""
+        packed = (found[0] for found in self._findings if isinstance(found, tuple))
+        parts = (part for kind in packed for part in kinds.parts(kind))
+        return any(isinstance(part, kinds.Static) and part != kinds.NONE for part in parts)
+
+
+def lowering_of(entries: Mapping[str, Entry]) -> Lowering:
+    try:
+        request = Snapshot(_request(entries))
+    except (TooLarge, kinds.Unrepresentable):
+        return Lowering(entries)
+    with _lock:
+        kept = _recent.pop(request.content, None)
+    if kept is None or not _is_current(kept[0].unit.captured, kept[2]):
+        lowering = Lowering(entries)
+        try:
+            kept = lowering, request, Snapshot(lowering.unit.captured.read())
+        except TooLarge:
+            return lowering
+    if not kept[0].holds_functions():
+        with _lock:
+            _recent[request.content] = kept
+            if len(_recent) > _KEPT:
+                del _recent[next(iter(_recent))]
+    return kept[0]
+
+
+def _is_current(captured: Captured, before: Snapshot) -> bool:
+    """What was read must be unchanged, and be read again; or its like, if each reading makes a new object."""
+    earlier = captured.read()
+    try:
+        return Snapshot(earlier).content == before.content and all(
+            new is old or (new is not newer and Snapshot(new).content == Snapshot(old).content)
+            for old, new, newer in zip(earlier, captured.read_again(), captured.read_again(), strict=True)
+        )
+    except TooLarge:
+        return False
+
+
+def _request(entries: Mapping[str, Entry]) -> list[Any]:
+    roles, site = roles_of(entries), Site(Rounds())
+    captured = Captured(site["captured"], Guesses())
+
+    def named(role: Any) -> Any:
+        return (
+            list(map(named, role.columns))
+            if isinstance(role, Rows)
+            else roles.index(role)
+            if role in roles
+            else role
+        )
+
+    functions = [
+        (name, entry.function, entry.blame, list(map(named, entry.parameters)), named(entry.result))
+        for name, entry in entries.items()
+    ]
+    samples = [
+        (role.is_key, _outline(captured.kind_of_all(role.samples, site[role])))
+        if isinstance(role, Packed)
+        else None
+        for role in roles
+    ]
+    return [functions, samples, captured.members, captured.records]
+
+
+def _outline(kind: kinds.Kind) -> list[Any]:
+    """Alike for two kinds that were inferred apart, if they are the same."""
+
+    def own(part: Any) -> Any:
+        if isinstance(part, kinds.Record):
+            return len(part.fields), part.names
+        if isinstance(part, kinds.Array):
+            return part.code, part.dimensions, part.item.identity
+        if isinstance(part, kinds.Union):
+            return len(part.members)
+        return part.factory if isinstance(part, kinds.Container) else part.identity
+
+    return [(type(part).__name__, part.cls, own(part)) for part in kinds.parts(kind)]

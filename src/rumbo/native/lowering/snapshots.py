@@ -1,0 +1,113 @@
+"""All that lowering can tell about some objects, as bytes: equal snapshots mean that nothing has changed."""
+
+import functools
+import pickle
+from collections import deque
+from collections.abc import Collection, Iterator, Mapping, MappingView
+from numbers import Number
+from types import BuiltinMethodType, FunctionType, MethodType, MethodWrapperType, ModuleType
+from typing import Any
+
+from rumbo.native.lowering.model.captured import (
+    attribute_names,
+    is_buffer,
+    is_plain_class,
+    is_written_in_python,
+)
+
+MAX_BYTES = 1 << 19  # more data than this takes longer to copy than the functions take to lower
+_PLAIN = (tuple, list, set, frozenset, deque, MappingView, Mapping)
+
+
+class TooLarge(Exception):
+    pass
+
+
+class Snapshot(pickle.Pickler):
+    """Containers count by value. Other objects count by identity and by their attributes.
+
+    Pickle serves as a quick walk that is safe with cycles. The bytes are only ever compared.
+    """
+
+    def __init__(self, value: Any):
+        super().__init__(self, pickle.HIGHEST_PROTOCOL)
+        self.content = b""
+        self.held: list[Any] = []  # so that no other object takes their ids
+        try:
+            self.dump(value)
+        except RecursionError:
+            raise TooLarge from None
+        self.clear_memo()
+
+    def write(self, piece: Any) -> None:
+        if len(self.content) + len(piece) > MAX_BYTES:
+            raise TooLarge
+        self.content += piece
+
+    def reducer_override(self, value: Any) -> Any:
+        return NotImplemented if value is list else (list, (), self._parts(value))
+
+    def _identity(self, value: Any) -> int:
+        self.held.append(value)
+        return id(value)
+
+    def _parts(self, value: Any) -> list[Any]:
+        cls = type(value)
+        if cls is FunctionType:
+            return self._function(value)
+        if issubclass(cls, type):
+            return self._class(value)
+        if issubclass(cls, ModuleType):
+            return [self._identity(value)]
+        if cls in (MethodType, BuiltinMethodType, MethodWrapperType):
+            return [getattr(value, "__func__", None), getattr(value, "__name__", None), value.__self__]
+        if cls is functools.partial:
+            return [value.func, value.args, value.keywords]
+        if is_buffer(value):
+            return [cls, *_buffer(value)]
+        if cls in (range, slice, complex) or (cls.__module__ == "numpy" and isinstance(value, Number)):
+            return [cls, repr(value)]
+        if issubclass(cls, Iterator) and not is_plain_class(cls):
+            return [cls]  # lowering uses none that it did not make
+        attributes = [(name, getattr(value, name, None)) for name in attribute_names(value)]
+        if issubclass(cls, _PLAIN) and not is_plain_class(cls):
+            return [
+                cls,
+                _items(value),
+                getattr(value, "default_factory", getattr(value, "maxlen", 0)),
+                attributes,
+            ]
+        return [cls, self._identity(value), attributes]
+
+    def _function(self, function: FunctionType) -> list[Any]:
+        """An adapter's wrapper is made anew for each search. What any other function reads is asked for apart."""
+        code = self._identity(function.__code__)
+        if function.__globals__.get("__name__", "").startswith(__package__):
+            return [code, [cell.cell_contents for cell in function.__closure__ or ()]]
+        return [code, self._identity(function), function.__defaults__, function.__kwdefaults__]
+
+    def _class(self, cls: type) -> list[Any]:
+        members = [
+            (name, each) for base in cls.__mro__ if _can_change(base) for name, each in vars(base).items()
+        ]
+        described = [
+            (name, each if type(each) is FunctionType else self._identity(each)) for name, each in members
+        ]
+        return [self._identity(cls), described]
+
+
+def _can_change(cls: type) -> bool:
+    return is_written_in_python(cls) and cls.__module__ not in ("enum", "typing", "collections")
+
+
+def _items(container: Any) -> list[Any]:
+    if len(container) > MAX_BYTES:
+        raise TooLarge
+    return list(container.items() if isinstance(container, Mapping) else container)
+
+
+def _buffer(value: Collection[Any]) -> list[Any]:
+    view: Any = value if hasattr(value, "dtype") else memoryview(value)  # type: ignore[arg-type]
+    if view.nbytes > MAX_BYTES:
+        raise TooLarge
+    return [str(getattr(view, "dtype", None) or view.format), view.shape, view.tobytes()]
