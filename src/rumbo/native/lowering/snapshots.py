@@ -15,7 +15,8 @@ from rumbo.native.lowering.model.captured import (
     is_written_in_python,
 )
 
-MAX_BYTES = 1 << 19  # more data than this takes longer to copy than the functions take to lower
+# Past either of these, a snapshot takes about as long as lowering does.
+MAX_BYTES, MAX_OBJECTS = 1 << 19, 3000
 _PLAIN = (tuple, list, set, frozenset, deque, MappingView, Mapping)
 
 
@@ -32,6 +33,7 @@ class Snapshot(pickle.Pickler):
     def __init__(self, value: Any):
         super().__init__(self, pickle.HIGHEST_PROTOCOL)
         self.content = b""
+        self.objects = 0
         self.held: list[Any] = []  # so that no other object takes their ids
         try:
             self.dump(value)
@@ -45,6 +47,9 @@ class Snapshot(pickle.Pickler):
         self.content += piece
 
     def reducer_override(self, value: Any) -> Any:
+        self.objects += 1
+        if self.objects > MAX_OBJECTS:
+            raise TooLarge
         return NotImplemented if value is list else (list, (), self._parts(value))
 
     def _identity(self, value: Any) -> int:

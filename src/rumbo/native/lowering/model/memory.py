@@ -113,15 +113,14 @@ class Memory:
         starts = [first + 8 * item.width * at for at in accumulate(lengths[:-1], initial=0)]
         if kind.cls in kinds.SPANS:
             return [starts, lengths]
-        size = header_words(kind.cls)
+        size, is_marked = header_words(kind.cls), kind.cls in kinds.SETS and item.width == 1
         words = []
         for start, length in zip(starts, lengths, strict=True):
             words += [start, length, start]
             if size > INDEX:
                 slots = 2 << length.bit_length()
                 words += [self.keep(bytes(9 * slots)), slots - 1, 0] if length > MAX_SCANNED else [0, 0, 0]
-                is_marked = kind.cls in kinds.SETS and item.width == 1
-                words += [length, *_marks(words_at(start, length * is_marked))]
+                words += [length, *(_marks(words_at(start, length)) if is_marked else (0, 0, 0, 0))]
         headers = range(address := self.keep(words), address + 8 * len(words), 8 * size)
         if size > INDEX:
             self.unindexed += [(kind, at) for at, n in zip(headers, lengths, strict=True) if n > MAX_SCANNED]

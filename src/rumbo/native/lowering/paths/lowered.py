@@ -1,6 +1,7 @@
 """The program of one problem, and all that is asked of it from Python."""
 
-from itertools import islice
+from collections.abc import Iterable
+from itertools import chain, islice
 from math import inf
 from typing import Any
 
@@ -140,26 +141,30 @@ class Lowered:
         told.costs[0] = told.costs[0] or 0
         for at, words in enumerate(route.states[1:]):
             before, after = route.costs[at : at + 2]
-            edges = list(python.edges(told.states[-1]))
-            fitting = [(number, edge) for number, edge in enumerate(edges) if before + edge[1] == after]
+            state, edges = told.states[-1], enumerate(python.edges(told.states[-1]))
+            fitting = ((number, edge) for number, edge in edges if before + edge[1] == after)
             child, step, action = self._edge_to(program, words, fitting, route.actions[at]) or self._unseen(
-                program, words, edges, after - before
+                program, words, python.edges(state), after - before
             )
             told.states.append(child)
             told.actions.append(action)
             told.costs.append(told.costs[-1] + step)
         return told
 
-    def _edge_to(self, program: Program, words: Any, edges: list[Any], number: int | None) -> Any:
-        edges.sort(key=lambda pair: pair[0] % 256 != number)
-        if self.key_function:
-            exact = next((edge for _, edge in edges if program.fits(self.state, edge[0]) == words), None)
-            if exact:
-                return exact
-        wanted = program.decode(self.state, words)
-        return next((edge for _, edge in edges if edge[0] == wanted), None)
+    def _edge_to(self, program: Program, words: Any, edges: Iterable[Any], number: int | None) -> Any:
+        """The edge with that number, if it leads there. Failing that, any edge to the very state or its equal."""
+        wanted, passed = program.decode(self.state, words), []
 
-    def _unseen(self, program: Program, words: Any, edges: list[Any], step: Any) -> Any:
+        def leads_there(edge: Any) -> bool:
+            return program.fits(self.state, edge[0]) == words if self.key_function else edge[0] == wanted
+
+        for at, edge in edges:
+            if number in (None, at % 256) and leads_there(edge):
+                return edge
+            passed.append(edge)
+        return next(chain(filter(leads_there, passed), (edge for edge in passed if edge[0] == wanted)), None)
+
+    def _unseen(self, program: Program, words: Any, edges: Iterable[Any], step: Any) -> Any:
         """A step that Python does not take. It is a sound one if it came of taking any one item of a set."""
         child = program.decode(self.state, words)
         if not program.orders_sets or any(action is not None for _, _, action in edges):
