@@ -94,7 +94,7 @@ def snapshot(value: Any, objects: int = 2) -> Any:
     """
     if type(value) in _ATOMS:
         return value
-    if isinstance(value, tuple | list):
+    if isinstance(value, (tuple, list)):
         if _ATOMS.issuperset(map(type, value)):
             return value if isinstance(value, tuple) else tuple(value)
         return tuple([snapshot(item, objects) for item in value])

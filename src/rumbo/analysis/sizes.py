@@ -12,8 +12,11 @@ from rumbo.paths.space import Space
 _SAMPLE = 2000  # paths at each depth
 _CHILDREN = 20_000  # at most about so many of their children
 _SMALLEST_SAMPLE = 10
+_MARKS = 4093
 
-Path = tuple[Any, Any, Any]  # its last state, that state's key, and the path before it
+Path = tuple[
+    Any, Any, Any, int
+]  # its last state, that state's key, the path before it, and a bit for each key
 
 
 def paths_by_depth(
@@ -25,23 +28,23 @@ def paths_by_depth(
     number of children in a random sample of it. Drawing each sample from all the children of the last
     keeps the variance low where most paths die out.
     """
-    level: list[Path] = [(start, space.key(start), None) for start in space.starts()]
+    level: list[Path] = [_longer(None, start, space.key(start)) for start in space.starts()]
     sizes, exact, room = [float(len(level))], 1, _SAMPLE
-    met = {key for _, key, _ in level}  # spares a new state the walk along its path
+    met = {path[1] for path in level}  # spares a new state the walk along its path
     deadline = perf_counter() + seconds
     while len(sizes) <= depth:
         began = perf_counter()
         sample = level if len(level) <= room else chance.sample(level, room)
         counted = exact == len(sizes) and sample is level
         level = [
-            (child, key, path)
+            _longer(path, child, key)
             for path in sample
             for child, _, _ in edges_of(space, path[0])
             if (key := space.key(child)) not in met or not (loop_free and _holds(path, key))
         ]
         if not level:
             return sizes, exact + counted
-        met.update(key for _, key, _ in level)
+        met.update(path[1] for path in level)
         branching = len(level) / len(sample)
         sizes.append(float(len(level)) if counted else sizes[-1] * branching)
         exact += counted
@@ -50,8 +53,13 @@ def paths_by_depth(
     return sizes, exact
 
 
+def _longer(path: Path | None, state: Any, key: Any) -> Path:
+    return state, key, path, (path[3] if path else 0) | 1 << hash(key) % _MARKS
+
+
 def _holds(path: Path | None, key: Any) -> bool:
-    while path is not None:
+    mark = 1 << hash(key) % _MARKS
+    while path is not None and path[3] & mark:
         if path[1] == key:
             return True
         path = path[2]

@@ -16,6 +16,7 @@ Progress = bool | Callable[[Any], object] | None
 _SLICE = 0.01  # seconds
 _MOST_GROWTH = 8
 _REPORT_EVERY = 0.1
+_WEIGH_EVERY = _SLICE / 4  # asking for the memory in use costs more than a single step or solution does
 _BRIEF = 0.05  # a search this short pays for no guard against Ctrl-C or the default memory limit
 # A dictionary or a hash table that doubles needs the old and the new at once.
 _SHARE_OF_HEADROOM = 0.6
@@ -45,7 +46,7 @@ class Driver:
         """Whether an exception broke off a slice, which leaves the job unfit to go on."""
         self._budget = 1
         self._deadline = math.inf
-        self._next_report = 0.0
+        self._next_report, self._next_weighing = 0.0, _BRIEF
         self.max_memory: int | None = None
         self._memory_before: int | None = None
         self._default_memory: int | None = None
@@ -70,8 +71,10 @@ class Driver:
             while True:
                 if self.seconds >= self._deadline:
                     return "max_seconds"
-                if (self.max_memory is not None or self.seconds > _BRIEF) and self._out_of_memory():
-                    return "max_memory"
+                if self.max_memory is not None or self.seconds > self._next_weighing:
+                    if self._out_of_memory():
+                        return "max_memory"
+                    self._next_weighing = self.seconds + _WEIGH_EVERY
                 if interrupts is None and self.seconds > _BRIEF:
                     interrupts = Interrupts()
                     interrupts.hold()

@@ -11,7 +11,6 @@ from rumbo.core.parts import Column, Kind
 
 NEVER = 1 << 60  # infinity among compiled integers; a few of them can be added without overflow
 _WORTH_WEAVING = 4000  # steps in this process: weaving takes about as long as they do
-_WORTH_A_LOOKUP = 32  # steps in a slice: so does finding what was woven before
 _unwoven_steps: dict[Any, int] = {}
 
 
@@ -67,7 +66,7 @@ class _Tiered:
         if self.woven is None:
             loop = self.advance.__func__
             _unwoven_steps[loop] = _unwoven_steps.get(loop, 0) + budget
-            if budget < _WORTH_A_LOOKUP or _unwoven_steps[loop] < _WORTH_WEAVING:
+            if _unwoven_steps[loop] < _WORTH_WEAVING:
                 return int(self.advance(budget))
             self.woven = INTERPRETED.weave(self.advance)
         return self.woven(budget)

@@ -5,6 +5,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 _ATOMS = frozenset({int, str, float, bool, type(None), bytes, frozenset})
+_SEQUENCES = list, tuple
 
 
 def freeze(state: Any) -> Any:
@@ -13,7 +14,9 @@ def freeze(state: Any) -> Any:
     >>> freeze([[1, 2], {3}])
     ((1, 2), frozenset({3}))
     """
-    if isinstance(state, list | tuple):
+    if isinstance(state, _SEQUENCES):
+        if _ATOMS.issuperset(map(type, state)):
+            return tuple(state)
         return tuple([item if type(item) in _ATOMS else freeze(item) for item in state])
     if isinstance(state, set):
         return frozenset(state)

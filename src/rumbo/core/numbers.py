@@ -8,17 +8,18 @@ from typing import Any
 from rumbo.core.errors import ProblemError, brief
 
 ROUNDING = 1e-12  # floats whose relative difference is smaller count as equal
-NUMPY_SCALARS: dict[type, Any] = {}  # int or float, for each type met so far; the full checks take 2 µs
+# The full checks take 2 µs, so each of NumPy's scalar types is added here when it is first met.
+CONVERTERS: dict[type, Any] = {int: int, float: float, bool: int}
 
 
 def plain_number(value: Any, what: Callable[[], str]) -> Any:
     """An int, a float or a Fraction. NumPy's sums wrap, and a Decimal cannot be added to a float."""
-    if (convert := NUMPY_SCALARS.get(type(value))) and (plain := convert(value)) == plain:
+    if (convert := CONVERTERS.get(type(value))) and (plain := convert(value)) == plain:
         return plain
     if type(value).__module__ == "numpy" and getattr(value, "size", 0) == 1:
         given, value = value, value.item()
-        if isinstance(given, Real) and type(value) in (int, float):
-            NUMPY_SCALARS[type(given)] = type(value)
+        if not hasattr(given, "__len__") and given.dtype.kind in "biuf" and type(value) in CONVERTERS:
+            CONVERTERS[type(given)] = CONVERTERS[type(value)]
     if not isinstance(value, Number) or isinstance(value, complex):
         raise ProblemError(f"{what()} is {brief(value)}, which is not a number")
     number: Any = value

@@ -12,7 +12,7 @@ from rumbo.games.trace import FINISHED, HORIZON, NOISY, OPEN, REPEAT, Recorder, 
 
 EVERY = -1  # of the root's moves
 _WORTH_WEAVING = 10_000  # interpreted positions in this process: weaving takes about as long as they do
-_WORTH_A_LOOKUP = 40  # positions in a search: so does finding what was woven before
+_WORTH_A_LOOKUP = 8  # positions in a search: so does finding what was woven before
 _unwoven: dict[type, int] = {}
 
 

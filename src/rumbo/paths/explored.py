@@ -4,8 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import repeat
 from typing import Any, NamedTuple
 
+from rumbo.core.collector import collector_paused
 from rumbo.core.numbers import plain_number
 from rumbo.core.parts import Part
 from rumbo.core.status import EXHAUSTED, FOUND
@@ -37,6 +39,19 @@ class Edge(NamedTuple):
     head: int
     step: Any
     which: int  # of the parallel edges of this cost
+
+
+def _edges(heads: list[Any], steps: list[Any]) -> list[Edge]:
+    """Those of one node. A head of None was never added to the search."""
+    if len(set(heads)) == len(heads) and None not in heads:
+        return list(map(tuple.__new__, repeat(Edge), zip(heads, steps, repeat(0))))
+    parallel: Counter[tuple[int, Any]] = Counter()
+    edges = []
+    for head, step in zip(heads, steps, strict=True):
+        if head is not None:
+            edges.append(Edge(head, step, parallel[head, step]))
+            parallel[head, step] += 1
+    return edges
 
 
 @dataclass
@@ -76,6 +91,7 @@ class Exploration(AgendaProcedure):
             self.frontier = max(self.frontier, self.loop.nodes.total(self.loop.last))
         return signal
 
+    @collector_paused()
     def graph(self) -> Explored:
         nodes, log = self.loop.nodes, self.loop.log
         graph = Explored([[], []], [0, math.inf], [NONE, NONE])
@@ -92,18 +108,13 @@ class Exploration(AgendaProcedure):
             if parent == NONE:
                 graph.edges[SOURCE].append(Edge(vertex, 0, 0))
         first_expanded: dict[int, int] = {}
-        parallel: Counter[tuple[int, Any]] = Counter()
-        last = NONE
-        for tail, key, step in zip(log.tails[:], log.heads[:], log.steps[:], strict=True):
-            if tail != last:
-                last = tail
-                parallel.clear()
-            if (
-                first_expanded.setdefault(vertices[tail], tail) == tail
-                and (head := numbers.get(key)) is not None
-            ):
-                graph.edges[vertices[tail]].append(Edge(head, step, parallel[head, step]))
-                parallel[head, step] += 1
+        heads, steps, end = list(map(numbers.get, log.heads[:])), log.steps[:], 0
+        for tail, count in Counter(
+            log.tails[:]
+        ).items():  # a node is expanded once, so its edges lie together
+            start, end = end, end + count
+            if first_expanded.setdefault(vertices[tail], tail) == tail:
+                graph.edges[vertices[tail]] = _edges(heads[start:end], steps[start:end])
         for vertex in dict.fromkeys(vertices[goal] for goal in self.goals):
             graph.edges[vertex].insert(0, Edge(SINK, 0, 0))
             graph.costs[SINK] = min(graph.costs[SINK], graph.costs[vertex])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from rumbo.core.containers import unhashable
 from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
-from rumbo.core.numbers import NUMPY_SCALARS
+from rumbo.core.numbers import CONVERTERS
 from rumbo.core.parts import outside
 from rumbo.paths import checks
 from rumbo.paths.moves import Moves
@@ -140,7 +140,7 @@ class FunctionSpace(Space):
     def odd_cost(self, state: Any, edge: Any, child: Any, cost: Any) -> Any:
         if self.weighted and type(edge) is not tuple:
             checks.checked_edge(state, edge)
-        if (convert := NUMPY_SCALARS.get(type(cost))) and (number := convert(cost)) >= 0:
+        if (convert := CONVERTERS.get(type(cost))) and (number := convert(cost)) >= 0:
             return number
         number = checks.checked_cost(*((child, state) if self.backward else (state, child)), cost)
         if not isinstance(cost, Real) and hasattr(cost, "as_tuple"):

@@ -1,20 +1,69 @@
 """Mappings that stand for functions, checked whole and copied into one form each."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from itertools import chain, repeat
+from operator import ge
 from typing import Any
 
+from rumbo.core.collector import collector_paused
 from rumbo.core.errors import ProblemError, brief
 from rumbo.paths import checks
 
 
+class _Checked(dict[Any, Any]):
+    """A copy that stands in for the mapping, so that a later change to that cannot slip by."""
+
+    role: str
+
+
+def checked(role: str, given: Mapping[Any, Any], ends: list[Any]) -> Mapping[Any, Any]:
+    """What `Problem` keeps of the mapping given under this keyword. `Problem.replace` hands it back."""
+    if type(given) is _Checked and given.role == role:
+        return given
+    if role in ("successors", "predecessors"):
+        table = _Checked(_successors(role, given, ends))
+    else:
+        table = _Checked({"cost": _costs, "heuristic": checked_estimates}.get(role, _edges)(given))
+    table.role = role
+    return table
+
+
 def _listed(state: Any, found: Any) -> list[Any]:
-    if isinstance(found, str | bytes) or not isinstance(found, Iterable):
+    if type(found) is not list and (isinstance(found, str | bytes) or not isinstance(found, Iterable)):
         raise checks.no_moves(state, found)
     return list(found)
 
 
-def checked_successors(name: str, given: Mapping[Any, Any], ends: list[Any]) -> dict[Any, list[Any]]:
+def _listed_edges(state: Any, found: Any) -> list[Any]:
+    return _listed(state, found.items() if type(found) is not list and isinstance(found, Mapping) else found)
+
+
+# These pass the usual mappings a column at a time. The rest go an item at a time, which names what is wrong.
+
+
+def _types(values: Iterable[Any]) -> set[type]:
+    return set(map(type, values))
+
+
+def _are_costs(costs: Collection[Any]) -> bool:
+    return _types(costs) <= {int, float} and all(map(ge, costs, repeat(0)))
+
+
+def _are_states(given: Mapping[Any, Any], ends: list[Any]) -> bool:
+    """Whether no successor can be taken for an edge."""
+    children = list(chain.from_iterable(given.values()))
+    if _types(children) <= {int, str}:
+        return True
+    try:
+        return all(child in ends for child in set(children).difference(given))
+    except TypeError:
+        return False
+
+
+def _successors(name: str, given: Mapping[Any, Any], ends: list[Any]) -> dict[Any, list[Any]]:
     """state: [next, …]"""
+    if _types(given.values()) <= {list, tuple, set, frozenset} and _are_states(given, ends):
+        return dict(zip(given, map(list, given.values()), strict=True))
     table = {}
     for state, found in given.items():
         if checks.holds_costs(found):
@@ -26,18 +75,28 @@ def checked_successors(name: str, given: Mapping[Any, Any], ends: list[Any]) -> 
     return table
 
 
-def checked_edges(given: Mapping[Any, Any]) -> dict[Any, list[tuple[Any, ...]]]:
+def _edges(given: Mapping[Any, Any]) -> dict[Any, list[tuple[Any, ...]]]:
     """state: [(next, cost) or (next, cost, action), …]"""
-    table = {}
-    for state, found in given.items():
-        edges = _listed(state, found.items() if isinstance(found, Mapping) else found)
+    with collector_paused():
+        table = {
+            state: list(found.items()) if type(found) is dict else _listed_edges(state, found)
+            for state, found in given.items()
+        }
+    edges = list(chain.from_iterable(table.values()))
+    if (
+        _types(edges) <= {tuple}
+        and set(map(len, edges)) <= {2, 3}
+        and _are_costs([edge[1] for edge in edges])
+    ):
+        return table
+    for state, edges in table.items():
         for edge in edges:
             checks.checked_cost(state, *checks.checked_edge(state, edge)[:2])
         table[state] = list(map(tuple, edges))
     return table
 
 
-def checked_costs(given: Mapping[Any, Any]) -> dict[tuple[Any, Any], Any]:
+def _costs(given: Mapping[Any, Any]) -> dict[tuple[Any, Any], Any]:
     """(state, next): cost"""
     table = {}
     for first, found in given.items():
@@ -49,11 +108,13 @@ def checked_costs(given: Mapping[Any, Any]) -> dict[tuple[Any, Any], Any]:
             raise ProblemError(
                 f"cost= maps (state, next) to a cost, or a state to {{next: cost}}; not {brief(first)}"
             )
-    for (state, child), cost in table.items():
+    for (state, child), cost in () if _are_costs(table.values()) else table.items():
         checks.checked_cost(state, child, cost)
     return table
 
 
 def checked_estimates(given: Mapping[Any, Any]) -> dict[Any, Any]:
     """state: estimate. One that is missing is 0."""
+    if _are_costs(given.values()):
+        return dict(given)
     return {state: checks.checked_estimate(state, estimate) for state, estimate in given.items()}

@@ -7,7 +7,7 @@ from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.limits import Limits
 from rumbo.paths.function_space import FunctionSpace
-from rumbo.paths.mappings import checked_costs, checked_edges, checked_estimates, checked_successors
+from rumbo.paths.mappings import checked
 from rumbo.paths.space import Space
 
 if TYPE_CHECKING:
@@ -79,24 +79,13 @@ class Problem:
     def _check_functions(self) -> None:
         for name in _FUNCTIONS:
             given = getattr(self, name)
-            if not (given is None or callable(given) or isinstance(given, Mapping)):
+            if given is None:
+                continue
+            if not (callable(given) or isinstance(given, Mapping)):
                 hint = "; states go under goals=" if name == "is_goal" else ""
                 raise ProblemError(f"{name}= takes a function or a mapping, not {brief(given)}{hint}")
-        # The checked copies stand in for the mappings, so that a later change to one cannot slip by.
-        if isinstance(self.successors, Mapping):
-            self.successors = checked_successors(
-                "successors", self.successors, self.starts + (self.goals or [])
-            )
-        if isinstance(self.predecessors, Mapping):
-            self.predecessors = checked_successors("predecessors", self.predecessors, self.starts)
-        if isinstance(self.edges, Mapping):
-            self.edges = checked_edges(self.edges)
-        if isinstance(self.reverse_edges, Mapping):
-            self.reverse_edges = checked_edges(self.reverse_edges)
-        if isinstance(self.cost, Mapping):
-            self.cost = checked_costs(self.cost)
-        if isinstance(self.heuristic, Mapping):
-            self.heuristic = checked_estimates(self.heuristic)
+            if isinstance(given, Mapping) and name not in ("is_goal", "key"):
+                setattr(self, name, checked(name, given, self.starts + (self.goals or [])))
 
     @property
     def start(self) -> Any:

@@ -1,15 +1,19 @@
 """What weaving a part depends on: the classes and constants that can be reached from it."""
 
 from collections.abc import Hashable
+from types import FunctionType
 from typing import Any
 
 from rumbo.core.parts import Fixed, Operation, Part
+
+_CONSTANT = Part, bool, Fixed, Operation
+_VARIABLE = frozenset({int, float, list, dict, str, type(None), FunctionType})
 
 
 def is_constant(value: Any) -> bool:
     if type(value) is tuple:
         return bool(value) and all(map(is_constant, value))
-    return isinstance(value, Part | bool | Fixed | Operation)
+    return isinstance(value, _CONSTANT)
 
 
 def survey(root: Part, typed: bool) -> tuple[list[Part], Hashable]:
@@ -21,14 +25,16 @@ def survey(root: Part, typed: bool) -> tuple[list[Part], Hashable]:
     numbers = {id(root): 0}
     key: list[Any] = []
     for part in parts:
-        key.append(type(part))
-        for name, value in vars(part).items():
-            if is_constant(value):
-                key.append((name, _constant(value, parts, numbers)))
-            elif typed:
-                key.append((name, tuple(map(type, value)) if type(value) is tuple else type(value)))
+        fields = vars(part)
+        key += type(part), *fields
+        for value in fields.values():
+            cls = type(value)
+            if cls is bool:  # the usual cases come first, since a short search pays for all of this
+                key.append(value)
+            elif cls in _VARIABLE or not is_constant(value):
+                key.append((tuple(map(type, value)) if cls is tuple else cls) if typed else None)
             else:
-                key.append(name)
+                key.append(_constant(value, parts, numbers))
     return parts, tuple(key)
 
 

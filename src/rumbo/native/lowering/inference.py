@@ -1,11 +1,11 @@
 """Lowers the entries round after round, until the kinds have settled."""
 
-import gc
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
 
+from rumbo.core.collector import collector_paused
 from rumbo.core.errors import CompileError
 from rumbo.core.parts import BUILDING
 from rumbo.native.lowering.emit.unit import Unit
@@ -61,15 +61,3 @@ def _deep_stack() -> Iterator[None]:
         yield
     finally:
         sys.setrecursionlimit(limit)
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Lowering makes many small objects at once, and each collection would walk all of the user's data."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

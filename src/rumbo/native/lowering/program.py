@@ -5,12 +5,12 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from rumbo.core.collector import collector_paused
 from rumbo.core.errors import CompileError, brief
 from rumbo.native import loader
 from rumbo.native.lowering.calling import run
 from rumbo.native.lowering.emit import unit
 from rumbo.native.lowering.entries import STRIDE, roles_of
-from rumbo.native.lowering.inference import collector_paused
 from rumbo.native.lowering.model.memory import Memory, bits_of, float_of, words_at
 from rumbo.native.lowering.packing.layout import MAX_WORDS, WORDS, Layout
 from rumbo.native.lowering.primitives import indexed_as
