@@ -3,12 +3,13 @@
 import ast
 import ctypes
 import math
+import operator
 import struct
 from fractions import Fraction
 from types import SimpleNamespace
 
 from rumbo.core import bits
-from rumbo.native.lowering.model.memory import bits_of, float_of
+from rumbo.native.lowering.model.memory import bits_of, float_of, wide_words
 
 CELLS = {
     "i1": ctypes.c_int8, "u1": ctypes.c_uint8, "i2": ctypes.c_int16, "u2": ctypes.c_uint16, "i4": ctypes.c_int32,
@@ -78,10 +79,27 @@ def fused(a, b, c):
     return float(Fraction(a) * Fraction(b) + Fraction(c)) if exact else a * b + c
 
 
+def on_triples(operation):
+    def run(*words):
+        x, y = (
+            int.from_bytes(struct.pack("<3q", *half), "little", signed=True)
+            for half in (words[:3], words[3:])
+        )
+        return wide_words((operation(x, y) + 2**191) % 2**192 - 2**191)
+
+    return run
+
+
+TRIPLES = {
+    "add": operator.add, "sub": operator.sub, "mul": operator.mul, "shl": operator.lshift, "ashr": operator.rshift,
+    "sdiv": lambda x, y: int(Fraction(x, y)),
+}  # fmt: skip
 INTRINSICS = {
+    **{f"triple_{name}": on_triples(operation) for name, operation in TRIPLES.items()},
     **{f"load_{kind}": _loader(cell) for kind, cell in CELLS.items()},
-    **{name: getattr(bits, name) for name in "wrapping_add wrapping_mul shift_down popcount select".split()},  # noqa: SIM905
+    **{name: getattr(bits, name) for name in "wrapping_add wrapping_mul popcount select".split()},  # noqa: SIM905
     "math": SimpleNamespace(**{name: like_c(f) for name, f in vars(math).items() if callable(f)}),
+    "shift_down": lambda word, count: bits.signed(bits.shift_down(word, count)),
     "leading_zeros": bits.leading_zeros, "trailing_zeros": bits.trailing_zeros,
     **{f"load_{region}": load for region in ("constant", "state", "head", "item")},
     **{f"store_{region}": store for region in ("state", "head", "item")},

@@ -1,6 +1,7 @@
 """Random functions must give Python's answer, raise Python's exception, or report an integer that is too large."""
 
 import random
+import re
 
 import pytest
 from hypothesis import given, settings, strategies as st
@@ -47,6 +48,8 @@ COMPOUND = [
     ["try:", "except (IndexError, ZeroDivisionError):"], ["for a, b in zip({row}[:3], {row}):"],
 ]  # fmt: skip
 SAMPLES = [(0, 1, ()), (5, -3, (4, 0, -2)), (-9, 2, (7, 7, 1, 12, 3)), (2**31, 6, (1,))]
+WIDE = [*SAMPLES[:2], (2**64, -(2**63) - 1, (2**64, 0, -(2**70))), (-(3**50), 2**63, (2**63, 1))]
+LIMITS = r"outgrew 190 bits|above 2\*\*53|more than 64 bits cannot be used"
 
 
 def filled(rng, template, depth):
@@ -76,15 +79,15 @@ def random_function(rng):
     return "def f(x):\n" + "".join(f"    {line}\n" for line in lines)
 
 
-def check_all(sources):
+def check_all(sources, samples=SAMPLES):
     functions = list(map(define, sources))
-    compiled = lower(*functions, samples=SAMPLES).load()
+    compiled = lower(*functions, samples=samples).load()
     for at, function in enumerate(functions):
-        for sample in SAMPLES:
+        for sample in samples:
             try:
                 assert_agrees(compiled, str(at), function, sample)
             except CompileError as error:
-                assert "outgrew 64 bits" in str(error) or "above 2**53" in str(error), sources[at]
+                assert re.search(LIMITS, str(error)), sources[at]
             except AssertionError as error:
                 raise AssertionError(sources[at]) from error
 
@@ -94,6 +97,13 @@ def check_all(sources):
 def test_random_functions_as_lowered_source(seed):
     with emulated():
         check_all([random_function(random.Random(seed))])
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 2**32))
+def test_random_functions_of_wide_integers(seed):
+    with emulated():
+        check_all([random_function(random.Random(seed))], WIDE)
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -4,13 +4,19 @@ from hypothesis import given, settings, strategies as st
 
 from rumbo.native.lowering import Entry, Packed, Program
 from rumbo.native.lowering.model import kinds
-from rumbo.native.lowering.model.captured import Captured, Guesses
+from rumbo.native.lowering.model.captured import SHIFTS, Captured, Guesses
 from rumbo.native.lowering.model.kinds import FLOAT, INT, NONE, Container, Record, Union, cell_at, join
 from rumbo.native.lowering.model.memory import Memory
 from rumbo.native.lowering.model.sites import Rounds, Site
 from tests.lowering.agreement import emulated, shown
 
-atoms = st.none() | st.integers(-(2**63), 2**63 - 1) | st.floats(allow_nan=False) | st.text("ab", max_size=3)
+atoms = (
+    st.none()
+    | st.integers(-(2**63), 2**63 - 1)
+    | st.integers(-(2**190), 2**190 - 1)
+    | st.floats(allow_nan=False)
+    | st.text("ab", max_size=3)
+)
 small = st.integers(-5, 300) | st.sampled_from("ab")
 values = st.recursive(
     atoms | st.frozensets(small, max_size=12) | st.frozensets(st.tuples(small, small), max_size=4),
@@ -37,7 +43,7 @@ def test_widening_what_was_read_calls_for_another_round():
 
 @given(st.lists(values | st.dictionaries(small, values, max_size=3), min_size=1, max_size=4))
 def test_data_comes_back_from_memory(listed):
-    captured = Captured(Site(Rounds()), Guesses())
+    captured = Captured(Site(Rounds()), Guesses([SHIFTS]))
     kind, memory = captured.kind_of(listed), Memory(captured)
     assert shown(memory.read(iter(memory.write(listed, kind)), kind)) == shown(listed)
 

@@ -152,7 +152,7 @@ def failing(state):
     if mode == 1:
         return [((n, mode), -n)]
     if mode == 2:
-        return [((n * 2**62, mode), 1)]
+        return [((n * 2**185, mode), 1)]
     if mode == 3:
         return [((forever(n), mode), 1)]
     return [((n, mode),)]
@@ -167,7 +167,7 @@ def forever(n):
     [
         (0, IndexError, "list index out of range"),
         (1, ProblemError, r"\(300, 1\) is negative"),
-        (2, CompileError, r"test_searches.py, line \d+: an integer outgrew 64 bits.*\(300, 2\)"),
+        (2, CompileError, r"test_searches.py, line \d+: an integer outgrew 190 bits.*\(300, 2\)"),
         (3, RecursionError, "recursion"),
         (4, ProblemError, r"not \(next, cost\)"),
     ],

@@ -17,6 +17,8 @@ shifts need a count in 0..63, and plain `//` and `%` need a divisor that is not 
     below(a, b)                                                a < b, both read as unsigned
     unlikely(condition)                                        the condition, with a hint that it is seldom true
     to_int(x), to_float(n), round_to_f4(x), fused(a, b, c)     conversions, and a * b + c rounded once
+    triple_OP(a, b, c, x, y, z)                                on two integers of three words, lowest first, wrapping;
+                                                               OP is add, sub, mul, sdiv, shl or ashr
 
 The rest serve lowered user code. `space` is a workspace: a fault code, then the top and the end of an arena.
 One that fails stores `fault` there and makes the calling routine return zeros.
@@ -42,6 +44,7 @@ from numba.extending import intrinsic
 
 INT, FLOAT, BOOL, VOID = types.int64, types.float64, types.boolean, types.void
 WORD, BYTE, SMALL, BIT = ir.IntType(64), ir.IntType(8), ir.IntType(32), ir.IntType(1)
+TRIPLE = ir.IntType(192)  # above 128 bits, LLVM divides without a library
 CELLS = {
     "i1": types.int8, "u1": types.uint8, "i2": types.int16, "u2": types.uint16, "i4": types.int32,
     "u4": types.uint32, "i8": INT, "f4": types.float32, "f8": FLOAT,
@@ -124,6 +127,25 @@ _define("trailing_zeros", INT(INT), lambda b, x: b.cttz(x, BIT(0)))
 _define("leading_zeros", INT(INT), lambda b, x: b.ctlz(x, BIT(0)))
 _define("float_bits", INT(FLOAT), lambda b, x: b.bitcast(x, WORD))
 _define("bits_float", FLOAT(INT), lambda b, n: b.bitcast(n, ir.DoubleType()))
+
+
+def _on_triples(verb: str) -> Emit:
+    def emit(context: Any, builder: Any, *words: Any) -> Any:
+        def joined(three: Any) -> Any:
+            parts = [
+                builder.shl(builder.zext(word, TRIPLE), TRIPLE(64 * at)) for at, word in enumerate(three)
+            ]
+            return builder.or_(builder.or_(parts[0], parts[1]), parts[2])
+
+        whole = getattr(builder, verb)(joined(words[:3]), joined(words[3:]))
+        parts = [builder.trunc(builder.lshr(whole, TRIPLE(64 * at)), WORD) for at in range(3)]
+        return context.make_tuple(builder, types.UniTuple(INT, 3), parts)
+
+    return emit
+
+
+for _verb in ("add", "sub", "mul", "sdiv", "shl", "ashr"):
+    INTRINSICS[f"triple_{_verb}"] = operation(types.UniTuple(INT, 3)(*[INT] * 6), _on_triples(_verb))
 
 
 def _named(name: str) -> Callable[[Emit], None]:

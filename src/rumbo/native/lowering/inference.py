@@ -1,7 +1,7 @@
 """Lowers the entries round after round, until the kinds have settled."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
 
@@ -19,8 +19,8 @@ MAX_ROUNDS = 60
 _STACK_FRAMES = 20_000  # the consumer of a generator is lowered inside it, so the stack gets deep
 
 
-def infer(entries: Mapping[str, Entry]) -> Round:
-    guesses = Guesses()
+def infer(entries: Mapping[str, Entry], wide: Iterable[str]) -> Round:
+    guesses = Guesses(wide)
     if "numpy" in sys.modules:
         import_module("rumbo.native.lowering.prelude.arrays")
     with BUILDING, _deep_stack(), collector_paused():

@@ -55,6 +55,13 @@ def as_array(b: Builder, numbers: Value, cls: Known, truth: Known) -> Value:
     address, length, cell = containers.span(b, numbers)
     if not all(map(kinds.is_real, kinds.members(item := cell.item))):
         b.refuse("this use of NumPy, which is compiled for rows of numbers only; loop over the items")
+    if item is kinds.WIDE:
+        return as_array.write(
+            b,
+            containers.collect(b, calls.call_ours(b, map, b.captured.literal(as_int), numbers), list),
+            cls,
+            truth,
+        )
     if isinstance(item, kinds.Union):
         if kinds.FLOAT not in item.members:
             b.refuse("an array of integers of several classes; convert them with int()")
@@ -205,6 +212,8 @@ def fingerprint(b: Builder, value: Value) -> Value:
 def _source(b: Builder, template: Known, values: tuple[Value, ...]) -> str:
     def source(value: Value) -> str:
         kind = convert.kind_of(b, value)
+        if kind is kinds.WIDE:
+            return arithmetic.as_int(b, value)
         return arithmetic.as_float(b, value) if kind is kinds.FLOAT else convert.in_words(b, value).word
 
     return str(template.value.format(*map(source, values)))
@@ -239,6 +248,12 @@ def as_float(b: Builder, value: Value) -> Value:
 @Primitive
 def as_int(b: Builder, value: Value) -> Value:
     return integer(arithmetic.as_int(b, value))
+
+
+@Primitive
+def words_of(b: Builder, number: Value) -> Value:
+    """Those of an integer, lowest first."""
+    return Bundle([integer(word) for word in convert.in_words(b, number).words])
 
 
 @Primitive
@@ -309,6 +324,7 @@ is_known = _question(lambda b, value: isinstance(value, Known))
 is_fixed = _question(lambda b, value: containers.fixed_items(b, value) is not None)  # a tuple of known length
 is_character = _question(lambda b, value: convert.kind_of(b, value) is kinds.CHAR)
 is_integer = _question(lambda b, value: kinds.is_integer(convert.kind_of(b, value)))
+is_wide = _question(lambda b, value: convert.kind_of(b, value) is kinds.WIDE)
 is_real = _question(lambda b, value: kinds.is_real(convert.kind_of(b, value)))
 is_exact = _question(lambda b, value: kinds.is_exact(convert.kind_of(b, value)))
 are_integers = _question(lambda b, value: convert.kind_of(b, value) is kinds.INT)

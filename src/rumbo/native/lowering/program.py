@@ -30,12 +30,27 @@ class Program:
     give their count. After a fault every routine gives 0, until `recover`.
     """
 
-    def __init__(self, entries: Mapping[str, Entry]):
+    def __init__(self, entries: Mapping[str, Entry], wide: tuple[str, ...] = ()):
         self.entries = entries
-        self._lowering = lowering = lowering_of(entries)
+        self._walk: tuple[str, Sequence[str]] | None = None
+        self._lower(wide)
+
+    def _lower(self, wide: tuple[str, ...]) -> None:
+        self.wide = wide
+        """The operators that were seen to overflow."""
+        self._lowering = lowering = lowering_of(self.entries, wide)
         self._unit, self.source = lowering.unit, lowering.source
-        lowering.describe(roles := roles_of(entries))
+        lowering.describe(roles := roles_of(self.entries))
         self._packed = [role for role in roles if isinstance(role, Packed)]
+        self._kinds = {
+            role: role.kind for role in self._packed
+        }  # a fork that is lowered again changes the roles
+
+    def _lower_again(self, wide: tuple[str, ...]) -> None:
+        self._lower(wide)
+        self.load()
+        if self._walk:
+            self.wander(*self._walk)
 
     def load(self) -> "Program":
         lowering = self._lowering
@@ -97,7 +112,7 @@ class Program:
     def _encode(self, role: Packed, value: Any) -> Words:
         memory = Memory(self._unit.captured, self._memory.names)
         known = len(memory.names)
-        address = memory.keep(memory.write(value, role.kind))
+        address = memory.keep(memory.write(value, self._kinds[role]))
         if len(memory.names) > known:
             self._slots[unit.NAMES] = self.workspace.slots[unit.NAMES] = self._memory.write_names()
         self._run(f"encode_{self._packed.index(role)}", address)
@@ -105,18 +120,28 @@ class Program:
 
     def encode(self, role: Packed, value: Any) -> Words:
         """The words of a sample, or of a value that the functions gave in this role. It may widen the layout."""
-        return self._with_room(lambda: self._encode(role, value))
+        try:
+            return self._with_room(lambda: self._encode(role, value))
+        except OverflowError:  # another worker's integers are wider than these
+            role.samples.append(value)
+            self._lower_again(self.wide)
+            return self._encode(role, value)
 
     def fits(self, role: Packed, value: Any) -> Words | None:
         """As `encode`, but None instead of widening."""
-        words = self._encode(role, value)
+        try:
+            words = self._encode(role, value)
+        except OverflowError:
+            return None
         fault = self.workspace.fault
         self.workspace.clear_fault()
         return None if fault else words
 
     def decode(self, role: Packed, words: Sequence[int]) -> Any:
         self._run(f"decode_{self._packed.index(role)}", self.workspace.put_argument(0, words))
-        return self._memory.read(iter(words_at(self.workspace.result, role.kind.width)), role.kind)
+        return self._memory.read(
+            iter(words_at(self.workspace.result, self._kinds[role].width)), self._kinds[role]
+        )
 
     def call_words(self, name: str, *arguments: Words) -> int:
         """Run an entry on encoded arguments. The caller looks at `workspace.fault`."""
@@ -168,6 +193,7 @@ class Program:
 
         The entry takes a state and gives rows that begin with one. Those in `also` are run on each state met.
         """
+        self._walk = name, also
         if self._lowering.sized and self._try_layouts(self._lowering.sized):
             return
         [role], rows = self.entries[name].parameters, self.entries[name].result
@@ -207,6 +233,7 @@ class Program:
 
     def adopt_layouts(self, other: "Program") -> None:
         """Instead of `wander`, for a program that has the other's packed roles and more entries."""
+        self._walk = other._walk
         self._adopt([role.layout for role in other._packed])
 
     def _adopt(self, layouts: list[Layout]) -> None:
@@ -241,7 +268,7 @@ class Program:
         ]
 
     def recover(self, workspace: Workspace | None = None, replay: Callable[..., Any] | None = None) -> None:
-        """Deal with a fault. If this returns, a layout is wider, and every packed value so far is void.
+        """Deal with a fault. If this returns, a layout or an integer is wider, and every packed value so far is void.
 
         Otherwise it raises what Python raises for the same call, or a CompileError if Python raises nothing.
         `replay(name, *arguments)` may stand in for the entry's function.
@@ -252,6 +279,8 @@ class Program:
         if number == unit.MISFIT:
             return self._widen(workspace)
         fault = list(self._unit.faults)[number]
+        if fault.widens:
+            return self._lower_again((*self.wide, fault.widens))
         if faulted := self.faulted_call(workspace):
             name, arguments = faulted
             if fault.replay and replay:

@@ -11,7 +11,7 @@ from typing import Any
 from rumbo.native.lowering.entries import roles_of
 from rumbo.native.lowering.inference import infer
 from rumbo.native.lowering.model import kinds
-from rumbo.native.lowering.model.captured import Captured, Guesses
+from rumbo.native.lowering.model.captured import SHIFTS, Captured, Guesses
 from rumbo.native.lowering.model.sites import Rounds, Site
 from rumbo.native.lowering.packing.layout import Layout
 from rumbo.native.lowering.roles import Entry, Packed, Rows
@@ -25,8 +25,8 @@ _lock = threading.Lock()
 class Lowering:
     """What inference found. It serves any entries of the same functions, with samples of the same kinds."""
 
-    def __init__(self, entries: Mapping[str, Entry]):
-        lowered = infer(entries)
+    def __init__(self, entries: Mapping[str, Entry], wide: tuple[str, ...]):
+        lowered = infer(entries, wide)
         self.unit = lowered.unit
         self.exports = [*lowered.exports, *dict.fromkeys(self.unit.indexers.values())]
         self.source = self.unit.source(self.exports)
@@ -50,15 +50,15 @@ class Lowering:
         return any(isinstance(part, kinds.Static) and part != kinds.NONE for part in parts)
 
 
-def lowering_of(entries: Mapping[str, Entry]) -> Lowering:
+def lowering_of(entries: Mapping[str, Entry], wide: tuple[str, ...] = ()) -> Lowering:
     try:
-        request = Snapshot(_request(entries))
+        request = Snapshot([_request(entries), wide])
     except (TooLarge, kinds.Unrepresentable):
-        return Lowering(entries)
+        return Lowering(entries, wide)
     with _lock:
         kept = _recent.pop(request.content, None)
     if kept is None or not _is_current(kept[0].unit.captured, kept[2]):
-        lowering = Lowering(entries)
+        lowering = Lowering(entries, wide)
         try:
             kept = lowering, request, Snapshot(lowering.unit.captured.read())
         except TooLarge:
@@ -85,7 +85,7 @@ def _is_current(captured: Captured, before: Snapshot) -> bool:
 
 def _request(entries: Mapping[str, Entry]) -> list[Any]:
     roles, site = roles_of(entries), Site(Rounds())
-    captured = Captured(site["captured"], Guesses())
+    captured = Captured(site["captured"], Guesses([SHIFTS]))
 
     def named(role: Any) -> Any:
         return (

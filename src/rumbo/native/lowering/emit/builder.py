@@ -73,8 +73,8 @@ class Builder:
         self.do("proceed(w)")
         return variables
 
-    def fault(self, reason: str, replay: bool = True) -> int:
-        return self.unit.fault(Fault(reason, self.context.file, self.context.line, replay))
+    def fault(self, reason: str, replay: bool = True, widens: str | None = None) -> int:
+        return self.unit.fault(Fault(reason, self.context.file, self.context.line, replay, widens))
 
     def handler(self, error: Any) -> Label | None:
         return next(

@@ -123,6 +123,9 @@ def coerce(b: "Builder", value: Value, kind: Kind) -> Runtime:
         return Runtime(kind, [word for field, wanted in pairs for word in coerce(b, field, wanted).words])
     if isinstance(value, Known):
         return _from_known(b, value, kind)
+    if kind is kinds.WIDE:
+        assert isinstance(value, Runtime)
+        return Runtime(kind, [value.word, *[b.let(f"{value.word} >> 63")] * 2])
     if kind == kinds.TEXT:
         assert isinstance(value, Runtime)
         return Runtime(kind, b.run("spell", value.word, results=2))

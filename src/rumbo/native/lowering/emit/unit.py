@@ -21,12 +21,16 @@ _CALLED = re.compile(r"\b(\w+)\(")
 
 
 class Fault(NamedTuple):
-    """Why compiled code stopped. `replay` is false if Python would not come back from the same call."""
+    """Why compiled code stopped. `replay` is false if Python would not come back from the same call.
+
+    `widens` names the operators that overflowed, and that would not if they gave wide integers.
+    """
 
     message: str
     file: str | None = None
     line: int | None = None
     replay: bool = True
+    widens: str | None = None
 
     def error(self) -> CompileError:
         return CompileError(self.message, self.file, self.line)
@@ -87,14 +91,14 @@ class Unit:
 @cache
 def _runtime() -> dict[str, str]:
     """The routines in the `runtime` folder, with the constants that they import written out."""
-    from rumbo.native.lowering.model import memory
+    from rumbo.native.lowering.model import kinds, memory
     from rumbo.native.lowering.packing import layout
 
-    constants = {"memory": vars(memory), "layout": vars(layout), "unit": globals()}
+    constants = {"kinds": vars(kinds), "memory": vars(memory), "layout": vars(layout), "unit": globals()}
     routines = {}
     for path in sorted(Path(__file__).parent.with_name("runtime").glob("*.py")):
         text = re.sub(
-            r"\b(memory|layout|unit)\.([A-Z_]+)\b",
+            r"\b(kinds|memory|layout|unit)\.([A-Z_]+)\b",
             lambda found: str(constants[found[1]][found[2]]),
             path.read_text(encoding="utf-8"),
         )

@@ -6,7 +6,7 @@ import enum
 import numbers
 import sys
 from collections import deque
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from itertools import chain
 from operator import itemgetter
@@ -21,6 +21,7 @@ from rumbo.native.lowering.model.values import Known
 MAX_FIELDS = 8  # a longer tuple of like items is kept in memory, not in variables
 MAX_RECORD_WORDS = 24
 MAX_SMALL_BYTES = 256
+SHIFTS = "shifts"
 _SCALARS = {bool: kinds.BOOL, float: kinds.FLOAT, complex: kinds.COMPLEX, type(None): kinds.NONE}
 _IMMUTABLE_TYPE, _HEAP_TYPE = 1 << 8, 1 << 9  # a class written in Python has only the second flag
 
@@ -28,7 +29,8 @@ _IMMUTABLE_TYPE, _HEAP_TYPE = 1 << 8, 1 << 9  # a class written in Python has on
 class Guesses:
     """What is assumed until the code shows otherwise. Each change starts the inference over."""
 
-    def __init__(self) -> None:
+    def __init__(self, wide: Iterable[str] = ()) -> None:
+        self.wide = set(wide)  # the operators that give more than 64 bits
         self.spells = False  # whether formatted text is really made
         self.by_value: set[type] = set()  # classes whose objects are records, not numbered members
         self.boxed: set[tuple[type, str]] = set()  # attributes that are assigned to
@@ -101,9 +103,7 @@ class Captured:
         if cls in _SCALARS:
             return _SCALARS[cls]
         if cls is int:
-            if min(values) < -(2**63) or max(values) >= 2**63:
-                raise Unrepresentable(f"an integer of more than 64 bits, with its sign; {kinds.NARROWER}")
-            return kinds.INT
+            return self._integer(max(max(values), ~min(values), 0).bit_length())
         if issubclass(cls, enum.Enum):
             return self._member(cls, [*cls, *values])
         if issubclass(cls, str):
@@ -142,6 +142,14 @@ class Captured:
         if not by_identity:
             return self._record(cls, attribute_names(first), values, site, depth)
         return self._member(cls, values)
+
+    def _integer(self, bits: int) -> Kind:
+        if bits > kinds.WIDE_BITS:
+            raise Unrepresentable(f"an integer of more than {kinds.WIDE_BITS} bits; {kinds.NARROWER}")
+        if bits > 63 and SHIFTS not in self.guesses.wide:  # they would overflow, and need a second compile
+            self.guesses.wide.add(SHIFTS)
+            raise StartOver
+        return kinds.WIDE if bits > 63 else kinds.INT
 
     def _record(
         self, cls: type, names: tuple[str, ...], values: Collection[Any], site: Site, depth: int

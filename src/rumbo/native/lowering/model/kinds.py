@@ -17,10 +17,12 @@ SETS = (set, frozenset)
 DICTS = (dict, defaultdict, Counter, OrderedDict)
 VIEWS = (KEYS, VALUES, ITEMS)
 MAX_NESTING = 12
+WIDE_BITS = 190
 NARROWER = (
-    "keep it below 2**63. For a bitboard of 64 cells or more, use a frozenset of cell numbers "
+    "keep it smaller. For a large bitboard, use a frozenset of cell numbers "
     "(`cells | {n}`, `n in cells`), or a tuple with an integer for each row"
 )
+NEGATIVE_POWER = "an integer to a negative power is a float; write the base as a float"
 
 
 class Unrepresentable(Exception):
@@ -124,6 +126,7 @@ class Unbound:
 NEVER = Scalar("never", object, 0)  # no value has been seen to get here
 BOOL, INT, FLOAT = Scalar("bool", bool), Scalar("int", int), Scalar("float", float)
 INT_OR_BOOL = Scalar("int or bool", int)
+WIDE = Scalar("wide", int, 3)  # lowest word first
 COMPLEX = Scalar("complex", complex, 2)
 CHAR = Scalar("char", str)  # a code point
 NAME = Scalar("name", str)  # a code point, or minus the number of a string that exists before the search
@@ -213,6 +216,8 @@ def blends(a: Kind, b: Kind) -> bool:
     """Whether one kind that is not a union can hold both."""
     if a == b or (a in _INTEGERS and b in _INTEGERS) or a.cls is b.cls is str or a.cls is b.cls is tuple:
         return True
+    if WIDE in (a, b):
+        return INT in (a, b)
     if isinstance(a, Record) and isinstance(b, Record):
         if a.cls is b.cls:
             return a.names == b.names
@@ -226,6 +231,8 @@ def blends(a: Kind, b: Kind) -> bool:
 def _blend(a: Kind, b: Kind, site: Site) -> Kind:
     if a == b:
         return a
+    if WIDE in (a, b):
+        return WIDE
     if a in _INTEGERS:
         return INT_OR_BOOL
     if a.cls is str:
@@ -259,7 +266,7 @@ def _nesting(kind: Kind) -> int:
 
 
 def is_integer(kind: Kind) -> bool:
-    return kind in _INTEGERS or isinstance(kind, Narrow)
+    return kind in _INTEGERS or kind is WIDE or isinstance(kind, Narrow)
 
 
 def is_real(kind: Kind) -> bool:

@@ -37,6 +37,10 @@ def float_of(bits: int) -> float:
     return float(struct.unpack("d", struct.pack("q", bits))[0])
 
 
+def wide_words(number: int) -> tuple[int, ...]:
+    return struct.unpack("<3q", int(number).to_bytes(24, "little", signed=True))
+
+
 def _float_words(numbers: Any) -> Sequence[int]:
     return array("q", array("d", numbers).tobytes())
 
@@ -96,6 +100,8 @@ class Memory:
             return [list(map(codes.__getitem__, values))]
         if kind is kinds.COMPLEX:
             return [_float_words(map(attrgetter(part), values)) for part in ("real", "imag")]
+        if kind is kinds.WIDE:
+            return list(zip(*map(wide_words, values), strict=True))
         if kinds.is_integer(kind):
             return [list(map(int, values))]
         return [_float_words(values)] if kind.width else []
@@ -167,6 +173,8 @@ class Memory:
             if word < 0 and len(self._spelt) < len(self.names):
                 self._spelt = list(self.names)
             return chr(word) if word >= 0 else self._spelt[~word]
+        if kind is kinds.WIDE:
+            return int.from_bytes(struct.pack("<3q", word, next(words), next(words)), "little", signed=True)
         if kind is kinds.COMPLEX:
             return complex(float_of(word), float_of(next(words)))
         return kind.cls(word if kinds.is_integer(kind) else float_of(word))
@@ -211,9 +219,13 @@ def _tag_of(value: Any, kind: Union) -> int:
         if isinstance(member, Record) and isinstance(value, tuple):
             fits = issubclass(member.cls, tuple) and len(value) == len(member.fields)
             return fits and (not exactly or type(value) is member.cls)
+        if member.cls is int and kinds.WIDE in kind.members and isinstance(value, int):
+            return (member is kinds.WIDE) == (type(value) is not bool)
         if exactly:
             return type(value) is member.cls
-        return isinstance(value, member.cls) or (member is kinds.INT and hasattr(value, "__index__"))
+        return isinstance(value, member.cls) or (
+            member in (kinds.INT, kinds.WIDE) and hasattr(value, "__index__")
+        )
 
     for exactly in (True, False):
         for tag, member in enumerate(kind.members):

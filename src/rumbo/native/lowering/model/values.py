@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from rumbo.native.lowering.model.kinds import BOOL, FLOAT, INT, Kind
+from rumbo.native.lowering.model.kinds import BOOL, FLOAT, INT, WIDE, Kind
 
 # Low-level source for one 64-bit integer: a literal, or a variable that is not assigned again.
 Word = str
@@ -30,6 +30,7 @@ class Runtime(Value):
 
     @property
     def word(self) -> Word:
+        assert self.kind is not WIDE, "narrow it first"
         return self.words[0]
 
 

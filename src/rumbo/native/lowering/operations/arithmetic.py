@@ -1,21 +1,31 @@
-"""Arithmetic with Python's meaning. An integer that would outgrow 64 bits is a fault, and never wraps."""
+"""Arithmetic with Python's meaning. An integer never wraps: one that would outgrow its words is a fault."""
 
 import sys
 
 from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.model import kinds
-from rumbo.native.lowering.model.captured import numpy_scalar
-from rumbo.native.lowering.model.kinds import BOOL, COMPLEX, FLOAT, INT, INT_OR_BOOL, Kind, Narrow
-from rumbo.native.lowering.model.values import Known, Runtime, Value, Word, float_in, is_literal, real
-from rumbo.native.lowering.operations import operators
+from rumbo.native.lowering.model.captured import SHIFTS, numpy_scalar
+from rumbo.native.lowering.model.kinds import BOOL, COMPLEX, FLOAT, INT, INT_OR_BOOL, WIDE, Kind, Narrow
+from rumbo.native.lowering.model.values import (
+    Known,
+    Runtime,
+    Value,
+    Word,
+    float_in,
+    integer,
+    is_literal,
+    real,
+)
+from rumbo.native.lowering.operations import operators, wide
 from rumbo.native.lowering.prelude import complexes
 from rumbo.native.lowering.syntax import calls
 
-OUTGROWN = f"an integer outgrew 64 bits here, one of which is its sign; {kinds.NARROWER}"
+OUTGROWN = "an integer outgrew 64 bits here"
 EXACT_IN_FLOAT = 2**53
 _PLAIN = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%"}
 _BITWISE = {"and": "&", "or": "|", "xor": "^"}
+_GROWING = {"add": "sums", "sub": "sums", "mul": "products", "lshift": SHIFTS, "pow": SHIFTS}
 
 
 def as_int(b: Builder, value: Value) -> Word:
@@ -25,7 +35,7 @@ def as_int(b: Builder, value: Value) -> Word:
         number = convert.in_words(b, operators.underlying(b, one))
         if not kinds.is_integer(number.kind):
             b.refuse(f"{convert.describe(one)} where an integer is needed")
-        return Runtime(INT, number.words)
+        return wide.narrowed(b, number) if number.kind is WIDE else Runtime(INT, number.words)
 
     return convert.in_words(b, convert.apply(b, act, value)).word
 
@@ -36,6 +46,8 @@ def as_float(b: Builder, value: Value) -> str:
         if not operators.is_number(b, one) or convert.kind_of(b, one) is COMPLEX:
             b.refuse(f"{convert.describe(one)} where a real number is needed")
         number = convert.in_words(b, one)
+        if number.kind is WIDE:
+            return real(b.let(f"wide_float({', '.join(number.words)})"))
         return (
             real(b.let(f"to_float({number.word})"))
             if kinds.is_integer(number.kind)
@@ -54,6 +66,11 @@ def binary(b: Builder, name: str, left: Value, right: Value) -> Value:
     negative_power = name == "pow" and isinstance(right, Known) and right.value < 0
     if not (kinds.is_integer(first) and kinds.is_integer(second)) or negative_power:
         return _on_floats(b, name, left, right)
+    if WIDE in (first, second) or _family(b, name) in b.captured.guesses.wide:
+        if name != "truediv" and not any(isinstance(kind, Narrow) for kind in (first, second)):
+            return wide.binary(b, name, left, right)
+        left, right = (integer(as_int(b, each)) for each in (left, right))
+        first, second = (INT if kind is WIDE else kind for kind in (first, second))
     x = convert.in_words(b, left).word
     # A constant divisor or shift is several times faster, and worth compiling again for.
     fixed = isinstance(right, Known) and name in ("floordiv", "mod", "pow", "lshift", "rshift")
@@ -70,6 +87,19 @@ def binary(b: Builder, name: str, left: Value, right: Value) -> Value:
         for word in (x, y, result):
             _require_within(b, word, kind)
     return Runtime(kind, [result])
+
+
+def _family(b: Builder, name: str) -> str | None:
+    """The operators that are widened together: all of a sort in the user's code, or in one function of ours."""
+    frame = b.context.frame
+    if name in _GROWING and frame and frame.is_ours:
+        return f"{_GROWING[name]} in {frame.function.__qualname__}"
+    return _GROWING.get(name)
+
+
+def _overflow(b: Builder, name: str) -> int:
+    family = _family(b, name)
+    return b.fault(OUTGROWN, widens=None if family in b.captured.guesses.wide else family)
 
 
 def _integer_kind(name: str, first: Kind, second: Kind) -> Kind:
@@ -92,8 +122,8 @@ def _on_integers(b: Builder, name: str, x: Word, y: Word) -> Word:
     if name in _BITWISE:
         return b.let(f"{x} {_BITWISE[name]} {y}")
     if name in ("add", "sub", "mul") or (name == "pow" and constant == 2):
-        name, y = ("mul", x) if name == "pow" else (name, y)
-        return b.do(f"checked_{name}(w, {x}, {y}, {b.fault(OUTGROWN)})", 1)[0]
+        verb, y = ("mul", x) if name == "pow" else (name, y)
+        return b.do(f"checked_{verb}(w, {x}, {y}, {_overflow(b, name)})", 1)[0]
     if name in ("floordiv", "mod"):
         if constant and constant > 0 and constant.bit_count() == 1:
             return b.let(f"{x} & {constant - 1}" if name == "mod" else f"{x} >> {constant.bit_length() - 1}")
@@ -102,8 +132,8 @@ def _on_integers(b: Builder, name: str, x: Word, y: Word) -> Word:
             b.require(f"({y} != -1) | ({x} != {-(2**63)})", None, OUTGROWN)
         return b.let(f"{x} {_PLAIN[name]} {y}")
     if name == "pow":
-        b.require(f"{y} >= 0", None, "an integer to a negative power is a float; write the base as a float")
-        return b.run("power", x, y, b.fault(OUTGROWN))[0]
+        b.require(f"{y} >= 0", None, kinds.NEGATIVE_POWER)
+        return b.run("power", x, y, _overflow(b, name))[0]
     if name == "matmul":
         b.throw(TypeError)
     if constant is None or constant < 0:
@@ -112,7 +142,7 @@ def _on_integers(b: Builder, name: str, x: Word, y: Word) -> Word:
     if name == "rshift":
         return b.let(f"{x} >> {count}")
     shifted = b.let(f"{x} << {count}")
-    b.require(f"({shifted} >> {count} == {x}) & (({y} < 64) | ({x} == 0))", None, OUTGROWN)
+    b.do(f"require(w, ({shifted} >> {count} == {x}) & (({y} < 64) | ({x} == 0)), {_overflow(b, name)})")
     return shifted
 
 
@@ -155,7 +185,8 @@ def unary(b: Builder, name: str, value: Value) -> Value:
         if name == "invert":
             b.refuse("`~` before a float")
         return Runtime(kind, [b.let(f"{word} ^ {-(2**63)}") for word in number.words])
+    if not isinstance(kind, Narrow):
+        return binary(b, "sub", b.captured.literal(0 if name == "neg" else -1), number)
     result = _on_integers(b, "sub", "0" if name == "neg" else "-1", number.word)
-    if isinstance(kind, Narrow):
-        _require_within(b, result, kind)
-    return Runtime(kind if isinstance(kind, Narrow) else INT, [result])
+    _require_within(b, result, kind)
+    return Runtime(kind, [result])

@@ -22,7 +22,7 @@ from rumbo.native.lowering.model.values import (
     boolean,
     is_literal,
 )
-from rumbo.native.lowering.operations import arithmetic, attributes, containers, folding, operators
+from rumbo.native.lowering.operations import arithmetic, attributes, containers, folding, operators, wide
 from rumbo.native.lowering.prelude import comparisons
 from rumbo.native.lowering.syntax import calls
 
@@ -190,6 +190,8 @@ def _relate_numbers(b: Builder, name: str, left: Value, right: Value) -> Word:
         return truth(b, calls.call_ours(b, comparisons.same_complex, left, right))
     if kinds.is_integer(second) and not kinds.is_integer(first):
         return _relate_numbers(b, _MIRRORED[name], right, left)
+    if kinds.WIDE in (first, second):
+        return wide.relate(b, _SIGNS[name], left, right)
     x, sign = convert.in_words(b, left).word, _SIGNS[name]
     if kinds.is_integer(second):
         return b.let(f"{x} {sign} {convert.in_words(b, right).word}")

@@ -35,10 +35,16 @@ def _stirred(b: Builder, words: tuple[Word, ...] | list[Word]) -> Word:
 def _fingerprint(b: Builder, value: Value) -> Word:
     cls = convert.class_of(value)
     if attributes.own_method(cls, "__hash__"):
-        return _stirred(b, [arithmetic.as_int(b, attributes.call_method(b, value, "__hash__"))])
+        code = attributes.call_method(b, value, "__hash__")
+        return arithmetic.as_int(b, convert.apply(b, lambda one: integer(_fingerprint(b, one)), code))
     if cls.__hash__ is None:
         b.throw(TypeError)
     whole = convert.in_words(b, operators.underlying(b, value))
+    if whole.kind is kinds.WIDE:  # as a plain integer, if it is one
+        low, middle, top = whole.words
+        return _stirred(
+            b, [b.let(f"{low} ^ stir(0, {middle} ^ {low} >> 63) ^ stir(0, stir(0, {top} ^ {middle}))")]
+        )
     if kinds.is_number(whole.kind) and not kinds.is_integer(whole.kind):
         parts = [b.let(f"float_code({float_in(word)})") for word in whole.words]
         return _stirred(b, [parts[0] if len(parts) == 1 else b.let(f"{parts[0]} ^ stir(0, {parts[1]})")])

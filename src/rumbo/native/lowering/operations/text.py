@@ -1,5 +1,6 @@
 """Formatted text. Mostly it names an action, which Python works out afterwards, so it is not made at all."""
 
+import re
 import string
 from collections.abc import Sequence
 
@@ -44,14 +45,14 @@ def formatted(b: Builder, value: Value, style: Value, conversion: str = "") -> V
         if kind in (kinds.BOOL, kinds.NONE) and not spec:
             return calls.call_ours(b, numerals.constant_name, one)
         padding, letter = (spec[:-1], spec[-1]) if spec[-1:] in ("d", "b") else (spec, "d")
-        is_whole = kind is kinds.INT or isinstance(kind, kinds.Narrow)
+        is_whole = kind in (kinds.INT, kinds.WIDE) or isinstance(kind, kinds.Narrow)
         if not is_whole or (padding and not padding.isdigit()) or (conversion and spec):
             return UNSPELT
         options = 2 if letter == "b" else 10, int(padding or 0), padding.startswith("0")
         return calls.call_ours(
             b,
             numerals.digits,
-            Runtime(kinds.INT, convert.in_words(b, one).words),
+            one if kind is kinds.WIDE else Runtime(kinds.INT, convert.in_words(b, one).words),
             *map(b.captured.literal, options),
         )
 
@@ -60,7 +61,9 @@ def formatted(b: Builder, value: Value, style: Value, conversion: str = "") -> V
 
 def _has_plain_repr(kind: kinds.Kind) -> bool:
     is_nested = isinstance(kind, kinds.Union) or kind.cls in (tuple, list)
-    return is_nested or kind in (kinds.INT, kinds.BOOL, kinds.NONE, kinds.NEVER) or kind.cls is str
+    return (
+        is_nested or kind in (kinds.INT, kinds.WIDE, kinds.BOOL, kinds.NONE, kinds.NEVER) or kind.cls is str
+    )
 
 
 @replaces(str)
@@ -110,10 +113,10 @@ def _percent(b: Builder, template: Value, values: Value) -> Value:
     listed = containers.fixed_items(
         b, values if issubclass(convert.class_of(values), tuple) else Bundle([values])
     )
-    first, *rest = template.value.split("%")
-    if listed is None or len(listed) != len(rest) or any(piece[:1] not in ("s", "d") for piece in rest):
+    first, *rest = re.split(r"%(s|\d*d)", template.value)
+    if listed is None or 2 * len(listed) != len(rest) or any("%" in piece for piece in (first, *rest)):
         return UNSPELT
     parts: list[Value] = [b.captured.literal(first)]
-    for value, piece in zip(listed, rest, strict=True):
-        parts += [formatted(b, value, b.captured.literal(piece[0].strip("s"))), b.captured.literal(piece[1:])]
+    for value, spec, after in zip(listed, rest[::2], rest[1::2], strict=True):
+        parts += [formatted(b, value, b.captured.literal(spec.strip("s"))), b.captured.literal(after)]
     return joined(b, parts)

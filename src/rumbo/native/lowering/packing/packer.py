@@ -20,6 +20,11 @@ def _is_one_integer(leaves: list[tuple[int, bool]] | None) -> bool:
     return leaves is not None and [is_float for _, is_float in leaves] == [False]
 
 
+def _is_coded_set(kind: Container) -> bool:
+    """Whether each item, if it is flat, is packed as one code of up to 64 bits."""
+    return kind.cls in kinds.SETS and kinds.WIDE not in kinds.parts(kind)
+
+
 class _Fields:
     is_key = False
 
@@ -124,6 +129,8 @@ class Packer(_Fields):
             b.refuse(
                 f"states that hold {' or '.join(map(repr, others))} in the same place; keep to one class"
             )
+        if kinds.WIDE in others and all(map(kinds.is_integer, others)):
+            return alike[0], convert.coerce(b, value, kinds.WIDE), kinds.WIDE
         if all(map(kinds.is_integer, others)):
             return alike[0], Runtime(kinds.INT, [arithmetic.as_int(b, value)]), kinds.INT
         if kinds.is_integer(member):
@@ -144,7 +151,7 @@ class Packer(_Fields):
         b, inner = self.b, self.step_into(path)
         length_slot, item = self.slot((*inner, "length")), kind.cell.item
         leaves = self.leaves(item, inner)
-        if kind.cls in kinds.SETS and leaves is not None:
+        if _is_coded_set(kind) and leaves is not None:
             return self._pack_flat_set(whole, length_slot, leaves)
         items = calls.call_ours(b, tables.in_fixed_order, whole) if kind.cls in kinds.SETS else whole
         address, length, cell = containers.span(b, items)
@@ -216,7 +223,7 @@ class Unpacker(_Fields):
     def _unpack_items(self, kind: Container, path: Path) -> Runtime:
         b, inner = self.b, self.step_into(path)
         length_slot, item = self.slot((*inner, "length")), kind.cell.item
-        leaves = self.leaves(item, inner) if kind.cls in kinds.SETS else None
+        leaves = self.leaves(item, inner) if _is_coded_set(kind) else None
         if leaves is None:
             length = self._get(length_slot)
         else:

@@ -19,9 +19,13 @@ _FIRST_MOVES = 100
 class Lowered:
     """`value` is a function of the node, and `like` an earlier lowering whose packing is to be kept."""
 
+    program: Program
+    state: Packed
+
     def __init__(self, problem: Any, value: Any = None, like: "Lowered | None" = None):
         self.problem, self.value = problem, value
         self.python = FunctionSpace(problem)
+        self.wide: tuple[str, ...] = like.program.wide if like else ()
         self.many_ties = True  # until a first cost or estimate is seen to have a fraction
         self.backward_error: CompileError | None = None
         self.key_function = functions.as_function(problem.key)
@@ -104,7 +108,7 @@ class Lowered:
         if self.value is not None:
             parameters = state, self.cost, self.estimate, int
             entries["value"] = Entry(functions.valuation(self.value), parameters, float, self.value)
-        return Program(entries)
+        return Program(entries, self.wide)
 
     def failure(self, program: Program) -> BaseException:
         """What to raise for the fault in this fork of the program."""

@@ -39,7 +39,9 @@ def digits(number: int, base: int, width: int, zeros: bool) -> Any:
 
 @replaces(bin)
 def _bin(number: Any) -> Any:
-    return ("-0b" if number < 0 else "0b") + digits(abs(low.as_int(number)), 2, 0, False)
+    return ("-0b" if number < 0 else "0b") + digits(
+        abs(number if low.is_wide(number) else low.as_int(number)), 2, 0, False
+    )
 
 
 def parse_integer(text: Any, base: Any) -> Any:

@@ -52,7 +52,7 @@ def _pow(base: Any, exp: Any, mod: Any = None) -> Any:
 
 def _whole(number: Any, rounding: str) -> Any:
     if low.is_integer(number):
-        return low.as_int(number)
+        return number if low.is_wide(number) else low.as_int(number)
     real = low.as_float(number)
     if real != real:
         raise ValueError
@@ -138,11 +138,15 @@ def _is_integer(number: Any) -> Any:
 
 @replaces(int.bit_length)
 def _bit_length(number: Any) -> Any:
+    if low.is_wide(number):
+        return low.raw("wide_length({}, {}, {})", *low.words_of(abs(number)))
     return low.raw("64 - leading_zeros({})", abs(number))
 
 
 @replaces(int.bit_count)
 def _bit_count(number: Any) -> Any:
+    if low.is_wide(number):
+        return low.raw("popcount({}) + popcount({}) + popcount({})", *low.words_of(abs(number)))
     return low.raw("popcount({})", abs(number))
 
 

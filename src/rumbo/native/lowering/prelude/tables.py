@@ -67,7 +67,8 @@ def index_rest(table: Any) -> None:
 def fingerprint_of_sequence(items: Any) -> Any:
     mixed = 1
     for item in items:
-        word = item if low.is_character(item) or low.is_integer(item) else low.fingerprint(item)
+        is_word = low.is_character(item) or (low.is_integer(item) and not low.is_wide(item))
+        word = item if is_word else low.fingerprint(item)
         mixed = low.raw("wrapping_add(wrapping_mul({}, {}), {})", mixed, GOLDEN, word)
     return low.raw("stir(0, stir(0, {}))", mixed)
 
