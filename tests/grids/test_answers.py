@@ -182,3 +182,17 @@ def test_replace_drops_a_heuristic_that_no_longer_fits():
     assert search(problem.replace(goals=[[0, 0], (0, 6)])).path[-1] == (0, 0)
     assert search(problem.replace(starts=[(0, 0), (0, 5)])).cost == 1
     assert search(problem.replace(heuristic=lambda cell: 0)).cost == 4
+
+
+@pytest.mark.parametrize(("strategy", "count"), [(None, 3), (None, 40), ("bidirectional", 3)])
+def test_the_nearest_of_several_goals_in_both_engines(strategy, count):
+    rng = random.Random(count)
+    for _ in range(20):
+        world = random_map(rng, PALETTES["digits"])
+        grid, cells = world.grid(), world.open_cells()
+        start, goals = rng.choice(cells), rng.choices(cells, k=count)
+        costs, problem = world.distances(start), grid.problem(start, goals=goals)
+        plain, compiled = (search(problem, strategy, compile=compile) for compile in (False, True))
+        nearest = min(goals, key=costs.__getitem__) if compiled.path is None else compiled.path[-1]
+        assert nearest in goals and (compiled.path, counts(compiled)) == (plain.path, counts(plain))
+        world.check_best(compiled, start, nearest, min(costs[goal] for goal in goals))

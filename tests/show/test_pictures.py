@@ -259,3 +259,7 @@ def test_a_file_that_cannot_be_written(lecture, tmp_path, name, why):
 def test_a_notebook_gets_a_picture_of_a_result_and_a_table_of_its_trace(lecture):
     assert "<img" in lecture("astar")._repr_html_()
     assert "<table" in lecture("astar").trace._repr_html_()
+
+
+def test_a_title_of_ones_own_stays_text(lecture):
+    assert "Exercise &lt;3&gt;" in picture(lecture("astar"), title="Exercise <3>").svg()

@@ -18,7 +18,9 @@ class Target:
     name: Annotated[
         str, Argument(metavar="TARGET", help="An example's name, a data file, or file.py[:name].")
     ]
-    start: Annotated[Text, Option(help="Where to begin: a name, a board, or ROW,COLUMN.")] = None
+    start: Annotated[
+        Text, Option(help="Where to begin: a name, a board, ROW,COLUMN on a grid, or near:X,Y on a road map.")
+    ] = None
     goal: Annotated[Text, Option(help="Where to end.")] = None
     heuristic: Annotated[
         Text, Option(help="For tiles: misplaced, manhattan, linear-conflict, patterns or large-patterns.")

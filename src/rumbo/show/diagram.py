@@ -39,13 +39,12 @@ class Diagram:
 
     def caption(self, title: str, notes: Iterable[str] = (), looks: Mapping[str, style.Look] = {}) -> None:
         lines = (line for note in notes for line in textwrap.wrap(note, _CAPTION_WIDTH))
-        self.attributes["label"] = labels.stacked(
-            labels.text(" ", 6),
-            labels.text(title, 13, bold=True),
-            *(labels.text(line, 10, style.FAINT) for line in lines),
-            labels.legend(looks),
-            padding=2,
-        )
+        self._under_title = [*(labels.text(line, 10, style.FAINT) for line in lines), labels.legend(looks)]
+        self.entitle(title)
+
+    def entitle(self, title: str) -> None:
+        heading = labels.text(" ", 6), labels.text(title, 13, bold=True)
+        self.attributes["label"] = labels.stacked(*heading, *self._under_title, padding=2)
 
     def source(self) -> str:
         graph = f"graph [{_listed({'layout': self.layout, **self.attributes})}]"

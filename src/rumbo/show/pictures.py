@@ -22,21 +22,33 @@ UNTRACED = ("steps", "tour")  # the kinds that have no use for a trace
 _LEAST_MAPPED = 100  # a smaller graph is drawn with its names
 
 
-def picture(result: Any, kind: str | None = None, *, max_nodes: int = ROOM, pruned: bool = True) -> Picture:
+def picture(
+    result: Any,
+    kind: str | None = None,
+    *,
+    max_nodes: int = ROOM,
+    pruned: bool = True,
+    title: str | None = None,
+) -> Picture:
     """Draw a result.
 
     Args:
         kind: "tree", "graph", "map", "steps" or "tour"; by default, what suits the problem.
         max_nodes: the most that are drawn. The picture says how many are left out.
         pruned: whether a tree has the successors that were refused.
+        title: the first line of the caption; by default, the outcome.
     """
     room = checked_room(max_nodes)
     best = suited(result)[0]
     if not isinstance(result, Result | Trace):
         chosen(kind, ["tree"])
-        return Picture(tree_of(result, room, pruned).captioned())
-    run = Run(result)
-    return Picture(_diagram(run, chosen(kind or best, kinds_of(run.problem)), room, pruned))
+        diagram = tree_of(result, room, pruned).captioned()
+    else:
+        run = Run(result)
+        diagram = _diagram(run, chosen(kind or best, kinds_of(run.problem)), room, pruned)
+    if title is not None:
+        diagram.entitle(str(title))
+    return Picture(diagram)
 
 
 def suited(result: Any) -> list[str]:

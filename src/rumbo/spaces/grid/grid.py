@@ -10,7 +10,8 @@ from rumbo.core.numbers import plain_number
 from rumbo.paths.problem import Problem
 from rumbo.spaces.grid.cells import Cells
 from rumbo.spaces.grid.limits import cost_fault
-from rumbo.spaces.grid.problem import GoallessProblem, GridProblem
+from rumbo.spaces.grid.nearest import NearestProblem
+from rumbo.spaces.grid.problem import GridProblem
 from rumbo.spaces.grid.query import GridRunner
 from rumbo.spaces.grid.terrain import Terrain
 from rumbo.spaces.grid.ways import Cell
@@ -97,9 +98,9 @@ class Grid:
         if goals is not None:
             if goal is not None:
                 raise ProblemError("give goal or goals=, but not both")
-            return GoallessProblem(self, start).replace(goals=goals)
+            return NearestProblem(self, start, goals)
         if goal is None and not self.goals:
-            return GoallessProblem(self, start)
+            return NearestProblem(self, start, None)
         return GridProblem(self, start, _marked(self.goals, "goal") if goal is None else goal)
 
     def prepare(self) -> "Grid":

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from rumbo.spaces.grid.grid import Grid
 
 _JUMP_TIME = 4  # the time of expanding a jump point, in ordinary steps
-_NOWHERE = 0  # a cell of the wall round the map
 
 
 class GridProblem(Problem):
@@ -54,11 +53,18 @@ class GridProblem(Problem):
 
     def space(self, engine: Engine) -> StepSpace:
         self._check_ends()
+        return self._space(engine)
+
+    def _space(self, engine: Engine) -> StepSpace:
         return StepSpace(engine, self.grid.cells, *self._ends)
 
+    def _cell(self, given: Any, role: str) -> Cell:
+        return self.grid.cells.place(self.grid.open_number(given, role))
+
     def _check_ends(self) -> None:
-        self.grid.open_number(self.start, "start")
-        self.grid.open_number(self.goal, "goal")
+        self._cell(self.start, "start")
+        for goal in self.goals or ():
+            self._cell(goal, "goal")
 
     def patience(self) -> int:
         return patience() // self._step_time()
@@ -102,14 +108,18 @@ class GridProblem(Problem):
         return search(self, AStar()).closest
 
     def replace(self, **changes: Any) -> Problem:
+        start = changes.get("start", self.start)
+        if changes.keys() <= {"start"}:
+            return GridProblem(self.grid, start, self.goal)
         if changes.keys() <= {"start", "goal"}:
-            return GridProblem(self.grid, changes.get("start", self.start), changes.get("goal", self.goal))
+            return GridProblem(self.grid, start, changes["goal"])
+        if changes.keys() <= {"start", "goals"} and changes["goals"] is not None:
+            return self.grid.problem(start, goals=changes["goals"])
         for name in changes.keys() & {"start", "goal"}:
-            changes[name] = self.grid.cells.place(self.grid.open_number(changes[name], name))
+            changes[name] = self._cell(changes[name], name)
         for name in changes.keys() & {"starts", "goals"}:
             if changes[name] is not None:
-                numbers = [self.grid.open_number(cell, name[:-1]) for cell in changes[name]]
-                changes[name] = list(map(self.grid.cells.place, numbers))
+                changes[name] = [self._cell(cell, name[:-1]) for cell in changes[name]]
         if changes.keys() & {"edges", "successors"}:  # which it does not fit
             changes.setdefault("heuristic", None)
         return super().replace(**changes)
@@ -141,39 +151,7 @@ class GridProblem(Problem):
         return self.grid[entered] * (1 if way < FIRST_DIAGONAL else ROOT_TWO)
 
     def _plain(self) -> StepSpace:
-        space = vars(self).get("_space")
+        space = vars(self).get("_kept")
         if space is None or space.version != self.grid.cells.version:
-            space = self._space = StepSpace(INTERPRETED, self.grid.cells, *self._ends)
+            space = self._kept = self._space(INTERPRETED)
         return space
-
-
-class GoallessProblem(GridProblem):
-    """A start alone, which is all that `distances` needs."""
-
-    goals = heuristic = None  # type: ignore[assignment]
-
-    def __init__(self, grid: "Grid", start: Any):
-        super().__init__(grid, start, start)
-        self._ends = self._ends[0], _NOWHERE
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return GoallessProblem, (self.grid, self.start)
-
-    def space(self, engine: Engine) -> StepSpace:
-        space = super().space(engine)
-        space.informed = False
-        return space
-
-    def _check_ends(self) -> None:
-        self.grid.open_number(self.start, "start")
-
-    def shortcut(self, compile: bool = False, most: int | None = None) -> None:
-        return None
-
-    def replace(self, **changes: Any) -> Problem:
-        start = changes.pop("start", self.start)
-        if not changes:
-            return GoallessProblem(self.grid, start)
-        if not changes.keys() & {"goal", "goals", "is_goal"}:
-            changes["goals"] = None
-        return GridProblem(self.grid, start, start).replace(**changes)
