@@ -6,6 +6,7 @@ from hypothesis import given, settings, strategies as st
 
 from rumbo import FormatError
 from rumbo.spaces import read_graph
+from rumbo.spaces.graph.lookup import node_from_text
 from rumbo.spaces.graph.readers import edge_list, scanners
 from rumbo.spaces.text import read_bytes
 
@@ -219,3 +220,8 @@ def test_the_scanner_agrees_with_the_plain_reader(tmp_path_factory, separator, e
     path.write_bytes(ending.join(map(separator.join, rows)).encode())
     plain, compiled = both_ways(path)
     assert plain == compiled
+
+
+def test_a_typed_name_finds_the_same_accent_in_another_form(saved):
+    graph = read_graph(saved("a.csv", "Ski,A\u030as\n"))
+    assert node_from_text("\u00c5s", graph.nodes, {}) == "A\u030as"

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from numbers import Real
 from typing import Any
+from unicodedata import normalize
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.spaces.graph.buffers import Numbers
@@ -16,7 +17,8 @@ _FAR_SPANS = 2
 
 def node_from_text(text: str, names: Names, labels: Mapping[Any, str]) -> Any:
     """The node with this name; or else the number or tuple that it spells; or the one with this label."""
-    for node in (text, text.strip(), *_spelled(text)):
+    accented = (normalize(form, text) for form in ("NFC", "NFD"))  # a file and a keyboard may differ in this
+    for node in (text, text.strip(), *accented, *_spelled(text)):
         if node in names:
             return node
     labelled = [node for node, label in labels.items() if label == text]
