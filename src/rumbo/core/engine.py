@@ -4,14 +4,15 @@ import math
 import sys
 from collections.abc import Callable
 from functools import cache
+from time import perf_counter
 from typing import Any
 
 from rumbo.core import containers
 from rumbo.core.parts import Column, Kind
 
 NEVER = 1 << 60  # infinity among compiled integers; a few of them can be added without overflow
-_WORTH_WEAVING = 4000  # steps in this process: weaving takes about as long as they do
-_unwoven_steps: dict[Any, int] = {}
+_WORTH_WEAVING = 0.004  # seconds that a loop has run in this process; weaving it takes about 0.02
+_unwoven_seconds: dict[Any, float] = {}
 
 
 class Engine:
@@ -65,9 +66,11 @@ class _Tiered:
     def __call__(self, budget: int) -> int:
         if self.woven is None:
             loop = self.advance.__func__
-            _unwoven_steps[loop] = _unwoven_steps.get(loop, 0) + budget
-            if _unwoven_steps[loop] < _WORTH_WEAVING:
-                return int(self.advance(budget))
+            if (spent := _unwoven_seconds.get(loop, 0.0)) < _WORTH_WEAVING:
+                began = perf_counter()
+                signal = int(self.advance(budget))
+                _unwoven_seconds[loop] = spent + perf_counter() - began
+                return signal
             self.woven = INTERPRETED.weave(self.advance)
         return self.woven(budget)
 
