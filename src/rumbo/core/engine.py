@@ -11,8 +11,9 @@ from rumbo.core import containers
 from rumbo.core.parts import Column, Kind
 
 NEVER = 1 << 60  # infinity among compiled integers; a few of them can be added without overflow
-_WORTH_WEAVING = 0.004  # seconds that a loop has run in this process; weaving it takes about 0.02
-_unwoven_seconds: dict[Any, float] = {}
+# A loop is woven once it has had this budget in this process, and has used some of it: weaving takes 20 to 60 ms.
+_STEPS_TO_WEAVE, _SECONDS_TO_WEAVE = 4000, 0.004
+_unwoven: dict[Any, tuple[int, float]] = {}
 
 
 class Engine:
@@ -66,10 +67,11 @@ class _Tiered:
     def __call__(self, budget: int) -> int:
         if self.woven is None:
             loop = self.advance.__func__
-            if (spent := _unwoven_seconds.get(loop, 0.0)) < _WORTH_WEAVING:
+            steps, seconds = _unwoven.get(loop, (0, 0.0))
+            if steps + budget < _STEPS_TO_WEAVE or seconds < _SECONDS_TO_WEAVE:
                 began = perf_counter()
                 signal = int(self.advance(budget))
-                _unwoven_seconds[loop] = spent + perf_counter() - began
+                _unwoven[loop] = steps + budget, seconds + perf_counter() - began
                 return signal
             self.woven = INTERPRETED.weave(self.advance)
         return self.woven(budget)
