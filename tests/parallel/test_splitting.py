@@ -198,3 +198,11 @@ def test_refusals(strategy, options, words):
 
 def test_a_default_strategy_that_cannot_split_runs_alone():
     assert search(ENDLESS.replace(goal=5), workers=2).path == [0, 2, 5]
+
+
+@pytest.mark.parametrize("compile", [False, True])
+@pytest.mark.parametrize("heuristic", ["manhattan", "linear-conflict"])
+def test_rounds_without_a_solution_expand_the_same_boards(tiny_tasks, heuristic, compile):
+    board = sliding_tiles((7, 2, 4, 5, 0, 6, 8, 3, 1), heuristic=heuristic)
+    one, two = (search(board, "idastar", max_cost=24, compile=compile, workers=n) for n in (1, 2))
+    assert not one and one.stats.expanded == two.stats.expanded > 100

@@ -27,6 +27,7 @@ class Task:
     branches: list[Branch]
     expansions: int
     seconds: float
+    is_full: bool  # by the weights of its branches, and not for want of more
 
 
 class Foreman:
@@ -153,7 +154,8 @@ class Foreman:
             del plan[at:end]
             return False
         limited = ledger.allowed < NEVER
-        task = Task(branches, -(-max(0, self._expansions_left()) // self.crew.free) * limited, seconds)
+        share = -(-max(0, self._expansions_left()) // self.crew.free) * limited
+        task = Task(branches, share, seconds, weight >= seconds * self.boldness)
         plan[at:end] = [task]
         self.promised += task.expansions
         bounds = ledger.threshold, ledger.horizon, ledger.bounds.incumbent, self.lowest_estimate
@@ -174,14 +176,17 @@ class Foreman:
         return max(shortest if self.branches < crew.size else seconds, crew.busy * _HANDLING)
 
     def _take_in(self, task: Task, outcome: Outcome) -> None:
-        items = outcome.items + task.branches[len(task.branches) - outcome.untouched :]
+        untouched = task.branches[len(task.branches) - outcome.untouched :]
+        for branch in untouched:  # or one task would take them all again, and the rest work far to the right
+            branch.weight = max(branch.weight, outcome.seconds / 2)
+        items = outcome.items + untouched
         at = self.plan.index(task)
         self.plan[at : at + 1] = items
         self.branches += sum(isinstance(item, Branch) for item in items)
         self.promised -= task.expansions
         if outcome.untouched:
             self.boldness = max(1.0, self.boldness / 2)
-        elif outcome.seconds < task.seconds / 4:
+        elif outcome.seconds < task.seconds / 4 and task.is_full:
             self.boldness = min(self.boldness * 1.5, _MOST_BRANCHES)
         self._count(outcome)
 

@@ -67,7 +67,10 @@ class Graft(Part):
             state, g, h = self.states[at], self.costs[at], self.estimates[at]
             key = loop.space.key(state)
             loop.line.push(state, key, g, h, self.actions[at], self.done, loop.may_recur(g, h))
-        loop.moves.begin(self.states[length - 1])
+        if length > 1:
+            loop.moves.follow(self.states[length - 2], self.states[length - 1])
+        else:
+            loop.moves.begin(self.states[0])
         loop.started, loop.stage = len(loop.starts), TESTED
         return 0
 

@@ -18,6 +18,10 @@ class Moves(Part):
     def begin(self, start: Any) -> None:
         """The next state to be opened is a start, and not the successor last drawn."""
 
+    def follow(self, parent: Any, state: Any) -> None:
+        """As `begin`, for a successor that was drawn elsewhere. Moves with a `girth` must bar the step back."""
+        self.begin(state)
+
     def open(self, state: Any, estimate: Any, slack: Any) -> Any:
         """Moves that raise g + h by more than `slack` may be left out. Gives the least such rise, or 0."""
         raise NotImplementedError

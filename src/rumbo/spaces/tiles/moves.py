@@ -48,6 +48,11 @@ class TileMoves(Moves):
     def begin(self, start: Any) -> None:
         self.side = len(self.space.neighbours) + 4 * self.space.packing.blank(start)
 
+    def follow(self, parent: Any, state: Any) -> None:
+        self.side = 4 * self.space.packing.blank(parent)
+        while self.space.neighbours[self.side] != self.space.packing.blank(state):
+            self.side += 1
+
     def open(self, state: Any, estimate: Any, slack: Any) -> Any:
         space = self.space
         self.cursor = self.cursors[self.side]
