@@ -1,10 +1,12 @@
 """Path search on the 15-puzzle: interpreted beside Python's libraries, compiled beside C."""
 
+import random
 import resource
 import runpy
 import subprocess
 import tempfile
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from benchmarks.harness import SHARED, Counted, Job, Timing, command, peak_memory, timed
@@ -88,6 +90,28 @@ def nographs(strategy):
     return Timing(timing.seconds, cost, expanded)
 
 
+def small_grid(side, numpy, ours):
+    """Functions that cost little, so that the search's own work shows."""
+    import rumbo
+
+    rng, goal, astar = random.Random(1), (side - 1, side - 1), plain()[3]
+    costs = [[rng.randint(1, 9) for _ in range(side)] for _ in range(side)]
+    costs = import_module("numpy").array(costs) if numpy else costs
+
+    def edges(cell):
+        row, column = cell
+        for down, right in ((row + 1, column), (row, column + 1), (row - 1, column), (row, column - 1)):
+            if 0 <= down < side and 0 <= right < side:
+                yield (down, right), costs[down][right]
+
+    def solve():
+        if ours:
+            return rumbo.search(rumbo.Problem(start=(0, 0), goal=goal, edges=edges)).cost
+        return int(astar((0, 0), edges, goal.__eq__, lambda _: 0)[0])
+
+    return timed(solve, 3 + 10_000 // side**2)
+
+
 def compiled(strategy, instances):
     from rumbo import search
     from rumbo.spaces import sliding_tiles
@@ -128,6 +152,11 @@ def jobs():
         yield Job(
             f"interpreted {strategy}", {name: partial(entry, strategy) for name, entry in entries.items()}
         )
+    for side, numpy in ((4, False), (200, False), (200, True)):
+        entries = {
+            name: partial(small_grid, side, numpy, name == "rumbo") for name in ("rumbo", "plain.py's loop")
+        }
+        yield Job(f"a grid of {side}×{side}, costs in {'an array' if numpy else 'lists'}", entries)
     for strategy, instances in (("astar", (2, 5, 6, 13, 16, 19, 28)), ("idastar", (1, 2, 4, 5, 6, 8, 11))):
         entries = {"rumbo": compiled, "tiles.c": tiles_c}
         yield Job(
