@@ -177,8 +177,9 @@ class Foreman:
 
     def _take_in(self, task: Task, outcome: Outcome) -> None:
         untouched = task.branches[len(task.branches) - outcome.untouched :]
-        for branch in untouched:  # or one task would take them all again, and the rest work far to the right
-            branch.weight = max(branch.weight, outcome.seconds / 2)
+        if self.crew.local:  # or one thread would take them all again, and the others work far to the right
+            for branch in untouched:
+                branch.weight = max(branch.weight, outcome.seconds / 2)
         items = outcome.items + untouched
         at = self.plan.index(task)
         self.plan[at : at + 1] = items
