@@ -72,7 +72,7 @@ CHANGES = """
     STEP = 4 | STEP = 3.0 | FLAG = False | FLAG = 1 | ZERO = -0.0 | LATER = 1.0 | HIDDEN = 6 | abs = lambda n: 0
     ROWS[0][0] = 9 | ROWS.append([5]) | old = ROWS; ROWS = [[1, 2], [3, 4]]; ALIAS = ROWS; old.clear()
     ALIAS = [[1, 2], [3, 4]] | NAMES["b"] = NAMES.pop("a") | WALLS.add(3) | QUEUE.rotate() | BYTES[0] = 1
-    ORDERED.move_to_end("a") | ARRAY[0] = 7 | ARRAY.shape = 2, 2 | SLOTTED.a = 2 | BOARD.cells[0] = 1
+    ORDERED.move_to_end("a") | ARRAY[0] = 7 | ARRAY.resize(5, refcheck=False) | SLOTTED.a = 2 | BOARD.cells[0] = 1
     BOARD.twice = helper | Board.SIZE = 5 | Board.twice = Point.moved | Point.moved = lambda self: 0
     helper = remembered | helper.__defaults__ = (2,) | helper.__code__ = Board.twice.__code__ | change(2)
     PARTIAL.keywords["by"] = 3 | settings.WIDTH = 8 | settings.LIMIT = 8

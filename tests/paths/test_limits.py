@@ -160,10 +160,10 @@ def test_depth_first_memory_follows_the_depth(strategy):
         start=1, goal=0, successors=lambda n: [2 * n, 2 * n + 1] * (n < 2**20), heuristic=lambda n: 1
     )
     running = Search(problem, strategy, prune="cycles")
-    running.run(max_expansions=6000)
+    running.run(max_seconds=0.2)  # by when it is woven, and has imported all that it needs
     tracemalloc.start()
-    running.run(max_expansions=6000)
-    grown = tracemalloc.get_traced_memory()[1]
+    assert running.run(max_expansions=6000).status == "limit"
+    grown = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert grown < 100_000
 
