@@ -14,9 +14,8 @@ _CHILDREN = 20_000  # at most about so many of their children
 _SMALLEST_SAMPLE = 10
 _MARKS = 4093
 
-Path = tuple[
-    Any, Any, Any, int
-]  # its last state, that state's key, the path before it, and a bit for each key
+# Its last state, that state's key, the path before it, and a bit for each key.
+Path = tuple[Any, Any, Any, int]
 
 
 def paths_by_depth(

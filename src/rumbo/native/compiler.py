@@ -6,7 +6,6 @@ The docstring "Rare." keeps a routine, and the code that calls it, out of the ho
 Nothing is allocated, counted or raised. All use of Numba's private API is in this file.
 """
 
-import gc
 import math
 import typing
 from collections.abc import Callable, Iterator, Sequence
@@ -21,6 +20,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import PassManager
 from numba.core.registry import cpu_target
 
+from rumbo.core.collector import collector_paused
 from rumbo.native.intrinsics import INTRINSICS, operation
 
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.void}
@@ -33,7 +33,7 @@ def compile_source(source: str, exports: Sequence[str], prefix: str) -> bytes:
     exec(compile(source, "<rumbo compiled source>", "exec", dont_inherit=True), namespace, routines)
     signatures = {name: _signature(routine) for name, routine in routines.items()}
     namespace.update({name: _by_name(prefix + name, signature) for name, signature in signatures.items()})
-    with global_compiler_lock, _hurried():
+    with global_compiler_lock, _hurried(), collector_paused():
         library = _ObjectLibrary({prefix + name for name in exports})
         for name, routine in routines.items():
             _add_routine(library, prefix + name, routine, signatures[name])
@@ -45,7 +45,7 @@ def compile_source(source: str, exports: Sequence[str], prefix: str) -> bytes:
 def _hurried() -> Iterator[None]:
     """Numba resolves each `a + b` anew, on every pass over a routine. Remembering takes off a third."""
     context = cpu_target.typing_context
-    resolve, known, collects = context.resolve_function_type, {}, gc.isenabled()
+    resolve, known = context.resolve_function_type, {}
 
     def remembered(function: Any, arguments: Any, keywords: Any) -> Any:
         if keywords:
@@ -56,13 +56,10 @@ def _hurried() -> Iterator[None]:
         return known[key]
 
     context.resolve_function_type = remembered
-    gc.disable()
     try:
         yield
     finally:
         del context.resolve_function_type
-        if collects:
-            gc.enable()
 
 
 def _signature(routine: Callable[..., Any]) -> Any:

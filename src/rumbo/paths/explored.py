@@ -109,9 +109,8 @@ class Exploration(AgendaProcedure):
                 graph.edges[SOURCE].append(Edge(vertex, 0, 0))
         first_expanded: dict[int, int] = {}
         heads, steps, end = list(map(numbers.get, log.heads[:])), log.steps[:], 0
-        for tail, count in Counter(
-            log.tails[:]
-        ).items():  # a node is expanded once, so its edges lie together
+        # A node is expanded once, so its edges lie together.
+        for tail, count in Counter(log.tails[:]).items():
             start, end = end, end + count
             if first_expanded.setdefault(vertices[tail], tail) == tail:
                 graph.edges[vertices[tail]] = _edges(heads[start:end], steps[start:end])

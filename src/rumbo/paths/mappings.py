@@ -108,8 +108,9 @@ def _costs(given: Mapping[Any, Any]) -> dict[tuple[Any, Any], Any]:
             raise ProblemError(
                 f"cost= maps (state, next) to a cost, or a state to {{next: cost}}; not {brief(first)}"
             )
-    for (state, child), cost in () if _are_costs(table.values()) else table.items():
-        checks.checked_cost(state, child, cost)
+    if not _are_costs(table.values()):
+        for (state, child), cost in table.items():
+            checks.checked_cost(state, child, cost)
     return table
 
 

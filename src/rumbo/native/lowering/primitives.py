@@ -55,18 +55,11 @@ def as_array(b: Builder, numbers: Value, cls: Known, truth: Known) -> Value:
     address, length, cell = containers.span(b, numbers)
     if not all(map(kinds.is_real, kinds.members(item := cell.item))):
         b.refuse("this use of NumPy, which is compiled for rows of numbers only; loop over the items")
-    if item is kinds.WIDE:
-        return as_array.write(
-            b,
-            containers.collect(b, calls.call_ours(b, map, b.captured.literal(as_int), numbers), list),
-            cls,
-            truth,
-        )
-    if isinstance(item, kinds.Union):
-        if kinds.FLOAT not in item.members:
-            b.refuse("an array of integers of several classes; convert them with int()")
-        floats = calls.call_ours(b, map, b.captured.literal(float), numbers)
-        return as_array.write(b, containers.collect(b, floats, list), cls, truth)
+    if isinstance(item, kinds.Union) and kinds.FLOAT not in item.members:
+        b.refuse("an array of integers of several classes; convert them with int()")
+    if item is kinds.WIDE or isinstance(item, kinds.Union):
+        alike = calls.call_ours(b, map, b.captured.literal(as_int if item is kinds.WIDE else float), numbers)
+        return as_array.write(b, containers.collect(b, alike, list), cls, truth)
     if item in (kinds.BOOL, kinds.INT_OR_BOOL):
         item = numpy_scalar(truth.value) if item == kinds.BOOL else kinds.INT
     return Runtime(

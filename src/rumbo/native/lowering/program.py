@@ -42,9 +42,8 @@ class Program:
         self._unit, self.source = lowering.unit, lowering.source
         lowering.describe(roles := roles_of(self.entries))
         self._packed = [role for role in roles if isinstance(role, Packed)]
-        self._kinds = {
-            role: role.kind for role in self._packed
-        }  # a fork that is lowered again changes the roles
+        # A fork that is lowered again changes the roles, and this program must still decode.
+        self._kinds = {role: role.kind for role in self._packed}
 
     def _lower_again(self, wide: tuple[str, ...]) -> None:
         self._lower(wide)

@@ -4,6 +4,7 @@ Lowering takes 10 to 50 ms, which is longer than many a compiled search.
 """
 
 import copy
+import operator
 import threading
 from collections.abc import Mapping
 from typing import Any
@@ -59,25 +60,27 @@ def lowering_of(entries: Mapping[str, Entry], wide: tuple[str, ...] = ()) -> Low
         kept = _recent.pop(request.content, None)
     if kept is None or not _is_current(kept[0].unit.captured, kept[2]):
         lowering = Lowering(entries, wide)
+        if lowering.holds_functions():
+            return lowering
         try:
             kept = lowering, request, Snapshot(lowering.unit.captured.read())
         except TooLarge:
             return lowering
-    if not kept[0].holds_functions():
-        with _lock:
-            _recent[request.content] = kept
-            if len(_recent) > _KEPT:
-                del _recent[next(iter(_recent))]
+    with _lock:
+        _recent[request.content] = kept
+        if len(_recent) > _KEPT:
+            del _recent[next(iter(_recent))]
     return kept[0]
 
 
 def _is_current(captured: Captured, before: Snapshot) -> bool:
     """What was read must be unchanged, and be read again; or its like, if each reading makes a new object."""
-    earlier = captured.read()
+    earlier, now = captured.read(), captured.read_again()
+    later = now if all(map(operator.is_, earlier, now)) else captured.read_again()
     try:
         return Snapshot(earlier).content == before.content and all(
             new is old or (new is not newer and Snapshot(new).content == Snapshot(old).content)
-            for old, new, newer in zip(earlier, captured.read_again(), captured.read_again(), strict=True)
+            for old, new, newer in zip(earlier, now, later, strict=True)
         )
     except TooLarge:
         return False

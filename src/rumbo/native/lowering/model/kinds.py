@@ -22,7 +22,6 @@ NARROWER = (
     "keep it smaller. For a large bitboard, use a frozenset of cell numbers "
     "(`cells | {n}`, `n in cells`), or a tuple with an integer for each row"
 )
-NEGATIVE_POWER = "an integer to a negative power is a float; write the base as a float"
 
 
 class Unrepresentable(Exception):

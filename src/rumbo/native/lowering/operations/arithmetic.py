@@ -22,9 +22,12 @@ from rumbo.native.lowering.prelude import complexes
 from rumbo.native.lowering.syntax import calls
 
 OUTGROWN = "an integer outgrew 64 bits here"
+NEGATIVE_POWER = "an integer to a negative power is a float; write the base as a float"
 EXACT_IN_FLOAT = 2**53
+# A constant divisor or shift is several times faster, and worth compiling again for.
+COMPILED_IN = ("floordiv", "mod", "pow", "lshift", "rshift")
 _PLAIN = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%"}
-_BITWISE = {"and": "&", "or": "|", "xor": "^"}
+BITWISE = {"and": "&", "or": "|", "xor": "^"}
 _GROWING = {"add": "sums", "sub": "sums", "mul": "products", "lshift": SHIFTS, "pow": SHIFTS}
 
 
@@ -35,7 +38,7 @@ def as_int(b: Builder, value: Value) -> Word:
         number = convert.in_words(b, operators.underlying(b, one))
         if not kinds.is_integer(number.kind):
             b.refuse(f"{convert.describe(one)} where an integer is needed")
-        return wide.narrowed(b, number) if number.kind is WIDE else Runtime(INT, number.words)
+        return wide.narrowed(b, number.words) if number.kind is WIDE else Runtime(INT, number.words)
 
     return convert.in_words(b, convert.apply(b, act, value)).word
 
@@ -72,8 +75,7 @@ def binary(b: Builder, name: str, left: Value, right: Value) -> Value:
         left, right = (integer(as_int(b, each)) for each in (left, right))
         first, second = (INT if kind is WIDE else kind for kind in (first, second))
     x = convert.in_words(b, left).word
-    # A constant divisor or shift is several times faster, and worth compiling again for.
-    fixed = isinstance(right, Known) and name in ("floordiv", "mod", "pow", "lshift", "rshift")
+    fixed = isinstance(right, Known) and name in COMPILED_IN
     y = str(int(right.value)) if fixed else convert.in_words(b, right).word  # type: ignore[attr-defined]
     if name == "truediv":
         for word in (x, y):
@@ -107,7 +109,7 @@ def _integer_kind(name: str, first: Kind, second: Kind) -> Kind:
     if narrow:
         examples = [kind.cls(0) for kind in (first, second)]
         return numpy_scalar(sys.modules["numpy"].result_type(*examples).type)
-    if name in _BITWISE and INT not in (first, second):
+    if name in BITWISE and INT not in (first, second):
         return BOOL if first is second is BOOL else INT_OR_BOOL
     return INT
 
@@ -119,8 +121,8 @@ def _require_within(b: Builder, word: Word, kind: Narrow) -> None:
 
 def _on_integers(b: Builder, name: str, x: Word, y: Word) -> Word:
     constant = int(y) if is_literal(y) else None
-    if name in _BITWISE:
-        return b.let(f"{x} {_BITWISE[name]} {y}")
+    if name in BITWISE:
+        return b.let(f"{x} {BITWISE[name]} {y}")
     if name in ("add", "sub", "mul") or (name == "pow" and constant == 2):
         verb, y = ("mul", x) if name == "pow" else (name, y)
         return b.do(f"checked_{verb}(w, {x}, {y}, {_overflow(b, name)})", 1)[0]
@@ -132,7 +134,7 @@ def _on_integers(b: Builder, name: str, x: Word, y: Word) -> Word:
             b.require(f"({y} != -1) | ({x} != {-(2**63)})", None, OUTGROWN)
         return b.let(f"{x} {_PLAIN[name]} {y}")
     if name == "pow":
-        b.require(f"{y} >= 0", None, kinds.NEGATIVE_POWER)
+        b.require(f"{y} >= 0", None, NEGATIVE_POWER)
         return b.run("power", x, y, _overflow(b, name))[0]
     if name == "matmul":
         b.throw(TypeError)
