@@ -119,6 +119,17 @@ def job(name, case, uniform, with_tcod):
     return Job(name, entries, tolerance=1e-6)
 
 
+def nearest_goal(name, count, solver=None):
+    """Ten starts, and the same goals for each. A peer is asked for each goal in turn."""
+    costs, diagonal, pairs = moving_ai(name, True)
+    starts, goals = [start for start, _ in pairs[-10:]], [goal for _, goal in pairs[-count:]]
+    if solver is None:
+        grid = read_grid(FOLDER / f"{name}.map").prepare()
+        return timed(lambda: [search(grid.problem(start, goals=goals)).cost for start in starts], 3)
+    solve = solver(costs, diagonal)
+    return timed(lambda: [min(path_cost(costs, solve(start, goal)) for goal in goals) for start in starts], 3)
+
+
 def first_answer(name):
     """From the file to a compiled answer, in a process that has loaded nothing of the compiled engine."""
     ((start, goal), *_) = moving_ai(name, True)[2]
@@ -157,6 +168,10 @@ def jobs():
         name = f"{size}×{size} of {kind.__name__} costs, {8 if diagonal else 4} neighbours"
         yield job(name, partial(random_costs, size, kind, diagonal), False, True)
     yield job("short trips on 2048×2048", partial(short_trips, 2048), True, False)
+    for name, count in (("arena", 3), ("brc202d", 3), ("brc202d", 40)):
+        solvers = {"Rumbo": None, "nano-astar": nano_astar, "w9-pathfinding": partial(w9, "AStar")}
+        entries = {peer: partial(nearest_goal, name, count, solver) for peer, solver in solvers.items()}
+        yield Job(f"nearest of {count} goals on {name}", entries, tolerance=1e-6)
     yield Job("read and prepare Berlin_0_1024", {"Rumbo": partial(first_answer, "Berlin_0_1024")})
     yield Job("change a cell of Berlin_0_1024", {"Rumbo": partial(change_and_query, "Berlin_0_1024")})
     yield Job("a small maze from the command line", {"Rumbo": small_maze})
