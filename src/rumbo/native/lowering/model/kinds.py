@@ -140,6 +140,8 @@ class Cell:
         self._site, self._item = site, item
         self._merged: Cell | None = None
         self._read_in = -1
+        self._marks: dict[Any, Any] = {}
+        self._asked_in = -1
 
     @property
     def root(self) -> "Cell":
@@ -158,6 +160,19 @@ class Cell:
             root._item = wider
             root._site.rounds.stale |= root._read_in == root._site.rounds.number
 
+    @property
+    def marks(self) -> dict[Any, Any]:
+        """What is known to happen to these containers, such as being filled in the order of a set."""
+        root = self.root
+        root._asked_in = root._site.rounds.number
+        return root._marks
+
+    def mark(self, name: Any, note: Any) -> None:
+        root = self.root
+        if name not in root._marks:
+            root._marks[name] = note
+            root._site.rounds.stale |= root._asked_in == root._site.rounds.number
+
     def merge(self, other: "Cell") -> None:
         mine, theirs = self.root, other.root
         if mine is not theirs:
@@ -166,6 +181,10 @@ class Cell:
             rounds = theirs._site.rounds
             if theirs._read_in == rounds.number:
                 rounds.stale |= self.item != theirs._item
+            for name, note in theirs._marks.items():
+                self.mark(name, note)
+            if theirs._asked_in == rounds.number:
+                rounds.stale |= self.marks.keys() != theirs._marks.keys()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Cell) and self.root is other.root
