@@ -8,7 +8,7 @@ from contextlib import closing
 from functools import lru_cache
 from typing import Any
 
-from rumbo.core.cache import cache_folder, recall, remember
+from rumbo.core.cache import is_stored, recall, remember
 from rumbo.core.engine import INTERPRETED, Engine, compiled_engine
 from rumbo.core.parts import Part
 from rumbo.spaces.tiles.patterns.numbering import Numbering, survey
@@ -32,7 +32,7 @@ def are_in_memory(patterns: tuple[Pattern, ...]) -> bool:
 
 
 def not_on_disk(patterns: tuple[Pattern, ...]) -> tuple[Pattern, ...]:
-    return tuple(pattern for pattern in patterns if not (cache_folder() / _name(pattern)).exists())
+    return tuple(pattern for pattern in patterns if not is_stored(_name(pattern)))
 
 
 def tables_for(patterns: tuple[Pattern, ...]) -> "Tables":
