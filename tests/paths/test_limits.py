@@ -16,7 +16,7 @@ import pytest
 
 import rumbo
 from rumbo import Problem, Search, search
-from rumbo.core import memory
+from rumbo.core import control_groups, memory
 from rumbo.spaces import sliding_tiles
 
 ENDLESS = Problem(start=0, goal=-1, successors=lambda n: [n + 1])
@@ -148,8 +148,8 @@ def test_container_limits_the_default_memory(tmp_path, monkeypatch, line, folder
     for name, text in files.items():
         (tmp_path / folder / name).write_text(text)
     (tmp_path / "own").write_text(line)
-    monkeypatch.setattr(memory, "_CONTROL_GROUPS", tmp_path)
-    monkeypatch.setattr(memory, "_OWN_GROUPS", tmp_path / "own")
+    monkeypatch.setattr(control_groups, "_MOUNT", tmp_path)
+    monkeypatch.setattr(control_groups, "_OWN_GROUPS", tmp_path / "own")
     assert memory.headroom() == 4007
     assert search(ENDLESS).reason == "max_memory"
 

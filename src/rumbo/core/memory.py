@@ -3,16 +3,15 @@
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
 import psutil
 
-_CONTROL_GROUPS = Path("/sys/fs/cgroup")
-_OWN_GROUPS = Path("/proc/self/cgroup")
-# For each version of control groups: the folder, the limit, the use, and the cache that can be given back.
-_VERSIONS = {
-    "": ("", "memory.max", "memory.current", "inactive_file"),
-    "memory": ("memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
+from rumbo.core.control_groups import control_groups, read_setting
+
+# For each version of control groups: the limit, the use, and the cache that can be given back.
+_SETTINGS = {
+    1: ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
+    2: ("memory.max", "memory.current", "inactive_file"),
 }
 
 
@@ -37,15 +36,9 @@ def _under_ulimit() -> Iterator[int]:
 
 
 def _in_control_groups() -> Iterator[int]:
-    for line in _OWN_GROUPS.read_text().splitlines() if _OWN_GROUPS.exists() else ():
-        _, controller, group = line.split(":", 2)
-        if controller not in _VERSIONS:
-            continue
-        mount, limit, use, spare = _VERSIONS[controller]
-        own = Path(group.lstrip("/"))
-        for level in (own, *own.parents):
-            folder = _CONTROL_GROUPS / mount / level
-            with suppress(OSError, ValueError):  # not mounted here, or "max"
-                left = int((folder / limit).read_text()) - int((folder / use).read_text())
-                counters = dict(row.split() for row in (folder / "memory.stat").read_text().splitlines())
-                yield left + int(counters.get(spare, 0))
+    for version, folder in control_groups("memory"):
+        limit, use, spare = _SETTINGS[version]
+        with suppress(OSError, ValueError):  # not mounted here, or "max"
+            left = int(read_setting(folder, limit)) - int(read_setting(folder, use))
+            counters = dict(row.split() for row in read_setting(folder, "memory.stat").splitlines())
+            yield left + int(counters.get(spare, 0))

@@ -1,6 +1,5 @@
 """Runs tasks on threads or on an executor, with data that they all share."""
 
-import os
 import pickle
 import queue
 import threading
@@ -10,9 +9,10 @@ from contextlib import suppress
 from time import perf_counter
 from typing import Any, Self
 
+from rumbo.core.cores import cores
 from rumbo.core.errors import ProblemError, RumboError, brief
 from rumbo.parallel import remote
-from rumbo.parallel.couriers import Courier, courier_for, dask_client
+from rumbo.parallel.couriers import Courier, courier_for, dask_client, shares_objects
 from rumbo.parallel.pickling import pack
 from rumbo.parallel.site import Site
 
@@ -24,10 +24,6 @@ class WorkersLost(RumboError):
     """The executor failed, as when its scheduler is gone. From a batch, `results` has those that finished."""
 
     results: list[Any] | None = None
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Crew:
@@ -49,8 +45,8 @@ class Crew:
         if executor is not None and (isinstance(executor, type) or not hasattr(executor, "submit")):
             raise ProblemError(f"executor must be a concurrent.futures.Executor; not {brief(executor)}")
         self.shared, self.executor = shared, executor
-        self.local = executor is None or isinstance(executor, ThreadPoolExecutor)
-        """Whether tasks run in this process, and so need no pickling."""
+        self.local = executor is None or shares_objects(executor)
+        """Whether tasks run in this interpreter, and so need no pickling."""
         self.size = int(workers or _size_of(executor))
         self._spares = list(spares)
         self._pool: Any = None

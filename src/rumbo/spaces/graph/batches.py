@@ -1,12 +1,12 @@
 """Many queries on one graph. Compiled code releases the GIL, so threads share the work."""
 
 import math
-import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from rumbo.core.cores import cores
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.status import FOUND
 from rumbo.paths.result import Result
@@ -24,7 +24,7 @@ _ALONE = 0.002  # seconds of work before threads are worth starting
 
 def thread_count(workers: int | None) -> int:
     if workers is None:
-        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return cores()
     if not isinstance(workers, int) or workers < 1:
         raise ProblemError(f"workers must be a whole number, 1 or more; not {brief(workers)}")
     return workers

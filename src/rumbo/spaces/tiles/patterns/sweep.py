@@ -11,6 +11,7 @@ from itertools import count
 from typing import Any
 
 from rumbo.core.bits import popcount, trailing_zeros, wrapping_add
+from rumbo.core.cores import cores
 from rumbo.core.engine import Engine
 from rumbo.core.parts import Part
 from rumbo.spaces.tiles.patterns.numbering import Numbering
@@ -85,8 +86,6 @@ def fill(
     report: Callable[[int], object],
 ) -> None:
     """Write the pattern's table over zeros. `report` gets the number of states found, a few at a time."""
-    from rumbo.parallel.crew import cores
-
     words, first = numbering.words(pattern.size), layouts.start
     newest, alive = array("Q", [0]) * len(table), bytearray(len(layouts))
     goal = numbering.layout(pattern.size, pattern.homes, pattern.blank) - first
