@@ -1,6 +1,5 @@
 """Finds the commands, and turns what happens in one into an exit status."""
 
-import io
 import os
 import sys
 import traceback
@@ -12,15 +11,14 @@ import click
 
 from rumbo.cli.declare import declare
 from rumbo.cli.output import BAD_INPUT, BROKEN_PIPE, CRASHED, INTERRUPTED, tell
+from rumbo.cli.streams import prepare_streams
 from rumbo.core.errors import RumboError
 
 _FIRST = ("solve", "examples")
 
 
 def run() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     app(prog_name="rumbo")
 
 
