@@ -128,10 +128,33 @@ def test_networkx():
     assert list(Graph.from_networkx(partly).edges()) == [(0, 1, 5), (1, 2, 1), (2, 2, 1)]
 
 
-def test_scipy_keeps_zeros_and_never_sums_repeats():
+def test_networkx_edges_that_all_lack_the_weight_asked_for():
+    with pytest.raises(ProblemError, match="no column 'weight': there are 'length'"):
+        Graph.from_networkx(nx.Graph([(0, 1, {"length": 5})]), "weight")
+    assert list(Graph.from_networkx(nx.path_graph(2), "weight").edges()) == [(0, 1, 1)]
+    partly = nx.Graph([(0, 1, {"weight": 5}), (1, 2)])
+    assert list(Graph.from_networkx(partly, "weight").edges()) == [(0, 1, 5), (1, 2, 1)]
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        scipy.sparse.coo_array(([1, 2], ([0, 0], [1, 1])), shape=(2, 2)),
+        scipy.sparse.coo_matrix(([4.5, -2.0], ([0, 0], [1, 1])), shape=(2, 2)),
+        scipy.sparse.csr_array(([1, 2], [1, 1], [0, 2, 2]), shape=(2, 2)),
+        scipy.sparse.csc_array(([1, 2], [0, 0], [0, 0, 2]), shape=(2, 2)),
+    ],
+)
+def test_scipy_entries_for_one_cell_add_up(matrix):
+    assert list(Graph.from_scipy(matrix).edges()) == [(0, 1, matrix.toarray()[0, 1])]
+    assert list(Graph.from_scipy(matrix, weight=False).edges()) == [(0, 1, 1)]
+    assert matrix.nnz == 2
+
+
+def test_scipy_keeps_zeros_and_its_sums_do_not_wrap():
     matrix = scipy.sparse.coo_array((np.array([0, 200, 100], np.uint8), ([0, 1, 1], [1, 2, 2])), shape=(4, 4))
     graph = Graph.from_scipy(matrix)
-    assert graph.costs([(0, 2), (np.int64(2), 0), (3, 3)]) == [100, math.inf, 0]
+    assert graph.costs([(0, 2), (np.int64(2), 0), (3, 3)]) == [300, math.inf, 0]
     with pytest.raises(ProblemError, match="from 0 to 1 has the negative cost"):
         Graph.from_scipy(scipy.sparse.csr_array([[0, -1], [0, 0]]))
     with pytest.raises(ProblemError, match="integers 0 to 3"):
@@ -142,30 +165,3 @@ def test_a_problem_and_its_result_pickle():
     problem = Graph.from_edges(DIAMOND).problem("S", "G", hide_nodes=["B"])
     assert problem.edges("S") == [("A", 1, None)]
     assert pickle.loads(pickle.dumps(search(pickle.loads(pickle.dumps(problem))))).cost == 6
-
-
-def northern_streets():
-    """At 60° north, a degree of longitude is half as long as one of latitude."""
-    places = {"corner": (10.0, 60.0), "east": (10.03, 60.0), "north": (10.0, 60.02)}
-    edges = [("corner", "east", 15), ("corner", "north", 20), ("east", "north", 25)]
-    return Graph.from_edges(edges, directed=False, positions=places)
-
-
-def test_the_nearest_node_is_nearest_on_the_ground():
-    graph = northern_streets()
-    assert graph.nearest(10.02, 60.017) == graph.node("near:10.02, 60.017") == "north"  # "east", in degrees
-    assert graph.nearest(11, 60) == "east"
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [("near:60.01,10.01", "longitude, goes first"), ("near:10", "near:X,Y"), ("near:nan,60", "finite")],
-)
-def test_a_bad_point(text, message):
-    with pytest.raises(ProblemError, match=message):
-        northern_streets().node(text)
-
-
-def test_no_node_is_near_a_point_without_positions():
-    with pytest.raises(ProblemError, match="no positions"):
-        Graph.from_edges(DIAMOND).nearest(0, 0)

@@ -20,8 +20,9 @@ def read(path: Path, target: Target) -> Graph:
 
 def load(path: Path, target: Target) -> Loaded:
     graph = read(path, target)
-    start = graph.exercise.start if target.start is None else graph.node(target.start)
-    goals = graph.exercise.goals if target.goal is None else (graph.node(target.goal),)
+    notes = [f"{path.name}: {graph.description}"]
+    start = graph.exercise.start if target.start is None else graph.node(target.start, notes)
+    goals = graph.exercise.goals if target.goal is None else (graph.node(target.goal, notes),)
     if start is None or not goals:
         missing = " and ".join(["--start"] * (start is None) + ["--goal"] * (not goals))
         some = ", ".join(map(brief, graph.nodes[:3]))
@@ -30,7 +31,6 @@ def load(path: Path, target: Target) -> Loaded:
             f"give {missing}. {path.name} has {graph.description}; its nodes are such as {some}"
         )
     problem = graph.problem(start, goals=goals)
-    notes = [f"{path.name}: {graph.description}"]
     if graph.exercise.heuristic is not None and problem.estimates is None:
         notes.append("the file's heuristic is for another goal, so it is not used")
     return Loaded(problem, notes)

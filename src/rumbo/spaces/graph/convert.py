@@ -68,10 +68,11 @@ def networkx_edges(graph: Any, weight: Weight | Callable[[Any, Any, Any], Any]) 
         records.actions = None
         costs = map(weight, records.tails, records.heads, records.attributes)
         edges = records.with_costs([math.inf if cost is None else cost for cost in costs], complain)
-    elif weight == "weight":  # NetworkX's convention: an edge without one weighs 1
-        edges = records.edges("weight", complain, missing=1)
+    elif weight == "weight" and not any(records.attributes):  # nothing else could be meant
+        edges = records.edges(None, complain)
     else:
         attribute = records.cost_attribute(weight)
+        # By NetworkX's convention, an edge that lacks the "weight" that others have weighs 1.
         edges = records.edges(attribute, complain, missing=1 if attribute == "weight" else None)
     edges.directed = directed
     return edges

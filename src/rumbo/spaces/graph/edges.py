@@ -39,6 +39,7 @@ class Edges:
     directed: bool = True
     actions: Sequence[Any] | None = None
     coordinates: tuple[Numbers, Numbers] | None = None  # every node's x, and its y
+    degrees: tuple[Numbers, Numbers] | None = None  # every node's longitude, and its latitude
     labels: dict[Any, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # how a file was read
     exercise: Exercise = field(default_factory=Exercise)

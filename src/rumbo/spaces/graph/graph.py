@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from rumbo.core.errors import ProblemError
+from rumbo.core.errors import ProblemError, brief
 from rumbo.paths.result import Result
 from rumbo.spaces.graph import convert
 from rumbo.spaces.graph.arcs import Arcs, group_arcs
@@ -13,7 +13,7 @@ from rumbo.spaces.graph.buffers import Numbers
 from rumbo.spaces.graph.columns import Weight
 from rumbo.spaces.graph.edges import Edges
 from rumbo.spaces.graph.geometry import Geometry, calibrate
-from rumbo.spaces.graph.lookup import nearest_number, node_from_text, point_from_text, unknown_node
+from rumbo.spaces.graph.lookup import node_from_text, unknown_node
 from rumbo.spaces.graph.names import Names
 from rumbo.spaces.graph.problem import TEXTBOOK_ARCS, GraphProblem, listed
 from rumbo.spaces.graph.readers import Options, read_edges
@@ -53,11 +53,13 @@ class Graph:
     Result(solved, cost 3, optimal: A → B → C)
     """
 
+    degrees: tuple[Numbers, Numbers] | None = None  # a graph that 0.1.0 pickled has none
+
     def __init__(self, edges: Edges):
         self.nodes: Names = edges.names
         self.directed = bool(edges.directed)
         self.edge_count = len(edges.tails)
-        self.coordinates = edges.coordinates
+        self.coordinates, self.degrees = edges.coordinates, edges.degrees
         self.labels, self.notes, self.exercise = edges.labels, edges.notes, edges.exercise
         ends = len(self.nodes), edges.tails, edges.heads
         self.arcs = group_arcs(*ends, edges.costs, both_ways=not self.directed)
@@ -97,7 +99,7 @@ class Graph:
     def _built(cls, edges: Edges, directed: bool, positions: Any) -> "Graph":
         edges.directed = directed
         if positions is not None:
-            edges.coordinates = convert.given_coordinates(positions, edges.names)
+            edges.coordinates, edges.degrees = convert.given_coordinates(positions, edges.names), None
         return cls(edges)
 
     # Queries
@@ -217,17 +219,28 @@ class Graph:
         """The length of a unit of x in units of y, as the costs suggest: below 1 for longitudes."""
         return self.geometry.scale_x / self.geometry.scale_y if self.geometry else 1.0
 
-    def nearest(self, x: float, y: float) -> Any:
-        """The node nearest to a point. On a street map, x is the longitude and y the latitude."""
-        if not (self.coordinates and self.nodes):
-            raise ProblemError("the graph has no positions, so no node is near a point")
-        return self.nodes[nearest_number(*self.coordinates, self.aspect, x, y)]
+    def nearest(self, x: float, y: float, *, anywhere: bool = False) -> Any:
+        """The node nearest to a point. On a street map, x is the longitude and y the latitude.
 
-    def node(self, text: str) -> Any:
-        """The node that a person means by this text: a name, a number, a label, or `near:X,Y`."""
-        if text.startswith("near:") and text not in self:
-            return self.nearest(*point_from_text(text.removeprefix("near:")))
-        return node_from_text(text, self.nodes, self.labels)
+        A point far from the map is an error that gives the distance, unless `anywhere` is true.
+        """
+        from rumbo.spaces.graph.points import find_nearest
+
+        return find_nearest(self, x, y, anywhere).node
+
+    def node(self, text: str, notes: list[str] | None = None) -> Any:
+        """The node that a person means by this text: a name, a number, a label, or `near:X,Y`.
+
+        For a point, a sentence that gives the node and its distance is added to `notes`.
+        """
+        if not text.startswith("near:") or text in self:
+            return node_from_text(text, self.nodes, self.labels)
+        from rumbo.spaces.graph.points import find_nearest, point_from_text
+
+        nearest = find_nearest(self, *point_from_text(text.removeprefix("near:")))
+        if notes is not None:
+            notes.append(f"{text} is taken as the node {brief(nearest.node)}, which is {nearest.distance}")
+        return nearest.node
 
     def numbers(self, nodes: Iterable[Any]) -> list[int]:
         """Where the nodes are in `nodes`. An unknown one is an error."""

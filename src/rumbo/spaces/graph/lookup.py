@@ -1,18 +1,14 @@
 """From what a user calls a node to the node, or to an error that suggests near names."""
 
-import math
 from collections.abc import Mapping
 from contextlib import suppress
-from numbers import Real
 from typing import Any
 from unicodedata import normalize
 
 from rumbo.core.errors import ProblemError, brief
-from rumbo.spaces.graph.buffers import Numbers
 from rumbo.spaces.graph.names import CountedNames, Names
 
 _MOST_COMPARED = 5000
-_FAR_SPANS = 2
 
 
 def node_from_text(text: str, names: Names, labels: Mapping[Any, str]) -> Any:
@@ -27,32 +23,6 @@ def node_from_text(text: str, names: Names, labels: Mapping[Any, str]) -> Any:
     if not labelled:
         raise unknown_node(text, names, labels)
     return labelled[0]
-
-
-def point_from_text(text: str) -> tuple[float, float]:
-    try:
-        x, y = map(float, text.split(","))
-    except ValueError:
-        raise ProblemError(f"a point is near:X,Y, such as near:10.75,59.91; not {brief(text)}") from None
-    return x, y
-
-
-def nearest_number(xs: Numbers, ys: Numbers, aspect: float, x: float, y: float) -> int:
-    import numpy as np
-
-    if not all(isinstance(part, Real) and math.isfinite(part) for part in (x, y)):
-        raise ProblemError(f"a point is two finite numbers, not {brief((x, y))}")
-    across, up = np.asarray(xs, float), np.asarray(ys, float)
-
-    def gaps(x: float, y: float) -> Any:
-        return np.hypot((across - x) * aspect, up - y)
-
-    away, span = gaps(x, y), math.hypot(np.ptp(across) * aspect, np.ptp(up))
-    if gaps(y, x).min() < span < away.min() / _FAR_SPANS:  # maps on the web give the latitude first
-        raise ProblemError(
-            f"({x}, {y}) is far off the map, and ({y}, {x}) is not: x, or the longitude, goes first"
-        )
-    return int(away.argmin())
 
 
 def unknown_node(node: Any, names: Names, labels: Mapping[Any, str]) -> ProblemError:

@@ -14,7 +14,8 @@ from rumbo.spaces.text import FilePath
 
 Attributes = Mapping[Any, Any]
 
-_AXES = (("x", "y"), ("lon", "lat"), ("lng", "lat"), ("longitude", "latitude"))
+_DEGREES = (("lon", "lat"), ("lng", "lat"), ("longitude", "latitude"))
+_AXES = (("x", "y"), *_DEGREES)
 
 
 @dataclass
@@ -58,6 +59,9 @@ class Records:
     def with_costs(self, costs: Sequence[Any] | None, complain: Complaint) -> Edges:
         edges = number_edges(self.tails, self.heads, costs, complain, self.nodes, self.actions)
         edges.coordinates = pack_coordinates(_position(self.nodes.get(node, {})) for node in edges.names)
+        degrees = pack_coordinates(_pair(self.nodes.get(node, {}), _DEGREES) for node in edges.names)
+        if degrees and max(map(abs, degrees[0])) <= 180 and max(map(abs, degrees[1])) <= 90:
+            edges.degrees = edges.coordinates if degrees == edges.coordinates else degrees
         labels = ((node, found.get("name", found.get("label"))) for node, found in self.nodes.items())
         edges.labels = {node: label for node, label in labels if isinstance(label, str) and label != node}
         return edges
@@ -99,10 +103,15 @@ def as_number(value: Any) -> Any:
     return value if value.strip() else None
 
 
-def _position(attributes: Attributes) -> Any:
+def _pair(attributes: Attributes, axes: Sequence[tuple[str, str]]) -> Any:
+    """The values of the first of these pairs of names that the node has, in any letter case."""
     lowered = {str(name).lower(): value for name, value in attributes.items()}
-    for x, y in _AXES:
-        if x in lowered and y in lowered:
-            return lowered[x], lowered[y]
+    return next(((lowered[x], lowered[y]) for x, y in axes if x in lowered and y in lowered), None)
+
+
+def _position(attributes: Attributes) -> Any:
+    if pair := _pair(attributes, _AXES):
+        return pair
+    lowered = {str(name).lower(): value for name, value in attributes.items()}
     point = lowered.get("pos", lowered.get("position"))
     return point.rstrip("!").split(",") if isinstance(point, str) else point

@@ -33,9 +33,15 @@ def pack_cost_vector(*pieces: Any) -> Numbers:
 
 
 def matrix_edges(matrix: Any, weighted: bool) -> Edges:
-    """The stored entries of a square SciPy matrix. Entries for the same cell are parallel edges."""
+    """The stored entries of a square SciPy matrix. Entries for the same cell add up, as they do in SciPy."""
     check_size(matrix.shape[0], matrix.nnz)
     entries = matrix.tocoo()
+    if not getattr(matrix, "has_canonical_format", True):
+        # Converting to CSR sums the entries of a cell, in which small integers must not wrap round.
+        wide = entries.data.astype(np.int64) if matrix.dtype.char in "bBhHiI" else entries.data
+        summed = type(entries)((wide, (entries.row, entries.col)), shape=entries.shape).tocsr()
+        if summed.nnz < entries.nnz:  # otherwise the edges keep the order given
+            entries = summed.tocoo()
     tails, heads, costs = (
         entries.row,
         entries.col,
