@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from rumbo.core.errors import ProblemError
+from rumbo.core.graphviz import import_pygraphviz
 from rumbo.show import labels, style
 from rumbo.show.labels import Markup
 
@@ -61,14 +62,13 @@ class Diagram:
         return boxes
 
     def render(self, form: str, **attributes: Any) -> bytes:
-        from pygraphviz import AGraph
-
-        graph = AGraph(string=self.source())
+        graph = import_pygraphviz("drawing a picture").AGraph(string=self.source())
         graph.graph_attr.update(attributes)
         graph.has_layout = True  # which leaves the choice to the diagram's own `layout`
         if self.backdrop is None:
             return graph.draw(format=form)
-        with TemporaryDirectory() as folder:
+        # Graphviz keeps the image open, and Windows cannot delete an open file.
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             file = Path(folder, BACKDROP)
             file.write_bytes(self.backdrop)
             graph.get_node("backdrop").attr["image"] = str(file)

@@ -1,8 +1,10 @@
 """What `format`, `print` and Jupyter show for a result, a trace, or anything with `to_table()`."""
 
+from contextlib import suppress
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.graphviz import GraphvizMissing
 from rumbo.core.text import label
 from rumbo.paths.result import Result
 from rumbo.paths.trace import Trace
@@ -26,8 +28,13 @@ def as_text(thing: Any, form: str = "table") -> str:
 
 def as_html(thing: Any) -> str:
     """A result's picture, if it has one worth seeing; otherwise a table."""
-    if not _is_drawn(thing):
-        return format(_table(thing, READABLE, _NOTEBOOK_ROWS), "html")
+    if _is_drawn(thing):
+        with suppress(GraphvizMissing):
+            return _picture_as_html(thing)
+    return format(_table(thing, READABLE, _NOTEBOOK_ROWS), "html")
+
+
+def _picture_as_html(thing: Any) -> str:
     from rumbo.show.diagram import data_address
     from rumbo.show.pictures import picture
 

@@ -2,12 +2,15 @@
 
 import ctypes
 import re
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from rumbo.core.errors import FormatError
+from rumbo.core.graphviz import import_pygraphviz
 from rumbo.spaces.graph.edges import Edges
 from rumbo.spaces.graph.readers import Options
 from rumbo.spaces.graph.records import Records, edge_complaint, first_line_with
@@ -43,8 +46,7 @@ def _given(attributes: Any) -> dict[str, str]:
 
 
 def _parse(text: str, path: FilePath) -> Any:
-    import pygraphviz
-
+    pygraphviz = import_pygraphviz("reading DOT")
     graph = None
     with _parser_lock, _complaints(pygraphviz) as said, suppress(pygraphviz.DotError):
         graph = pygraphviz.AGraph().from_string(text)
@@ -62,9 +64,9 @@ def _parse(text: str, path: FilePath) -> Any:
 
 @contextmanager
 def _complaints(pygraphviz: Any) -> Iterator[list[bytes]]:
-    """Collect what Graphviz would print. pygraphviz has no call for this, and on Windows it is printed."""
+    """Collect what Graphviz would print. pygraphviz has no call for this."""
     said: list[bytes] = []
-    listen = getattr(ctypes.CDLL(pygraphviz._graphviz.__file__), "agseterrf", lambda _: None)
+    listen = getattr(_parser_library(pygraphviz), "agseterrf", lambda _: None)
     listen.argtypes, listen.restype = [ctypes.c_void_p], ctypes.c_void_p  # type: ignore[union-attr]
     listener = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_char_p)(lambda text: said.append(text) or 0)  # type: ignore[func-returns-value]
     before = listen(listener)
@@ -72,3 +74,11 @@ def _complaints(pygraphviz: Any) -> Iterator[list[bytes]]:
         yield said
     finally:
         listen(before)
+
+
+def _parser_library(pygraphviz: Any) -> ctypes.CDLL:
+    """Windows finds a function only in the very library that defines it, which a wheel bundles under a new name."""
+    if sys.platform != "win32":
+        return ctypes.CDLL(pygraphviz._graphviz.__file__)
+    bundled = Path(pygraphviz.__file__).parent.with_name("pygraphviz.libs").glob("cgraph*.dll")
+    return ctypes.CDLL(str(next(bundled, "cgraph.dll")))
