@@ -143,6 +143,9 @@ def definition_of(function: FunctionType) -> Definition:
     if is_ours(function):
         return _our_definition(code, code.co_filename)
     text = "".join(linecache.getlines(code.co_filename, function.__globals__))
+    if not text and hasattr(linecache, "_getlines_from_code"):
+        # From Python 3.13, what was typed at the prompt is kept apart from files. `inspect` reads it so too.
+        text = "".join(linecache._getlines_from_code(code))
     if not text and code.co_filename == "<string>" and sys.argv[:1] == ["-c"]:
         text = sys.orig_argv[-len(sys.argv)]
     found = _find(code, text, True) if text else None
