@@ -12,6 +12,7 @@ from rumbo.analysis.rates import measure
 from rumbo.analysis.sizes import paths_by_depth, states_by_depth
 from rumbo.analysis.survey import Survey, edges_of
 from rumbo.analysis.variants import require_paths
+from rumbo.core.engine import can_compile
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.limits import checked_limit
 from rumbo.paths.options import Options
@@ -58,7 +59,7 @@ def estimate(
     survey.allow(max_states, seconds / 2)
     counted = survey.spread(survey.starts)
     if compile is None:
-        compile = problem.patience() is not None and len(survey) > _WORTH_COMPILING
+        compile = problem.patience() is not None and len(survey) > _WORTH_COMPILING and can_compile()
     timed = _with_goal_in_reach(problem)
     rates = measure(timed, compile, prune)
     steps = next((at for at, level in enumerate(counted) if any(map(survey.is_goal, level))), None)

@@ -8,7 +8,8 @@ from time import perf_counter
 from typing import Any
 
 from rumbo.core import containers
-from rumbo.core.parts import Column, Kind
+from rumbo.core.errors import CompileError
+from rumbo.core.parts import Column, Kind, SourceMissing, source_of
 
 NEVER = 1 << 60  # infinity among compiled integers; a few of them can be added without overflow
 # A loop is woven once it has had this budget in this process, and has used some of it: weaving takes 20 to 60 ms.
@@ -52,7 +53,10 @@ class Engine:
         """The bound method of a part, made fast. Its constants are read now, its variables at each call."""
         from rumbo.core.weave.interpreted import weave
 
-        return weave(method)
+        try:
+            return weave(method)
+        except SourceMissing:
+            return method  # It gives the same results, only more slowly.
 
     def sliced(self, advance: Callable[[int], int]) -> Callable[[int], int]:
         """As `weave` for a loop's `advance(budget)`, except that little work is not worth weaving."""
@@ -87,6 +91,26 @@ def patience() -> int:
 
 @cache
 def compiled_engine() -> Engine:
-    from rumbo.native.engine import CompiledEngine
+    """Raises CompileError if this machine, or this installation, cannot run machine code."""
+    source_of(Engine.weave.__code__.co_filename)  # If this file has no source, neither have the loops.
+    try:
+        from rumbo.native.engine import CompiledEngine
 
-    return CompiledEngine()
+        return CompiledEngine()
+    except (ImportError, OSError, RuntimeError) as error:
+        raise CompileError(f"machine code cannot be made here ({error}); use compile=False") from error
+
+
+@cache
+def can_compile() -> bool:
+    """Whether there is a compiled engine. This loads it, so ask only when about to compile unasked."""
+    try:
+        compiled_engine()
+    except CompileError:
+        return False
+    return True
+
+
+def fastest_engine() -> Engine:
+    """The engine for a long job that nobody asked to have compiled."""
+    return compiled_engine() if can_compile() else INTERPRETED

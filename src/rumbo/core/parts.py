@@ -7,6 +7,8 @@ from functools import cache
 from threading import RLock
 from typing import Any, TypeVar
 
+from rumbo.core.errors import CompileError
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # What a column holds: "i1" "u1" "i2" "u2" "i4" "u4" "i8" "f4" "f8", or n for a tuple of n 64-bit words.
@@ -27,11 +29,21 @@ class Part:
     def __init_subclass__(cls) -> None:
         for member in vars(cls).values():
             if hasattr(member, "__code__"):
-                source_of(member.__code__.co_filename)
+                _read_source(member.__code__.co_filename)
+
+
+class SourceMissing(CompileError):
+    """Weaving reads source, which an installation of .pyc files alone does not have."""
+
+
+def source_of(file: str) -> str:
+    if text := _read_source(file):
+        return text
+    raise SourceMissing("compiling needs the source of this file, which cannot be found", file)
 
 
 @cache
-def source_of(file: str) -> str:
+def _read_source(file: str) -> str:
     """Read when its parts are defined, since the package may be upgraded before they are woven."""
     return "".join(linecache.getlines(file))
 
@@ -49,7 +61,7 @@ class Operation:
 
 def inline(function: Function) -> Function:
     """Mark a plain function to be woven into its callers, as the methods of parts are."""
-    source_of(function.__code__.co_filename)
+    _read_source(function.__code__.co_filename)
     function.inline = True  # type: ignore[attr-defined]
     return function
 

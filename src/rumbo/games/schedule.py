@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rumbo.core.driver import Driver
-from rumbo.core.engine import INTERPRETED, NEVER, compiled_engine
+from rumbo.core.engine import INTERPRETED, NEVER, can_compile, compiled_engine
 from rumbo.core.status import FOUND, RUNNING
 from rumbo.games.question import Question, Workshop
 from rumbo.games.result import GameStats
@@ -76,9 +76,9 @@ class Schedule:
 
     def compile_unasked(self) -> None:
         loaded, self.patience = self.patience == 0, None
-        if not self.timed:
+        if not self.timed and can_compile():
             return self.build(Workshop(self.question, compiled_engine()))
-        if loaded or self.driver.seconds_left > _TIME_TO_LOAD:
+        if (loaded or self.driver.seconds_left > _TIME_TO_LOAD) and can_compile():
             from rumbo.native.loader import NotCached, may_compile
 
             token = may_compile.set(self.driver.seconds_left > _TIME_TO_COMPILE)

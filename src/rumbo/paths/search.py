@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from rumbo.core.driver import Driver
-from rumbo.core.engine import INTERPRETED, NEVER, Engine, compiled_engine
+from rumbo.core.engine import INTERPRETED, NEVER, Engine, can_compile, compiled_engine
 from rumbo.core.errors import CompileError, ProblemError, brief
 from rumbo.core.limits import Limits
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, Stats
@@ -248,11 +248,13 @@ class Search:
         return sharper is not None
 
     def _compile_unasked(self) -> None:
+        self._patience = None
+        if not can_compile():
+            return
         from rumbo.native.loader import NotCached, may_compile
 
         self.procedure.pause()
         self._done()
-        self._patience = None
         token = may_compile.set(self._driver.seconds_left > _TIME_TO_COMPILE)
         try:
             self._build(compiled_engine())

@@ -5,6 +5,7 @@ from typing import Annotated
 from rumbo.cli.declare import Argument, Option
 from rumbo.cli.options import Target, Text
 from rumbo.cli.targets import load
+from rumbo.core.engine import can_compile
 from rumbo.core.errors import ProblemError
 
 _SECONDS = 1.0
@@ -42,14 +43,16 @@ def command(
     loaded = load(Target(name, start=start, settings=settings))
     if not isinstance(loaded.subject, Game):
         raise ProblemError(f"{name} is not a game; try `rumbo solve`, or `rumbo play tictactoe`")
+    if compile is None:
+        # Under so short a clock, a built-in game would never find the time to compile by itself.
+        compile = loaded.subject.patience() is not None and can_compile()
     options = {
         "strategy": as_strategy(strategy or loaded.strategy),
         "max_depth": max_depth,
         "max_seconds": _SECONDS
         if max_seconds is None is max_depth
         else checked_limit("max_seconds", max_seconds),
-        # Under so short a clock, a built-in game would never find the time to compile by itself.
-        "compile": loaded.subject.patience() is not None if compile is None else compile,
+        "compile": compile,
     }
     Match(loaded.subject, options, person_begins=not second).run()
     return 0

@@ -3,7 +3,7 @@
 from array import array
 from typing import Any
 
-from rumbo.core.engine import INTERPRETED, Engine, compiled_engine
+from rumbo.core.engine import INTERPRETED, Engine, fastest_engine
 from rumbo.core.parts import Column
 
 # An `array`; for costs that no array can hold (fractions, decimals, huge integers), a list.
@@ -34,7 +34,7 @@ def kept(column: Column, kind: str) -> Numbers:
 
 def engine_for(costs: Numbers) -> Engine:
     """The engine that ends a pass over these costs sooner."""
-    return compiled_engine() if len(costs) >= _LARGE and isinstance(costs, array) else INTERPRETED
+    return fastest_engine() if len(costs) >= _LARGE and isinstance(costs, array) else INTERPRETED
 
 
 def fastest(engine: Engine, method: Any) -> Any:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from rumbo.core.engine import can_compile
 from rumbo.core.errors import ProblemError, brief
 from rumbo.paths.result import Result
 from rumbo.spaces.graph import convert
@@ -140,7 +141,12 @@ class Graph:
         `hierarchy` stays None where none would help: on a tiny graph, or on one without the bottlenecks of a
         road map, such as a social network. Costs are the same either way.
         """
-        if not self.prepared and len(self.arcs.heads) >= TEXTBOOK_ARCS and self.router.may_compile:
+        if (
+            not self.prepared
+            and len(self.arcs.heads) >= TEXTBOOK_ARCS
+            and self.router.may_compile
+            and can_compile()
+        ):
             from rumbo.spaces.graph.batches import thread_count
             from rumbo.spaces.graph.contraction import contract
 

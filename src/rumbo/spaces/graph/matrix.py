@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rumbo.core.engine import INTERPRETED, Engine, compiled_engine, patience
+from rumbo.core.engine import INTERPRETED, Engine, can_compile, compiled_engine, fastest_engine, patience
 from rumbo.core.errors import ProblemError
 from rumbo.core.parts import Part
 from rumbo.spaces.graph.arcs import Arcs, ArcTables, group_arcs
@@ -36,10 +36,10 @@ def cost_matrix(graph: "Graph", sources: Sequence[int], targets: Sequence[int], 
     if not rows or not columns:
         return np.zeros((rows, columns))
     plain_work = min(rows, columns) * len(graph)
-    if graph.hierarchy and (rows + columns) * _NODES_A_CLIMB < plain_work:
+    if graph.hierarchy and (rows + columns) * _NODES_A_CLIMB < plain_work and can_compile():
         return _by_climbing(graph.hierarchy, sources, targets, workers)
     compiles = graph.router.may_compile and (graph.router.engine.compiled or plain_work > patience())
-    engine = compiled_engine() if compiles else INTERPRETED
+    engine = fastest_engine() if compiles else INTERPRETED
     if rows > columns:
         return _by_sweeping(engine, graph.reverse_arcs, targets, sources, workers).T
     return _by_sweeping(engine, graph.arcs, sources, targets, workers)

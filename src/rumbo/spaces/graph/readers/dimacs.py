@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from rumbo.core.engine import can_compile
 from rumbo.core.errors import FormatError, brief
 from rumbo.spaces.graph.buffers import Numbers, zeros
 from rumbo.spaces.graph.edges import MAX_EDGES, MAX_NODES, Edges, checked_costs, pack_costs
@@ -57,7 +58,7 @@ class _File:
 
     def scanned(self) -> Any:
         """The three columns of a large file of plain integers, as NumPy arrays. Otherwise None."""
-        if len(self.content) < COMPILED_BYTES:
+        if len(self.content) < COMPILED_BYTES or not can_compile():
             return None
         from rumbo.spaces.graph.readers.scanners import scan_triples
 

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 from unicodedata import normalize
 
+from rumbo.core.engine import can_compile
 from rumbo.core.errors import FormatError, brief
 from rumbo.spaces.graph.columns import COUNT_STEPS
 from rumbo.spaces.graph.edges import Complaint, Edges, number_edges
@@ -34,7 +35,7 @@ def read(path: FilePath, options: Options) -> Edges:
         return dimacs.read(path, options)
     layout = find_layout(head, path, options)
     edges = None
-    if len(content) >= COMPILED_BYTES and layout.direction is None:
+    if len(content) >= COMPILED_BYTES and layout.direction is None and can_compile():
         from rumbo.spaces.graph.readers.scanners import scan_edges
 
         edges = scan_edges(content, layout, path)

@@ -5,6 +5,7 @@ So no board, and no batch, takes much more than twice as long as the best choice
 
 from collections import defaultdict
 
+from rumbo.core.engine import can_compile
 from rumbo.spaces.tiles.patterns.partitions import Pattern
 from rumbo.spaces.tiles.patterns.tables import SMALL, are_in_memory, not_on_disk, placements
 
@@ -28,6 +29,8 @@ def are_worth_it(
     )
     price = to_build + size * _TO_LOAD
     if (_spent_without[patterns] < price and (missing or not first)) or seconds_left < 4 * price:
+        return False
+    if size >= SMALL and not can_compile():
         return False
     from rumbo.core.memory import headroom
 
