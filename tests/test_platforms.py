@@ -97,7 +97,10 @@ print(result.cost, result.stats.compiled)
 
 
 @pytest.mark.skipif(sys.version_info < (3, 14), reason="needs InterpreterPoolExecutor")
-def test_a_pool_of_interpreters_solves_a_batch():
-    problems = [Problem(start=0, goal=goal, successors=lambda n: [n + 1]) for goal in range(5)]
+def test_a_pool_of_interpreters_is_refused_before_any_work():
+    problem = Problem(start=0, goal=5, successors=lambda n: [n + 1])
     with concurrent.futures.InterpreterPoolExecutor(2) as executor:
-        assert [result.cost for result in search_many(problems, executor=executor)] == [0, 1, 2, 3, 4]
+        with pytest.raises(RumboError, match="use a ProcessPoolExecutor"):
+            search_many([problem], executor=executor)
+        with pytest.raises(RumboError, match="use a ProcessPoolExecutor"):
+            search(problem, "ids", executor=executor)

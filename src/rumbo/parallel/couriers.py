@@ -1,10 +1,9 @@
 """How the shared data reaches the workers of each kind of executor, and how their tasks are told to stop."""
 
-import concurrent.futures
 import hashlib
 import os
 import tempfile
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -32,7 +31,7 @@ class Courier:
 
 
 class FileCourier(Courier):
-    """For processes or interpreters on this machine."""
+    """For processes on this machine."""
 
     def __init__(self, executor: Any, shared: Any):
         super().__init__(executor, shared)
@@ -72,15 +71,7 @@ def dask_client(executor: Any) -> Any:
     return executor._client if type(executor).__name__ == "ClientExecutor" else None
 
 
-def shares_objects(executor: Any) -> bool:
-    """Whether its tasks see our objects. Python 3.14's pool of interpreters is a pool of threads that do not."""
-    isolated = getattr(concurrent.futures, "InterpreterPoolExecutor", ())
-    return isinstance(executor, ThreadPoolExecutor) and not isinstance(executor, isolated)
-
-
 def courier_for(executor: Any, shared: Any) -> Courier:
     if dask_client(executor) is not None:
         return DaskCourier(executor, shared)
-    if isinstance(executor, ProcessPoolExecutor | ThreadPoolExecutor):
-        return FileCourier(executor, shared)
-    return Courier(executor, shared)
+    return (FileCourier if isinstance(executor, ProcessPoolExecutor) else Courier)(executor, shared)

@@ -1,5 +1,6 @@
 """Runs tasks on threads or on an executor, with data that they all share."""
 
+import concurrent.futures
 import pickle
 import queue
 import threading
@@ -12,7 +13,7 @@ from typing import Any, Self
 from rumbo.core.cores import cores
 from rumbo.core.errors import ProblemError, RumboError, brief
 from rumbo.parallel import remote
-from rumbo.parallel.couriers import Courier, courier_for, dask_client, shares_objects
+from rumbo.parallel.couriers import Courier, courier_for, dask_client
 from rumbo.parallel.pickling import pack
 from rumbo.parallel.site import Site
 
@@ -44,9 +45,14 @@ class Crew:
             executor = executor.get_executor()
         if executor is not None and (isinstance(executor, type) or not hasattr(executor, "submit")):
             raise ProblemError(f"executor must be a concurrent.futures.Executor; not {brief(executor)}")
+        if isinstance(executor, getattr(concurrent.futures, "InterpreterPoolExecutor", ())):
+            raise ProblemError(
+                "an InterpreterPoolExecutor cannot load psutil or NumPy, which searches need: "
+                "use a ProcessPoolExecutor, or workers= for compiled searches"
+            )
         self.shared, self.executor = shared, executor
-        self.local = executor is None or shares_objects(executor)
-        """Whether tasks run in this interpreter, and so need no pickling."""
+        self.local = executor is None or isinstance(executor, ThreadPoolExecutor)
+        """Whether tasks run in this process, and so need no pickling."""
         self.size = int(workers or _size_of(executor))
         self._spares = list(spares)
         self._pool: Any = None
