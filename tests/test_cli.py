@@ -35,7 +35,8 @@ endless = Problem(start=0, goal=-1, successors=lambda n: [n + 1] if n != 9 else 
 
 def test_readable_answer():
     done = rumbo("solve", "robot")
-    assert done.stdout.startswith("solved: 4 moves, cost 41, optimal\nf103 → f109 → f119 → f123 → h123\n")
+    verdict = "solved: 4 moves, cost 41, optimal if the heuristic never overestimates"
+    assert done.stdout.startswith(f"{verdict}\nf103 → f109 → f119 → f123 → h123\n")
     assert (done.returncode, done.stderr) == (0, "")
 
 

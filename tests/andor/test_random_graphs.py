@@ -115,3 +115,22 @@ def test_compiling_changes_nothing(oracle, strategy, combine, kinds, options):
             assert {**fast.to_dict(), "stats": 0} == {**slow.to_dict(), "stats": 0}
             tried += 1
     assert tried > 15
+
+
+@pytest.mark.parametrize("strategy", ["aostar", "astar", "ucs"])
+def test_a_table_that_overestimates_is_found_out(oracle, combine, strategy):
+    for seed in range(300):
+        case = oracle.case(seed, combine, size=6)
+        table = dict(case.problem.heuristic or {})
+        table[seed % 6] = table.get(seed % 6, 0) + [1, 5, math.inf][seed // 6 % 3]
+        wrong = {node for node in table.keys() - case.solved if table[node] > case.costs[node] + 1e-9}
+        result = plan(case.problem.replace(heuristic=table), strategy)
+        assert not result.trusts_heuristic
+        assert not result.optimal or result.cost == pytest.approx(case.costs[0])
+        assert result.status != "unsolvable" or case.costs[0] == math.inf
+        assert all(mark == "S" or case.costs[node] == math.inf for node, mark in result.labels.items())
+        if result.overestimate is None:
+            assert not wrong or strategy == "ucs"
+        else:
+            assert result.overestimate.state in wrong and not result.optimal
+            assert result.overestimate.cost == pytest.approx(case.costs[result.overestimate.state])

@@ -29,6 +29,7 @@ from rumbo.paths.strategies import DepthFirst
 _NO_PLAN = "every option needs a subproblem that has no plan"
 _UNSURE = {
     "approximate": "the problem is approximate, so a plan may still exist",
+    "overestimate": "the heuristic overestimates, so a plan may still exist",
     "gave_up": "the strategy threw partial plans away, so a plan may still exist",
 }
 
@@ -66,11 +67,27 @@ class Planner:
             result.status, result.reason, result.bound = "limit", "max_depth", 0
         elif result.status == "unsolvable" and self.problem.approximate:
             result.status, result.reason = "gave_up", _UNSURE["approximate"]
-        if self.problem.approximate or self.graph.misled:
+        self._examine_heuristic(result)
+        if self.problem.approximate or self.graph.misled or result.overestimate is not None:
             result.optimal, result.bound = False, None
         result.combine, result.strategy, result.problem = self.combine, self.strategy, self.problem
         result.graph = self._whole_graph
         return result
+
+    def _examine_heuristic(self, result: PlanResult) -> None:
+        """Check the heuristic that the result rests on, if that can be done."""
+        problem = self.problem
+        if problem.approximate or not self._way.uses_heuristic:
+            return
+        if not problem.has_checkable_heuristic or self._way.asks_plan_heuristic:
+            result.trusts_heuristic = True
+        if problem.has_checkable_heuristic:
+            result.overestimate = problem.overestimate(self.combine)
+        if result.overestimate is not None and result.status == "unsolvable" and self._marks_dead_ends():
+            result.status, result.reason = "gave_up", _UNSURE["overestimate"]
+
+    def _marks_dead_ends(self) -> bool:
+        return math.inf in self.problem.heuristic.values()  # type: ignore[union-attr]
 
     def new_graph(self, engine: Engine, informed: bool) -> Graph:
         worst_case, depth = self.combine == "max", self.options.max_depth
@@ -82,6 +99,8 @@ class Planner:
 
 class _OnGraph:
     """AO* and depth-first search, which work on the graph itself."""
+
+    asks_plan_heuristic = False
 
     def __init__(self, planner: Planner, given: dict[str, Any]):
         self.planner, self.options = planner, planner.options
@@ -105,6 +124,10 @@ class _OnGraph:
 
     def use(self, loop: Descent | Rounds | Backtracking) -> None:
         self.loop, self.advance = loop, self.graph.engine.sliced(loop.advance)
+
+    @property
+    def uses_heuristic(self) -> bool:
+        return self.graph.informed
 
     @property
     def steps(self) -> int:
@@ -176,6 +199,16 @@ class _OverPlans:
         self.problem = _PlanProblem(planner)
         # No partial plan is met twice, and the graph sees to the depth.
         self.search = Search(self.problem, planner.strategy, **{**given, "prune": "none", "max_depth": None})
+
+    @property
+    def uses_heuristic(self) -> bool:
+        """Even a blind strategy leaves out the options that the heuristic calls dead ends."""
+        graph = self.problem.plans.graph
+        return self.search.findings.trusts_heuristic or (graph.informed and graph.endless in graph.values[:])
+
+    @property
+    def asks_plan_heuristic(self) -> bool:
+        return self.problem.plans.asks_user
 
     def run(self, limits: dict[str, Any]) -> PlanResult:
         found = self.search.run(**limits)

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 from rumbo.andor.checks import checked_options
 from rumbo.andor.function_source import FunctionSource
+from rumbo.andor.overestimates import overestimate_in
 from rumbo.andor.source import Source
 from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.paths.mappings import checked_estimates
+from rumbo.paths.overestimates import Overestimate
 
 if TYPE_CHECKING:
     from rumbo.andor.table_source import Tables
@@ -25,7 +27,7 @@ class AndOr:
         options: `f(problem)`, or a mapping, gives `(action, cost, [subproblems])` for each option.
         is_solved: `f(problem)`, a mapping or a collection, tells the problems that need no work.
         heuristic: `f(problem)`, or a mapping, estimates its cost, and `inf` marks a dead end. A plan is
-            only proven best if it never overestimates.
+            only proven best if it never overestimates. That is checked where it and the options are mappings.
         combine: how `plan` joins the costs of subproblems unless told otherwise: "sum", or "max".
         plan_heuristic: `f(partial_plan)` estimates the cost left, for the strategies that rank partial plans.
         key: `f(problem)`, hashable. Problems with equal keys count as one.
@@ -62,11 +64,22 @@ class AndOr:
             if not (getattr(self, name) is None or callable(getattr(self, name))):
                 raise ProblemError(f"{name}= takes a function, not {brief(getattr(self, name))}")
         self._tables: Tables | None = None
+        self._overestimates: dict[str, Overestimate | None] = {}  # for each way to combine
 
     def replace(self, **changes: Any) -> "AndOr":
         """A problem like this one, but for the parts given."""
         names = ("start", "options", "is_solved", "heuristic", "combine", "approximate", *_ONLY_FUNCTIONS)
         return AndOr(**{**{name: getattr(self, name) for name in names}, **changes})
+
+    @property
+    def has_checkable_heuristic(self) -> bool:
+        return isinstance(self.options, Mapping) and isinstance(self.heuristic, Mapping)
+
+    def overestimate(self, combine: str) -> Overestimate | None:
+        """Where the heuristic overestimates, if anywhere. Only for a problem with a checkable heuristic."""
+        if combine not in self._overestimates or callable(self.is_solved):
+            self._overestimates[combine] = overestimate_in(self, worst_case=combine == "max")
+        return self._overestimates[combine]
 
     def source(self, engine: Engine) -> Source:
         """The problem as the loops see it. Each search asks for its own."""

@@ -11,7 +11,8 @@ from rumbo.andor.tree import Plan
 from rumbo.core.plain import plain
 from rumbo.core.shown import Shown
 from rumbo.core.status import Stats, Status
-from rumbo.core.text import number
+from rumbo.core.text import label, number
+from rumbo.paths.overestimates import Overestimate
 
 
 @dataclass(eq=False, repr=False)
@@ -23,9 +24,9 @@ class PlanResult(Shown):
     """The limit or bound that stopped the search, by its option's name; or why there is no plan."""
     cost: Any = None
     optimal: bool = False
-    """Whether the cost is proven lowest, given that the heuristic never overestimates."""
+    """Whether the cost is proven lowest. See `trusts_heuristic`."""
     bound: Any = None
-    """A proven lower bound on the cost, given the same."""
+    """A proven lower bound on the cost."""
     stats: Stats = field(default_factory=Stats)
     trace: Any = None
     """With trace=True and a strategy that ranks partial plans, its steps."""
@@ -34,6 +35,10 @@ class PlanResult(Shown):
     problem: Any = None
     graph: Graph | None = None
     make_tree: Callable[[], Plan] | None = None
+    overestimate: Overestimate | None = None
+    """Where a table of estimates overestimates. The result then has neither `optimal` nor `bound`."""
+    trusts_heuristic: bool = False
+    """Whether `optimal` and `bound` rest on a heuristic that could not be checked, such as a function."""
 
     @cached_property
     def tree(self) -> Plan | None:
@@ -42,15 +47,15 @@ class PlanResult(Shown):
     @cached_property
     def _node_labels(self) -> list[str | None]:
         assert self.graph
-        found = labels_of(self.graph, trusting=not self.problem.approximate)
-        return [None if label == "N" else label for label in found] if self.problem.approximate else found
+        found = labels_of(self.graph, trusting=not self.problem.approximate and self.overestimate is None)
+        return [None if mark == "N" else mark for mark in found] if self.problem.approximate else found
 
     @cached_property
     def labels(self) -> dict[Any, str]:
         """ "S" or "N" for each subproblem, or its key, of which the search learnt whether it has a plan."""
         assert self.graph
         problem_of, key = self.graph.problem_of, self.problem.key or (lambda problem: problem)
-        return {key(problem_of(node)): label for node, label in enumerate(self._node_labels) if label}
+        return {key(problem_of(node)): mark for node, mark in enumerate(self._node_labels) if mark}
 
     @cached_property
     def explored(self) -> list[Subproblem]:
@@ -69,12 +74,15 @@ class PlanResult(Shown):
     def __repr__(self) -> str:
         if not self:
             return f"PlanResult({self.status}{f': {self.reason}' if self.reason else ''})"
-        return f"PlanResult(solved, cost {number(self.cost)}, {'' if self.optimal else 'not proven '}optimal)"
+        proof = "optimal" if self.optimal else "not proven optimal"
+        if self.overestimate is not None:
+            proof += f", since h overestimates at {label(self.overestimate.state)}"
+        return f"PlanResult(solved, cost {number(self.cost)}, {proof})"
 
     def to_dict(self) -> dict[str, Any]:
         """The fields as plain data, fit for JSON."""
         names = ("status", "reason", "cost", "optimal", "bound", "combine", "stats", "labels")
         return {
-            **{name: plain(getattr(self, name)) for name in names},
+            **{name: plain(getattr(self, name)) for name in (*names, "overestimate", "trusts_heuristic")},
             "tree": self.tree and self.tree.to_dict(),
         }

@@ -18,6 +18,7 @@ from rumbo.paths.result import Result
 from rumbo.paths.search import Enumeration, search
 
 _WIDTH = 100
+TRUST = " if the heuristic never overestimates"
 
 
 def solve(loaded: Loaded, request: Request, options: SearchOptions) -> int:
@@ -71,6 +72,8 @@ def _print_trace(result: Result, form: str) -> None:
 def report(result: Result, problem: Any) -> str:
     stats = result.stats
     lines = [_verdict(result), *_route(result, problem)]
+    if result.overestimate is not None:
+        lines.insert(1, str(result.overestimate))
     closest = result.closest if problem.heuristic is not None and result.stats.tested else None
     if closest is not None:
         lines.append(f"closest: {label(closest.state)}, with h = {number(closest.h)}")
@@ -82,15 +85,18 @@ def report(result: Result, problem: Any) -> str:
 
 
 def _verdict(result: Result) -> str:
-    floor = f"; no path costs less than {number(result.bound)}" if result.bound and not result.optimal else ""
+    trust = TRUST if result.trusts_heuristic else ""
+    floor = ""
+    if result.bound and not result.optimal:
+        floor = f"; no path costs less than {number(result.bound)}{trust}"
     if result.path is None:
         if result.status == "limit":
             return f"stopped by {option_name(result.reason or '')}{floor}"
         return f"{result.status.replace('_', ' ')}: {result.reason}"
     moves = len(result.path) - 1
-    proof = "optimal" if result.optimal else "not proven optimal"
+    proof = f"optimal{trust}" if result.optimal else "not proven optimal"
     stopped = f" (stopped by {option_name(result.reason)})" if result.reason else ""
-    return f"solved: {moves} move{'s' * (moves != 1)}, cost {number(result.cost)}, {proof}{stopped}{floor}"
+    return f"solved: {moves} move{'' if moves == 1 else 's'}, cost {number(result.cost)}, {proof}{stopped}{floor}"
 
 
 def _route(result: Result, problem: Any) -> list[str]:

@@ -10,6 +10,7 @@ from rumbo.cli.commands.solve import Request
 from rumbo.cli.options import SearchOptions
 from rumbo.cli.output import EXIT_STATUS, option_name, say, say_json, tell
 from rumbo.cli.progress import Watch
+from rumbo.cli.solve_path import TRUST
 from rumbo.cli.targets import Loaded
 from rumbo.core.errors import ProblemError
 from rumbo.core.text import number
@@ -37,6 +38,8 @@ def _lines(result: PlanResult, request: Request) -> Iterator[str]:
             return
         yield ""
     yield _verdict(result)
+    if result.overestimate is not None:
+        yield str(result.overestimate)
     if result.tree is not None:
         yield from (
             map(str, problem.explain(result.tree)) if problem.explain else result.tree.lines(problem.show)
@@ -47,12 +50,15 @@ def _lines(result: PlanResult, request: Request) -> Iterator[str]:
 
 
 def _verdict(result: PlanResult) -> str:
-    floor = f"; no plan costs less than {number(result.bound)}" if result.bound and not result.optimal else ""
+    trust = TRUST if result.trusts_heuristic else ""
+    floor = ""
+    if result.bound and not result.optimal:
+        floor = f"; no plan costs less than {number(result.bound)}{trust}"
     if result.status == "limit":
         return f"stopped by {option_name(result.reason or '')}{floor}"
     if not result:
         return f"{result.status.replace('_', ' ')}: {result.reason}"
-    worst = " at worst" * (result.combine == "max")
-    proof = "optimal" if result.optimal else "not proven optimal"
+    worst = " at worst" if result.combine == "max" else ""
+    proof = f"optimal{trust}" if result.optimal else "not proven optimal"
     stopped = f" (stopped by {option_name(result.reason)})" if result.reason else ""
     return f"solved: cost {number(result.cost)}{worst}, {proof}{stopped}{floor}"

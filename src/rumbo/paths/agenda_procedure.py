@@ -56,6 +56,8 @@ class AgendaProcedure(Procedure):
         super().__init__(setup)
         self.loop, self.proof = loop, proof
         self.goes_on = loop.bounds.improving
+        if proof == "scan":
+            loop.nodes.has_marks = True  # the scan finds the waiting nodes by their marks
         loop.watches_steps = proof == "steps" and not setup.space.even
         self.run = setup.engine.sliced(loop.advance)
         self.signal = RUNNING

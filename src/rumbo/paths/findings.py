@@ -5,17 +5,24 @@ from collections.abc import Mapping
 from typing import Any
 
 from rumbo.core.numbers import exceeds
+from rumbo.core.text import label
+from rumbo.paths.overestimates import Overestimate, overestimate_along
 from rumbo.paths.procedure import Procedure
 from rumbo.paths.result import Result
 from rumbo.paths.space import Route
 
 
 class Findings:
-    """It outlasts a procedure that is built again. Where `procedure` is None, an exception has torn it."""
+    """The findings outlast a procedure that is built again.
+
+    Pass None for a procedure that proves nothing more, such as one that an exception broke off.
+    """
 
     def __init__(self, approximate: bool, least_cost: Any):
         self.approximate = approximate
-        self.misled = approximate  # whether the heuristic is not to be trusted
+        self.overestimate: Overestimate | None = None
+        self.examined = False  # whether `examine_heuristic` has run
+        self.trusts_heuristic = False
         self.count = 0
         self.best: Route | None = None
         self.lowest_cost: Any = math.inf
@@ -25,25 +32,42 @@ class Findings:
         """Take the solution just found."""
         route = self.latest = procedure.narrated()
         cost = route.costs[-1]
-        if procedure.estimates_cost_left:
-            pairs = zip(route.costs, route.estimates, strict=True)
-            # A Decimal cost cannot be added to a float estimate.
-            sums = ((float(g) if type(h) is float else g) + h for g, h in pairs if h)
-            self.misled = self.misled or exceeds(max(sums, default=0), cost)
+        self.examine_heuristic(procedure)
+        if procedure.estimates_cost_left and self.overestimate is None:
+            self.overestimate = overestimate_along(route)
         if self.best is None or cost < self.lowest_cost:
             self.best, self.lowest_cost = route, cost
         self.count += 1
 
+    def examine_heuristic(self, procedure: Procedure) -> None:
+        """Before the first claim that rests on the heuristic, check it if that can be done."""
+        if self.examined:
+            return
+        problem = procedure.setup.problem
+        if procedure.uses_heuristic and not self.approximate:
+            if problem.has_checkable_heuristic:
+                self.overestimate = problem.overestimate()
+            else:
+                self.trusts_heuristic = not problem.heuristic_is_proven
+        self.examined = True
+
     def proven_bound(self, procedure: Procedure | None) -> Any:
         if procedure is not None and self.bound < self.lowest_cost:
+            self.examine_heuristic(procedure)
             bound = procedure.setup.space.decode_cost(procedure.bound())
             self.bound = max(self.bound, min(self.lowest_cost, bound))
-        return None if self.misled else self.bound
+        return None if self.approximate or self.overestimate is not None else self.bound
 
     def solved(self, route: Route, procedure: Procedure | None, limit: str | None = None) -> Result:
         cost, bound = route.costs[-1], self.proven_bound(procedure)
         optimal = bound is not None and not exceeds(cost, bound)
-        return Result("solved", limit, route.states, route.actions, cost, optimal, cost if optimal else bound)
+        return self.qualified(
+            Result("solved", limit, route.states, route.actions, cost, optimal, cost if optimal else bound)
+        )
+
+    def qualified(self, result: Result) -> Result:
+        result.overestimate, result.trusts_heuristic = self.overestimate, self.trusts_heuristic
+        return result
 
     def at_limit(self, limit: str, procedure: Procedure | None) -> Result:
         return self.unsolved("limit", limit, procedure)
@@ -60,6 +84,10 @@ class Findings:
             return self.unsolved(
                 "gave_up", "the problem is approximate, so a path may still exist", procedure
             )
+        self.examine_heuristic(procedure)
+        if self.overestimate is not None and self.overestimate.estimate == math.inf:
+            reason = f"the heuristic wrongly calls {label(self.overestimate.state)} a dead end"
+            return self.unsolved("gave_up", f"{reason}, so a path may still exist", procedure)
         return self.unsolved("unsolvable", "every reachable state was tried", procedure)
 
     def unsolved(self, status: Any, reason: str, procedure: Procedure | None) -> Result:
@@ -71,7 +99,7 @@ class Findings:
             if result.bound == math.inf and status != "unsolvable":  # only within the bounds is there no path
                 result.bound = setup.max_cost if reason == "max_cost" else procedure.floor()
             result.find_closest = procedure.closest(_as_function(setup.problem.heuristic))
-        return result
+        return self.qualified(result)
 
 
 def _as_function(heuristic: Any) -> Any:

@@ -16,14 +16,22 @@ class _Checked(dict[Any, Any]):
     role: str
 
 
+class Estimates(_Checked):
+    """A heuristic's table. It keeps the outcome of its last check, for problems that differ only in the start."""
+
+    last_check: tuple[Any, Any] | None = None  # the moves, costs and goals; and what was found
+
+
 def checked(role: str, given: Mapping[Any, Any], ends: list[Any]) -> Mapping[Any, Any]:
     """What `Problem` keeps of the mapping given under this keyword. `Problem.replace` hands it back."""
-    if type(given) is _Checked and given.role == role:
+    if isinstance(given, _Checked) and given.role == role:
         return given
     if role in ("successors", "predecessors"):
         table = _Checked(_successors(role, given, ends))
+    elif role == "heuristic":
+        table = Estimates(checked_estimates(given))
     else:
-        table = _Checked({"cost": _costs, "heuristic": checked_estimates}.get(role, _edges)(given))
+        table = _Checked(_costs(given) if role == "cost" else _edges(given))
     table.role = role
     return table
 

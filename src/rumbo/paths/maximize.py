@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
-from rumbo.core.numbers import plain_number
+from rumbo.core.numbers import exceeds, plain_number
 from rumbo.core.status import EXHAUSTED, FOUND
 from rumbo.core.text import label, number
 from rumbo.paths.depth_first_procedure import OneRound
+from rumbo.paths.function_space import FunctionSpace
+from rumbo.paths.overestimates import Overestimate
 from rumbo.paths.problem import Function, Problem
 from rumbo.paths.procedure import Procedure
 from rumbo.paths.result import Result
@@ -33,6 +35,8 @@ class Maximum(Result):
 
     def __repr__(self) -> str:
         proof = "optimal" if self.optimal else "not proven optimal"
+        if self.overestimate is not None:
+            proof += f", since the upper bound of {label(self.overestimate.state)} is too low"
         return (
             f"Maximum({number(self.value)}, {proof}, at {label(self.state)})" if self else super().__repr__()
         )
@@ -58,7 +62,20 @@ def maximize(
     problem = Maximization(value, start=start, successors=successors, heuristic=upper_bound, key=key)
     result = _Ascent(problem, Highest(), **options).run()
     cost, bound = (None if negative is None else 0 - negative for negative in (result.cost, result.bound))
-    return Maximum(**{**vars(result), "cost": cost, "bound": bound})
+    wrong = result.overestimate
+    if wrong is not None:
+        wrong = LowUpperBound(wrong.state, 0 - wrong.estimate, 0 - wrong.cost)
+    return Maximum(**{**vars(result), "cost": cost, "bound": bound, "overestimate": wrong})
+
+
+class LowUpperBound(Overestimate):
+    """`estimate` is the upper bound of `state`, and `cost` is a higher value that can be reached from it."""
+
+    def __str__(self) -> str:
+        return (
+            f"the upper bound of {label(self.state)} is {number(self.estimate)}, "
+            f"but {number(self.cost)} can be reached from it"
+        )
 
 
 class Maximization(Problem):
@@ -71,6 +88,29 @@ class Maximization(Problem):
     def checked_value(self, state: Any) -> Any:
         value = self.value(state) if callable(self.value) else self.value.get(state, 0)
         return value if type(value) is int else plain_number(value, lambda: f"the value of {brief(state)}")
+
+    def overestimate(self) -> Overestimate | None:
+        """A reachable state whose upper bound is too low, with both numbers turned negative."""
+        space = FunctionSpace(self)
+        states = list(self.starts)
+        parents: dict[Any, list[Any]] = {state: [] for state in states}
+        for state in states:
+            for child, _, _ in space.edges(state):
+                if child not in parents:
+                    parents[child] = []
+                    states.append(child)
+                parents[child].append(state)
+        # Going back from the highest value first, each state is met once, from the best that it can reach.
+        values = {state: self.checked_value(state) for state in states}
+        for best in sorted(states, key=values.__getitem__, reverse=True):
+            above = [best]
+            while above:
+                state = above.pop()
+                if state in parents:
+                    if exceeds(values[best], space.estimate(state)):
+                        return Overestimate(state, -space.estimate(state), -values[best])
+                    above += parents.pop(state)
+        return None
 
 
 class _Ascent(Search):
@@ -134,6 +174,10 @@ class _Records(OneRound):
     def __init__(self, setup: Setup):
         super().__init__(setup, informed=True, improving=True, by_cost=False)
         self.space: Any = setup.space
+
+    @property
+    def uses_heuristic(self) -> bool:
+        return self.space.inner.informed
 
     def advance(self, budget: int) -> int:
         if self.signal == FOUND:

@@ -7,7 +7,8 @@ from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.limits import Limits
 from rumbo.paths.function_space import FunctionSpace
-from rumbo.paths.mappings import checked
+from rumbo.paths.mappings import Estimates, checked
+from rumbo.paths.overestimates import Overestimate, overestimate_in
 from rumbo.paths.space import Space
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ class Problem:
         successors: `f(state)` gives states. Each step costs 1, or `cost(state, next)`.
         edges: `f(state)` gives `(next, cost)` or `(next, cost, action)`.
         heuristic: `f(state)` estimates the cost left, and `inf` marks a dead end. A result is only proven
-            best if it never overestimates.
+            best if it never overestimates. That is checked where it and the moves are both mappings.
         key: `f(state)`, hashable. States with equal keys count as one.
         approximate: the heuristic may overestimate, or the key merges unlike states.
         predecessors, reverse_edges: as `successors` and `edges`, for the moves that lead to a state.
@@ -116,7 +117,29 @@ class Problem:
             parts["cost"] = None
         return Problem(**{**parts, **changes})
 
+    @property
+    def has_checkable_heuristic(self) -> bool:
+        """Whether the moves and the heuristic are both tables, so that nothing need be taken on trust."""
+        moves = self.successors if self.edges is None else self.edges
+        owner = getattr(moves, "__self__", None)  # `replace` gives a graph's moves as a method of its problem
+        listed = isinstance(moves, Mapping) or (isinstance(owner, Problem) and owner.moves_are_listed)
+        return listed and isinstance(self.heuristic, Mapping)
+
+    def overestimate(self) -> Overestimate | None:
+        """Where the heuristic overestimates, if anywhere. Only for a problem with a checkable heuristic."""
+        table = self.heuristic
+        assert isinstance(table, Estimates)
+        parts = self.successors, self.edges, self.cost, list(self.goals or ())
+        if self.is_goal is not None or self.key is not None or any(map(callable, parts)):
+            return overestimate_in(table, FunctionSpace(self))  # they may answer differently next time
+        if table.last_check is None or table.last_check[0] != parts:
+            table.last_check = parts, overestimate_in(table, FunctionSpace(self))
+        return table.last_check[1]
+
     # A built-in space is a subclass that overrides what follows.
+
+    heuristic_is_proven = False  # the space makes its own heuristic, which never overestimates
+    moves_are_listed = False  # `edges` only reads a table, such as a graph or a grid
 
     def space(self, engine: Engine) -> Space:
         """The problem as the loops see it. Each search asks for its own."""

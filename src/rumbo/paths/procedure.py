@@ -25,6 +25,11 @@ class Procedure:
     def steps(self) -> int:
         return self.loop.tested
 
+    @property
+    def uses_heuristic(self) -> bool:
+        """Whether `bound`, or the claim that there is no path, rests on the heuristic."""
+        return self.estimates_cost_left and self.loop.bounds.informed
+
     def advance(self, budget: int) -> int:
         raise NotImplementedError
 

@@ -9,6 +9,7 @@ from rumbo.core.shown import Shown
 from rumbo.core.status import Stats, Status
 from rumbo.core.text import label, number
 from rumbo.paths.node import Node
+from rumbo.paths.overestimates import Overestimate
 from rumbo.paths.trace import Trace
 
 _SHOWN_STATES = 12
@@ -26,14 +27,18 @@ class Result(Shown):
     actions: list[Any] | None = None
     cost: Any = None
     optimal: bool = False
-    """Whether the cost is proven lowest, given that the heuristic never overestimates."""
+    """Whether the cost is proven lowest. See `trusts_heuristic`."""
     bound: Any = None
-    """A proven lower bound on the cost, given the same."""
+    """A proven lower bound on the cost."""
     stats: Stats = field(default_factory=Stats)
     trace: Trace | None = None
     strategy: Any = None
     problem: Any = None
     find_closest: Callable[[], Node | None] | Node | None = None
+    overestimate: Overestimate | None = None
+    """Where the heuristic was found to overestimate. The result then has neither `optimal` nor `bound`."""
+    trusts_heuristic: bool = False
+    """Whether `optimal` and `bound` rest on a heuristic that could not be checked, such as a function."""
 
     @property
     def closest(self) -> Node | None:
@@ -55,12 +60,14 @@ class Result(Shown):
         if len(states) > _SHOWN_STATES:
             states[-3:] = ["…", label(self.path[-1])]
         proof = "optimal" if self.optimal else "not proven optimal"
+        if self.overestimate is not None:
+            proof += f", since h overestimates at {label(self.overestimate.state)}"
         return f"Result(solved, cost {number(self.cost)}, {proof}: {' → '.join(states)})"
 
     def to_dict(self) -> dict[str, Any]:
         """The fields as plain data, fit for JSON."""
         names = ("status", "reason", "path", "actions", "cost", "optimal", "bound", "stats")
-        data = {name: plain(getattr(self, name)) for name in names}
+        data = {name: plain(getattr(self, name)) for name in (*names, "overestimate", "trusts_heuristic")}
         closest = self.closest
         data["closest"] = closest and {**_node_data(closest), "path": plain(closest.path)}
         data["trace"] = None

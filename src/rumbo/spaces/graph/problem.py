@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 from rumbo.core.engine import INTERPRETED, Engine, compiled_engine, patience
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.status import FOUND
+from rumbo.paths.function_space import FunctionSpace
 from rumbo.paths.node import Node
 from rumbo.paths.options import Options
+from rumbo.paths.overestimates import Overestimate, overestimate_in
 from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
 from rumbo.paths.search import Search
@@ -35,6 +37,7 @@ class GraphProblem(Problem):
     # Problem's own constructor takes longer than a short query, so the parts that are absent stand here.
     is_goal = successors = cost = key = predecessors = show = None
     approximate = False
+    heuristic_is_proven = moves_are_listed = True
     hide_nodes: Collection[Any] = ()
     hide_edges: Collection[Any] = ()
     closed: Collection[int] = frozenset()
@@ -81,6 +84,17 @@ class GraphProblem(Problem):
     def _listed_estimate(self, node: Any) -> Any:
         return (self.estimates or {}).get(node, 0)
 
+    @property
+    def has_checkable_heuristic(self) -> bool:
+        return self.estimates is not None
+
+    def overestimate(self) -> Overestimate | None:
+        router, query = self.graph.router, (self.ends, self.closed)
+        last = router.last_check
+        if last is None or last[0] != query:
+            last = router.last_check = query, overestimate_in(self.estimates or {}, FunctionSpace(self))
+        return last[1]
+
     def _estimate(self, node: Any) -> Any:
         return self._forward.estimate(*self.graph.numbers([node]))
 
@@ -113,7 +127,11 @@ class GraphProblem(Problem):
         moved = self.graph.problem(
             **given, **starts, **goals, hide_nodes=self.hide_nodes, hide_edges=self.hide_edges
         )
-        return Problem.replace(moved, **changes) if changes else moved
+        if not changes:
+            return moved
+        if moved.estimates is not None and "is_goal" not in changes:
+            changes.setdefault("heuristic", moved.estimates)  # as a table, which can be checked
+        return Problem.replace(moved, **changes)
 
     # How it is searched
 

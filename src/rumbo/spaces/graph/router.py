@@ -1,7 +1,7 @@
 """Lends out a graph's working memory, so that any number of threads can query it at once."""
 
 from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rumbo.core.engine import INTERPRETED, NEVER, Engine, compiled_engine, patience
 from rumbo.core.status import RUNNING
@@ -55,6 +55,9 @@ class Router:
         self.work = 0  # nodes expanded while interpreted
         self.idle: dict[tuple[bool, bool], list[Desk]] = {}
         self.idle_sealed: list[Desk] = []
+        self.last_check: tuple[Any, Any] | None = (
+            None  # of the file's heuristic: the query, and what was found
+        )
 
     def borrow(self, graph: "Graph", engine: Engine, closed: Collection[int]) -> Desk:
         climbing = graph.hierarchy is not None and not closed  # a shortcut may run over what is closed

@@ -28,6 +28,7 @@ class GridProblem(Problem):
 
     is_goal = successors = cost = key = predecessors = show = None
     approximate = False
+    heuristic_is_proven = moves_are_listed = True
 
     def __init__(self, grid: "Grid", start: Any, goal: Any):
         # Problem's own checks would take longer than a short query.

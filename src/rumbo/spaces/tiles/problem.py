@@ -57,6 +57,7 @@ class TilesProblem(Problem):
     ):
         self.adapts = adapts  # whether a long search may move on to a better heuristic
         self.goal, self.columns, self.estimate_name, self.own = goal, columns, estimate, own
+        self.heuristic_is_proven = not own
         super().__init__(
             start=board,
             goal=goal,

@@ -39,6 +39,8 @@ def read_tsp(path: Any) -> "TourProblem":
 class TourProblem(Problem):
     """Its states are `Stop`s, so a result's tour is `[stop.city for stop in result.path]`."""
 
+    heuristic_is_proven = True
+
     def __init__(self, cities: Cities):
         self._cities = cities
         self.cities = cities.names
