@@ -1,0 +1,145 @@
+"""Compiles generated functions, and compares them with Python.
+
+For a long run: python -m tests.generated.functions --seconds 240
+"""
+
+import contextlib
+import random
+import traceback
+import warnings
+from collections import Counter
+
+from rumbo.core.errors import CompileError
+from rumbo.native.lowering.model import kinds
+from tests.generated.campaign import Finding, TooLarge, bounded, main
+from tests.generated.language import PYTHON, function_source
+from tests.generated.world import NAMES
+from tests.lowering.agreement import define, emulated, lower, shown
+
+SAMPLES = [
+    (0, 1, 0.0, (), ""),
+    (5, -3, 2.5, (4, 0, -2), "ab a"),
+    (-9, 2, -0.75, (7, 7, 1, 12, 3), "b,A 12 b"),
+    (1, 1, 1.0, (1, 2), "7"),
+    (2, 0, 1e3, (3, 1, 2, 0), " a\nb"),
+    (3, 7, -3.0, (2, 5, 1), "ab"),
+]
+WIDE_SAMPLES = [
+    *SAMPLES[1:4],
+    (2**64, -(2**63) - 1, 1e19, (2**64, 0, -(2**70)), "a"),
+    (-(3**50), 2**63, 0.5, (2**63, 1), "-1"),
+]
+BATCH = 8
+
+
+def _outcome(action, *arguments):
+    try:
+        return "value", shown(action(*arguments))
+    except CompileError:
+        raise
+    except Exception as error:
+        return "exception", type(error)
+
+
+class Case:
+    """A generated function, with what Python makes of each sample."""
+
+    def __init__(self, body, samples):
+        self.body, self.samples, self.source = body, samples, function_source(body)
+        self.function = define(self.source, **NAMES)
+        with bounded(max_bits=1000):
+            for sample in samples:
+                with contextlib.suppress(Exception):
+                    self.function(sample)
+        # Tracing writes a frame's locals back into their cells, so the answers come from a run without it.
+        self.expected = [_outcome(self.function, sample) for sample in samples]
+
+    def lowered(self):
+        program = lower(self.function, samples=self.samples)
+        if kinds.UNSPELT in kinds.parts(program.entries["0"].result.kind):
+            raise CompileError("the result holds formatted text, which only an action may")
+        return program
+
+    def compare(self, program, name, counts):
+        """Give the first way in which the compiled function is wrong, as its sort and its details."""
+        for sample, expected in zip(self.samples, self.expected, strict=True):
+            try:
+                found = _outcome(program.call, name, sample)
+            except CompileError as error:
+                if "but Python does not" in error.message:
+                    return "false exception", f"x = {sample!r}\n{error.message}"
+                counts["calls stopped at a limit"] += 1
+                continue
+            if found != expected:
+                sort = f"{found[0]} in place of {expected[0]}"
+                return sort, f"x = {sample!r}\nPython:   {expected[1]}\ncompiled: {found[1]}"
+            counts[f"calls with the same {found[0]}"] += 1
+        return None
+
+    def check_alone(self, counts):
+        try:
+            program = self.lowered().load()
+        except CompileError:
+            return None
+        except Exception as error:
+            return f"crash with {type(error).__name__}", traceback.format_exc(-3)
+        return self.compare(program, "0", counts)
+
+
+def _case(body, samples):
+    """None if the program is no fair test, such as one that has `:=` where Python forbids it."""
+    try:
+        return Case(body, samples)
+    except (SyntaxError, TooLarge):
+        return None
+
+
+def _finding(case, fault):
+    def check(body):
+        smaller = _case(body, case.samples)
+        return smaller and smaller.check_alone(Counter())
+
+    def still_fails(body):
+        found = check(body)
+        return found and found[0] == fault[0]
+
+    # The emulator is much quicker, but a fault may be in the machine code alone.
+    for engine in (emulated, contextlib.nullcontext):
+        with engine():
+            if still_fails(case.body):
+                body = PYTHON.shrink(case.body, still_fails)
+                return Finding(function_source(body), *check(body))
+    return Finding(case.source, *fault)
+
+
+def check_seed(seed, counts):
+    """Compile one batch of functions as a single program, and yield what is wrong with them."""
+    rng = random.Random(seed)
+    samples = WIDE_SAMPLES if seed % 5 == 4 else SAMPLES
+    accepted = []
+    with warnings.catch_warnings(action="ignore"):
+        while len(accepted) < BATCH:
+            case = _case(PYTHON.grow(rng, "body", 4), samples)
+            if case is None or all(sort == "exception" for sort, _ in case.expected):
+                continue
+            counts["programs"] += 1
+            try:
+                case.lowered()
+                accepted.append(case)
+            except CompileError as error:
+                counts["programs refused"] += 1
+                counts["refused", error.message[:70]] += 1
+            except Exception:
+                yield _finding(case, case.check_alone(counts))
+        try:
+            program = lower(*(case.function for case in accepted), samples=samples).load()
+        except CompileError:
+            program = None
+        for at, case in enumerate(accepted):
+            fault = case.compare(program, str(at), counts) if program else case.check_alone(counts)
+            if fault:
+                yield _finding(case, fault)
+
+
+if __name__ == "__main__":
+    main(check_seed)
