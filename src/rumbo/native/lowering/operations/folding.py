@@ -23,6 +23,8 @@ def fold_part(b: Builder, operation: Callable[..., Any], /, *operands: Any, **ke
     given = (*operands, *keywords.values())
     if not all(isinstance(value, Known) and not isinstance(value.value, Iterator) for value in given):
         return None
+    if any(getattr(type(value.value), "lives_in_frame", False) for value in given):
+        return None  # Python cannot call a function that is defined inside lowered code.
 
     def compute() -> Any:
         return operation(

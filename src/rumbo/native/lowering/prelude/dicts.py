@@ -98,6 +98,11 @@ def _update(table: Any, source: Any = (), /, **named: Any) -> None:
 
 @replaces(dict.__or__)
 def _merged(table: Any, other: Any) -> Any:
+    if not isinstance(other, dict):
+        low.refuse("`|` between a dict and something else; use `update`")
+    if isinstance(other, defaultdict | OrderedDict) and type(table) is dict:
+        # The class on the right is the more special, so it decides the class of the result.
+        return _merge(_merge(low.new_like(other), table), other)
     return _merge(low.copy(table), other)
 
 

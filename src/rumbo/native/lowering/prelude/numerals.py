@@ -49,7 +49,7 @@ def parse_integer(text: Any, base: Any) -> Any:
         if not text.isdigit():
             raise ValueError
         return ord(text) - 48
-    bare = text.strip()
+    bare = text.strip(" \t\n\r\x0b\x0c")
     number, signed = 0, int(bare[:1] == "-" or bare[:1] == "+")
     if len(bare) == signed:
         raise ValueError

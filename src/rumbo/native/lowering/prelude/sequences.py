@@ -41,7 +41,8 @@ def _bytes(source: Any = 0) -> Any:
 
 def repeated(items: Any, times: Any) -> Any:
     made = low.new_like(items)
-    for _ in range(times if items else 0):
+    count = low.as_int(times)
+    for _ in range(count if items else 0):
         for item in items:
             low.push(made, item)
     return low.finish_like(made, items)
@@ -76,7 +77,13 @@ def replace_slice(items: Any, start: int, count: int, given: Any) -> None:
 
 
 def replace_stepped(items: Any, start: Any, stop: Any, step: Any, given: Any) -> None:
-    for at, item in zip(slice_indices(len(items), start, stop, step), tuple(given), strict=True):
+    if step == 1:
+        items[start:stop] = given
+        return
+    places, new = slice_indices(len(items), start, stop, step), tuple(given)
+    if len(places) != len(new):
+        raise ValueError
+    for at, item in zip(places, new, strict=False):
         items[at] = item
 
 
@@ -148,12 +155,17 @@ def _extend_left(items: Any, more: Any) -> None:
         _insert(items, 0, item)
 
 
-@replaces(*methods("pop", *LISTS), *methods("__delitem__", *LISTS))
+@replaces(list.pop, bytearray.pop, *methods("__delitem__", *LISTS))
 def _pop(items: Any, index: Any = -1) -> Any:
     low.changeable(items)
     item = items[index]
     low.splice(items, index + len(items) if index < 0 else index, 1, 0)
     return item
+
+
+@replaces(deque.pop)
+def _pop_right(items: Any) -> Any:
+    return _pop(items)
 
 
 @replaces(deque.popleft)
@@ -210,14 +222,21 @@ def _sink(heap: Any, top: int, item: Any) -> None:
     _rise(heap, top, place, item)
 
 
+def _require_list(heap: Any) -> None:
+    if not isinstance(heap, list):
+        raise TypeError
+
+
 @replaces(heapq.heappush)
 def _heappush(heap: Any, item: Any) -> None:
+    _require_list(heap)
     heap.append(item)
     _rise(heap, 0, len(heap) - 1, heap[-1])
 
 
 @replaces(heapq.heappop)
 def _heappop(heap: Any) -> Any:
+    _require_list(heap)
     first, last = heap[0], heap.pop()
     if heap:
         _sink(heap, 0, last)
@@ -226,6 +245,7 @@ def _heappop(heap: Any) -> Any:
 
 @replaces(heapq.heapreplace)
 def _heapreplace(heap: Any, item: Any) -> Any:
+    _require_list(heap)
     first, heap[0] = heap[0], item
     _sink(heap, 0, heap[0])
     return first
@@ -233,11 +253,13 @@ def _heapreplace(heap: Any, item: Any) -> Any:
 
 @replaces(heapq.heappushpop)
 def _heappushpop(heap: Any, item: Any) -> Any:
+    _require_list(heap)
     return _heapreplace(heap, item) if heap and heap[0] < item else item
 
 
 @replaces(heapq.heapify)
 def _heapify(heap: Any) -> None:
+    _require_list(heap)
     low.changeable(heap)
     for top in range(len(heap) // 2 - 1, -1, -1):
         _sink(heap, top, heap[top])
@@ -254,7 +276,9 @@ def _nlargest(n: Any, iterable: Any, key: Any = None) -> Any:
 
 
 def _bisect(items: Any, wanted: Any, start: Any, stop: Any, key: Any, right: bool) -> Any:
-    end = len(items) if stop is None else stop
+    if start < 0:
+        raise ValueError
+    end = len(items) if stop is None or stop == -1 else stop  # CPython's own default is -1.
     while start < end:
         middle = (start + end) // 2
         found = items[middle] if key is None else key(items[middle])

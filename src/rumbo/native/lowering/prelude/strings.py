@@ -65,23 +65,28 @@ def _string(text: Any) -> Any:
     return text
 
 
+def _from_front(text: Any, start: Any) -> Any:
+    if start is None:
+        return 0
+    return max(start + len(text), 0) if start < 0 else low.as_int(start)
+
+
 def _find_from(text: Any, wanted: Any, start: Any) -> Any:
-    return _search(low.items(text), _string(wanted), max(start + len(text), 0) if start < 0 else start, 1)
+    return _search(low.items(text), _string(wanted), _from_front(text, start), 1)
 
 
 @replaces(str.find)
 def _find(text: Any, wanted: Any, start: Any = 0, stop: Any = None) -> Any:
     if stop is None:
         return low.each_case(_find_from, text, wanted, start)
-    return _find(text[:stop], wanted, max(start + len(text), 0) if start < 0 else start)
+    return _find(text[:stop], wanted, low.each_case(_from_front, text, start))
 
 
 @replaces(str.rfind)
 def _rfind(text: Any, wanted: Any, start: Any = None, stop: Any = None) -> Any:
-    if start is not None:
-        at = _rfind(text[:stop], wanted)
-        return at if at >= (start + len(text) if start < 0 else start) else -1
-    return _search(low.items(text), _string(wanted), len(text) - len(wanted), -1)
+    before = text if stop is None else text[:stop]
+    at = _search(low.items(before), _string(wanted), len(before) - len(wanted), -1)
+    return at if start is None or at >= low.each_case(_from_front, text, start) else -1
 
 
 def _found(at: int) -> int:
@@ -107,7 +112,7 @@ def _holds(text: Any, wanted: Any) -> Any:
 
 @replaces(str.count)
 def _count(text: Any, wanted: Any, start: Any = 0, stop: Any = None) -> Any:
-    count, at = 0, start
+    count, at = 0, low.each_case(_from_front, text, start)
     while (at := _find(text, wanted, at, stop)) >= 0:
         count, at = count + 1, at + max(len(wanted), 1)
     return count
@@ -117,24 +122,24 @@ def _count(text: Any, wanted: Any, start: Any = 0, stop: Any = None) -> Any:
 def _starts_with(text: Any, prefix: Any, start: Any = 0) -> Any:
     if isinstance(prefix, tuple):
         return any(_starts_with(text, each, start) for each in prefix)
-    return start <= len(text) and text[start:][: len(prefix)] == prefix
+    return _string(prefix) == text[start:][: len(prefix)] and (start is None or start <= len(text))
 
 
 @replaces(str.endswith)
 def _ends_with(text: Any, suffix: Any) -> Any:
     if isinstance(suffix, tuple):
         return any(_ends_with(text, each) for each in suffix)
-    return len(suffix) <= len(text) and text[len(text) - len(suffix) :] == suffix
+    return len(_string(suffix)) <= len(text) and text[len(text) - len(suffix) :] == suffix
 
 
 @replaces(str.removeprefix)
 def _remove_prefix(text: Any, prefix: Any) -> Any:
-    return text[len(prefix) if text.startswith(prefix) else 0 :]
+    return text[len(prefix) if text.startswith(_string(prefix)) else 0 :]
 
 
 @replaces(str.removesuffix)
 def _remove_suffix(text: Any, suffix: Any) -> Any:
-    return text[: len(text) - (len(suffix) if text.endswith(suffix) else 0)]
+    return text[: len(text) - (len(suffix) if text.endswith(_string(suffix)) else 0)]
 
 
 @replaces(str.replace)
@@ -170,15 +175,21 @@ def _split(text: Any, sep: Any = None, maxsplit: Any = -1) -> Any:
     return parts
 
 
+def _separator(text: Any) -> Any:
+    if not _string(text):
+        raise ValueError
+    return text
+
+
 @replaces(str.partition)
 def _partition(text: Any, separator: Any) -> Any:
-    at = text.find(separator)
+    at = text.find(_separator(separator))
     return (text, "", "") if at < 0 else (text[:at], separator, text[at + len(separator) :])
 
 
 @replaces(str.rpartition)
 def _partition_right(text: Any, separator: Any) -> Any:
-    at = text.rfind(separator)
+    at = text.rfind(_separator(separator))
     return ("", "", text) if at < 0 else (text[:at], separator, text[at + len(separator) :])
 
 
@@ -197,7 +208,7 @@ def _split_lines(text: Any) -> Any:
 @replaces(str.lstrip)
 def _strip_left(text: Any, letters: Any = None) -> Any:
     at = 0
-    while at < len(text) and (text[at].isspace() if letters is None else text[at] in letters):
+    while at < len(text) and (text[at].isspace() if letters is None else text[at] in _string(letters)):
         at += 1
     return text[at:]
 
@@ -205,7 +216,7 @@ def _strip_left(text: Any, letters: Any = None) -> Any:
 @replaces(str.rstrip)
 def _strip_right(text: Any, letters: Any = None) -> Any:
     end = len(text)
-    while end and (text[end - 1].isspace() if letters is None else text[end - 1] in letters):
+    while end and (text[end - 1].isspace() if letters is None else text[end - 1] in _string(letters)):
         end -= 1
     return text[:end]
 
@@ -215,14 +226,20 @@ def _strip(text: Any, letters: Any = None) -> Any:
     return _strip_right(_strip_left(text, letters), letters)
 
 
+def _filling(text: Any) -> Any:
+    if len(_string(text)) != 1:
+        raise TypeError
+    return text
+
+
 @replaces(str.ljust)
 def _pad_right(text: Any, width: Any, fill: Any = " ") -> Any:
-    return text + fill * (width - len(text))
+    return text + _filling(fill) * (width - len(text))
 
 
 @replaces(str.rjust)
 def _pad_left(text: Any, width: Any, fill: Any = " ") -> Any:
-    return fill * (width - len(text)) + text
+    return _filling(fill) * (width - len(text)) + text
 
 
 @replaces(str.zfill)

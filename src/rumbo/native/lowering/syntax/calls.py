@@ -283,8 +283,10 @@ def _parameters(
     values = dict(zip(names, arguments, strict=False))
     others = {}
     for name, value in keywords.items():
-        if name in values or name not in [*names, *(each.arg for each in shape.kwonlyargs)]:
+        if name not in [each.arg for each in shape.args + shape.kwonlyargs]:
             others[name] = value
+        elif name in values:
+            b.refuse(f"a call of `{definition.name}` that gives its argument `{name}` twice")
         else:
             values[name] = value
     if (others and not shape.kwarg) or (len(arguments) > len(names) and not shape.vararg):

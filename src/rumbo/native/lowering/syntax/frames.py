@@ -89,10 +89,11 @@ def look_up(b: Builder, name: str) -> Value:
         b.unit.site.rounds.stale |= name not in owner.maybe_unbound
         owner.maybe_unbound[name] = None
         b.refuse(f"`{name}`, which holds different local functions or generators; choose where it is used")
+    error = UnboundLocalError if owner.definition is frame.definition else NameError
     if isinstance(value, Known) and value.value is Unbound:
-        b.throw(UnboundLocalError)
+        b.throw(error)
     if isinstance(value, Runtime) and UNBOUND in members(value.kind):
-        b.require(f"{value.word} != {members(value.kind).index(UNBOUND)}", UnboundLocalError)
+        b.require(f"{value.word} != {members(value.kind).index(UNBOUND)}", error)
         value = b.variables[owner, name] = without(b, value, UNBOUND)
     return value
 

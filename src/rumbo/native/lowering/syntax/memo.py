@@ -1,6 +1,7 @@
 """`functools.cache`. The results stay in the arena, which starts above them from then on, until it is half full."""
 
 from collections.abc import Sequence
+from functools import partial
 from types import FunctionType
 from typing import Any
 
@@ -20,9 +21,29 @@ def call_cached(b: Builder, function: Known, arguments: Sequence[Value]) -> Valu
     plain = function.value
     if not isinstance(plain, FunctionType) or calls.is_foreign(plain) or definition_of(plain).is_quick:
         return calls.call(b, function, *arguments)
-    kind = kinds.Container(dict, kinds.cell_at(b.unit.site["memo"][plain]))
-    table = Runtime(kind, b.run("lasting_table", b.unit.reserve(("memo", plain), 2)))
+    for at, argument in enumerate(arguments):
+        if _mixes_floats(argument):
+            before, after = arguments[:at], arguments[at + 1 :]
+            return convert.apply(b, partial(_call_with, b, function, before, after), argument)
+    # The result for 1.0 must not serve for 1, so each way of passing floats has a table of its own.
+    name = plain, *(convert.class_of(argument) is float for argument in arguments)
+    kind = kinds.Container(dict, kinds.cell_at(b.unit.site["memo"][name]))
+    table = Runtime(kind, b.run("lasting_table", b.unit.reserve(("memo", name), 2)))
     return call_remembered(b, table, function, arguments, lasts=True)
+
+
+def _mixes_floats(value: Value) -> bool:
+    return (
+        isinstance(value, Runtime)
+        and isinstance(value.kind, kinds.Union)
+        and kinds.FLOAT in value.kind.members
+    )
+
+
+def _call_with(
+    b: Builder, function: Known, before: Sequence[Value], after: Sequence[Value], one: Value
+) -> Value:
+    return call_cached(b, function, [*before, one, *after])
 
 
 def call_remembered(

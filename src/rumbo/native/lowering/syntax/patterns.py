@@ -16,6 +16,12 @@ _MATCH_THEMSELVES = (bool, int, float, str, bytes, tuple, list, dict, set, froze
 def match(b: Builder, subject: Value, cases: list[ast.match_case]) -> None:
     def attempt(case: ast.match_case, failed: Label, done: Label) -> None:
         _fit(b, case.pattern, subject, failed)
+        # Python binds no name until the whole pattern fits, and keeps the names if the guard then fails.
+        for name in _captured_names(case.pattern):
+            captured = b.variables.pop(_pending(b, name), None)
+            if captured is None:
+                b.refuse(f"`{name}`, which holds different local functions or generators in this pattern")
+            frames.bind(b, name, captured)
         if case.guard:
             conditions.choose(b, case.guard, None, lambda: b.jump(failed))
         statements.execute(b, case.body)
@@ -28,8 +34,18 @@ def match(b: Builder, subject: Value, cases: list[ast.match_case]) -> None:
     b.block(write)
 
 
+def _captured_names(pattern: ast.pattern) -> list[str]:
+    names = (node.name for node in ast.walk(pattern) if isinstance(node, ast.MatchAs | ast.MatchStar))
+    return [name for name in dict.fromkeys(names) if name]
+
+
+def _pending(b: Builder, name: str) -> tuple[frames.Frame, str]:
+    """The variable that holds what a pattern has captured until the rest of it is known to fit."""
+    return b.context.frame, f"<captured {name}>"
+
+
 def _fit(b: Builder, pattern: ast.pattern, value: Value, failed: Label) -> None:
-    """Bind the pattern's names, or jump to `failed`."""
+    """Capture the parts that the pattern names, or jump to `failed`."""
     if isinstance(pattern, ast.MatchValue):
         _demand(b, comparison.equal(b, value, expressions.evaluate(b, pattern.value)), failed)
     elif isinstance(pattern, ast.MatchSingleton):
@@ -38,7 +54,7 @@ def _fit(b: Builder, pattern: ast.pattern, value: Value, failed: Label) -> None:
         if inner := getattr(pattern, "pattern", None):
             _fit(b, inner, value, failed)
         if pattern.name:
-            frames.bind(b, pattern.name, value)
+            b.variables[_pending(b, pattern.name)] = value
     elif isinstance(pattern, ast.MatchOr):
         b.block(lambda fitted: _fit_any(b, pattern.patterns, value, fitted, failed))
     elif isinstance(pattern, ast.MatchSequence):

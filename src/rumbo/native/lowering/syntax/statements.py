@@ -95,6 +95,7 @@ def _update(b: Builder, node: ast.AugAssign) -> None:
 def _delete(b: Builder, node: ast.Delete) -> None:
     for target in node.targets:
         if isinstance(target, ast.Name):
+            frames.look_up(b, target.id)  # It is an error to delete a variable that has no value.
             frames.bind(b, target.id, b.captured.literal(Unbound))
         elif isinstance(target, ast.Subscript):
             subscripts.delete_item(
@@ -169,8 +170,19 @@ def _break_or_continue(b: Builder, node: ast.stmt) -> None:
 
 @_lowers(ast.Assert)
 def _assert(b: Builder, node: ast.Assert) -> None:
+    def fail() -> None:
+        _evaluate_if_caught(b, [node.msg])
+        b.throw(AssertionError)
+
     if __debug__:
-        conditions.choose(b, node.test, None, lambda: b.throw(AssertionError))
+        conditions.choose(b, node.test, None, fail)
+
+
+def _evaluate_if_caught(b: Builder, parts: Sequence[ast.expr | None]) -> None:
+    """Nothing reads an exception's arguments, but inside a `try` their effects and their own errors count."""
+    if b.context.handlers:
+        for part in filter(None, parts):
+            expressions.evaluate(b, part)
 
 
 @_lowers(ast.Raise)
@@ -179,6 +191,9 @@ def _raise(b: Builder, node: ast.Raise) -> None:
     error = node.exc and expressions.evaluate(
         b, node.exc.func if isinstance(node.exc, ast.Call) else node.exc
     )
+    if isinstance(node.exc, ast.Call):
+        _evaluate_if_caught(b, [*node.exc.args, *(keyword.value for keyword in node.exc.keywords)])
+    _evaluate_if_caught(b, [node.cause])
     if isinstance(error, Known) and isinstance(error.value, type) and issubclass(error.value, BaseException):
         b.throw(error.value)
     if b.context.handlers:
@@ -190,6 +205,9 @@ def _raise(b: Builder, node: ast.Raise) -> None:
 def _try(b: Builder, node: ast.Try) -> None:
     if node.finalbody:
         b.refuse("`finally`; put its statements after the `try`")
+    for handler in node.handlers:
+        if handler.name and _is_needed(b, handler.name):
+            b.refuse(f"a use of `{handler.name}`, which names a caught exception; leave out the `as`")
 
     def guarded(done: Label, handlers: list[ast.ExceptHandler], labels: tuple[Any, ...]) -> None:
         if not handlers:
@@ -206,6 +224,16 @@ def _try(b: Builder, node: ast.Try) -> None:
         b.jump(done)
 
     b.block(lambda done: guarded(done, node.handlers, ()))
+
+
+def _is_needed(b: Builder, name: str) -> bool:
+    """Whether compiled code would use the name. A `raise` that nothing can catch is left to Python."""
+    nodes = list(ast.walk(b.context.frame.definition.node))
+    raises = [] if b.context.handlers else [node for node in nodes if isinstance(node, ast.Raise)]
+    left_to_python = {part for node in raises for part in ast.walk(node)}
+    return any(
+        isinstance(node, ast.Name) and node.id == name and node not in left_to_python for node in nodes
+    )
 
 
 @_lowers(ast.FunctionDef)

@@ -1,0 +1,116 @@
+"""Corners of Python's meaning that compiled code once missed. Most were found by the generated programs."""
+
+import functools
+
+import pytest
+
+from rumbo import CompileError
+from tests.generated.functions import SAMPLES
+from tests.generated.world import NAMES
+from tests.lowering.agreement import check, define, lower
+
+
+@functools.cache
+def halved(number):
+    for _ in range(1):
+        number //= 2
+    return number
+
+
+EXACT = {
+    "a pattern binds nothing until all of it fits": """
+        match t:
+            case (a, 0 | 1 as b):
+                pass
+            case (_, *rest, 3) if rest[0] > a:
+                return rest
+        match Point(a, b), b:
+            case (Point(a, r), 1) | (Point(y=a, x=r), 2):
+                return a, r
+        return a, b, r
+    """,
+    "a local function as the key of constants": "return min(1, 2, key=lambda v: -v), max((1, 2), key=lambda v: a)",
+    "the arguments of a caught exception are evaluated": """
+        log = []
+        try:
+            assert a < 5, log.append(1)
+            raise ValueError(log.append(6 // a))
+        except (AssertionError, ValueError):
+            return log
+        except ZeroDivisionError:
+            return None
+    """,
+    "a caught exception may be named in a raise": """
+        try:
+            return 6 // a
+        except ZeroDivisionError as error:
+            raise KeyError(str(error)) from error
+    """,
+    "a variable cannot be deleted twice": """
+        if a:
+            del b
+        del b
+        return 1
+    """,
+    "an unassigned outer variable is a NameError": """
+        def read():
+            return late
+        if a:
+            late = 3
+        try:
+            return read()
+        except UnboundLocalError:
+            return 1
+        except NameError:
+            return 2
+    """,
+    "a cache tells 1 from 1.0": "return halved(a), halved(float(a)), halved(a if b > 1 else a * 1.0)",
+    "a search may start at None": "return w.find('a', None), w.rfind('a', None, 2), w.count('a', a or None, 9)",
+    "a prefix may start at None": "return w.startswith('a', None), w.startswith('', a), w.startswith('b', b)",
+    "an empty separator": "return w.partition(w[1:2]), w.rpartition(w[2:3])",
+    "a filling of several letters": "return w.ljust(5, w[1:3]), w.rjust(5, w[:1])",
+    "a list as a prefix": "return w.startswith(['a']) if a else w.removesuffix(('a', 'b'))",
+    "a list of letters to strip": "return (w + 'a').strip(['a'])",
+    "int skips fewer blanks than strip": "return int('\\x1c1'[a % 2 :])",
+    "a slice with a step is assigned whole or not at all": """
+        items = list(t)
+        try:
+            items[::b] = [8, 9]
+        except ValueError:
+            pass
+        return items
+    """,
+    "the bounds of bisect": "return bisect.bisect(t, a, b % 3 - 1), bisect.bisect_left(t, a, 0, -1)",
+    "a heap is a list": "return heapq.heappop(deque(t))",
+    "a defaultdict on the right of a bar": "return ({a: [1]} | defaultdict(list, {b: [2]}))[0]",
+}
+REFUSED = {
+    "a use of `LIMIT`, which names a caught exception": """
+        try:
+            return 6 // a
+        except ZeroDivisionError as LIMIT:
+            return LIMIT == 5
+    """,
+    "without its argument `first`": "return weigh(first=a)",
+    "gives its argument `by` twice": "return (lambda by, **named: by)(a, by=b)",
+    "arguments that it does not take": "return deque(t).pop(0)",
+    "float where an integer is needed": "return t[:0] * r",
+    "`|` between a dict and something else": "return {a: 1} | [(1, 2)]",
+}
+
+
+def function_of(body):
+    indented = body if "\n" in body else f"\n        {body}"
+    return define(f"def f(x):\n        a, b, r, t, w = x{indented}\n", **NAMES, halved=halved)
+
+
+@pytest.mark.parametrize("name", EXACT)
+def test_compiled_code_does_what_python_does(name):
+    check(function_of(EXACT[name]), *SAMPLES)
+
+
+@pytest.mark.parametrize("words", REFUSED)
+def test_what_is_not_modelled_is_refused(words):
+    with pytest.raises(CompileError) as caught:
+        lower(function_of(REFUSED[words]), samples=SAMPLES)
+    assert words in caught.value.message
