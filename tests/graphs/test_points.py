@@ -4,9 +4,10 @@ import re
 import networkx as nx
 import pytest
 
-from rumbo import Graph, ProblemError, search
+from rumbo import ProblemError, search
 from rumbo.cli.options import Target
 from rumbo.cli.targets import load
+from rumbo.spaces import Graph
 
 
 def northern_streets():

@@ -10,16 +10,26 @@ from pathlib import Path
 import click
 
 from rumbo.cli.declare import declare
-from rumbo.cli.output import BAD_INPUT, BROKEN_PIPE, CRASHED, INTERRUPTED, tell
+from rumbo.cli.output import BAD_INPUT, BROKEN_PIPE, CRASHED, EXIT_STATUS, INTERRUPTED, tell
 from rumbo.cli.streams import prepare_streams
 from rumbo.core.errors import RumboError
 
 _FIRST = ("solve", "examples")
 
 
-def run() -> None:
+def run() -> int:
+    """Run the command that the arguments ask for, and give the exit status."""
     prepare_streams()
-    app(prog_name="rumbo")
+    try:
+        return app(prog_name="rumbo", standalone_mode=False) or 0
+    except click.ClickException as error:
+        error.show()
+        return BAD_INPUT
+    except click.Abort:
+        return INTERRUPTED
+    except SystemExit as error:
+        # Click leaves by itself after completing a word, and with 1 when the reader of its help has gone.
+        return BROKEN_PIPE if error.code else 0
 
 
 class _Commands(click.Group):
@@ -62,6 +72,10 @@ def _status(action: Callable[[], int]) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush complains
         return BROKEN_PIPE
-    except (Exception, SystemExit):
+    except MemoryError:
+        pass  # leaving the handler frees what the traceback holds
+    except BaseException:
         tell(traceback.format_exc().rstrip())
         return CRASHED
+    tell("stopped: there is no more memory")
+    return EXIT_STATUS["limit"]

@@ -6,13 +6,22 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, TextIO
 
+from rumbo.cli.batch_inputs import Inputs
 from rumbo.core.errors import FormatError
+
+_START_AFRESH = "Name another --output, or delete this one"
+_MOST_REPEATED = 8  # so few inputs stand in every record, so that any record may be deleted and done again
 
 
 class Log:
-    """Each record carries the batch's fingerprint, so that a file is only ever added to by its own batch."""
+    """Each record carries the batch's fingerprint, so that a file is only ever added to by its own batch.
 
-    def __init__(self, path: Path | None, fingerprint: str):
+    Its "inputs" are the digests of the other files that were read. A later digest replaces an earlier one.
+    """
+
+    def __init__(self, path: Path | None, fingerprint: str, inputs: Inputs | None):
+        self.inputs = inputs
+        self.digests: dict[str, str | None] | None = None
         self.path, self.opening = path, f'{{"batch": "{fingerprint}", '
         self.done: set[int] = set()
         self.statuses: Counter[str] = Counter()
@@ -20,6 +29,8 @@ class Log:
         if path is not None:
             try:
                 whole = self._read_back(path) if path.is_file() else None
+                if inputs and self.done and (change := inputs.change_since(self.digests, path)):
+                    raise FormatError(f"the batch cannot be resumed: {change}. {_START_AFRESH}", path)
                 self.file = path.open("a", encoding="utf-8", newline="\n")
                 if whole is not None:
                     self.file.truncate(whole)
@@ -36,10 +47,13 @@ class Log:
                 try:
                     record = json.loads(line) if line.startswith(opening) else {}
                     self._note(record["line"], record["status"])
-                except (ValueError, KeyError):
+                    if "inputs" in record:
+                        self.digests = self.digests or {}
+                        self.digests.update(record["inputs"])
+                except (ValueError, KeyError, TypeError):
                     raise FormatError(
                         "this is no result of the same batch, so it cannot be resumed: the queries, the data "
-                        "or the options differ. Name another --output, or delete this one",
+                        f"or the options differ. {_START_AFRESH}",
                         path,
                         number,
                     ) from None
@@ -50,9 +64,16 @@ class Log:
         self.done.add(line)
         self.statuses[status] += 1
 
-    def write(self, line: int, query: str, status: str, fields: str) -> None:
+    def write(self, line: int, query: str, status: str, fields: str, notes: list[str] | None = None) -> None:
         """`fields` is a JSON object that holds the status."""
-        self.file.write(f'{self.opening}"line": {line}, "query": {json.dumps(query)}, {fields[1:]}\n')
+        about: dict[str, Any] = {"line": line, "query": query}
+        if notes:
+            about["notes"] = notes
+        if self.inputs is not None:
+            news, self.digests = self.inputs.news(), self.digests or {}
+            self.digests.update(news)
+            about["inputs"] = self.digests if len(self.digests) <= _MOST_REPEATED else news
+        self.file.write(f"{self.opening}{json.dumps(about)[1:-1]}, {fields[1:]}\n")
         self.file.flush()
         self._note(line, status)
 

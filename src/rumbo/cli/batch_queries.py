@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -33,6 +33,8 @@ class Queries:
     source: Path | None
     """The graph, map or code that the answers depend on."""
     module: Any = None
+    notes: list[str] = field(default_factory=list)
+    """Where `problem` says which node it took for a point."""
 
 
 def read_queries(target: Target, path: Path, text: str) -> Queries:
@@ -48,20 +50,21 @@ def read_queries(target: Target, path: Path, text: str) -> Queries:
     module, name = targets.module_of(target) or (None, "")
     source = Path(target.name if module is None else module.__file__ or "")
     make: Callable[..., Problem]
+    notes: list[str] = []
     if module is not None:
         make, ends_of = partial(_from_module, module, name, target), _tabbed
     elif (grid := grid_files.read(source, target)) is not None:
         make, ends_of = partial(_between, grid, grid_files.cell, target), _cells_of_grid
     else:
         graph = graph_files.read(source, target)
-        make, ends_of = partial(_between, graph, graph.node, target), _pair
+        make, ends_of = partial(_between, graph, partial(graph.node, notes=notes), target), _pair
     for at, (_, line) in enumerate(lines[:_MOST_TITLES]):
         with suppress(ProblemError):
             if module is None and make(*ends_of(line)):
                 break  # a query, even if its nodes are called start and end
         if (by_name := _header(line)) is not None:
-            return Queries(lines[at + 1 :], lambda line: make(*by_name(line)), source, module)
-    return Queries(lines, lambda line: make(*ends_of(line)), source, module)
+            return Queries(lines[at + 1 :], lambda line: make(*by_name(line)), source, module, notes)
+    return Queries(lines, lambda line: make(*ends_of(line)), source, module, notes)
 
 
 def _separator(line: str) -> str:

@@ -18,6 +18,11 @@ from rumbo.core.errors import ProblemError, RumboError, brief
 
 _STATUSES = {"crashed": CRASHED, "error": BAD_INPUT, **dict(reversed(EXIT_STATUS.items()))}  # the worst first
 _NO_PART_OF_THE_QUESTION = ("compile", "max_memory")
+# The options of a target in release 0.1.0. A later one is in the fingerprint only if it is given.
+_ALWAYS_NAMED = (
+    "name", "start", "goal", "heuristic", "settings", "undirected", "weight", "unweighted", "source", "target",
+    "diagonal", "wrap", "cut_corners",
+)  # fmt: skip
 _MOST_BYTES = 1 << 28
 _TO_CONNECT = 10  # seconds
 
@@ -45,6 +50,7 @@ def command(target: Target, plan: Plan, options: SearchOptions) -> int:
     rumbo batch roads.gr pairs.csv --workers 4 --no-paths
     rumbo batch arena.map.scen --cluster tcp://127.0.0.1:8786
     """
+    from rumbo.cli.batch_inputs import Inputs
     from rumbo.cli.batch_log import Log
     from rumbo.cli.batch_queries import read_queries
     from rumbo.parallel import WorkersLost
@@ -54,27 +60,37 @@ def command(target: Target, plan: Plan, options: SearchOptions) -> int:
     if plan.file is None and format_suffix(target.name) != ".scen":
         raise ProblemError("give the FILE of queries after the TARGET, as in: rumbo batch tiles boards.txt")
     path = plan.file or Path(target.name)
+    inputs = Inputs() if plan.output else None
     queries = read_queries(target, path, read_text(path, _MOST_BYTES))
+    if inputs and plan.output and queries.source:
+        inputs.belong_to(queries.source, path, plan.output)
     given = options.given()
     workers = given.pop("workers", None)
     if given.pop("combine", None):
         raise ProblemError("--combine applies only to AND/OR problems")
     strategy = plan.strategy or getattr(queries.module, "strategy", None)
     batch = Batch([], strategy, given, partial(_record, plan.paths))
+    fingerprint = _fingerprint(target, queries, batch, plan.paths)
+    with redirect_stdout(sys.stderr):
+        # Building a problem may read files, so the user's code builds even those that may be done.
+        built = {line: _built(queries, line) for line in queries.lines} if queries.module else {}
     with (
-        Log(plan.output, _fingerprint(target, queries, batch, plan.paths)) as log,
+        Log(plan.output, fingerprint, inputs) as log,
         redirect_stdout(sys.stderr),
     ):
         if log.done:
             tell(f"resuming: {len(log.done):,} of {len(queries.lines):,} are done")
         lines = []
         for line in queries.lines:
-            try:
-                if line[0] not in log.done:
-                    batch.problems.append(queries.problem(line[1]))
-                    lines.append(line)
-            except Exception as error:
-                _report(log, path, line, error)
+            if line[0] in log.done:
+                continue
+            problem, notes = built.get(line) or _built(queries, line)
+            if isinstance(problem, Exception):
+                _report(log, path, line, problem)
+            else:
+                batch.problems.append(problem)
+                lines.append((line, notes))
+        built.clear()
         try:
             _search(batch, lines, log, path, workers, plan.cluster and _cluster(plan.cluster, queries.module))
         except WorkersLost as error:
@@ -89,16 +105,24 @@ def command(target: Target, plan: Plan, options: SearchOptions) -> int:
     return next((code for name, code in _STATUSES.items() if log.statuses[name]), BAD_INPUT)
 
 
-def _search(
-    batch: Any, lines: list[tuple[int, str]], log: Any, path: Path, workers: Any, cluster: Any
-) -> None:
+def _built(queries: Any, line: tuple[int, str]) -> tuple[Any, list[str]]:
+    """The line's problem, or the exception that it raised; and the notes on how it was understood."""
+    queries.notes.clear()
+    try:
+        return queries.problem(line[1]), list(queries.notes)
+    except Exception as error:
+        return error, []
+
+
+def _search(batch: Any, lines: list[Any], log: Any, path: Path, workers: Any, cluster: Any) -> None:
     with ExitStack() as stack:
         executor = stack.enter_context(cluster) if cluster and lines else None
         for at, found in stack.enter_context(closing(batch.stream(workers, executor))):
+            line, notes = lines[at]
             if isinstance(found, tuple):
-                log.write(*lines[at], *found)
+                log.write(*line, *found, notes)
             else:
-                _report(log, path, lines[at], found.error)
+                _report(log, path, line, found.error)
 
 
 def _record(with_paths: bool, result: Any) -> tuple[str, str]:
@@ -118,10 +142,17 @@ def _report(log: Any, path: Path, line: tuple[int, str], error: BaseException) -
 
 
 def _fingerprint(target: Target, queries: Any, batch: Any, with_paths: bool) -> str:
-    """Of all that decides the answers. The files may be renamed, and the workers may change."""
+    """Of the queries, the target and the options. The files may be renamed, and the workers may change.
+
+    Stored output carries it, so the same batch must have the same fingerprint in every release.
+    """
     options = {name: value for name, value in batch.options.items() if name not in _NO_PART_OF_THE_QUESTION}
     part = target.name.rpartition(":")[2] if queries.module and ":" in target.name else ""
-    asked = queries.lines, {**vars(target), "name": part}, batch.strategy, options, with_paths
+    defaults = vars(Target(""))
+    named = {
+        key: value for key, value in vars(target).items() if key in _ALWAYS_NAMED or value != defaults[key]
+    }
+    asked = queries.lines, {**named, "name": part}, batch.strategy, options, with_paths
     with queries.source.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256")
     digest.update(repr(asked).encode())
