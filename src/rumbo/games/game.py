@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.kept import Idle
 from rumbo.games.function_rules import FunctionRules
 from rumbo.games.rules import Purpose, Rules
 
@@ -74,8 +75,8 @@ class Game:
 
     # A built-in game is a subclass that overrides what follows.
 
-    spares: ClassVar[list[Any] | None] = None
-    """A list for finished loops, if the rules are `compact` and the same for every instance."""
+    spares: ClassVar[Idle[Any] | None] = None
+    """Where finished loops are kept, if the rules are `compact` and the same for every instance."""
 
     def rulebook(self, engine: Engine, states: Sequence[Any]) -> Callable[[Purpose], Rules]:
         """What makes the rules for each loop of one search. `states` are the root and the history."""

@@ -25,10 +25,13 @@ class NullWindowLoop(StrongestLoop):
     def equipment(self) -> tuple[Any, Any]:
         return Scale(self.rules.top), PackedTable(self.rules)
 
-    def reset(self, root: Any) -> "NullWindowLoop":
-        self.given[0] = self.rules.encode(root)
+    def clear(self) -> None:
+        """Forget the finished search, so that the loop can be kept for another."""
+        self.table.clear()
         self.visited = self.leaves = self.cutoffs = self.deepest = 0
-        return self
+
+    def begin_at(self, root: Any) -> None:
+        self.given[0] = self.rules.encode(root)
 
     def run(self, budget: int) -> int:
         return Walk.run(self, budget)  # the packed table keeps itself

@@ -31,11 +31,9 @@ class Workshop:
         """`proving`: only an exact answer is wanted, so bounds on the outcome may overrule estimates."""
         question, spares = self.question, self.question.game.spares
         solving = not (limited or question.strategy.textbook)
-        if solving and spares and self.engine.compiled:
-            try:
-                return spares.pop().reset(question.state)
-            except IndexError:  # another thread took it
-                pass
+        if solving and spares and self.engine.compiled and (kept := spares.take()) is not None:
+            kept.begin_at(question.state)
+            return kept
         rules = self.rulebook(
             "solving" if solving else "textbook" if question.strategy.textbook else "limited"
         )
@@ -49,5 +47,5 @@ class Workshop:
         """The loop has finished. Building one takes longer than many a search, so it may serve another."""
         spares = self.question.game.spares
         if spares is not None and self.engine.compiled and isinstance(loop, NullWindowLoop):
-            loop.table.clear()
-            spares.append(loop)
+            loop.clear()
+            spares.give_back(loop)

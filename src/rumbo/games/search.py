@@ -8,6 +8,7 @@ from rumbo.core.engine import INTERPRETED, NEVER
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.freeze import freeze
 from rumbo.core.limits import Limits, checked_limit
+from rumbo.core.workers import checked_workers
 from rumbo.games.game import Game
 from rumbo.games.question import Question
 from rumbo.games.result import GameResult
@@ -68,6 +69,7 @@ def best_move(
         if limits.max_seconds is not None:
             limits.max_seconds = float(limits.max_seconds) * _SHARE_TO_SEARCH
         driver.allow(limits)
+    workers = checked_workers(workers, executor)
     sharing = None if trace or (executor is None and workers in (None, 1)) else (workers, executor)
     schedule = Schedule(question, driver, horizon, sharing)
     reason = schedule.run(False if trace else compile)

@@ -62,6 +62,15 @@ class AgendaLoop(Part):
             self.node = NONE
         return RUNNING
 
+    def restart(self, start: Any) -> None:
+        """Begin on another query, with the memory of the last."""
+        self.pruning.clear()
+        self.agenda.clear()
+        self.nodes.clear()
+        self.starts[0] = start
+        self.node = self.last = NONE
+        self.begun = self.tested = self.expanded = self.generated = self.peak_agenda = 0
+
     def take(self) -> int:
         nodes = self.nodes
         while nodes.waiting > 0:

@@ -51,6 +51,10 @@ class Queue(Agenda):
     def place(self, node: int) -> tuple[Any, Any]:
         return None, node
 
+    def clear(self) -> None:
+        """Forget every node. Only an agenda whose loop is kept between queries needs this."""
+        raise NotImplementedError
+
 
 class Ranked(Agenda):
     """The lowest value goes first."""
@@ -82,6 +86,9 @@ class Ranked(Agenda):
 
     def place(self, node: int) -> tuple[Any, Any]:
         return self.latest[0], self.latest
+
+    def clear(self) -> None:
+        self.queue.clear()
 
 
 class Stack(Agenda):

@@ -34,12 +34,20 @@ class Nodes(Part):
         self.waiting = 0
         self.discarded = 0
         self.closest = NONE
-        self.lowest_estimate = bounds.dead_end
+        self.lowest_estimate = self.dead_end = bounds.dead_end
         self.tracing = setup.record is not None
         self.recorder: Any = setup.record and Recorder(setup.record, setup.views)
 
     def __len__(self) -> int:
         return len(self.states)
+
+    def clear(self) -> None:
+        for column in (self.states, self.keys, self.parents, self.costs):
+            column.clear()
+        for other in (self.estimates, self.depths, self.marks, self.actions):
+            other.clear()
+        self.waiting = self.discarded = 0
+        self.closest, self.lowest_estimate = NONE, self.dead_end
 
     def add(
         self, parent: int, state: Any, key: Any, g: Any, h: Any, depth: int, action: Any, node: int

@@ -8,6 +8,7 @@ from rumbo.core.errors import ProblemError, brief
 from rumbo.core.limits import Limits, checked_limit
 from rumbo.core.names import suggestion
 from rumbo.core.numbers import plain_number
+from rumbo.core.workers import checked_workers
 from rumbo.paths.setup import Ties
 
 
@@ -33,6 +34,7 @@ class Options(Limits):
         self.max_cost = checked_limit("max_cost", self.max_cost)
         if self.max_cost is not None:
             self.max_cost = plain_number(self.max_cost, lambda: "max_cost")
+        self.workers = checked_workers(self.workers, self.executor)
         self._choose("prune", None, "paths", "cycles", "none")
         self._choose("goal_test", "taken", "generated")
         self._choose("compile", None, True, False)

@@ -38,6 +38,9 @@ class Pruning(Part):
     def tidy(self) -> None:
         pass
 
+    def clear(self) -> None:
+        """Forget every path, so that the loop can serve another query."""
+
 
 class Cycles(Pruning):
     """Keeps the keys on the path to the node in hand, and changes only what differs from the last path."""
@@ -68,6 +71,11 @@ class Cycles(Pruning):
 
     def drops(self, key: Any, g: Any, depth: int, fresh: int) -> bool:
         return key in self.line
+
+    def clear(self) -> None:
+        while self.trail:
+            self.trail.pop()
+            self.line.pop()
 
     def disown(self, node: int) -> None:
         """The node's number will be given to another."""
@@ -160,6 +168,12 @@ class Paths(Pruning):
 
     def tidy(self) -> None:
         self.index.tidy()
+
+    def clear(self) -> None:
+        """Call it before the nodes are cleared."""
+        self.index.clear()
+        self.earlier.clear()
+        self.reopened = 0
 
 
 def choose_pruning(setup: Setup, nodes: Nodes, bounds: Bounds, by_cost: bool) -> Pruning:

@@ -13,6 +13,7 @@ from typing import Any
 
 from rumbo.core.containers import Index
 from rumbo.core.engine import Engine, compiled_engine, patience
+from rumbo.core.kept import RESUME, SLICE, finish
 from rumbo.core.limits import Limits
 from rumbo.core.parts import Column, Part
 from rumbo.core.status import FOUND, RUNNING, Stats, Status
@@ -26,9 +27,7 @@ from rumbo.paths.result import Result
 from rumbo.paths.search import Search
 from rumbo.paths.setup import Setup
 
-_SLICE = 100_000  # nodes between two chances for Ctrl-C
 _SLOWEST_RATE = 500_000  # nodes a second
-_RESUME = -1
 _LAST_BASE = 1 << 31
 _SETTING_UP = 100  # interpreted steps that take as long as building a general search
 _interpreted_steps: dict[type, int] = {}  # in this process, by the kind of problem
@@ -67,17 +66,14 @@ class DenseIndex(Index):
                 self.slots[key] = 0
 
 
-class Reusable(Ranked):
-    """A*'s agenda, which can be emptied."""
+class AStarAgenda(Ranked):
+    """The lowest g + h goes first."""
 
     def __init__(self, setup: Setup, nodes: Nodes):
         super().__init__(setup, Ranking(setup, nodes, "f"))
 
-    def clear(self) -> None:
-        self.queue.clear()
 
-
-def a_star_loop(setup: Setup, agenda: Callable[[Setup, Nodes], Reusable] = Reusable) -> AgendaLoop:
+def a_star_loop(setup: Setup, agenda: Callable[[Setup, Nodes], AStarAgenda] = AStarAgenda) -> AgendaLoop:
     return build_loop(setup, partial(agenda, setup), informed=True, trusting=True, by_cost=True)
 
 
@@ -88,7 +84,7 @@ class Query(Part):
     that clears quickly. A subclass writes the path where Python can read it.
     """
 
-    def __init__(self, space: Any, agenda: Callable[[Setup, Nodes], Reusable] = Reusable):
+    def __init__(self, space: Any, agenda: Callable[[Setup, Nodes], AStarAgenda] = AStarAgenda):
         engine = compiled_engine()
         self.space = space
         self.loop: Any = a_star_loop(Setup(space, engine), agenda)
@@ -102,8 +98,9 @@ class Query(Part):
 
     def advance(self, start: int, goal: int, budget: int) -> int:
         loop = self.loop
-        if start != _RESUME:
-            self.restart(self.space.aim(start, goal))
+        if start != RESUME:
+            self.trail.clear()
+            loop.restart(self.space.aim(start, goal))
         signal = loop.advance(budget)
         if signal == FOUND:
             node = loop.node
@@ -114,20 +111,6 @@ class Query(Part):
         self.counts[0], self.counts[1], self.counts[2] = loop.tested, loop.expanded, loop.generated
         self.counts[3], self.counts[4] = loop.pruning.reopened, loop.peak_agenda
         return signal
-
-    def restart(self, start: Any) -> None:
-        loop, nodes = self.loop, self.loop.nodes
-        loop.pruning.index.clear()
-        loop.agenda.clear()
-        self.trail.clear()
-        for column in (nodes.states, nodes.keys, nodes.parents, nodes.costs):
-            column.clear()
-        for other in (nodes.estimates, nodes.marks, nodes.actions):
-            other.clear()
-        loop.starts[0] = start
-        loop.node = NONE
-        loop.begun = loop.tested = loop.expanded = loop.generated = loop.peak_agenda = 0
-        nodes.waiting = loop.pruning.reopened = 0
 
 
 class Runner:
@@ -141,16 +124,16 @@ class Runner:
     def run(self, start: int, goal: int, result: "LeanResult", most: int | None) -> int:
         """Search, and note the work in the result. With `most`, only one slice of so many nodes is run."""
         began = perf_counter()
-        signal = self.advance(start, goal, _SLICE if most is None else min(most, _SLICE))
-        while signal == RUNNING and most is None:
-            signal = self.advance(_RESUME, goal, _SLICE)
+        signal = self.advance(start, goal, SLICE if most is None else min(most, SLICE))
+        if signal == RUNNING and most is None:
+            signal = finish(self.advance, goal)
         result.work = self.tally[:], perf_counter() - began
         return signal
 
 
 def surely_allowed(limits: Limits) -> int:
     """So many nodes can be taken, compiled, well within the limits."""
-    by_time = _SLICE if limits.max_seconds is None else int(min(limits.max_seconds, 1) * _SLOWEST_RATE)
+    by_time = SLICE if limits.max_seconds is None else int(min(limits.max_seconds, 1) * _SLOWEST_RATE)
     return by_time if limits.max_expansions is None else min(by_time, limits.max_expansions)
 
 

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from rumbo.core.engine import INTERPRETED, Engine, patience
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.kept import Idle
 from rumbo.games.game import Game
 from rumbo.games.rules import Purpose, Rules
 from rumbo.spaces.connect4.bitboards import BOTTOM, CELLS, COLUMNS, ROWS, has_four, playable
@@ -59,7 +60,7 @@ def connect_four(moves: str | Iterable[int] = "") -> "ConnectFour":
 
 
 class ConnectFour(Game):
-    spares: ClassVar[list[Any]] = []
+    spares: ClassVar[Idle[Any]] = Idle()
 
     def __init__(self, start: Position):
         vars(self).update(vars(_AS_FUNCTIONS), start=start)

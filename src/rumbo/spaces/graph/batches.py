@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from rumbo.core.cores import cores
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.status import FOUND
+from rumbo.core.workers import checked_workers
 from rumbo.paths.result import Result
 from rumbo.paths.search import search
 from rumbo.spaces.graph.problem import listed
@@ -23,11 +24,7 @@ _ALONE = 0.002  # seconds of work before threads are worth starting
 
 
 def thread_count(workers: int | None) -> int:
-    if workers is None:
-        return cores()
-    if not isinstance(workers, int) or workers < 1:
-        raise ProblemError(f"workers must be a whole number, 1 or more; not {brief(workers)}")
-    return workers
+    return checked_workers(workers) or cores()
 
 
 def shared_out(answer: Callable[[Item], Answer], items: Sequence[Item], workers: int | None) -> list[Answer]:

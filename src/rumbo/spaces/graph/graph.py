@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rumbo.core.engine import can_compile
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.workers import checked_workers
 from rumbo.paths.result import Result
 from rumbo.spaces.graph import convert
 from rumbo.spaces.graph.arcs import Arcs, group_arcs
@@ -141,6 +142,7 @@ class Graph:
         `hierarchy` stays None where none would help: on a tiny graph, or on one without the bottlenecks of a
         road map, such as a social network. Costs are the same either way.
         """
+        workers = checked_workers(workers)
         if (
             not self.prepared
             and len(self.arcs.heads) >= TEXTBOOK_ARCS
@@ -176,6 +178,7 @@ class Graph:
         """The lowest costs as a NumPy array of floats, a row for each source. Each defaults to all nodes."""
         from rumbo.spaces.graph.matrix import cost_matrix
 
+        workers = checked_workers(workers)
         rows, columns = (
             range(len(self)) if nodes is None else self.numbers(listed(name, nodes))
             for name, nodes in (("sources", sources), ("targets", targets))

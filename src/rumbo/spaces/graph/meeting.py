@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from rumbo.core.engine import Engine
+from rumbo.core.kept import RESUME
 from rumbo.core.parts import Part
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING
 from rumbo.spaces.graph.arcs import Arcs
@@ -13,8 +14,6 @@ from rumbo.spaces.graph.geometry import Geometry, Ruler
 
 if TYPE_CHECKING:
     from rumbo.spaces.graph.hierarchy import Hierarchy
-
-RESUME = -1
 
 
 class Meeting(Part):

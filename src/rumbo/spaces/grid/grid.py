@@ -6,6 +6,7 @@ from operator import index
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.kept import Idle
 from rumbo.core.numbers import plain_number
 from rumbo.paths.problem import Problem
 from rumbo.spaces.grid.cells import Cells
@@ -84,7 +85,7 @@ class Grid:
         self.starts, self.goals = terrain.starts, terrain.goals
         """The cells that a maze marks."""
         self.legend = terrain.legend
-        self.idle: list[GridRunner] = []
+        self.idle: Idle[GridRunner] = Idle()
         """Compiled searches that no thread is using."""
         return self
 
@@ -176,7 +177,7 @@ class Grid:
         traits = self.cells.traits
         self.cells.fill(rows, columns, cost if isinstance(cost, int) else float(cost))
         if self.cells.traits != traits:
-            self.idle = []
+            self.idle = Idle()
 
     def number(self, cell: Any, role: str = "cell") -> int:
         """The cell as the searches know it."""
@@ -203,7 +204,10 @@ class Grid:
         raise ProblemError(f"the {role} {self.cells.place(number)} is on a wall; a cell is (row, column)")
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "idle": []}
+        return {name: value for name, value in vars(self).items() if name != "idle"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, idle=Idle())
 
     def __copy__(self) -> "Grid":
         return deepcopy(self)

@@ -5,13 +5,13 @@ from typing import Any
 from rumbo.core.bits import trailing_zeros
 from rumbo.paths.nodes import NONE, Nodes
 from rumbo.paths.setup import Setup
-from rumbo.spaces.lean import Reusable
+from rumbo.spaces.lean import AStarAgenda
 
 _SLOTS = 1 << 12
 _LAST_SLOT = float(1 << 60)
 
 
-class Wheel(Reusable):
+class Wheel(AStarAgenda):
     """A node waits unsorted in the slot for its g + h. Only the slot in hand is in the heap.
 
     The wheel covers the next `span` of values, and what lies beyond waits in a second heap. Where values are
