@@ -12,12 +12,12 @@ from typing import Any, Self
 
 from rumbo.core.cores import cores
 from rumbo.core.errors import ProblemError, RumboError, brief
+from rumbo.core.workers import checked_workers
 from rumbo.parallel import remote
 from rumbo.parallel.couriers import Courier, courier_for, dask_client
 from rumbo.parallel.pickling import pack
 from rumbo.parallel.site import Site
 
-_MOST_THREADS = 1024
 _TO_WIND_UP = 3  # seconds that an executor's tasks get to end
 
 
@@ -36,11 +36,7 @@ class Crew:
     clock = staticmethod(perf_counter)
 
     def __init__(self, shared: Any, workers: Any = None, executor: Any = None, spares: Iterable[Any] = ()):
-        whole = hasattr(workers, "__index__") and not isinstance(workers, bool)
-        if workers is not None and not (whole and workers >= 1):
-            raise ProblemError(f"workers must be a whole number, 1 or more; not {brief(workers)}")
-        if executor is None and (workers or 0) > _MOST_THREADS:
-            raise ProblemError(f"workers must be at most {_MOST_THREADS:,}; not {workers:,}")
+        workers = checked_workers(workers, executor)
         if hasattr(executor, "get_executor"):
             executor = executor.get_executor()
         if executor is not None and (isinstance(executor, type) or not hasattr(executor, "submit")):

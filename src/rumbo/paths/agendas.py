@@ -31,6 +31,10 @@ class Agenda(Part):
         """For the trace: the value of the node just added, and what to sort it by."""
         return None, None
 
+    def clear(self) -> None:
+        """Forget every node. Only an agenda whose loop is kept between queries needs this."""
+        raise NotImplementedError
+
 
 class Queue(Agenda):
     """Successors go to the back. Nodes are numbered as they come, so a counter is all it takes."""
@@ -50,10 +54,6 @@ class Queue(Agenda):
 
     def place(self, node: int) -> tuple[Any, Any]:
         return None, node
-
-    def clear(self) -> None:
-        """Forget every node. Only an agenda whose loop is kept between queries needs this."""
-        raise NotImplementedError
 
 
 class Ranked(Agenda):

@@ -4,14 +4,13 @@ from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
 
 from rumbo.core.engine import INTERPRETED, NEVER, Engine, compiled_engine, patience
+from rumbo.core.kept import SLICE, Idle, finish
 from rumbo.core.status import RUNNING
 from rumbo.spaces.graph.buffers import engine_for, fastest
-from rumbo.spaces.graph.meeting import RESUME, ClimbingMeeting, GuidedMeeting, Meeting
+from rumbo.spaces.graph.meeting import ClimbingMeeting, GuidedMeeting, Meeting
 
 if TYPE_CHECKING:
     from rumbo.spaces.graph.graph import Graph
-
-_SLICE = 200_000  # expansions between two looks at Ctrl-C
 
 
 class Desk:
@@ -20,7 +19,7 @@ class Desk:
     A `sealed` one is quicker to call, but Python sees only what its meeting reports.
     """
 
-    def __init__(self, graph: "Graph", engine: Engine, climbing: bool, sealed: bool, home: "list[Desk]"):
+    def __init__(self, graph: "Graph", engine: Engine, climbing: bool, sealed: bool, home: "Idle[Desk]"):
         self.meeting: Meeting
         rough = graph.arcs.is_even_enough
         if climbing and graph.hierarchy:
@@ -45,7 +44,7 @@ class Desk:
         return _without_loops(path) if self.may_loop else path
 
     def give_back(self) -> None:
-        self.home.append(self)
+        self.home.give_back(self)
 
 
 class Router:
@@ -53,19 +52,16 @@ class Router:
         self.may_compile = not isinstance(graph.arcs.costs, list)
         self.engine = engine_for(graph.arcs.costs) if graph.hierarchy is None else compiled_engine()
         self.work = 0  # nodes expanded while interpreted
-        self.idle: dict[tuple[bool, bool], list[Desk]] = {}
-        self.idle_sealed: list[Desk] = []
+        self.idle: dict[tuple[bool, bool], Idle[Desk]] = {}
+        self.idle_sealed: Idle[Desk] = Idle()
         self.last_check: tuple[Any, Any] | None = (
             None  # of the file's heuristic: the query, and what was found
         )
 
     def borrow(self, graph: "Graph", engine: Engine, closed: Collection[int]) -> Desk:
         climbing = graph.hierarchy is not None and not closed  # a shortcut may run over what is closed
-        idle = self.idle.setdefault((engine.compiled, climbing), [])
-        try:
-            desk = idle.pop()
-        except IndexError:
-            desk = Desk(graph, engine, climbing, False, idle)
+        idle = self.idle.setdefault((engine.compiled, climbing), Idle())
+        desk = idle.take() or Desk(graph, engine, climbing, False, idle)
         desk.meeting.closures.hold(closed)
         return desk
 
@@ -81,13 +77,12 @@ class Router:
         if closed:
             desk = self.borrow(graph, self.engine, closed)
         else:
-            try:
-                desk = self.idle_sealed.pop()
-            except IndexError:
-                desk = Desk(graph, self.engine, graph.hierarchy is not None, True, self.idle_sealed)
-        signal = desk.run(start, goal, _SLICE)
-        while signal == RUNNING:
-            signal = desk.run(RESUME, goal, _SLICE)
+            desk = self.idle_sealed.take() or Desk(
+                graph, self.engine, graph.hierarchy is not None, True, self.idle_sealed
+            )
+        signal = desk.run(start, goal, SLICE)
+        if signal == RUNNING:
+            signal = finish(desk.run, goal)
         return desk, signal
 
 

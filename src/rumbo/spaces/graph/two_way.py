@@ -9,6 +9,7 @@ from typing import Any
 
 from rumbo.core.engine import NEVER
 from rumbo.core.errors import ProblemError
+from rumbo.core.kept import RESUME
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT, Stats
 from rumbo.paths.node import Node
 from rumbo.paths.procedure import Procedure, node_at
@@ -16,7 +17,7 @@ from rumbo.paths.setup import Setup
 from rumbo.paths.space import Route
 from rumbo.paths.strategy import Properties, Strategy
 from rumbo.spaces.graph.frontier import ROOT
-from rumbo.spaces.graph.meeting import RESUME, ClimbingMeeting
+from rumbo.spaces.graph.meeting import ClimbingMeeting
 from rumbo.spaces.graph.router import Desk
 from rumbo.spaces.graph.space import GraphSpace
 

@@ -90,14 +90,13 @@ class GridProblem(Problem):
             self._check_ends()
         if cells.stale_rows:
             cells.refresh()
-        try:
-            runner = idle.pop()
-        except IndexError:
+        runner = idle.take()
+        if runner is None:
             if not compile and (result := search_while_cheap(self, self._step_time())) is not None:
                 return result
             runner = GridRunner(cells)
         result = runner.answer(self, start, goal, most)
-        idle.append(runner)
+        idle.give_back(runner)
         return result
 
     def shortcut_within(self, limits: Limits) -> Result | None:
