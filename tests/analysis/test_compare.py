@@ -101,7 +101,7 @@ def test_bars_for_one_problem(monkeypatch):
         ((towns.problem, ["bfs", "bfs"]), "twice"),
         ((towns.problem, ["bfs prun=none"]), "did you mean prune"),
         ((towns.problem, "astar", {"A": 3}), "list of heuristics"),
-        ((towns.problem, "astar", ["manhattan"]), "only sliding tiles"),
+        ((towns.problem, "astar", ["manhattan"]), "no heuristics by name"),
     ],
 )
 def test_bad_input(arguments, words):

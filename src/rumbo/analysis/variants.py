@@ -20,16 +20,10 @@ def require_paths(problem: Any, tool: str) -> None:
 
 
 def with_heuristic(problem: Problem, heuristic: Any) -> Problem:
-    """`heuristic` is a function, a mapping, None, a name for tiles, or a Problem that already has it."""
+    """`heuristic` is what `Problem.with_heuristic` takes, or a Problem that already has it."""
     if isinstance(heuristic, Problem):
         return heuristic
-    if is_tiles(problem) and (isinstance(heuristic, str) or callable(heuristic)):
-        return _tiles(problem, problem.start, heuristic)
-    if isinstance(heuristic, str):
-        raise ProblemError(
-            f"only sliding tiles have heuristics by name; give a function for {brief(heuristic)}"
-        )
-    return problem.replace(heuristic=heuristic)
+    return problem.with_heuristic(heuristic)
 
 
 def heuristic_of(problem: Problem) -> Callable[[Any], Any]:
@@ -57,26 +51,8 @@ def starts_at_depth(
     chance = random.Random(seed)
     return {
         depth: [
-            _from(problem, survey.named(number))
+            problem.with_start(survey.named(number))
             for number in chance.sample(levels[depth], min(count, len(levels[depth])))
         ]
         for depth in depths
     }
-
-
-def _from(problem: Any, start: Any) -> Problem:
-    if is_tiles(problem):
-        return _tiles(problem, start, problem.own or problem.estimate_name)
-    return problem.replace(start=start)
-
-
-def is_tiles(problem: Problem) -> bool:
-    return type(problem).__module__.startswith("rumbo.spaces.tiles")
-
-
-def _tiles(problem: Any, board: Any, heuristic: Any) -> Problem:
-    from rumbo.spaces.tiles import sliding_tiles
-
-    width = problem.columns
-    rows = [[tiles[at : at + width] for at in range(0, len(tiles), width)] for tiles in (board, problem.goal)]
-    return sliding_tiles(rows[0], rows[1], heuristic)

@@ -9,6 +9,7 @@ from rumbo.andor.overestimates import overestimate_in
 from rumbo.andor.source import Source
 from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.searchable import Searchable
 from rumbo.paths.mappings import checked_estimates
 from rumbo.paths.overestimates import Overestimate
 
@@ -19,7 +20,7 @@ Function = Callable[..., Any] | Mapping[Any, Any]
 _ONLY_FUNCTIONS = ("plan_heuristic", "key", "show", "explain")
 
 
-class AndOr:
+class AndOr(Searchable):
     """A problem that is solved by choosing one option and solving all the subproblems of that option.
 
     Args:
@@ -40,6 +41,8 @@ class AndOr:
     >>> plan(AndOr(start="tea", options=ways, is_solved={"leaves"})).cost
     3
     """
+
+    family = "plan"
 
     def __init__(
         self,

@@ -19,6 +19,8 @@ from rumbo.paths.overestimates import Overestimate
 class PlanResult(Shown):
     """True when solved. The tree, the labels and the explored graph are made when first asked for."""
 
+    family = "plan"
+
     status: Status
     reason: str | None = None
     """The limit or bound that stopped the search, by its option's name; or why there is no plan."""

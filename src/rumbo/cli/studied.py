@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from rumbo.analysis.variants import is_tiles, require_paths, with_heuristic
+from rumbo.analysis.variants import require_paths, with_heuristic
 from rumbo.cli.options import Target
 from rumbo.cli.output import tell
 from rumbo.cli.targets import load
@@ -34,7 +34,7 @@ def find_heuristic(target: Target, problem: Problem, name: str) -> Any:
         return found
     if name == "none":
         return {}
-    if is_tiles(problem):
+    if problem.heuristic_names:
         return name
     try:
         return load(replace(target, heuristic=name)).subject

@@ -16,9 +16,16 @@ from typing import Any
 from rumbo.cli.options import Target
 from rumbo.core.errors import FormatError, ProblemError, brief
 from rumbo.core.names import suggestion
+from rumbo.core.searchable import Searchable
 
 # Each module's `load(path, target)` gives a Loaded, or None if the file is not its kind. The last takes any.
-_READERS = ("tsp_files", "game_files", "andor_files", "grid_files", "graph_files")
+_READERS = (
+    "rumbo.cli.tsp_files",
+    "rumbo.cli.game_files",
+    "rumbo.cli.andor_files",
+    "rumbo.cli.grid_files",
+    "rumbo.cli.graph_files",
+)
 _DEFAULT_NAMES = ("problem", "game")
 
 
@@ -56,14 +63,13 @@ def load(target: Target) -> Loaded:
     if (found := module_of(target)) is not None:
         return from_module(*found, target)
     path = Path(target.name)
-    readers = (import_module(f"rumbo.cli.{reader}") for reader in _READERS)
+    readers = (import_module(reader) for reader in _READERS)
     return next(filter(None, (reader.load(path, target) for reader in readers)))
 
 
 def kind_of(subject: Any) -> str | None:
-    """Whether it is a Problem, a Game or an AndOr, told without importing them."""
-    ours = (kind.__name__ for kind in type(subject).__mro__ if kind.__module__.startswith("rumbo."))
-    return next((name for name in ours if name in ("Problem", "Game", "AndOr")), None)
+    """The family of a Problem, a Game or an AndOr, and None for anything else."""
+    return subject.family if isinstance(subject, Searchable) else None
 
 
 def refuse_others(target: Target, what: str, *taken: str) -> None:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.kept import Idle
+from rumbo.core.searchable import Searchable
 from rumbo.games.function_rules import FunctionRules
 from rumbo.games.rules import Purpose, Rules
 
@@ -13,7 +14,7 @@ _FUNCTIONS: tuple[str, ...] = ("moves", "play", "turn", "score", "mover_score", 
 _FUNCTIONS += ("key", "order", "noisy", "bounds", "show")
 
 
-class Game:
+class Game(Searchable):
     """A game for two, with nothing hidden and no chance, in which one's gain is the other's loss.
 
     - `moves(state)` gives the legal moves, and `play(state, move)` a new state.
@@ -28,6 +29,8 @@ class Game:
     - `repeats=False` promises that no position can come back, which spares the checks.
     - `show(state)` draws the state as text.
     """
+
+    family = "game"
 
     def __init__(
         self,

@@ -26,6 +26,8 @@ class GameStats:
 
 @dataclass(eq=False, repr=False)
 class GameResult(Shown):
+    family = "game"
+
     move: Any
     """None if the game is over, or at depth 0."""
     value: Any

@@ -62,6 +62,8 @@ class Visit:
 class GameTrace(Shown):
     """The visits of the pass that gave the answer. Iterating gives them parents first, left to right."""
 
+    family = "game"
+
     root: Visit
     game: Any = None
     line: list[Any] = field(default_factory=list)

@@ -31,6 +31,8 @@ _TOKEN = re.compile(
 class GameTree(Game):
     """A state is a node's number, 0 for the root. A leaf has its score, and any other node scores 0."""
 
+    is_listed = True
+
 
 class _Turn:
     """A node whose mover is stated: 0 for max, 1 for min."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.limits import Limits
+from rumbo.core.searchable import Searchable
 from rumbo.paths.function_space import FunctionSpace
 from rumbo.paths.mappings import Estimates, checked
 from rumbo.paths.overestimates import Overestimate, overestimate_in
@@ -21,7 +22,7 @@ _ABSENT: Any = object()  # None is a state like any other
 _FUNCTIONS = ("is_goal", "successors", "cost", "edges", "heuristic", "key", "predecessors", "reverse_edges")
 
 
-class Problem:
+class Problem(Searchable):
     """Where to begin, where to end, and the moves between. A mapping may stand for any function.
 
     Args:
@@ -40,6 +41,8 @@ class Problem:
     >>> search(Problem(start=1, goal=10, successors=lambda n: [n + 1, 2 * n])).path
     [1, 2, 4, 5, 10]
     """
+
+    family = "path"
 
     def __init__(
         self,
@@ -144,7 +147,7 @@ class Problem:
     def space(self, engine: Engine) -> Space:
         """The problem as the loops see it. Each search asks for its own."""
         if engine.compiled:
-            from rumbo.native.lowering import lower_problem
+            from rumbo.native.lowering.paths.space import lower_problem
 
             return lower_problem(self)
         return FunctionSpace(self)
@@ -183,6 +186,41 @@ class Problem:
     def shortcut_within(self, limits: Limits) -> "Result | None":
         """As `shortcut`, or None if the answer does not come well within the limits."""
         return None
+
+    # How it is studied and drawn
+
+    heuristic_names: tuple[str, ...] = ()
+    """The heuristics that `with_heuristic` knows by name."""
+    drawn_without_trace = False
+    """Whether a notebook shows a picture of a result that has no trace, and not a table."""
+    strategy_to_draw: str | None = None
+    """The strategy of `rumbo show`, where the default one would leave little to see."""
+    tile_columns: int | None = None
+    """The width of the board, if a state is a flat tuple of numbered tiles in which 0 is the blank."""
+
+    def with_heuristic(self, heuristic: Any) -> "Problem":
+        """This problem with another heuristic: a function, a mapping, None, or one of `heuristic_names`."""
+        if isinstance(heuristic, str):
+            raise ProblemError(
+                f"this problem has no heuristics by name; give a function for {brief(heuristic)}"
+            )
+        return self.replace(heuristic=heuristic)
+
+    def with_start(self, start: Any) -> "Problem":
+        """This problem from another start."""
+        return self.replace(start=start)
+
+    @property
+    def is_listed(self) -> bool:
+        return isinstance(self.edges or self.successors, Mapping)
+
+    def pictures(self) -> list[str]:
+        """The kinds of picture that it has, the best first.
+
+        Any problem can have "tree", "graph" and "steps". A "map" is drawn from its `grid` or its `graph`, and
+        a "tour" from its `cities`, `coordinates` and `distance`.
+        """
+        return ["tree", "graph", "steps"]
 
     def sketch(self, result: "Result") -> list[str] | None:
         """Lines of text that show a solution better than the list of its states does."""

@@ -19,6 +19,8 @@ _SHOWN_STATES = 12
 class Result(Shown):
     """True when solved."""
 
+    family = "path"
+
     status: Status
     """"solved"; "unsolvable", proven; "gave_up", after throwing nodes away; or "limit"."""
     reason: str | None = None

@@ -117,7 +117,7 @@ class Search:
 
     def _procedure_for(self, setup: Setup) -> Procedure:
         if self.options.parallel:
-            from rumbo.parallel import split_procedure
+            from rumbo.parallel.splitting import split_procedure
 
             return split_procedure(self, setup)
         return self.strategy.procedure(setup)

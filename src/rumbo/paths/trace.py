@@ -69,6 +69,8 @@ class Record:
 class Trace(Shown, Sequence[Step]):
     """A `Step` for each node taken."""
 
+    family = "path"
+
     def __init__(self, record: Record):
         self.record = record
         self._steps = range(len(record.steps))  # the search may go on, and the record grow

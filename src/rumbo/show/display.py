@@ -5,13 +5,14 @@ from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.graphviz import GraphvizMissing
+from rumbo.core.shown import family_of
 from rumbo.core.text import label
 from rumbo.paths.result import Result
 from rumbo.paths.trace import Trace
 from rumbo.show import escape
 from rumbo.show.agendas import READABLE, ROOMY, compact, trace_table
 from rumbo.show.tables import FORMS, Table, unknown_form, without_math
-from rumbo.show.words import comes_from, figure, headline, namer, one_line, rest_of
+from rumbo.show.words import headline, namer, one_line, rest_of
 
 _NOTEBOOK_ROWS, _NOTEBOOK_NODES = 100, 60
 
@@ -45,11 +46,10 @@ def _picture_as_html(thing: Any) -> str:
 
 def _is_drawn(thing: Any) -> bool:
     if isinstance(thing, Result):
-        spaces = ("spaces.grid", "spaces.tiles", "spaces.tsp")
-        return bool(thing.trace) or any(comes_from(thing.problem, space) for space in spaces)
-    return comes_from(thing, "andor.result") or (
-        comes_from(thing, "games.result") and thing.trace is not None
-    )
+        return bool(thing.trace) or (thing.problem is not None and thing.problem.drawn_without_trace)
+    if family_of(thing) == "game":
+        return getattr(thing, "trace", None) is not None
+    return family_of(thing) == "plan"
 
 
 def _table(thing: Any, front: int, most_rows: int | None = None) -> Table:
@@ -59,14 +59,11 @@ def _table(thing: Any, front: int, most_rows: int | None = None) -> Table:
         return trace_table(thing, front, most_rows)
     if isinstance(thing, Result):
         return _path_table(thing, most_rows)
-    if comes_from(thing, "games.trace"):
-        from rumbo.show.game_trees import visits_table
+    if family_of(thing) == "game":
+        from rumbo.show.game_trees import game_table
 
-        return visits_table(thing, most_rows)
-    if comes_from(thing, "games.result"):
-        row = [label(thing.move), figure(thing.value), list(map(label, thing.line))]
-        return Table(["move", "value", "line"], [row], ["value"], [headline(thing)])
-    if comes_from(thing, "andor.result"):
+        return game_table(thing, most_rows)
+    if family_of(thing) == "plan":
         from rumbo.show.plan_trees import subproblems_table
 
         return subproblems_table(thing, most_rows)

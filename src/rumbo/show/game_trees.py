@@ -7,13 +7,14 @@ from typing import Any
 
 from rumbo.core.errors import ProblemError
 from rumbo.core.text import label
+from rumbo.games.result import GameResult
 from rumbo.games.trace import GameTrace, Visit
 from rumbo.show import labels, style
 from rumbo.show.diagram import Diagram
 from rumbo.show.folding import Folding, tree_diagram
 from rumbo.show.scripts import Event, Script
 from rumbo.show.tables import Table
-from rumbo.show.words import clipped, comes_from, figure, headline, namer, rest_of
+from rumbo.show.words import clipped, figure, headline, namer, rest_of
 
 _RELATIONS = {"exact": "=", "lower": "≥", "upper": "≤"}
 _PLAYERS = {0: "MAX", 1: "MIN", None: ""}
@@ -35,7 +36,14 @@ class _Cut:
     depth: int
 
 
-def visits_table(trace: GameTrace, most_rows: int | None = None) -> Table:
+def game_table(thing: GameResult | GameTrace, most_rows: int | None = None) -> Table:
+    if isinstance(thing, GameTrace):
+        return _visits_table(thing, most_rows)
+    row = [label(thing.move), figure(thing.value), list(map(label, thing.line))]
+    return Table(["move", "value", "line"], [row], ["value"], [headline(thing)])
+
+
+def _visits_table(trace: GameTrace, most_rows: int | None = None) -> Table:
     visits = sorted(trace, key=attrgetter("order"))
     rows = [
         [
@@ -59,9 +67,8 @@ class GameTree:
             raise ProblemError("a game tree is drawn from the trace: search with trace=True")
         self.trace: GameTrace = trace
         self.title = f"value {figure(trace.root.value)}" if thing is trace else headline(thing)
-        self.name = (
-            None if comes_from(trace.game, "games.trees") else namer(trace.game)
-        )  # whose states are numbers
+        has_numbers_for_states = trace.game is not None and trace.game.is_listed
+        self.name = None if has_numbers_for_states else namer(trace.game)
         self.nodes: list[Visit | _Cut] = list(self._walk(pruned))
         self.best = [trace.root]
         for move in trace.line:

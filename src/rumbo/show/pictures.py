@@ -1,10 +1,11 @@
 """Which pictures a result has, and which of them suits it best."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.limits import checked_limit
+from rumbo.core.shown import family_of
+from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
 from rumbo.paths.trace import Trace
 from rumbo.show.diagram import Diagram, Picture
@@ -14,12 +15,10 @@ from rumbo.show.scripts import Tree
 from rumbo.show.strips import strip_diagram
 from rumbo.show.tours import tour_diagram
 from rumbo.show.trees import SearchTree
-from rumbo.show.words import comes_from
 
 ROOM = 100
 MOST_ROOM = 5_000
 UNTRACED = ("steps", "tour")  # the kinds that have no use for a trace
-_LEAST_MAPPED = 100  # a smaller graph is drawn with its names
 
 
 def picture(
@@ -53,7 +52,7 @@ def picture(
 
 def suited(result: Any) -> list[str]:
     """The kinds that are worth drawing unasked, the best first."""
-    if any(comes_from(result, module) for module in ("games.result", "games.trace", "andor.result")):
+    if family_of(result) in ("game", "plan"):
         return ["tree"]
     if not isinstance(result, Result | Trace):
         raise ProblemError(f"there is no picture of {brief(result)}: give the result of a search")
@@ -64,7 +63,7 @@ def suited(result: Any) -> list[str]:
 
 def tree_of(result: Any, room: int, pruned: bool) -> Tree:
     """Of a game search or an AND/OR search."""
-    if comes_from(result, "games"):
+    if result.family == "game":
         from rumbo.show.game_trees import GameTree
 
         return GameTree(result, room, pruned)
@@ -73,29 +72,13 @@ def tree_of(result: Any, room: int, pruned: bool) -> Tree:
     return PlanTree(result, room)
 
 
-def kinds_of(problem: Any) -> list[str]:
-    """The best first."""
-    if problem is None:
-        return ["tree", "steps"]
-    graph = getattr(problem, "graph", None)
-    if comes_from(problem, "spaces.grid"):
-        return ["map", "tree", "graph", "steps"]
-    if comes_from(problem, "spaces.graph") and graph is not None:
-        mapped = ["map"] * (graph.coordinates is not None)
-        return [
-            *(["graph", *mapped] if len(graph.nodes) < _LEAST_MAPPED else [*mapped, "graph"]),
-            "tree",
-            "steps",
-        ]
-    if comes_from(problem, "spaces.tsp"):
-        return ["tour", "tree", "steps"]
-    return ["steps", "tree", "graph"] if comes_from(problem, "spaces.tiles") else ["tree", "graph", "steps"]
+def kinds_of(problem: Problem | None) -> list[str]:
+    """The best first. A bare trace, or a result that was pickled, has no problem."""
+    return ["tree", "steps"] if problem is None else problem.pictures()
 
 
-def is_listed(problem: Any) -> bool:
-    """Whether its graph is written out, and not made by a function."""
-    moves = getattr(problem, "edges", None) or getattr(problem, "successors", None)
-    return comes_from(problem, "spaces.graph") or isinstance(moves, Mapping)
+def is_listed(problem: Problem | None) -> bool:
+    return problem is not None and problem.is_listed
 
 
 def chosen(kind: str | None, kinds: list[str]) -> str:

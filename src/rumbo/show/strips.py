@@ -7,7 +7,7 @@ from rumbo.show import labels, style
 from rumbo.show.diagram import Diagram
 from rumbo.show.labels import Markup
 from rumbo.show.run import Run
-from rumbo.show.words import clipped, comes_from, counted
+from rumbo.show.words import clipped, counted
 
 _ACROSS = 9
 
@@ -36,15 +36,22 @@ def strip_diagram(run: Run, room: int) -> Diagram:
             ([labels.cell(frame, valign="top") for frame in row] for row in rows), cellspacing=10
         )
         diagram.node("strip", label=table, shape="plain", style="solid")
-    notes = ["The tile that has just moved is dark. Each move is named for the way the blank goes."] * (
-        comes_from(run.problem, "spaces.tiles") and len(path) > 1
-    )
-    diagram.caption(run.title, notes + [f"Left out: {counted(left_out, 'state')}."] * bool(left_out))
+    notes = []
+    if _tile_columns(run) and len(path) > 1:
+        notes.append("The tile that has just moved is dark. Each move is named for the way the blank goes.")
+    if left_out:
+        notes.append(f"Left out: {counted(left_out, 'state')}.")
+    diagram.caption(run.title, notes)
     return diagram
 
 
+def _tile_columns(run: Run) -> int | None:
+    return None if run.problem is None else run.problem.tile_columns
+
+
 def _drawn(run: Run, state: Any, before: Any) -> Markup:
-    if not comes_from(run.problem, "spaces.tiles"):
+    columns = _tile_columns(run)
+    if columns is None:
         return labels.table(
             [[labels.cell(labels.state(run.name(state)))]], border=1, color=style.LINE, cellpadding=4
         )
@@ -55,6 +62,6 @@ def _drawn(run: Run, state: Any, before: Any) -> Markup:
         fill = style.ORDER if moved else style.CLOSED if number else style.PAPER
         return labels.cell(words, bgcolor=fill, width=21, height=21)
 
-    tiles, columns = list(map(tile, state, before)), run.problem.columns
+    tiles = list(map(tile, state, before))
     rows = (tiles[at : at + columns] for at in range(0, len(tiles), columns))
     return labels.table(rows, border=1, color=style.LINE, cellspacing=1)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from rumbo.core.searchable import Searchable
 from rumbo.core.text import label, number, visible
 
 _LONGEST_NAME = 200
@@ -26,12 +27,9 @@ def clipped(text: str, room: int) -> str:
     return text if len(text) <= room else text[: room - 1] + "…"
 
 
-def namer(problem: Any) -> Callable[[Any], str]:
+def namer(problem: Searchable | None) -> Callable[[Any], str]:
     """How the problem writes a state. The text may have several lines, which `lines_of` makes safe."""
-    if comes_from(problem, "spaces.graph") and problem.graph.labels:
-        return lambda node: label(problem.graph.labels.get(node, node))
-    show = getattr(problem, "show", None)
-    return label if show is None else lambda state: str(show(state))
+    return label if problem is None else problem.name_of
 
 
 def lines_of(text: str) -> list[str]:
@@ -47,11 +45,6 @@ def rest_of(total: int, written: int, noun: str) -> list[str]:
     return [f"… and {counted(total - written, f'more {noun}')}"] * (total > written)
 
 
-def comes_from(thing: Any, module: str) -> bool:
-    """Like `isinstance` for the classes under `rumbo.module`, which it does not load."""
-    return any(kind.__module__.startswith(f"rumbo.{module}") for kind in type(thing).__mro__)
-
-
 def verdict(result: Any) -> str:
     """How a search for a path or a plan ended."""
     if result.status == "limit":
@@ -62,7 +55,7 @@ def verdict(result: Any) -> str:
 
 
 def headline(result: Any) -> str:
-    if comes_from(result, "games"):
+    if result.family == "game":
         move = "" if result.move is None else f"move {clipped(label(result.move), 40)}, "
         reach = "" if result.exact else f" at depth {result.depth}"
         return (

@@ -12,13 +12,13 @@ from rumbo.cli.declare import Option
 from rumbo.cli.options import SearchOptions, Target, Text
 from rumbo.cli.output import EXIT_STATUS, option_name, say, tell
 from rumbo.cli.progress import Watch
-from rumbo.cli.targets import load
+from rumbo.cli.targets import kind_of, load
 from rumbo.core.errors import ProblemError, brief
 from rumbo.paths.problem import Problem
 from rumbo.paths.search import search
 from rumbo.show import pictures
 from rumbo.show.saving import checked_format, save
-from rumbo.show.words import comes_from, headline
+from rumbo.show.words import headline
 
 MOST_TRACED = 300_000  # expansions, unless --max-expansions says otherwise: a trace takes memory
 ENOUGH_VISITS, MOST_PLIES = 20_000, 100  # without --max-depth, a game is deepened until it passes one
@@ -83,11 +83,11 @@ def command(target: Target, request: Request, options: SearchOptions) -> int:
 
 def _solved(subject: Any, strategy: Any, kind: str | None, form: str, options: SearchOptions) -> Any:
     given = options.given()
-    if comes_from(subject, "andor"):
+    if kind_of(subject) == "plan":
         from rumbo.andor import plan
 
         return plan(subject, strategy, **{"max_expansions": MOST_TRACED, **given})
-    if comes_from(subject, "games"):
+    if kind_of(subject) == "game":
         return _played(subject, strategy or "alphabeta", given)
     if not isinstance(subject, Problem):
         raise ProblemError(f"{brief(subject)} is not a Problem, a Game or an AndOr")
@@ -95,8 +95,8 @@ def _solved(subject: Any, strategy: Any, kind: str | None, form: str, options: S
         raise ProblemError("--combine applies only to AND/OR problems")
     if pictures.chosen(kind, pictures.kinds_of(subject)) not in pictures.UNTRACED or form == "html":
         given = {"max_expansions": MOST_TRACED, **given, "trace": True}
-    if strategy is None and comes_from(subject, "spaces.grid"):
-        strategy = "astar"  # the default jumps over cells, and leaves no explored area to see
+    if strategy is None:
+        strategy = subject.strategy_to_draw
     with Watch() as watch:
         return search(subject, strategy, **given, progress=watch)
 
@@ -106,7 +106,7 @@ def _played(game: Any, strategy: Any, given: dict[str, Any]) -> Any:
 
     for name in given.keys() - inspect.signature(best_move).parameters.keys():
         raise ProblemError(f"--{name.replace('_', '-')} does not apply to a game")
-    if not (given.keys() & {"max_depth", "max_seconds"} or comes_from(game, "games.trees")):
+    if not (given.keys() & {"max_depth", "max_seconds"} or game.is_listed):
         for depth in range(1, MOST_PLIES + 1):
             trial = best_move(game, strategy, max_depth=depth, compile=False)
             if trial.exact or trial.stats.visited > ENOUGH_VISITS:

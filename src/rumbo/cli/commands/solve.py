@@ -10,7 +10,7 @@ from rumbo.cli.targets import kind_of, load
 from rumbo.core.errors import ProblemError, brief
 
 # Each module has `solve(loaded, request, options) -> status`.
-_SOLVERS = {"Problem": "solve_path", "Game": "solve_game", "AndOr": "solve_plan"}
+_SOLVERS = {"path": "rumbo.cli.solve_path", "game": "rumbo.cli.solve_game", "plan": "rumbo.cli.solve_plan"}
 
 
 @dataclass
@@ -43,4 +43,4 @@ def command(target: Target, request: Request, options: SearchOptions) -> int:
     request.strategy = request.strategy or loaded.strategy
     if (kind := kind_of(loaded.subject)) is None:
         raise ProblemError(f"{target.name} is {brief(loaded.subject)}, not a Problem, a Game or an AndOr")
-    return int(import_module(f"rumbo.cli.{_SOLVERS[kind]}").solve(loaded, request, options))
+    return int(import_module(_SOLVERS[kind]).solve(loaded, request, options))

@@ -1,7 +1,6 @@
 """From a user's ordinary Python to low-level source. docs/compiling.md tells how it works."""
 
-from rumbo.native.lowering.paths.space import lower_problem
 from rumbo.native.lowering.program import Program
 from rumbo.native.lowering.roles import Entry, Number, Packed, Rows
 
-__all__ = ["Entry", "Number", "Packed", "Program", "Rows", "lower_problem"]
+__all__ = ["Entry", "Number", "Packed", "Program", "Rows"]

@@ -14,6 +14,7 @@ from rumbo.native.lowering.model.captured import (
     is_plain_class,
     is_written_in_python,
 )
+from rumbo.native.lowering.syntax.source import is_ours
 
 # Past either of these, a snapshot takes about as long as lowering does.
 MAX_BYTES, MAX_OBJECTS = 1 << 19, 3000
@@ -87,7 +88,7 @@ class Snapshot(pickle.Pickler):
     def _function(self, function: FunctionType) -> list[Any]:
         """An adapter's wrapper is made anew for each search. What any other function reads is asked for apart."""
         code = self._identity(function.__code__)
-        if function.__globals__.get("__name__", "").startswith(__package__):
+        if is_ours(function):
             return [code, [cell.cell_contents for cell in function.__closure__ or ()]]
         return [code, self._identity(function), function.__defaults__, function.__kwdefaults__]
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from rumbo.core.engine import INTERPRETED, Engine, compiled_engine, patience
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.status import FOUND
+from rumbo.core.text import label
 from rumbo.paths.function_space import FunctionSpace
 from rumbo.paths.node import Node
 from rumbo.paths.options import Options
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 TEXTBOOK_ARCS = 200  # a graph with fewer is searched as in the lectures, by A* or uniform cost
 _MOST_ESTIMATED_GOALS = 32
+_LEAST_MAPPED = 100  # a graph with fewer nodes is best drawn with their names
 _TWO_WAY = TwoWay()
 
 
@@ -132,6 +134,21 @@ class GraphProblem(Problem):
         if moved.estimates is not None and "is_goal" not in changes:
             changes.setdefault("heuristic", moved.estimates)  # as a table, which can be checked
         return Problem.replace(moved, **changes)
+
+    # How it is drawn
+
+    is_listed = True
+
+    def name_of(self, state: Any) -> str:
+        labels = self.graph.labels
+        return label(labels.get(state, state) if labels else state)
+
+    def pictures(self) -> list[str]:
+        if self.graph.coordinates is None:
+            return ["graph", "tree", "steps"]
+        if len(self.graph.nodes) < _LEAST_MAPPED:
+            return ["graph", "map", "tree", "steps"]
+        return ["map", "graph", "tree", "steps"]
 
     # How it is searched
 

@@ -28,6 +28,8 @@ class GridProblem(Problem):
 
     is_goal = successors = cost = key = predecessors = show = None
     approximate = False
+    drawn_without_trace = True
+    strategy_to_draw = "astar"  # the default jumps over cells, and leaves no explored area to see
     heuristic_is_proven = moves_are_listed = True
 
     def __init__(self, grid: "Grid", start: Any, goal: Any):
@@ -123,6 +125,9 @@ class GridProblem(Problem):
         if changes.keys() & {"edges", "successors"}:  # which it does not fit
             changes.setdefault("heuristic", None)
         return super().replace(**changes)
+
+    def pictures(self) -> list[str]:
+        return ["map", "tree", "graph", "steps"]
 
     def sketch(self, result: Result) -> list[str]:
         from rumbo.spaces.grid.sketch import sketch

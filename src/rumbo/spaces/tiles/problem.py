@@ -52,12 +52,16 @@ def sliding_tiles(
 
 
 class TilesProblem(Problem):
+    heuristic_names = HEURISTICS
+    drawn_without_trace = True
+
     def __init__(
         self, board: Board, goal: Board, columns: int, estimate: str, own: Any = None, adapts: bool = False
     ):
         self.adapts = adapts  # whether a long search may move on to a better heuristic
         self.goal, self.columns, self.estimate_name, self.own = goal, columns, estimate, own
         self.heuristic_is_proven = not own
+        self.tile_columns = columns
         super().__init__(
             start=board,
             goal=goal,
@@ -127,6 +131,20 @@ class TilesProblem(Problem):
         if self.goal != blank_last and can_reach(self.start, blank_last, self.columns):
             why += f". It is solvable with the blank last: give the goal {' '.join(map(str, blank_last))}"
         return why
+
+    def with_heuristic(self, heuristic: Any) -> Problem:
+        if isinstance(heuristic, str) or callable(heuristic):
+            return sliding_tiles(self._rows(self.start), self._rows(self.goal), heuristic)
+        return super().with_heuristic(heuristic)
+
+    def with_start(self, start: Board) -> Problem:
+        return sliding_tiles(self._rows(start), self._rows(self.goal), self.own or self.estimate_name)
+
+    def _rows(self, board: Board) -> list[Board]:
+        return [board[at : at + self.columns] for at in range(0, len(board), self.columns)]
+
+    def pictures(self) -> list[str]:
+        return ["steps", "tree", "graph"]
 
     # The same puzzle as ordinary functions of a board, for `replace` and for tools.
 

@@ -39,6 +39,8 @@ def read_tsp(path: Any) -> "TourProblem":
 class TourProblem(Problem):
     """Its states are `Stop`s, so a result's tour is `[stop.city for stop in result.path]`."""
 
+    drawn_without_trace = True
+
     heuristic_is_proven = True
 
     def __init__(self, cities: Cities):
@@ -76,6 +78,9 @@ class TourProblem(Problem):
 
     def default_strategy(self) -> Strategy:
         return BranchAndBound(depth_first=True)
+
+    def pictures(self) -> list[str]:
+        return ["tour", "tree", "steps"]
 
     @cached_property
     def _guide(self) -> tuple[array, float]:
