@@ -1,5 +1,6 @@
 """Every Python example in the docs and the docstrings runs, and gives what it shows."""
 
+import ast
 import doctest
 import importlib
 import re
@@ -41,10 +42,19 @@ def test_page(page, tmp_path, monkeypatch):
 
 
 def test_docstrings():
+    """They are read from the source, since doctest passes over a class whose `__module__` is its public one."""
     for path in SOURCE.rglob("*.py"):
-        if ">>> " in path.read_text(encoding="utf-8"):
-            name = ".".join(path.relative_to(SOURCE.parent).with_suffix("").parts).removesuffix(".__init__")
-            assert doctest.testmod(importlib.import_module(name), optionflags=FLAGS).failed == 0
+        text = path.read_text(encoding="utf-8")
+        if ">>> " not in text:
+            continue
+        name = ".".join(path.relative_to(SOURCE.parent).with_suffix("").parts).removesuffix(".__init__")
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+                names = dict(vars(importlib.import_module(name)))
+                test = doctest.DocTestParser().get_doctest(
+                    ast.get_docstring(node) or "", names, name, str(path), 0
+                )
+                assert doctest.DocTestRunner(optionflags=FLAGS).run(test).failed == 0
 
 
 def test_the_table_of_strategies_states_their_properties():

@@ -2,6 +2,7 @@
 
 import lazy_loader
 
+from rumbo import stored  # noqa: F401 - lets the pickles of earlier releases load
 from rumbo.core.shown import Shown as _Shown
 
 # The names are in __init__.pyi. Each loads its module on first use, so that importing costs next to nothing.

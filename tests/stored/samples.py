@@ -89,6 +89,7 @@ def path_results(graph, grid):
         **{f"strategy-{at}": search(trip, one, trace=True) for at, one in enumerate(PATH_STRATEGIES)},
         "limit": search(trip, max_expansions=1),
         "unsolvable": search(trip.replace(start="cove", goal="quay")),
+        "overestimate": search(trip.replace(heuristic={"isle": 9})),
         "listed": next(rumbo.solutions(trip)),
         "best": next(rumbo.best_paths(trip)),
         "maximum": rumbo.maximize(start=0, successors={0: [1, 2], 1: [3]}, value={1: 5, 2: 4, 3: 1}),

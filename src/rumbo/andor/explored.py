@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rumbo.andor.graph import NONE, SOLVED, Graph
+from rumbo.core.pickles import pickled_in
 
 
+@pickled_in("rumbo.stored")
 @dataclass(eq=False, slots=True)
 class Option:
     """An AND node. `parts` are places in the list of subproblems."""
@@ -16,6 +18,7 @@ class Option:
     label: str | None
 
 
+@pickled_in("rumbo.stored")
 @dataclass(eq=False, slots=True)
 class Subproblem:
     """An OR node. One that is `given` was solved from the outset."""

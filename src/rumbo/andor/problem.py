@@ -9,6 +9,7 @@ from rumbo.andor.overestimates import overestimate_in
 from rumbo.andor.source import Source
 from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.pickles import pickled_in
 from rumbo.core.searchable import Searchable
 from rumbo.paths.mappings import checked_estimates
 from rumbo.paths.overestimates import Overestimate
@@ -20,6 +21,7 @@ Function = Callable[..., Any] | Mapping[Any, Any]
 _ONLY_FUNCTIONS = ("plan_heuristic", "key", "show", "explain")
 
 
+@pickled_in("rumbo")
 class AndOr(Searchable):
     """A problem that is solved by choosing one option and solving all the subproblems of that option.
 

@@ -8,6 +8,7 @@ from typing import Any
 from rumbo.andor.explored import Subproblem, labels_of, subproblems_of
 from rumbo.andor.graph import Graph
 from rumbo.andor.tree import Plan
+from rumbo.core.pickles import pickled_in
 from rumbo.core.plain import plain
 from rumbo.core.shown import Shown
 from rumbo.core.status import Stats, Status
@@ -15,6 +16,7 @@ from rumbo.core.text import label, number
 from rumbo.paths.overestimates import Overestimate
 
 
+@pickled_in("rumbo")
 @dataclass(eq=False, repr=False)
 class PlanResult(Shown):
     """True when solved. The tree, the labels and the explored graph are made when first asked for."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from rumbo.core.errors import ProblemError
 from rumbo.core.names import named
+from rumbo.core.pickles import pickled_in
 from rumbo.paths.names import STRATEGIES, as_strategy
 from rumbo.paths.procedure import Procedure
 from rumbo.paths.setup import Setup
@@ -12,6 +13,7 @@ from rumbo.paths.strategies import TRUE_H, Bidirectional
 from rumbo.paths.strategy import Properties, Strategy
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class AOStar(Strategy):
     """Expand a tip of the partial plan that looks cheapest, then revise the estimates above it.

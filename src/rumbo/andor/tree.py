@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.pickles import pickled_in
 from rumbo.core.text import label, number
 
 
@@ -80,6 +81,7 @@ class Plan:
         return _from_rows, (rows,)
 
 
+@pickled_in("rumbo.stored")
 def _from_rows(rows: list[Any]) -> Plan:
     plans: list[Plan] = []
     for problem, action, parts, cost, given in rows:

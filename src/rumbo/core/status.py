@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Final, Literal
 
+from rumbo.core.pickles import pickled_in
+
 # What a loop's `advance` returns. These are integers so that compiled code can return them.
 RUNNING: Final = 0
 FOUND: Final = 1
@@ -12,6 +14,7 @@ SPENT: Final = 3  # the expansions allowed
 Status = Literal["solved", "unsolvable", "gave_up", "limit"]
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class Stats:
     """The work done so far."""

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.kept import Idle
+from rumbo.core.pickles import pickled_in
 from rumbo.core.searchable import Searchable
 from rumbo.games.function_rules import FunctionRules
 from rumbo.games.rules import Purpose, Rules
@@ -14,6 +15,7 @@ _FUNCTIONS: tuple[str, ...] = ("moves", "play", "turn", "score", "mover_score", 
 _FUNCTIONS += ("key", "order", "noisy", "bounds", "show")
 
 
+@pickled_in("rumbo")
 class Game(Searchable):
     """A game for two, with nothing hidden and no chance, in which one's gain is the other's loss.
 

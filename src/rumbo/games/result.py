@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from rumbo.core.pickles import pickled_in
 from rumbo.core.plain import plain
 from rumbo.core.shown import Shown
 from rumbo.core.text import label, number
@@ -11,6 +12,7 @@ from rumbo.games.trace import GameTrace
 _SHOWN_MOVES = 12
 
 
+@pickled_in("rumbo.stored")
 @dataclass(frozen=True)
 class GameStats:
     visited: int = 0
@@ -24,6 +26,7 @@ class GameStats:
     compiled: bool = False
 
 
+@pickled_in("rumbo")
 @dataclass(eq=False, repr=False)
 class GameResult(Shown):
     family = "game"

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.names import named
+from rumbo.core.pickles import pickled_in
 from rumbo.games.sss import SSSLoop
 from rumbo.games.strongest import StrongestLoop
 from rumbo.games.textbook import AlphaBetaLoop, MinimaxLoop, ScoutLoop
@@ -21,6 +22,7 @@ class GameStrategy:
         return self.name
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class Minimax(GameStrategy):
     """Look at every move. Of equally good ones, the first."""
@@ -29,6 +31,7 @@ class Minimax(GameStrategy):
     name = "minimax"
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class AlphaBeta(GameStrategy):
     """Minimax from left to right, cutting off the rest of a position's moves once α ≥ β."""
@@ -37,6 +40,7 @@ class AlphaBeta(GameStrategy):
     name = "alphabeta"
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class Scout(GameStrategy):
     """Pearl's SCOUT: evaluate the first move, and another only if a test shows that it is better."""
@@ -45,6 +49,7 @@ class Scout(GameStrategy):
     name = "scout"
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class SSSStar(GameStrategy):
     """Stockman's SSS*: best-first. It scores no leaf that alpha-beta skips, but keeps every node."""
@@ -53,6 +58,7 @@ class SSSStar(GameStrategy):
     name = "sss"
 
 
+@pickled_in("rumbo.stored")
 @dataclass(frozen=True)
 class Strongest(GameStrategy):
     """The default: iterative deepening, a transposition table, move ordering and null windows.

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from rumbo.core.pickles import pickled_in
 from rumbo.core.plain import plain
 from rumbo.core.shown import Shown
 from rumbo.core.text import label, number
@@ -16,6 +17,7 @@ _RELATIONS = {"exact": "=", "lower": "≥", "upper": "≤"}
 _MOST_INDENT = 40
 
 
+@pickled_in("rumbo.stored")
 @dataclass(eq=False)
 class Visit:
     """One look at a position. Values and windows are for player 0."""
@@ -58,6 +60,7 @@ class Visit:
         return " ".join(words)
 
 
+@pickled_in("rumbo.stored")
 @dataclass(eq=False, repr=False)
 class GameTrace(Shown):
     """The visits of the pass that gave the answer. Iterating gives them parents first, left to right."""

@@ -5,6 +5,7 @@ from functools import reduce
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.pickles import pickled_in
 
 Estimate = Callable[[Any], Any]
 
@@ -30,11 +31,13 @@ class _Pair(Heuristic):
         self.first, self.second = first, second
 
 
+@pickled_in("rumbo.heuristics")
 class Sum(_Pair):
     def __call__(self, state: Any) -> Any:
         return self.first(state) + self.second(state)
 
 
+@pickled_in("rumbo.heuristics")
 class Maximum(_Pair):
     def __call__(self, state: Any) -> Any:
         return max(self.first(state), self.second(state))

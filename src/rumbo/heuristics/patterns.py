@@ -5,11 +5,13 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.pickles import pickled_in
 from rumbo.heuristics.combining import Heuristic
 from rumbo.paths.distances import distances
 from rumbo.paths.problem import Problem
 
 
+@pickled_in("rumbo.heuristics")
 class PatternDatabase(Heuristic):
     """Call it with a state of the real problem."""
 
@@ -29,6 +31,7 @@ class PatternDatabase(Heuristic):
         return f"<PatternDatabase of {len(self.costs):,} states{'' if self.complete else ', partial'}>"
 
 
+@pickled_in("rumbo.stored")
 class _KeyOf:
     def __init__(self, key: Callable[[Any], Any], project: Callable[[Any], Any]):
         self.key, self.project = key, project

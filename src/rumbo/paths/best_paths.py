@@ -10,6 +10,7 @@ from typing import Any
 
 from rumbo.core.freeze import freeze
 from rumbo.core.numbers import exceeds
+from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
 from rumbo.paths.explored import SINK, SOURCE, Exploration
 from rumbo.paths.problem import Problem
@@ -34,6 +35,7 @@ def best_paths(problem: Problem, **options: Any) -> "BestPaths":
     return BestPaths(problem, **options)
 
 
+@pickled_in("rumbo.stored")
 @dataclass(frozen=True)
 class AllCheapest(Strategy):
     properties = AStar().properties

@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any
 
 from rumbo.core.numbers import exceeds
+from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
 from rumbo.paths.distances import distances
 from rumbo.paths.explored import SINK, SOURCE, Edge, Exploration, Explored
@@ -22,6 +23,7 @@ from rumbo.paths.strategy import Strategy
 Path = tuple[Edge, ...]
 
 
+@pickled_in("rumbo.stored")
 @dataclass(frozen=True)
 class CheapestFirst(Strategy):
     """The default of `solutions`."""

@@ -10,6 +10,7 @@ from typing import Any
 from rumbo.core.engine import NEVER
 from rumbo.core.errors import ProblemError
 from rumbo.core.parts import Part
+from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT, Stats
 from rumbo.paths.bounds import Bounds
 from rumbo.paths.line import Steps
@@ -25,6 +26,7 @@ STAY, STUCK = -1, -2  # what a rule may choose instead of a successor
 _MODULUS = 2**31 - 1
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class Climbing(Strategy):
     """Move to the successor of lowest h while that lowers it, or up to `sideways` times running keeps it.
@@ -48,6 +50,7 @@ class Climbing(Strategy):
         return Wandering(setup, lambda loop: Steepest(loop, self))
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class Annealing(Strategy):
     """Try a random successor `steps` times, and accept a rise of h with the chance exp(-rise / T).

@@ -7,15 +7,18 @@ from typing import Any
 
 from rumbo.core.collector import collector_paused
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.pickles import pickled_in
 from rumbo.paths import checks
 
 
+@pickled_in("rumbo.stored")
 class _Checked(dict[Any, Any]):
     """A copy that stands in for the mapping, so that a later change to that cannot slip by."""
 
     role: str
 
 
+@pickled_in("rumbo.stored")
 class Estimates(_Checked):
     """A heuristic's table. It keeps the outcome of its last check, for problems that differ only in the start."""
 

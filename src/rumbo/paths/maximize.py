@@ -7,6 +7,7 @@ from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.numbers import exceeds, plain_number
+from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND
 from rumbo.core.text import label, number
 from rumbo.paths.depth_first_procedure import OneRound
@@ -22,6 +23,7 @@ from rumbo.paths.strategies import BranchAndBound
 from rumbo.paths.strategy import Strategy
 
 
+@pickled_in("rumbo.stored")
 class Maximum(Result):
     """A result whose `state` is the best found. `value`, like `cost`, is its value, and `bound` is an upper one."""
 
@@ -120,6 +122,7 @@ class _Ascent(Search):
         pass
 
 
+@pickled_in("rumbo.stored")
 @dataclass(frozen=True)
 class Highest(Strategy):
     properties = BranchAndBound(depth_first=True).properties

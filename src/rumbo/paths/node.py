@@ -4,6 +4,7 @@ from numbers import Real
 from typing import Any
 
 from rumbo.core.errors import brief
+from rumbo.core.pickles import pickled_in
 from rumbo.paths.space import Route, Space
 
 
@@ -53,6 +54,7 @@ class Node:
         return _blank, (ancestors[::-1],), (None, {name: getattr(self, name) for name in self.__slots__})
 
 
+@pickled_in("rumbo.stored")
 def _blank(_: list[Node]) -> Node:
     return Node.__new__(Node)
 

@@ -8,10 +8,12 @@ from typing import Any
 
 from rumbo.core.errors import ProblemError
 from rumbo.core.numbers import exceeds
+from rumbo.core.pickles import pickled_in
 from rumbo.core.text import label, number
 from rumbo.paths.space import Route, Space
 
 
+@pickled_in("rumbo.stored")
 @dataclass(frozen=True)
 class Overestimate:
     """The heuristic gives `estimate` for `state`, although it can be solved for `cost`, which is less."""

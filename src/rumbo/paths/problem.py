@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.limits import Limits
+from rumbo.core.pickles import pickled_in
 from rumbo.core.searchable import Searchable
 from rumbo.paths.function_space import FunctionSpace
 from rumbo.paths.mappings import Estimates, checked
@@ -22,6 +23,7 @@ _ABSENT: Any = object()  # None is a state like any other
 _FUNCTIONS = ("is_goal", "successors", "cost", "edges", "heuristic", "key", "predecessors", "reverse_edges")
 
 
+@pickled_in("rumbo")
 class Problem(Searchable):
     """Where to begin, where to end, and the moves between. A mapping may stand for any function.
 
@@ -131,7 +133,9 @@ class Problem(Searchable):
     def overestimate(self) -> Overestimate | None:
         """Where the heuristic overestimates, if anywhere. Only for a problem with a checkable heuristic."""
         table = self.heuristic
-        assert isinstance(table, Estimates)
+        assert isinstance(table, Mapping)
+        if not isinstance(table, Estimates):  # The problem was pickled by release 0.1.0.
+            table = Estimates(table)
         parts = self.successors, self.edges, self.cost, list(self.goals or ())
         if self.is_goal is not None or self.key is not None or any(map(callable, parts)):
             return overestimate_in(table, FunctionSpace(self))  # they may answer differently next time

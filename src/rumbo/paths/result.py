@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from rumbo.core.pickles import pickled_in
 from rumbo.core.plain import plain
 from rumbo.core.shown import Shown
 from rumbo.core.status import Stats, Status
@@ -15,6 +16,7 @@ from rumbo.paths.trace import Trace
 _SHOWN_STATES = 12
 
 
+@pickled_in("rumbo")
 @dataclass(eq=False, repr=False)
 class Result(Shown):
     """True when solved."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.pickles import pickled_in
 from rumbo.paths import agendas
 from rumbo.paths.agenda_procedure import AgendaProcedure, build_loop
 from rumbo.paths.depth_first_procedure import OneRound, Rounds
@@ -25,6 +26,7 @@ def _ranked(setup: Setup, by: Any, weight: float = 1) -> Callable[[Nodes], agend
     return lambda nodes: agendas.Ranked(setup, Ranking(setup, nodes, by, weight))
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class BreadthFirst(Strategy):
     """Successors go to the back of the agenda. It finds a path of fewest steps."""
@@ -36,6 +38,7 @@ class BreadthFirst(Strategy):
         return AgendaProcedure(setup, build_loop(setup, lambda _: agendas.Queue()), "steps")
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class DepthFirst(Strategy):
     """Successors go to the front, the first one first. `ordered` sorts them by h."""
@@ -58,6 +61,7 @@ class DepthFirst(Strategy):
         return AgendaProcedure(setup, build_loop(setup, stack, informed=self.ordered))
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class UniformCost(Strategy):
     """The lowest g goes first. With prune="paths" this is Dijkstra's algorithm, or dynamic programming."""
@@ -69,6 +73,7 @@ class UniformCost(Strategy):
         return AgendaProcedure(setup, build_loop(setup, _ranked(setup, "g"), by_cost=True), "order")
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class Greedy(Strategy):
     """The lowest h goes first; among equals, the lowest g."""
@@ -81,6 +86,7 @@ class Greedy(Strategy):
         return AgendaProcedure(setup, build_loop(setup, _ranked(setup, "h"), informed=True))
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class AStar(Strategy):
     """The lowest g + weight·h goes first; among equals, the highest g, then the newest.
@@ -110,6 +116,7 @@ class AStar(Strategy):
         return AgendaProcedure(setup, loop, "order" if in_order else "scan")
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class BestFirst(Strategy):
     """The lowest `value(node)` goes first. A cheaper path to a state replaces the one known."""
@@ -127,6 +134,7 @@ class BestFirst(Strategy):
         )
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class Beam(Strategy):
     """Keep the `width` best of the agenda by "h", "g" or "f". With `layers`, go level by level."""
@@ -155,6 +163,7 @@ class Beam(Strategy):
         return AgendaProcedure(setup, loop)
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class HillClimbing(Strategy):
     """Keep only the best successor by "h", "g" or "f": a beam of one."""
@@ -172,6 +181,7 @@ class HillClimbing(Strategy):
         return Beam(1, self.by).procedure(setup)
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class BritishMuseum(Strategy):
     """Visit every loop-free path, and return the cheapest."""
@@ -184,6 +194,7 @@ class BritishMuseum(Strategy):
         return OneRound(setup, informed=False, improving=False)
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class BranchAndBound(Strategy):
     """Go on after a solution while anything cheaper, by "g" or "f", may remain.
@@ -218,6 +229,7 @@ class BranchAndBound(Strategy):
         return self._best_first().procedure(setup)
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class IterativeDeepening(Strategy):
     """Depth-first with a growing bound on depth. It finds the leftmost of the shallowest solutions."""
@@ -230,6 +242,7 @@ class IterativeDeepening(Strategy):
         return Rounds(setup, "depth")
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class IDAStar(Strategy):
     """Depth-first with a growing bound on g + h."""
@@ -242,6 +255,7 @@ class IDAStar(Strategy):
         return Rounds(setup, "cost")
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class Focal(Strategy):
     """A*ε: of the nodes within 1 + `epsilon` times the lowest g + h, the lowest h goes first."""
@@ -266,6 +280,7 @@ class Focal(Strategy):
         return AgendaProcedure(setup, loop, "scan")
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class SMAStar(Strategy):
     """A* that forgets its worst leaves to hold at most `max_nodes`. It finds the best path that fits."""
@@ -283,6 +298,7 @@ class SMAStar(Strategy):
         return BoundedMemory(setup, self.max_nodes)
 
 
+@pickled_in("rumbo")
 @dataclass(frozen=True)
 class Bidirectional(Strategy):
     """Uniform cost from both ends, until no meeting can be cheaper than the best so far."""
@@ -296,6 +312,7 @@ class Bidirectional(Strategy):
         return BothEnds(setup)
 
 
+@pickled_in("rumbo.stored")
 @dataclass(frozen=True)
 class OwnAgenda(Strategy):
     """A user's agenda: a class, or an empty instance to copy, with `add(nodes)` and `take()`.

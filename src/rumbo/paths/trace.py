@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, overload
 
+from rumbo.core.pickles import pickled_in
 from rumbo.core.shown import Shown
 from rumbo.paths.node import Node, Views
 
 
+@pickled_in("rumbo")
 class Step:
     """One node taken.
 
@@ -37,6 +39,7 @@ class Step:
         return f"Step({self.node!r}, {len(self.added)} added, {len(self.dropped)} dropped)"
 
 
+@pickled_in("rumbo.stored")
 class Record:
     """All the steps so far, and the rank that places each node in its agenda."""
 
@@ -66,6 +69,7 @@ class Record:
         return [step.node, *sorted(others, key=lambda node: self.taken.get(node, len(self.steps)))]
 
 
+@pickled_in("rumbo")
 class Trace(Shown, Sequence[Step]):
     """A `Step` for each node taken."""
 

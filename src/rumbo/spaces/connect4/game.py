@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 from rumbo.core.engine import INTERPRETED, Engine, patience
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.kept import Idle
+from rumbo.core.pickles import pickled_in
 from rumbo.games.game import Game
 from rumbo.games.rules import Purpose, Rules
 from rumbo.spaces.connect4.bitboards import BOTTOM, CELLS, COLUMNS, ROWS, has_four, playable
@@ -18,6 +19,7 @@ _PLAIN = ConnectFourRules(INTERPRETED, "textbook")
 _POSITIONS_A_STEP = 4  # what `patience` counts takes about as long as so many do
 
 
+@pickled_in("rumbo.stored")
 class Position(NamedTuple):
     """Each player's stones, as bits."""
 

@@ -8,11 +8,13 @@ from typing import Any
 
 from rumbo.core.engine import Engine
 from rumbo.core.parts import Part
+from rumbo.core.pickles import pickled_in
 from rumbo.spaces.graph.buffers import Numbers, engine_for, fastest, table, zeros, zeros_like
 
 _AHEAD = 16  # edges between asking for memory and writing to it
 
 
+@pickled_in("rumbo.stored")
 @dataclass(frozen=True, eq=False, repr=False)
 class Arcs:
     """The arcs that leave node n are those from `first[n]` up to `first[n + 1]`, in the order given."""

@@ -10,6 +10,7 @@ from numbers import Integral, Number
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.pickles import pickled_in
 from rumbo.spaces.graph.buffers import Numbers
 from rumbo.spaces.graph.names import ListedNames, Names
 from rumbo.spaces.text import MAX_NUMBER
@@ -20,6 +21,7 @@ MAX_TOTAL = 1 << 58  # integer costs that add up to more stay Python's own, and 
 Complaint = Callable[[int, str], Exception]  # makes the error for the edge at this index
 
 
+@pickled_in("rumbo.stored")
 @dataclass(frozen=True)
 class Exercise:
     """What a file says of the problem itself. The heuristic holds for these goals alone."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from rumbo.core.engine import Engine
 from rumbo.core.parts import Part
+from rumbo.core.pickles import pickled_in
 from rumbo.spaces.graph.arcs import Arcs, ArcTables
 from rumbo.spaces.graph.buffers import Numbers, engine_for, fastest, table
 
@@ -15,6 +16,7 @@ _EXACT_ARCS = 2000  # a smaller graph gets no slack, so that its heuristic is co
 _SLACK_IN_ARCS = 2
 
 
+@pickled_in("rumbo.stored")
 @dataclass(frozen=True, eq=False)
 class Geometry:
     """No path costs less than the straight line between its ends, scaled, less the slack.

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rumbo.core.engine import can_compile
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.pickles import pickled_in
 from rumbo.core.workers import checked_workers
 from rumbo.paths.result import Result
 from rumbo.spaces.graph import convert
@@ -46,6 +47,7 @@ def read_graph(
     return Graph(read_edges(path, Options(directed, None if weight is True else weight, source, target)))
 
 
+@pickled_in("rumbo.spaces")
 class Graph:
     """Nodes, and edges with costs. It never changes, may be shared by threads, and pickles.
 

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from rumbo.core.pickles import pickled_in
 from rumbo.spaces.graph.arcs import Arcs
 from rumbo.spaces.graph.buffers import Numbers
 
 
+@pickled_in("rumbo.stored")
 @dataclass(frozen=True, eq=False, repr=False)
 class Hierarchy:
     """The nodes in ranks, with shortcuts such that some cheapest path only climbs and then only descends.

@@ -6,6 +6,7 @@ from typing import Any
 
 from rumbo.core.bits import GOLDEN, shift_down, wrapping_add, wrapping_mul
 from rumbo.core.parts import inline
+from rumbo.core.pickles import pickled_in
 from rumbo.spaces.graph.words import first_bytes, word_at
 
 
@@ -33,6 +34,7 @@ class Names(Sequence[Any]):
         return f"<{len(self):,} nodes: {', '.join(map(repr, self[:5]))}{', …' * (len(self) > 5)}>"
 
 
+@pickled_in("rumbo.stored")
 class ListedNames(Names):
     """Any hashable values, given in order with their numbers."""
 
@@ -53,6 +55,7 @@ class ListedNames(Names):
         return [nodes[number] for number in numbers]
 
 
+@pickled_in("rumbo.stored")
 class CountedNames(Names):
     """Consecutive integers, which take no memory."""
 
@@ -74,6 +77,7 @@ class CountedNames(Names):
         return [number + first for number in numbers]
 
 
+@pickled_in("rumbo.stored")
 class PackedNames(Names):
     """Strings end to end under a hash table: a fifth of the memory that a list and a dict take.
 

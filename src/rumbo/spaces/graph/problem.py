@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from rumbo.core.engine import INTERPRETED, Engine, compiled_engine, patience
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.pickles import pickled_in
 from rumbo.core.status import FOUND
 from rumbo.core.text import label
 from rumbo.paths.function_space import FunctionSpace
@@ -33,6 +34,7 @@ _LEAST_MAPPED = 100  # a graph with fewer nodes is best drawn with their names
 _TWO_WAY = TwoWay()
 
 
+@pickled_in("rumbo.stored")
 class GraphProblem(Problem):
     """Made by `Graph.problem`. `origins` and `ends` are the numbers of the starts and the goals."""
 

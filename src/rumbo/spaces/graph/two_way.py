@@ -10,6 +10,7 @@ from typing import Any
 from rumbo.core.engine import NEVER
 from rumbo.core.errors import ProblemError
 from rumbo.core.kept import RESUME
+from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT, Stats
 from rumbo.paths.node import Node
 from rumbo.paths.procedure import Procedure, node_at
@@ -22,6 +23,7 @@ from rumbo.spaces.graph.router import Desk
 from rumbo.spaces.graph.space import GraphSpace
 
 
+@pickled_in("rumbo.stored")
 @dataclass(frozen=True)
 class TwoWay(Strategy):
     """From both ends of a graph: up its hierarchy if it is prepared, else guided by its positions, if any."""

@@ -6,12 +6,14 @@ from array import array
 from collections.abc import Iterator
 from typing import Any
 
+from rumbo.core.pickles import pickled_in
 from rumbo.spaces.grid.stops import Stops, bands
 from rumbo.spaces.grid.ways import FIRST_DIAGONAL, STEPS, Cell, sides
 
 _WORTH_NUMPY = 1 << 20  # costs to look through
 
 
+@pickled_in("rumbo.stored")
 class Cells:
     """A cell's number is its place in the rows, counting the border. The border is wall, or where the grid
     wraps, a copy of the far side.

@@ -8,6 +8,7 @@ from typing import Any
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.kept import Idle
 from rumbo.core.numbers import plain_number
+from rumbo.core.pickles import pickled_in
 from rumbo.paths.problem import Problem
 from rumbo.spaces.grid.cells import Cells
 from rumbo.spaces.grid.limits import cost_fault
@@ -19,6 +20,7 @@ from rumbo.spaces.grid.ways import Cell
 from rumbo.spaces.text import FilePath
 
 
+@pickled_in("rumbo.spaces")
 class Grid:
     """A rectangle of cells, each named (row, column) from (0, 0) at the top left.
 

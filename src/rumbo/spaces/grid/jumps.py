@@ -12,6 +12,7 @@ from typing import Any
 
 from rumbo.core.bits import trailing_zeros
 from rumbo.core.engine import Engine
+from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED
 from rumbo.paths.agenda_procedure import AgendaProcedure
 from rumbo.paths.procedure import Procedure
@@ -29,6 +30,7 @@ _ALL_OPEN = 255
 _REACH = 256  # a jump ends after about so many cells, so that a short query never crosses a huge empty map
 
 
+@pickled_in("rumbo.stored")
 @dataclass(frozen=True)
 class JumpPoints(Strategy):
     """A* on the jump points of a uniform grid. The path has every cell; the counts are of jump points."""

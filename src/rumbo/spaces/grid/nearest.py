@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from rumbo.core.engine import Engine
+from rumbo.core.pickles import pickled_in
 from rumbo.paths.problem import Problem
 from rumbo.paths.space import Space
 from rumbo.paths.strategies import AStar
@@ -51,6 +52,7 @@ class NearestSpace(StepSpace):
         return turned
 
 
+@pickled_in("rumbo.stored")
 class NearestProblem(GridProblem):
     """With `goals` None it has a start alone, which is all that `distances` needs."""
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from rumbo.core.engine import INTERPRETED, Engine, patience
 from rumbo.core.limits import Limits
+from rumbo.core.pickles import pickled_in
 from rumbo.paths.node import Node
 from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 _JUMP_TIME = 4  # the time of expanding a jump point, in ordinary steps
 
 
+@pickled_in("rumbo.stored")
 class GridProblem(Problem):
     """States are (row, column). Each search sees the cells as they are when it begins."""
 

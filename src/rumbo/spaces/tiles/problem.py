@@ -7,6 +7,7 @@ from typing import Any
 from rumbo.core.engine import INTERPRETED, Engine, patience
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.names import suggestion
+from rumbo.core.pickles import pickled_in
 from rumbo.paths.problem import Problem
 from rumbo.paths.strategies import AStar, BranchAndBound, Focal, IDAStar, SMAStar
 from rumbo.paths.strategy import Strategy
@@ -51,6 +52,7 @@ def sliding_tiles(
     return TilesProblem(tiles, home, columns, heuristic or "linear-conflict", adapts=heuristic is None)
 
 
+@pickled_in("rumbo.stored")
 class TilesProblem(Problem):
     heuristic_names = HEURISTICS
     drawn_without_trace = True

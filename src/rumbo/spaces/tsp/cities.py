@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rumbo.core.errors import brief
+from rumbo.core.pickles import pickled_in
 
 MOST_CITIES = 1024
 LONGEST = 1e12  # so that a whole tour of whole distances is exact as a float
@@ -13,6 +14,7 @@ TOO_MANY = f"a tour may have at most {MOST_CITIES:,} cities"
 Point = tuple[float, ...]
 
 
+@pickled_in("rumbo.stored")
 @dataclass
 class Cities:
     names: list[Any]

@@ -7,6 +7,7 @@ from typing import Any
 
 from rumbo.core.engine import INTERPRETED, Engine, compiled_engine, patience
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.pickles import pickled_in
 from rumbo.paths.problem import Problem
 from rumbo.paths.strategies import BranchAndBound
 from rumbo.paths.strategy import Strategy
@@ -36,6 +37,7 @@ def read_tsp(path: Any) -> "TourProblem":
     return TourProblem(Tsplib(text, path).cities() if is_tsplib(text) else read_points(text, path))
 
 
+@pickled_in("rumbo.stored")
 class TourProblem(Problem):
     """Its states are `Stop`s, so a result's tour is `[stop.city for stop in result.path]`."""
 

@@ -10,6 +10,7 @@ from rumbo.core.bits import popcount, select
 from rumbo.core.engine import Engine
 from rumbo.core.numbers import ROUNDING
 from rumbo.core.parts import Fixed, Part
+from rumbo.core.pickles import pickled_in
 from rumbo.paths.space import Space
 from rumbo.spaces.tsp.bound import TreeBound
 from rumbo.spaces.tsp.cities import Cities
@@ -22,6 +23,7 @@ _NOISE = ROUNDING / 4  # of a tour's length: more than rounding can add to a bou
 _MOST_SPENT = 2.0**52  # units
 
 
+@pickled_in("rumbo.stored")
 @dataclass(frozen=True)
 class Stop:
     """Where the salesman is, and the cities still to visit before going home."""
