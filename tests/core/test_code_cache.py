@@ -7,13 +7,13 @@ import sys
 SCRIPT = """
 import ctypes, sys
 from rumbo.native.loader import load
-address = load(f"def f(x: int) -> int:\\n    return x + {sys.argv[1]}", ["f"])["f"]
-print(ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(address)(1), "numba" in sys.modules)
+address = load([f"def f(x: int) -> int:\\n    return x + {sys.argv[1]}"], ["f"])["f"]
+print(ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(address)(1), "rumbo.native.llvm.compiler" in sys.modules)
 """
 
 
 def run(cache, *addends):
-    """Each in a process of its own, all at once. Gives the sum, and whether Numba was needed."""
+    """Each in a process of its own, all at once. Gives the sum, and whether it had to compile."""
     settings = {"env": {**os.environ, "RUMBO_CACHE": str(cache)}, "stdout": subprocess.PIPE, "text": True}
     processes = [
         subprocess.Popen([sys.executable, "-c", SCRIPT, str(addend)], **settings) for addend in addends

@@ -5,11 +5,9 @@ import copy
 import dataclasses
 import itertools
 import linecache
-from unittest import mock
 
 from rumbo.core.errors import CompileError
-from rumbo.native.lowering import Entry, Packed, Program, program
-from tests.lowering import emulator
+from rumbo.native.lowering import Entry, Packed, Program
 
 _files = itertools.count()
 
@@ -22,13 +20,7 @@ def define(source, **namespace):
     return namespace["f"]
 
 
-@contextlib.contextmanager
-def emulated():
-    with (
-        mock.patch.object(program, "loader", mock.Mock(load=emulator.load_source)),
-        mock.patch.object(program, "run", lambda routine, *words: int(routine(*words))),
-    ):
-        yield
+emulated = contextlib.nullcontext
 
 
 def lower(*functions, samples):

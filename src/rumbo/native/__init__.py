@@ -1,1 +1,1 @@
-"""The compiled engine. Only `compiler` and `intrinsics` import Numba, and only on a cache miss."""
+"""The compiled engine: containers in raw memory, and the way from woven routines to machine code."""

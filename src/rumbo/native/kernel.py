@@ -8,10 +8,10 @@ from functools import partial
 from typing import Any
 
 from rumbo.core.bits import signed
+from rumbo.core.code import indent, low_level_lines
 from rumbo.core.errors import CompileError
 from rumbo.core.parts import BUILDING, Part
 from rumbo.core.weave.interpreted import define, failures
-from rumbo.core.weave.jumps import indent
 from rumbo.core.weave.shape import survey
 from rumbo.core.weave.statements import weave_method
 from rumbo.native import memory
@@ -88,11 +88,11 @@ def _build(method: Any, parts: list[Part]) -> Callable[..., Any]:
                 f"{type(parts[number]).__name__}.{name} is no number, column or part: {value!r}"
             )
         block.add(local, f"parts[{number}].{name}", value, returns=local in woven.assigned)
-    body = [*block.loads, "raised = 0", *woven.lines, *block.stores, "return raised"]
-    source = "\n".join([memory.ROUTINES, "def routine(block: int) -> int:", *indent(body)])
+    body = [*block.loads, "raised = 0", *woven.body, *block.stores, "return raised"]
+    source = "\n".join(["def routine(block: int) -> int:", *low_level_lines(body)])
     layout = struct.Struct(block.formats)
     namespace = {
-        "routine": _Routine(load(source, ["routine"])["routine"]),
+        "routine": _Routine(load([memory.ROUTINES, source], ["routine"])["routine"]),
         "pack": layout.pack,
         "unpack": layout.unpack,
         "signed": signed,

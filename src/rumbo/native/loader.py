@@ -1,9 +1,7 @@
-"""From low-level source to the addresses of its routines, through the cache on disk.
-
-A cache hit loads LLVM's linker alone, which takes a tenth of the time that importing Numba does.
-"""
+"""From low-level source to the addresses of its routines, through the cache on disk."""
 
 import hashlib
+import sys
 import threading
 from collections.abc import Sequence
 from contextvars import ContextVar
@@ -25,27 +23,29 @@ class NotCached(Exception):
     """The code would have to be compiled, and `may_compile` is off."""
 
 
-def load(source: str, exports: Sequence[str]) -> dict[str, int]:
+def load(sources: Sequence[str], exports: Sequence[str]) -> dict[str, int]:
     """The address of each exported routine, for `ctypes` or the `call` intrinsic."""
-    name = _name(source, exports)
+    name = _name(sources, exports)
     with _lock:
         if name not in _libraries:
-            _libraries[name] = _link(name, _object_code(name, source, exports), exports)
+            _libraries[name] = _link(name, _object_code(name, sources, exports), exports)
     return {export: _libraries[name][name + export] for export in exports}
 
 
-def _name(source: str, exports: Sequence[str]) -> str:
-    return "r" + hashlib.blake2b(repr((_toolchain(), source, *exports)).encode(), digest_size=16).hexdigest()
+def _name(sources: Sequence[str], exports: Sequence[str]) -> str:
+    return (
+        "r" + hashlib.blake2b(repr((_toolchain(), *sources, *exports)).encode(), digest_size=16).hexdigest()
+    )
 
 
-def _object_code(name: str, source: str, exports: Sequence[str]) -> bytes:
+def _object_code(name: str, sources: Sequence[str], exports: Sequence[str]) -> bytes:
     if (stored := recall(f"code/{name}")) is not None:
         return bytes(stored)
     if not may_compile.get():
         raise NotCached
-    from rumbo.native.compiler import compile_source
+    from rumbo.native.llvm.compiler import compile_source
 
-    code = compile_source(source, exports, prefix=name)
+    code = compile_source(sources, exports, prefix=name)
     remember(f"code/{name}", code)
     return code
 
@@ -61,12 +61,13 @@ def _link(name: str, code: bytes, exports: Sequence[str]) -> Any:
 def _linker() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    return llvm.create_lljit_compiler(use_jit_link=True, suppress_errors=True)
+    # llvmlite has no JITLink on Windows.
+    return llvm.create_lljit_compiler(use_jit_link=sys.platform != "win32", suppress_errors=True)
 
 
 @cache
 def _toolchain() -> str:
-    """All that object code depends on beside its source. Each Numba release has its own llvmlite."""
-    ours = [Path(__file__).with_name(name).read_bytes() for name in ("compiler.py", "intrinsics.py")]
+    """All that object code depends on beside its source."""
+    ours = [file.read_bytes() for file in sorted(Path(__file__).with_name("llvm").glob("*.py*"))]
     processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
     return hashlib.blake2b(repr((ours, processor, llvmlite.__version__)).encode()).hexdigest()

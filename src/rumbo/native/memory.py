@@ -19,9 +19,9 @@ _functions = (_WORD * 3)(
 )
 ALLOCATOR = ctypes.addressof(_functions)
 
-ROUTINES = '''
+ROUTINES = """
+@rare
 def reallocate(allocator: int, home: int, size: int, blank: bool) -> int:
-    """Rare."""
     if blank:
         call(load_i8(allocator, 2), load_i8(home, 0))
         store_i8(home, 0, 0)
@@ -31,7 +31,7 @@ def reallocate(allocator: int, home: int, size: int, blank: bool) -> int:
     if address != 0:
         store_i8(home, 0, address)
     return address
-'''
+"""
 
 
 @compiles_to("reallocate(allocator, {0}, {1}, {2})")

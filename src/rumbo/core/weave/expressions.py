@@ -10,8 +10,8 @@ from itertools import count
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
+from rumbo.core.code import If, Statement
 from rumbo.core.parts import Operation, Part
-from rumbo.core.weave.jumps import If, Statement
 from rumbo.core.weave.shape import is_constant
 from rumbo.core.weave.terms import Known, Pack, Scope, Term, literal
 
@@ -227,7 +227,7 @@ class Expressions:
             if ahead:
                 name = f"t_{next(self.serial)}"
                 needed = name if word == "and" else f"(not {name})"
-                self.out += [f"{name} = {self.source(left)}", If(needed, [*ahead, f"{name} = {right}"])]
+                self.out += [f"{name} = {self.source(left)}", If(needed, [*ahead, f"{name} = {right}"], [])]
                 left = name
             else:
                 left = f"({self.source(left)} {word} {right})"

@@ -6,8 +6,9 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
+from rumbo.core.code import indent
 from rumbo.core.parts import BUILDING
-from rumbo.core.weave.jumps import indent
+from rumbo.core.weave.jumps import python_lines
 from rumbo.core.weave.shape import survey
 from rumbo.core.weave.statements import Woven, weave_method
 
@@ -31,7 +32,7 @@ def _define(method: Any, woven: Woven) -> Callable[..., Any]:
         *(f"{name} = {place}" for name, place in places.items()),
         "result, raised = None, 0",
         "try:",
-        *indent(woven.lines),
+        *indent(python_lines(woven.body)),
         "finally:",
         *indent([f"{places[name]} = {name}" for name in woven.assigned]),
         *failures(woven),

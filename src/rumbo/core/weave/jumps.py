@@ -1,77 +1,19 @@
 """Inlined code needs to jump forward, and Python has no goto: turn jumps into else, break and continue."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 from itertools import count
 
+from rumbo.core.code import Block, If, Leave, Loop, Statement, Try, always_leaves, indent, leaving
 
-@dataclass
-class Leave:
-    """Go to the end of the block with this label."""
-
-    label: int
-
-
-@dataclass
-class Block:
-    label: int
-    body: list["Statement"]
-
-
-@dataclass
-class If:
-    test: str
-    body: list["Statement"]
-    orelse: list["Statement"] = field(default_factory=list)
-
-
-@dataclass
-class Loop:
-    header: str
-    body: list["Statement"]
-
-
-@dataclass
-class Try:
-    clauses: list[tuple[str, list["Statement"]]]
-
-
-Statement = str | Leave | Block | If | Loop | Try
-Labels = frozenset[int]
+Labels = frozenset[Hashable]
 _NONE: Labels = frozenset()
 _ROUND = -1  # the label of the end of the innermost loop's body
 
 
-def render(body: list[Statement]) -> list[str]:
+def python_lines(body: list[Statement]) -> list[str]:
     """The lines of Python that do what the statements do."""
     return _Renderer().lines(body, _NONE, _Exits(_NONE, _NONE, {}))
-
-
-def indent(lines: list[str]) -> list[str]:
-    return ["    " + line for line in lines or ["pass"]]
-
-
-def always_leaves(body: list[Statement]) -> bool:
-    last = body[-1] if body else None
-    if isinstance(last, If):
-        return always_leaves(last.body) and always_leaves(last.orelse)
-    return isinstance(last, Leave)
-
-
-def leaving(body: list[Statement]) -> Iterator[int]:
-    """The labels outside `body` to which it jumps."""
-    for statement in body:
-        match statement:
-            case Leave(label):
-                yield label
-            case Block(label, inner):
-                yield from (other for other in leaving(inner) if other != label)
-            case If(_, inner, orelse):
-                yield from leaving(inner + orelse)
-            case Loop(_, inner):
-                yield from leaving(inner)
-            case Try(clauses):
-                yield from leaving([line for _, inner in clauses for line in inner])
 
 
 @dataclass
@@ -80,7 +22,7 @@ class _Exits:
 
     continues: Labels
     breaks: Labels
-    flags: dict[int, str]
+    flags: dict[Hashable, str]
 
 
 class _NeedsLoop(Exception):
@@ -119,7 +61,7 @@ class _Renderer:
                         lines += [header, *indent(self.lines(inner, after, exits))]
         return lines
 
-    def leave(self, label: int, ends: Labels, exits: _Exits) -> list[str]:
+    def leave(self, label: Hashable, ends: Labels, exits: _Exits) -> list[str]:
         if label in ends:
             return []
         if label in exits.continues:
@@ -151,9 +93,9 @@ class _Renderer:
         return self.loop(once, frozenset([block.label]), after, exits)
 
     def loop(self, loop: Loop, own: Labels, after: Labels, exits: _Exits) -> list[str]:
-        beyond = sorted(set(leaving(loop.body)) - own - after)
+        beyond = [label for label in dict.fromkeys(leaving(loop.body)) if label not in own | after]
         flags = {label: f"leave_{next(self.serial)}" for label in beyond}
         inner = self.lines(loop.body, frozenset([_ROUND]), _Exits(_NONE, own | after - {_ROUND}, flags))
-        onward: list[Statement] = [If(flag, [Leave(label)]) for label, flag in flags.items()]
+        onward: list[Statement] = [If(flag, [Leave(label)], []) for label, flag in flags.items()]
         reset = [f"{flag} = False" for flag in flags.values()]
         return [*reset, loop.header, *indent(inner), *self.lines(onward, after, exits)]

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from types import MethodType
 from typing import Any
 
+from rumbo.core.code import Block, If, Leave, Loop, Statement, Try, always_leaves, leaving
 from rumbo.core.parts import Part
 from rumbo.core.weave.expressions import SYMBOLS, Expressions, is_woven, part_of
-from rumbo.core.weave.jumps import Block, If, Leave, Loop, Statement, Try, always_leaves, leaving, render
 from rumbo.core.weave.terms import Known, Pack, Scope, Term, assignments, definition
 
 
@@ -18,7 +18,7 @@ from rumbo.core.weave.terms import Known, Pack, Scope, Term, assignments, defini
 class Woven:
     """A routine's body. It reads `argument_0`… and the fields' locals, and sets `result` and `raised`."""
 
-    lines: list[str]
+    body: list[Statement]
     fields: dict[str, tuple[int, str]]  # local name: the part's number, the attribute
     assigned: list[str]  # the fields to write back
     failures: list[tuple[int, str]]  # `raised` counts from 1 in these methods, which make the exception
@@ -35,8 +35,8 @@ def weave_method(method: Any, parts: list[Part], compiled: bool) -> Woven:
 
     weaver.expand(method, arguments, {}, keep)
     del weaver.scope  # it refers back to the weaver, and would keep the parts' memory until a collection
-    lines = render([Block(weaver.end, weaver.out)])
-    return Woven(lines, weaver.fields, list(weaver.assigned), weaver.failures, weaver.objects)
+    body: list[Statement] = [Block(weaver.end, weaver.out)]
+    return Woven(body, weaver.fields, list(weaver.assigned), weaver.failures, weaver.objects)
 
 
 class _Weaver(Expressions):
@@ -299,7 +299,7 @@ class _Weaver(Expressions):
         header = f"while {self.source(test)}:"
         if ahead:
             header = "while True:"
-            ahead.append(If(f"(not {self.source(test)})", [Leave(ended)]))
+            ahead.append(If(f"(not {self.source(test)})", [Leave(ended)], []))
         loop = Block(ended, [Loop(header, [*ahead, self.round(node, after)])])
         self.out.append(Block(after, [loop, *self.body(node.orelse)]))
 

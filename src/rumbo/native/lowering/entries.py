@@ -86,7 +86,8 @@ class Round:
         names = [f"a{at}" for at in range(len(roles))]
         lines = [
             f"({', '.join(f'{each}: int' for each in ('w', *names))}) -> int:",
-            "proceed(w)",
+            f"if load_state(w, {FAULT}) != 0:",
+            "    return 0",
             "reset_arena(w)",
             f"result = {inner.name}({', '.join(('w', *names))})",
             f"if load_state(w, {FAULT}) != 0:",

@@ -55,7 +55,7 @@ class Program:
         lowering = self._lowering
         try:
             self._addresses = lowering.addresses = lowering.addresses or loader.load(
-                self.source, lowering.exports
+                [unit.runtime_source(), self.source], lowering.exports
             )
         except (SyntaxError, MemoryError):
             raise CompileError(

@@ -30,7 +30,7 @@ class Lowering:
         lowered = infer(entries, wide)
         self.unit = lowered.unit
         self.exports = [*lowered.exports, *dict.fromkeys(self.unit.indexers.values())]
-        self.source = self.unit.source(self.exports)
+        self.source = self.unit.source()
         self.addresses: dict[str, int] = {}
         self.sized: list[Layout] = []  # of the packed roles, as the first random walks left them
         self._findings = [

@@ -5,8 +5,9 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from typing import Any, NamedTuple, NoReturn
 
+from rumbo.core.code import Block, If, Leave, Loop
 from rumbo.native.lowering.emit import convert
-from rumbo.native.lowering.emit.code import Assign, Block, Code, Fail, If, Jump, Loop
+from rumbo.native.lowering.emit.code import Assign, Code, Fail
 from rumbo.native.lowering.emit.unit import Fault, Unit
 from rumbo.native.lowering.model.kinds import Kind, join, join_all
 from rumbo.native.lowering.model.sites import Site
@@ -56,7 +57,7 @@ class Builder:
 
     def let(self, expression: str) -> Word:
         """A variable with the value of an expression that has no effect."""
-        self.code.append(Assign(variable := self.name(), expression))
+        self.assign(variable := self.name(), expression)
         return variable
 
     def assign(self, variable: str, expression: str) -> None:
@@ -175,7 +176,7 @@ class Builder:
             with self.within(self.context, site.rewind()):
                 head = self._loop_head(entry, carried)
                 label, inner = Label(), Code(outer.depth + 1, outer.loops + 1)
-                self.code.append(Loop(label, inner))
+                self.code.append(Loop("while True:", [Block(label, inner)]))
                 self.code, self.variables = inner, dict(head)
                 with suppress(Unreachable):
                     body()
@@ -207,7 +208,7 @@ class Builder:
         if not all(same(value, arrival.value) for arrival in arrivals):
             value = self._meet(arrivals, [arrival.value for arrival in arrivals], "value")
         for arrival in arrivals:
-            arrival.code.append(Jump(label))
+            arrival.code.append(Leave(label))
         self.variables = merged
         return value
 
@@ -231,7 +232,7 @@ class Builder:
             words.append(choices[0] if len(set(choices)) == 1 else self.name())
             for arrival, choice in zip(arrivals, choices, strict=True):
                 if choice != words[-1]:
-                    arrival.code.append(Assign(words[-1], choice))
+                    arrival.code.append(f"{words[-1]} = {choice}")
         return Runtime(kind, words)
 
     def _loop_head(self, entry: Variables, carried: dict[Any, Kind | None]) -> Variables:
@@ -272,4 +273,4 @@ class Builder:
                 moves += [
                     (to, self.let(word)) for to, word in zip(old.words, new.words, strict=True) if to != word
                 ]
-        self.code += [*(Assign(*move) for move in moves), Jump(arrival.label)]
+        self.code += [*(f"{to} = {word}" for to, word in moves), Leave(arrival.label)]

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from rumbo.core.code import low_level_lines
 from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder, Unreachable
-from rumbo.native.lowering.emit.code import render
+from rumbo.native.lowering.emit.code import finished
 from rumbo.native.lowering.emit.unit import Fault
 from rumbo.native.lowering.model.kinds import NEVER, Kind
 from rumbo.native.lowering.model.sites import Site
@@ -19,7 +20,6 @@ class Routine(NamedTuple):
     name: str
     result: Kind
     refusals: Sequence[Fault] = ()
-    can_fail: bool = True
 
 
 def outline(b: Builder, key: Any, arguments: Sequence[Value], body: Body) -> Value:
@@ -56,19 +56,14 @@ def write_routine(
     del b.unit.refusals[before:]
     words = ["w", *(word for value in given if isinstance(value, Runtime) for word in value.words)]
     shape = f"tuple[{', '.join(['int'] * result.width)}]" if result.width > 1 else "int"
-    lines = [f"({', '.join(word + ': int' for word in words)}) -> {shape}:", *render(inner.body)]
-    if not lines[-1].startswith("    return"):
-        lines.append(f"    return {', '.join('0' * result.width) or 0}")
-    text = "\n".join(lines)
-    return Routine(
-        b.unit.define(text, name), result, refusals, "(w, " in text.replace("load_constant(w, ", "")
-    )
+    header = f"({', '.join(word + ': int' for word in words)}) -> {shape}:"
+    text = "\n".join([header, *low_level_lines(finished(inner.body))])
+    return Routine(b.unit.define(text, name), result, refusals)
 
 
 def invoke(b: Builder, routine: Routine, arguments: Sequence[Value]) -> Value:
     b.unit.refusals += routine.refusals
     words = ["w", *(word for value in arguments if isinstance(value, Runtime) for word in value.words)]
     results = b.do(f"{routine.name}({', '.join(words)})", routine.result.width)
-    if routine.can_fail:
-        b.do("proceed(w)")
+    b.do("proceed(w)")
     return convert.from_words(b, routine.result, results)

@@ -1,7 +1,5 @@
 """All that one round of lowering produces: routines, the data that they read, and the faults they report."""
 
-import re
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,8 +14,6 @@ from rumbo.native.lowering.model.values import Known
 FAULT, TOP, END, FRESH, DEPTH, NAMES, ARENA, RESULT, ROWS, BASE, KEEPS, ERA, FAULTED, SAVED = range(14)
 FIRST_SLOT = 16
 OUT_OF_MEMORY, MISFIT, TOO_WIDE = 1, 2, 3
-
-_CALLED = re.compile(r"\b(\w+)\(")
 
 
 class Fault(NamedTuple):
@@ -78,30 +74,22 @@ class Unit:
         self.routines[name] = f"def {name}{text}"
         return name
 
-    def source(self, exports: Iterable[str]) -> str:
-        """The exported routines and all that they call."""
-        available = _runtime() | self.routines
-        used = list(exports)
-        for name in used:
-            called = dict.fromkeys(_CALLED.findall(available[name]))
-            used += [other for other in called if other in available and other not in used]
-        return "\n\n".join(available[name] for name in used) + "\n"
+    def source(self) -> str:
+        return "\n\n".join(self.routines.values()) + "\n"
 
 
 @cache
-def _runtime() -> dict[str, str]:
-    """The routines in the `runtime` folder, with the constants that they import written out."""
+def runtime_source() -> str:
+    """The routines of the `runtime` folder, with the constants that they import."""
     from rumbo.native.lowering.model import kinds, memory
     from rumbo.native.lowering.packing import layout
 
-    constants = {"kinds": vars(kinds), "memory": vars(memory), "layout": vars(layout), "unit": globals()}
-    routines = {}
-    for path in sorted(Path(__file__).parent.with_name("runtime").glob("*.py")):
-        text = re.sub(
-            r"\b(kinds|memory|layout|unit)\.([A-Z_]+)\b",
-            lambda found: str(constants[found[1]][found[2]]),
-            path.read_text(encoding="utf-8"),
-        )
-        for routine in text.split("\n\n\ndef ")[1:]:
-            routines[routine.partition("(")[0]] = "def " + routine.rstrip()
-    return routines
+    modules = {"kinds": vars(kinds), "memory": vars(memory), "layout": vars(layout), "unit": globals()}
+    constants = [
+        f"{module}.{name} = {value}"
+        for module, names in modules.items()
+        for name, value in names.items()
+        if name.isupper() and type(value) is int and value.bit_length() < 64
+    ]
+    files = sorted(Path(__file__).parent.with_name("runtime").glob("*.py"))
+    return "\n".join([*constants, *(file.read_text(encoding="utf-8") for file in files)])

@@ -73,8 +73,8 @@ def new_table(w: int) -> int:
     return header
 
 
+@rare
 def move_to_more_room(w: int, header: int, used: int, needed: int) -> int:
-    """Rare."""
     address = allocate_for(w, header, 2 * needed + 8)
     proceed(w)
     copy_items(address, load_head(header, memory.ADDRESS), used)

@@ -7,11 +7,11 @@ from rumbo.native.lowering.emit import unit
 from rumbo.native.lowering.packing import layout
 
 
+@rare
 def note_misfit(w: int, field: int, value: int) -> int:
-    """Rare."""
     store_state(w, field + layout.LOWEST, min(load_state(w, field + layout.LOWEST), value))
     store_state(w, field + layout.HIGHEST, max(load_state(w, field + layout.HIGHEST), value))
-    store_state(w, unit.FAULT, unit.MISFIT)
+    note_fault(w, unit.MISFIT)
     return 0
 
 
