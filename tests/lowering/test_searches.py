@@ -17,7 +17,7 @@ from rumbo import (
     search,
     solutions,
 )
-from rumbo.native import compiler
+from rumbo.native.llvm import compiler
 from rumbo.native.lowering.syntax import statements
 
 WALLS = {(1, 1), (1, 2), (3, 0), (3, 1), (2, 3)}

@@ -20,9 +20,9 @@ def compile_source(sources: Sequence[str], exports: Sequence[str], prefix: str) 
     with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
-        with llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3)) as builder:
-            with builder.getModulePassManager() as passes:
-                passes.run(module, builder)
+        builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
+        with builder, builder.getModulePassManager() as passes:
+            passes.run(module, builder)
         return bytes(machine.emit_object(module))
 
 
