@@ -72,7 +72,6 @@ def test_a_refusal_names_the_line(statement, words):
         ("return next(iter(range(x)))", 2**70, "more than 64 bits"),
         ("return x.lower()", "É", "ASCII only"),
         ("return x | 1 << x + 200", 0, "use a frozenset of cell numbers"),
-        ("return ARRAY[ARRAY > x][0]", -1, "indexed by a mask"),
         ("return np.array([x, (x, x)][1:]).sum()", 0, "rows of numbers only"),
     ],
 )

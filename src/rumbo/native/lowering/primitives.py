@@ -6,10 +6,9 @@ from typing import Any
 from rumbo.native.lowering.emit import convert, routines
 from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.model import kinds, memory
-from rumbo.native.lowering.model.captured import numpy_scalar
 from rumbo.native.lowering.model.kinds import Container, Record
 from rumbo.native.lowering.model.values import Bundle, Known, Runtime, Value, boolean, integer, real
-from rumbo.native.lowering.operations import arithmetic, containers, hashing, operators
+from rumbo.native.lowering.operations import arithmetic, containers, hashing, numpy_numbers, operators
 from rumbo.native.lowering.prelude import tables
 from rumbo.native.lowering.registry import Primitive
 from rumbo.native.lowering.syntax import calls, frames, statements
@@ -47,24 +46,6 @@ def finish_like(b: Builder, made: Runtime, model: Value) -> Value:
 @Primitive
 def recast(b: Builder, value: Value, cls: Known) -> Value:
     return containers.recast(b, convert.in_words(b, value), cls.value)
-
-
-@Primitive
-def as_array(b: Builder, numbers: Value, cls: Known, truth: Known) -> Value:
-    """A list as an array of this class, in the same memory if its items are of one kind."""
-    address, length, cell = containers.span(b, numbers)
-    if not all(map(kinds.is_real, kinds.members(item := cell.item))):
-        b.refuse("this use of NumPy, which is compiled for rows of numbers only; loop over the items")
-    if isinstance(item, kinds.Union) and kinds.FLOAT not in item.members:
-        b.refuse("an array of integers of several classes; convert them with int()")
-    if item is kinds.WIDE or isinstance(item, kinds.Union):
-        alike = calls.call_ours(b, map, b.captured.literal(as_int if item is kinds.WIDE else float), numbers)
-        return as_array.write(b, containers.collect(b, alike, list), cls, truth)
-    if item in (kinds.BOOL, kinds.INT_OR_BOOL):
-        item = numpy_scalar(truth.value) if item == kinds.BOOL else kinds.INT
-    return Runtime(
-        kinds.Array(cls.value, "i8" if kinds.is_integer(item) else "f8", item, 1), [address, length]
-    )
 
 
 @Primitive
@@ -139,11 +120,19 @@ def locate(b: Builder, table: Value, key: Value) -> Value:
         return b.captured.literal(-1)
     cell.widen(Record(tuple, [probe, kinds.NEVER]) if kind.cls is dict else probe)
     wanted = cell.item.fields[0] if kind.cls is dict else cell.item  # type: ignore[attr-defined]
+    if any(_mixes_precisions(part) for part in kinds.parts(wanted)):
+        b.refuse(f"a float32 among other numbers in a set or as a key; {numpy_numbers.CONVERT}")
     indexer = routines.routine_for(
         b, "index", [kind], lambda inner, one: calls.call_ours(inner, tables.index_rest, one)
     )
     b.unit.indexers[kind] = indexer.name
     return calls.call_ours(b, tables.find, Runtime(kind, whole.words), convert.coerce(b, key, wanted))
+
+
+def _mixes_precisions(kind: kinds.Kind) -> bool:
+    """A float32 can be equal to a number that has another hash."""
+    numbers = [member for member in kinds.members(kind) if kinds.is_number(member)]
+    return len(numbers) > 1 and any(isinstance(each, kinds.Real) and each.is_single for each in numbers)
 
 
 @Primitive
@@ -207,7 +196,11 @@ def _source(b: Builder, template: Known, values: tuple[Value, ...]) -> str:
         kind = convert.kind_of(b, value)
         if kind is kinds.WIDE:
             return arithmetic.as_int(b, value)
-        return arithmetic.as_float(b, value) if kind is kinds.FLOAT else convert.in_words(b, value).word
+        return (
+            arithmetic.as_float(b, value)
+            if kinds.is_real(kind) and not kinds.is_integer(kind)
+            else convert.in_words(b, value).word
+        )
 
     return str(template.value.format(*map(source, values)))
 
@@ -244,6 +237,22 @@ def as_int(b: Builder, value: Value) -> Value:
 
 
 @Primitive
+def as_index(b: Builder, value: Value) -> Value:
+    return integer(arithmetic.as_index(b, value))
+
+
+@Primitive
+def cast(b: Builder, number: Value, function: Known, *operands: Value) -> Value:
+    """The number in the class of `function(*operands)`, which is tried on examples to find it."""
+    return numpy_numbers.cast(b, number, numpy_numbers.result_kind(b, function.value, *operands))
+
+
+@Primitive
+def read_sign_of_zero(b: Builder) -> None:
+    b.captured.read_sign_of_zero()
+
+
+@Primitive
 def words_of(b: Builder, number: Value) -> Value:
     """Those of an integer, lowest first."""
     return Bundle([integer(word) for word in convert.in_words(b, number).words])
@@ -259,7 +268,9 @@ def make_complex(b: Builder, real_part: Value, imaginary_part: Value) -> Value:
 @Primitive
 def make_range(b: Builder, start: Value, stop: Value, step: Value) -> Value:
     parts = [
-        each if isinstance(each, Known) else integer(arithmetic.as_int(b, each))
+        each
+        if convert.class_of(each) is int and isinstance(each, Known)
+        else integer(arithmetic.as_index(b, each))
         for each in (start, stop, step)
     ]
     return Bundle(parts, range, ("start", "stop", "step"))
@@ -322,5 +333,6 @@ is_real = _question(lambda b, value: kinds.is_real(convert.kind_of(b, value)))
 is_exact = _question(lambda b, value: kinds.is_exact(convert.kind_of(b, value)))
 are_integers = _question(lambda b, value: convert.kind_of(b, value) is kinds.INT)
 holds_iterators = _question(lambda b, value: containers.span(b, value).cell.item.cls is kinds.Iterator)
-holds_integers = _question(lambda b, array: kinds.is_integer(array.kind.item))  # type: ignore[attr-defined]
+may_be_numpy = _question(lambda b, value: any(map(kinds.has_numpy, kinds.members(convert.kind_of(b, value)))))
+is_numpy = _question(lambda b, value: all(cls.__module__ == "numpy" for cls in convert.classes_of(value)))
 has_fields = _question(lambda b, value: bool(convert.fields(b, value)))

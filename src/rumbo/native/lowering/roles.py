@@ -29,7 +29,7 @@ class Packed:
     @property
     def needs_key(self) -> bool:
         """Whether equal values, such as 1 and 1.0, may differ in their words. A key would not."""
-        return any(
+        return self.layout.has_signed_zeros or any(
             has_own_identity(part)
             or part is kinds.UNSPELT
             or (isinstance(part, kinds.Union) and kinds.is_ambiguous(part))

@@ -21,6 +21,10 @@ def class_of(value: Value) -> Any:
     return kinds.Iterator if isinstance(value, Stream) else getattr(value, "cls", type(class_of))
 
 
+def classes_of(value: Value) -> tuple[Any, ...]:
+    return value.kind.classes if isinstance(value, Runtime) else (class_of(value),)
+
+
 def describe(value: Value) -> str:
     cls = class_of(value)
     return "None" if cls is type(None) else str(cls.__name__)
@@ -73,7 +77,7 @@ def fields(b: "Builder", value: Value) -> list[Value] | None:
         whole = value.value
         names = field_names(class_of(value))
         if not (names or isinstance(whole, tuple)):
-            if not isinstance(kind := _kind_if_any(b, value), Record):
+            if not isinstance(kind := kind_if_any(b, value), Record):
                 return None
             names = kind.names
         found = b.captured.fields_of(whole, names)
@@ -86,7 +90,7 @@ def fields(b: "Builder", value: Value) -> list[Value] | None:
     return None
 
 
-def _kind_if_any(b: "Builder", value: Value) -> Kind | None:
+def kind_if_any(b: "Builder", value: Value) -> Kind | None:
     try:
         return kind_of(b, value)
     except Unrepresentable:

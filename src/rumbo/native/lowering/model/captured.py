@@ -14,6 +14,7 @@ from types import MappingProxyType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
 from rumbo.native.lowering.model import kinds
+from rumbo.native.lowering.model.classes import numpy_scalar
 from rumbo.native.lowering.model.kinds import Array, Container, Kind, Record, Unrepresentable, cell_at
 from rumbo.native.lowering.model.sites import Site
 from rumbo.native.lowering.model.values import Known
@@ -32,6 +33,7 @@ class Guesses:
     def __init__(self, wide: Iterable[str] = ()) -> None:
         self.wide = set(wide)  # the operators that give more than 64 bits
         self.spells = False  # whether formatted text is really made
+        self.signed_zeros = False  # whether the functions can tell -0.0 from 0.0
         self.by_value: set[type] = set()  # classes whose objects are records, not numbered members
         self.boxed: set[tuple[type, str]] = set()  # attributes that are assigned to
 
@@ -228,6 +230,12 @@ class Captured:
         if cls in self.members:
             raise StartOver
 
+    def read_sign_of_zero(self) -> None:
+        """The functions can tell -0.0 from 0.0, so states must keep the sign."""
+        if not self.guesses.signed_zeros:
+            self.guesses.signed_zeros = True
+            self._site.rounds.stale = True
+
     def box(self, cls: type, name: str) -> NoReturn:
         self.guesses.boxed.add((cls, name))
         raise StartOver
@@ -281,9 +289,15 @@ def is_buffer(value: Any) -> bool:
 
 def array_kind(value: Any) -> Array:
     if hasattr(value, "dtype"):
+        numpy = sys.modules["numpy"]
+        if type(value) not in (numpy.ndarray, numpy.memmap):
+            raise Unrepresentable(f"a {type(value).__name__}; make it a plain array with numpy.asarray")
+        if not value.ndim:
+            raise Unrepresentable("an array without dimensions; take its number out with .item()")
         letter, size = value.dtype.kind, value.dtype.itemsize
         if letter == "U" and size == 4:
-            return Array(sys.modules["numpy"].ndarray, "u4", kinds.CHAR, value.ndim)
+            item = kinds.NAME if (value == "").any() else kinds.CHAR
+            return Array(sys.modules["numpy"].ndarray, "u4", item, value.ndim)
         item = numpy_scalar(value.dtype.type)
         code = f"{'u' if letter == 'b' else 'i' if size == 8 and letter == 'u' else letter}{size}"
         if letter == "u" and size == 8 and value.size and value.max() >= 2**63:
@@ -299,20 +313,3 @@ def array_kind(value: Any) -> Array:
         raise Unrepresentable(f"a buffer of format {view.format!r}; use a NumPy array of integers or floats")
     code = f"{letter}{view.itemsize}".replace("u8", "i8")
     return Array(memoryview, code, kinds.FLOAT if letter == "f" else kinds.INT, 1)
-
-
-@cache
-def numpy_scalar(cls: Any) -> Kind:
-    numpy = sys.modules["numpy"]
-    described = numpy.dtype(cls)
-    if described.kind == "b":
-        return kinds.Narrow(cls, 0, 1)
-    if described == numpy.int64:
-        return kinds.INT
-    if described.kind in "iu":
-        return kinds.Narrow(cls, int(numpy.iinfo(cls).min), min(int(numpy.iinfo(cls).max), 2**63 - 1))
-    if described == numpy.float64:
-        return kinds.FLOAT
-    if described == numpy.float32:
-        return kinds.Scalar("float32", cls)
-    raise Unrepresentable(f"NumPy's {cls.__name__}; use integers, floats, or a list made by .tolist()")

@@ -1,5 +1,6 @@
 """The types of compiled values. A value is `width` 64-bit words, and `join` gives the kind that holds two."""
 
+import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -35,6 +36,11 @@ class Kind:
     width: int
     identity: Any
 
+    @property
+    def classes(self) -> tuple[Any, ...]:
+        """Every class that a value may really have. Where there are several, its words do not say which."""
+        return (self.cls,)
+
     def __eq__(self, other: object) -> bool:
         return self is other or (type(self) is type(other) and self.identity == other.identity)
 
@@ -50,12 +56,37 @@ class Scalar(Kind):
         self.identity, self.cls, self.width = name, cls, width
 
 
-class Narrow(Scalar):
-    """A NumPy integer whose arithmetic would wrap outside `low..high`."""
+class Real(Scalar):
+    """A bool, an integer or a float in one word, Python's or NumPy's. Get one from `real_of`.
 
-    def __init__(self, cls: Any, low: int, high: int):
-        super().__init__(cls.__name__, cls)
-        self.low, self.high = low, high
+    With several classes, only what means the same for all of them is compiled. NumPy's integers would wrap
+    round outside `low..high`.
+    """
+
+    def __init__(self, classes: frozenset[Any]):
+        self._classes = tuple(sorted(classes, key=lambda cls: (cls.__module__, cls.__name__)))
+        self.low, self.high = -(2**63), 2**63 - 1
+        names = {cls.__name__ for cls in classes}
+        self.is_truth, self.is_single = names == {"bool"}, names == {"float32"}
+        self.is_float = names <= {"float", "float32", "float64"}
+        for cls in classes:
+            if cls.__module__ == "numpy" and issubclass(cls, sys.modules["numpy"].integer):
+                bounds = sys.modules["numpy"].iinfo(cls)
+                self.low, self.high = max(self.low, int(bounds.min)), min(self.high, int(bounds.max))
+        shared = float if self.is_float else bool if self.is_truth else int
+        name = " or ".join(f"{cls.__module__}.{cls.__name__}" for cls in self._classes)
+        super().__init__(name, self._classes[0] if len(classes) == 1 else shared)
+
+    @property
+    def classes(self) -> tuple[Any, ...]:
+        return self._classes
+
+
+_real = cache(Real)
+
+
+def real_of(*classes: Any) -> Real:
+    return _real(frozenset(classes))
 
 
 class Static(Kind):
@@ -123,8 +154,7 @@ class Unbound:
 
 
 NEVER = Scalar("never", object, 0)  # no value has been seen to get here
-BOOL, INT, FLOAT = Scalar("bool", bool), Scalar("int", int), Scalar("float", float)
-INT_OR_BOOL = Scalar("int or bool", int)
+BOOL, INT, FLOAT = real_of(bool), real_of(int), real_of(float)
 WIDE = Scalar("wide", int, 3)  # lowest word first
 COMPLEX = Scalar("complex", complex, 2)
 CHAR = Scalar("char", str)  # a code point
@@ -195,7 +225,8 @@ class Cell:
 
 TEXT = Container(str, Cell(Site(Rounds()), CHAR))
 _STRINGS = (CHAR, NAME, TEXT, UNSPELT)  # each can stand for those before it
-_INTEGERS = (BOOL, INT, INT_OR_BOOL)
+# Numbers of the classes in one of these groups so seldom behave differently that they share a word.
+_ALIKE = ({"bool", "int", "int64"}, {"float", "float64"})
 
 
 def cell_at(site: Site) -> Cell:
@@ -232,8 +263,10 @@ def join_all(kinds: Iterable[Kind], site: Site) -> Kind:
 
 def blends(a: Kind, b: Kind) -> bool:
     """Whether one kind that is not a union can hold both."""
-    if a == b or (a in _INTEGERS and b in _INTEGERS) or a.cls is b.cls is str or a.cls is b.cls is tuple:
+    if a == b or a.cls is b.cls is str or a.cls is b.cls is tuple:
         return True
+    if isinstance(a, Real) and isinstance(b, Real):
+        return any(group >= {cls.__name__ for cls in a.classes + b.classes} for group in _ALIKE)
     if WIDE in (a, b):
         return INT in (a, b)
     if isinstance(a, Record) and isinstance(b, Record):
@@ -251,8 +284,8 @@ def _blend(a: Kind, b: Kind, site: Site) -> Kind:
         return a
     if WIDE in (a, b):
         return WIDE
-    if a in _INTEGERS:
-        return INT_OR_BOOL
+    if isinstance(a, Real):
+        return real_of(*a.classes, *b.classes)
     if a.cls is str:
         return max(a, b, key=_STRINGS.index)
     if isinstance(a, Record) and isinstance(b, Record) and len(a.fields) == len(b.fields):
@@ -284,11 +317,20 @@ def _nesting(kind: Kind) -> int:
 
 
 def is_integer(kind: Kind) -> bool:
-    return kind in _INTEGERS or kind is WIDE or isinstance(kind, Narrow)
+    return kind is WIDE or (isinstance(kind, Real) and not kind.is_float)
 
 
 def is_real(kind: Kind) -> bool:
-    return is_integer(kind) or (isinstance(kind, Scalar) and kind.identity in ("float", "float32"))
+    return kind is WIDE or isinstance(kind, Real)
+
+
+def is_truth(kind: Kind | None) -> bool:
+    return isinstance(kind, Real) and kind.is_truth
+
+
+def has_numpy(kind: Kind) -> bool:
+    """Whether a value may be one of NumPy's numbers."""
+    return isinstance(kind, Real) and any(cls.__module__ == "numpy" for cls in kind.classes)
 
 
 def is_number(kind: Kind) -> bool:
@@ -312,7 +354,7 @@ def is_ambiguous(kind: Union) -> bool:
 
 def may_equal(a: Kind, b: Kind) -> bool:
     """Whether values of two members of a union can be equal, as 1 and 1.0 are."""
-    if a is b or all(is_number(kind) or issubclass(kind.cls, int) for kind in (a, b)):
+    if a is b or all(is_number(kind) or issubclass(kind.cls, int | float) for kind in (a, b)):
         return True
     if isinstance(a, Record) and isinstance(b, Record) and len(a.fields) != len(b.fields):
         return False

@@ -219,10 +219,10 @@ def _tag_of(value: Any, kind: Union) -> int:
         if isinstance(member, Record) and isinstance(value, tuple):
             fits = issubclass(member.cls, tuple) and len(value) == len(member.fields)
             return fits and (not exactly or type(value) is member.cls)
-        if member.cls is int and kinds.WIDE in kind.members and isinstance(value, int):
-            return (member is kinds.WIDE) == (type(value) is not bool)
+        if type(value) is int and kinds.WIDE in kind.members:
+            return member is kinds.WIDE
         if exactly:
-            return type(value) is member.cls
+            return type(value) in member.classes
         return isinstance(value, member.cls) or (
             member in (kinds.INT, kinds.WIDE) and hasattr(value, "__index__")
         )

@@ -1,23 +1,22 @@
 """Arithmetic with Python's meaning. An integer never wraps: one that would outgrow its words is a fault."""
 
-import sys
+from collections.abc import Callable
 
 from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.model import kinds
-from rumbo.native.lowering.model.captured import SHIFTS, numpy_scalar
-from rumbo.native.lowering.model.kinds import BOOL, COMPLEX, FLOAT, INT, INT_OR_BOOL, WIDE, Kind, Narrow
+from rumbo.native.lowering.model.captured import SHIFTS
+from rumbo.native.lowering.model.kinds import BOOL, COMPLEX, FLOAT, INT, WIDE, Kind
 from rumbo.native.lowering.model.values import (
     Known,
     Runtime,
     Value,
     Word,
     float_in,
-    integer,
     is_literal,
     real,
 )
-from rumbo.native.lowering.operations import operators, wide
+from rumbo.native.lowering.operations import numpy_numbers, operators, wide
 from rumbo.native.lowering.prelude import complexes
 from rumbo.native.lowering.syntax import calls
 
@@ -26,13 +25,20 @@ NEGATIVE_POWER = "an integer to a negative power is a float; write the base as a
 EXACT_IN_FLOAT = 2**53
 # A constant divisor or shift is several times faster, and worth compiling again for.
 COMPILED_IN = ("floordiv", "mod", "pow", "lshift", "rshift")
-_PLAIN = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%"}
+SIGNS = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%"}
 BITWISE = {"and": "&", "or": "|", "xor": "^"}
 _GROWING = {"add": "sums", "sub": "sums", "mul": "products", "lshift": SHIFTS, "pow": SHIFTS}
 
 
+def as_index(b: Builder, value: Value) -> Word:
+    """The word of a value that Python would take as an index, which NumPy's bool is not."""
+    for kind in kinds.members(convert.kind_of(b, value)):
+        if any(cls.__module__ == "numpy" and cls.__name__ == "bool" for cls in kind.classes):
+            b.refuse("NumPy's bool where an integer is needed; convert it with int()")
+    return as_int(b, value)
+
+
 def as_int(b: Builder, value: Value) -> Word:
-    """The word of a value that Python would take as an index."""
 
     def act(one: Value) -> Value:
         number = convert.in_words(b, operators.underlying(b, one))
@@ -62,6 +68,8 @@ def as_float(b: Builder, value: Value) -> str:
 
 def binary(b: Builder, name: str, left: Value, right: Value) -> Value:
     first, second = convert.kind_of(b, left), convert.kind_of(b, right)
+    if kinds.has_numpy(first) or kinds.has_numpy(second):
+        return numpy_numbers.binary(b, name, left, right)
     if COMPLEX in (first, second):
         if name not in complexes.OPERATORS:
             b.refuse("this operation on a complex number")
@@ -69,26 +77,30 @@ def binary(b: Builder, name: str, left: Value, right: Value) -> Value:
     negative_power = name == "pow" and isinstance(right, Known) and right.value < 0
     if not (kinds.is_integer(first) and kinds.is_integer(second)) or negative_power:
         return _on_floats(b, name, left, right)
+    if name == "truediv":
+        require_exact_floats(b, left, right)
+        return _on_floats(b, name, left, right)
     if WIDE in (first, second) or _family(b, name) in b.captured.guesses.wide:
-        if name != "truediv" and not any(isinstance(kind, Narrow) for kind in (first, second)):
-            return wide.binary(b, name, left, right)
-        left, right = (integer(as_int(b, each)) for each in (left, right))
-        first, second = (INT if kind is WIDE else kind for kind in (first, second))
+        return wide.binary(b, name, left, right)
     x = convert.in_words(b, left).word
     fixed = isinstance(right, Known) and name in COMPILED_IN
     y = str(int(right.value)) if fixed else convert.in_words(b, right).word  # type: ignore[attr-defined]
-    if name == "truediv":
-        for word in (x, y):
-            if not is_literal(word) or abs(int(word)) > EXACT_IN_FLOAT:
-                within = f"below(wrapping_add({word}, {EXACT_IN_FLOAT}), {2 * EXACT_IN_FLOAT + 1})"
-                b.require(within, None, "`/` on an integer above 2**53 would be rounded twice; use `//`")
-        return _on_floats(b, name, left, right)
-    kind = _integer_kind(name, first, second)
-    result = _on_integers(b, name, x, y)
-    if isinstance(kind, Narrow):
-        for word in (x, y, result):
-            _require_within(b, word, kind)
-    return Runtime(kind, [result])
+    return Runtime(_integer_kind(name, first, second), [on_words(b, name, x, y, lambda: _overflow(b, name))])
+
+
+def fits_float(word: Word) -> str:
+    return f"below(wrapping_add({word}, {EXACT_IN_FLOAT}), {2 * EXACT_IN_FLOAT + 1})"
+
+
+def require_exact_floats(b: Builder, left: Value, right: Value) -> None:
+    """Python divides two integers exactly, and rounds once. Floats only do the same if they hold both."""
+    if not all(kinds.is_integer(convert.kind_of(b, operand)) for operand in (left, right)):
+        return
+    for word in (as_int(b, left), as_int(b, right)):
+        if not is_literal(word) or abs(int(word)) > EXACT_IN_FLOAT:
+            b.require(
+                fits_float(word), None, "`/` on an integer above 2**53 would be rounded twice; use `//`"
+            )
 
 
 def _family(b: Builder, name: str) -> str | None:
@@ -105,37 +117,29 @@ def _overflow(b: Builder, name: str) -> int:
 
 
 def _integer_kind(name: str, first: Kind, second: Kind) -> Kind:
-    narrow = [kind for kind in (first, second) if isinstance(kind, Narrow)]
-    if narrow:
-        examples = [kind.cls(0) for kind in (first, second)]
-        return numpy_scalar(sys.modules["numpy"].result_type(*examples).type)
     if name in BITWISE and INT not in (first, second):
-        return BOOL if first is second is BOOL else INT_OR_BOOL
+        return BOOL if first is second is BOOL else kinds.real_of(int, bool)
     return INT
 
 
-def _require_within(b: Builder, word: Word, kind: Narrow) -> None:
-    reason = f"NumPy's {kind.cls.__name__} would wrap round here; convert it with int() first"
-    b.require(f"({word} >= {kind.low}) & ({word} <= {kind.high})", None, reason)
-
-
-def _on_integers(b: Builder, name: str, x: Word, y: Word) -> Word:
+def on_words(b: Builder, name: str, x: Word, y: Word, overflow: Callable[[], int]) -> Word:
+    """`overflow` gives the fault for a result that does not fit a word."""
     constant = int(y) if is_literal(y) else None
     if name in BITWISE:
         return b.let(f"{x} {BITWISE[name]} {y}")
     if name in ("add", "sub", "mul") or (name == "pow" and constant == 2):
         verb, y = ("mul", x) if name == "pow" else (name, y)
-        return b.do(f"checked_{verb}(w, {x}, {y}, {_overflow(b, name)})", 1)[0]
+        return b.do(f"checked_{verb}(w, {x}, {y}, {overflow()})", 1)[0]
     if name in ("floordiv", "mod"):
         if constant and constant > 0 and constant.bit_count() == 1:
             return b.let(f"{x} & {constant - 1}" if name == "mod" else f"{x} >> {constant.bit_length() - 1}")
         if constant is None or constant <= 0:
             b.require(f"{y} != 0", ZeroDivisionError)
             b.require(f"({y} != -1) | ({x} != {-(2**63)})", None, OUTGROWN)
-        return b.let(f"{x} {_PLAIN[name]} {y}")
+        return b.let(f"{x} {SIGNS[name]} {y}")
     if name == "pow":
         b.require(f"{y} >= 0", None, NEGATIVE_POWER)
-        return b.run("power", x, y, _overflow(b, name))[0]
+        return b.run("power", x, y, overflow())[0]
     if name == "matmul":
         b.throw(TypeError)
     if constant is None or constant < 0:
@@ -144,20 +148,16 @@ def _on_integers(b: Builder, name: str, x: Word, y: Word) -> Word:
     if name == "rshift":
         return b.let(f"{x} >> {count}")
     shifted = b.let(f"{x} << {count}")
-    b.do(f"require(w, ({shifted} >> {count} == {x}) & (({y} < 64) | ({x} == 0)), {_overflow(b, name)})")
+    b.do(f"require(w, ({shifted} >> {count} == {x}) & (({y} < 64) | ({x} == 0)), {overflow()})")
     return shifted
 
 
 def _on_floats(b: Builder, name: str, left: Value, right: Value) -> Value:
-    if name not in _PLAIN and name != "pow":
+    if name not in SIGNS and name != "pow":
         b.refuse("a bitwise operator on a float")
-    kind = _float_kind(convert.kind_of(b, left), convert.kind_of(b, right))
-    if name == "pow" and isinstance(right, Known):
-        # LLVM would turn a constant power into a root or a product, which may differ in the last bit.
-        right = b.captured.derive((right, "hidden"), lambda: right.value)  # type: ignore[attr-defined]
+    if name == "pow":
+        right = hidden(b, right)
     x, y = as_float(b, left), as_float(b, right)
-    if kind is not FLOAT:
-        x, y = b.let(f"round_to_f4({x})"), b.let(f"round_to_f4({y})")
     if name == "pow":
         b.require(f"({x} != 0.0) | ({y} >= 0.0)", ZeroDivisionError)
         result = b.let(f"math.pow({x}, {y})")
@@ -168,27 +168,26 @@ def _on_floats(b: Builder, name: str, left: Value, right: Value) -> Value:
     else:
         if name in ("truediv", "floordiv", "mod") and not (isinstance(right, Known) and right.value):
             b.require(f"{y} != 0.0", ZeroDivisionError)
-        result = b.let(f"{x} {_PLAIN[name]} {y}")
-    return real(result if kind is FLOAT else b.let(f"round_to_f4({result})"), kind)
+        result = b.let(f"{x} {SIGNS[name]} {y}")
+    return real(result)
 
 
-def _float_kind(first: Kind, second: Kind) -> Kind:
-    if "float32" not in (first.identity, second.identity):
-        return FLOAT
-    return numpy_scalar(sys.modules["numpy"].result_type(first.cls(0), second.cls(0)).type)
+def hidden(b: Builder, exponent: Value) -> Value:
+    """LLVM would turn a constant power into a root or a product, which may differ in the last bit."""
+    if isinstance(exponent, Known):
+        return b.captured.derive((exponent, "hidden"), lambda: exponent.value)
+    return exponent
 
 
 def unary(b: Builder, name: str, value: Value) -> Value:
     number = convert.in_words(b, value)
     kind = number.kind
+    if kinds.has_numpy(kind):
+        return numpy_numbers.unary(b, name, number)
     if name == "pos":
-        return Runtime(INT, number.words) if kind in (BOOL, INT_OR_BOOL) else number
+        return Runtime(INT, number.words) if bool in kind.classes else number
     if not kinds.is_integer(kind):
         if name == "invert":
             b.refuse("`~` before a float")
         return Runtime(kind, [b.let(f"{word} ^ {-(2**63)}") for word in number.words])
-    if not isinstance(kind, Narrow):
-        return binary(b, "sub", b.captured.literal(0 if name == "neg" else -1), number)
-    result = _on_integers(b, "sub", "0" if name == "neg" else "-1", number.word)
-    _require_within(b, result, kind)
-    return Runtime(kind, [result])
+    return binary(b, "sub", b.captured.literal(0 if name == "neg" else -1), number)

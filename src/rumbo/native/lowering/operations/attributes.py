@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import operator
 from types import FunctionType, MethodDescriptorType, ModuleType, WrapperDescriptorType
 from typing import Any
 
@@ -10,11 +11,12 @@ from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.model import kinds
 from rumbo.native.lowering.model.kinds import COMPLEX, FLOAT, Array, Member, Record
 from rumbo.native.lowering.model.values import Bundle, Draft, Known, Method, Runtime, Value, integer
-from rumbo.native.lowering.operations import containers, folding, objects, operators
+from rumbo.native.lowering.operations import containers, folding, numpy_numbers, objects, operators
 from rumbo.native.lowering.registry import REPLACEMENTS
 from rumbo.native.lowering.syntax import calls
 
 _ABSENT = object()
+_PARTS = {name: operator.attrgetter(name) for name in ("real", "imag")}
 _METHODS = (FunctionType, MethodDescriptorType, WrapperDescriptorType, type(functools.cache(len)))
 
 
@@ -23,44 +25,29 @@ class Super(Value):
         self.below, self.receiver = below, receiver
 
 
-def _class_attribute(cls: type, name: str) -> Any:
+def class_attribute(cls: type, name: str) -> Any:
     return next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), _ABSENT)
 
 
 def own_method(cls: type, name: str) -> bool:
     """Whether the user wrote this method of the class."""
-    found = _class_attribute(cls, name)
+    found = class_attribute(cls, name)
     return not calls.is_foreign(found.__func__ if isinstance(found, staticmethod) else found)
 
 
 def has_replacement(cls: type, name: str) -> bool:
-    return _class_attribute(cls, name) in REPLACEMENTS
+    return class_attribute(cls, name) in REPLACEMENTS
 
 
 def call_method(b: Builder, receiver: Value, name: str, *arguments: Value) -> Value:
     return calls.call(b, get_attribute(b, receiver, name), *arguments)
 
 
-def try_operator(b: Builder, name: str, reflected: str, left: Value, right: Value) -> Value | None:
-    """What an operand's own special method gives, if there is one that does not decline."""
-    for first, second, method in ((left, right, f"__{name}__"), (right, left, f"__{reflected}__")):
-        if own_method(convert.class_of(first), method):
-            result = call_method(b, first, method, second)
-            if any(
-                member.cls is type(NotImplemented)
-                for member in kinds.members(getattr(result, "kind", kinds.NEVER))
-            ):
-                b.refuse(f"a `{method}` that gives NotImplemented for some values of a class; return False")
-            if getattr(result, "value", None) is not NotImplemented:
-                return result
-    return None
-
-
 def get_attribute(b: Builder, value: Value, name: str) -> Value:
     if isinstance(value, Super):
         return convert.apply(b, lambda one: _inherited(b, value.below, one, name), value.receiver)
     if isinstance(value, Runtime) and isinstance(value.kind, kinds.Union):
-        found = [_class_attribute(member.cls, name) for member in value.kind.members]
+        found = [class_attribute(member.cls, name) for member in value.kind.members]
         if any(isinstance(each, _METHODS) for each in found):
             return Method(Method(b.captured.literal(objects.dispatch), b.captured.literal(name)), value)
     return convert.apply(b, lambda one: _attribute(b, one, name), value)
@@ -81,15 +68,16 @@ def _inherited(b: Builder, below: type, receiver: Value, name: str) -> Value:
 
 def _attribute(b: Builder, value: Value, name: str) -> Value:
     cls = convert.class_of(value)
-    found = _class_attribute(cls, name)
+    found = class_attribute(cls, name)
     if name in ("_replace", "_asdict") and issubclass(cls, tuple):
         return Method(
             b.captured.literal(objects.replace if name == "_replace" else objects.as_keywords), value
         )
-    if name == "item" and operators.is_number(b, value):  # as it came out of an array
-        return Method(
-            b.captured.literal(int if kinds.is_integer(convert.kind_of(b, value)) else float), value
-        )
+    if isinstance(value, Runtime) and isinstance(value.kind, kinds.Real):
+        if not all(hasattr(each, name) for each in value.kind.classes):
+            b.refuse(f"`.{name}` of {value.kind.identity}; {numpy_numbers.CONVERT}")
+        if name == "__class__":
+            return calls.call_ours(b, type, value)
     if isinstance(value, Known):
         return _of_known(b, value, name, found)
     if (field := _field(b, value, name)) is not None:
@@ -141,9 +129,14 @@ def _field(b: Builder, value: Value, name: str) -> Value | None:
     if name in ("real", "imag") and kinds.is_number(value.kind):
         if kind is COMPLEX:
             return Runtime(FLOAT, [value.words[name == "imag"]])
-        return (
-            operators.unary(b, "pos", value) if name == "real" else b.captured.literal(value.kind.cls(0).imag)
-        )
+        if not kinds.has_numpy(value.kind):
+            return (
+                operators.unary(b, "pos", value)
+                if name == "real"
+                else b.captured.literal(value.kind.cls(0).imag)
+            )
+        part = value if name == "real" else b.captured.literal(0)
+        return numpy_numbers.cast(b, part, numpy_numbers.result_kind(b, _PARTS[name], value))
     if isinstance(kind, Array) and name == "shape":
         return Bundle([integer(word) for word in value.words[1:]])
     if isinstance(kind, Array) and name == "size":
@@ -168,7 +161,7 @@ def set_attribute(b: Builder, whole: Value, name: str, value: Value) -> None:
 
 def _set_attribute(b: Builder, whole: Value, name: str, value: Value) -> None:
     cls = convert.class_of(whole)
-    if not calls.is_foreign(setter := getattr(_class_attribute(cls, name), "fset", None)):
+    if not calls.is_foreign(setter := getattr(class_attribute(cls, name), "fset", None)):
         calls.call_ours(b, setter, whole, value)
         return
     names = () if isinstance(whole, Known) else getattr(convert.kind_of(b, whole), "names", ())

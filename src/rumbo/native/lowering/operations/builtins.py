@@ -9,7 +9,7 @@ import typing
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import fields, is_dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 from rumbo.core.freeze import freeze
 from rumbo.native.lowering import primitives
@@ -41,9 +41,7 @@ def _define(original: Any, write: Callable[..., Any]) -> None:
 
 def _define_operator(name: str) -> None:
     if name in _RELATIONS:
-        _define(
-            getattr(operator, name), lambda b, x, y: boolean(comparison.compare(b, _RELATIONS[name], x, y))
-        )
+        _define(getattr(operator, name), lambda b, x, y: comparison.outcome(b, _RELATIONS[name], x, y))
     elif name in ("neg", "pos", "invert"):
         _define(getattr(operator, name), lambda b, x: operators.unary(b, name, x))
     else:
@@ -104,22 +102,35 @@ def _isinstance(b: Builder, value: Value, classes: Value) -> Value:
         b.refuse("this `isinstance`; name the classes")
 
     def act(one: Value) -> Value:
-        cls = convert.class_of(one)
-        if getattr(one, "kind", None) is kinds.INT_OR_BOOL and issubclass(bool, classes.value) > issubclass(
-            int, classes.value
-        ):
-            b.refuse("a test for `bool` on a value that is sometimes an int; keep to one of the two")
-        return boolean(str(int(issubclass(cls, classes.value))))
+        possible = convert.classes_of(one)
+        if b.context.frame.is_ours and isinstance(kind := getattr(one, "kind", None), kinds.Real):
+            # The prelude only asks what sort of number it is, not whose.
+            possible = (float if kind.is_float else bool if kind.is_truth else int,)
+        answers = {issubclass(cls, classes.value) for cls in possible}
+        if len(answers) > 1:
+            _refuse_unsure(b, "this `isinstance`", possible)
+        return boolean(str(int(answers.pop())))
 
     return convert.cases(b, value, act)
+
+
+def _refuse_unsure(b: Builder, question: str, classes: tuple[Any, ...]) -> NoReturn:
+    names = " and sometimes ".join(
+        f"{cls.__module__}.{cls.__name__}".removeprefix("builtins.") for cls in classes
+    )
+    b.refuse(f"{question} of a value that is sometimes {names}; keep to one class")
 
 
 @replaces(type)
 @Primitive
 def _type(b: Builder, value: Value) -> Value:
-    if getattr(value, "kind", None) is kinds.INT_OR_BOOL:
-        b.refuse("`type` of a value that is sometimes an int and sometimes a bool; keep to one of the two")
-    return convert.cases(b, value, lambda one: b.captured.literal(convert.class_of(one)))
+    def act(one: Value) -> Value:
+        possible = convert.classes_of(one)
+        if len(possible) > 1:
+            _refuse_unsure(b, "`type`", possible)
+        return b.captured.derive(possible[0], lambda: possible[0], literal=True, fixed=True)
+
+    return convert.cases(b, value, act)
 
 
 @replaces(getattr)

@@ -22,14 +22,23 @@ from rumbo.native.lowering.model.values import (
     boolean,
     is_literal,
 )
-from rumbo.native.lowering.operations import arithmetic, attributes, containers, folding, operators, wide
+from rumbo.native.lowering.operations import (
+    arithmetic,
+    attributes,
+    containers,
+    folding,
+    numpy_numbers,
+    operators,
+    special,
+    wide,
+)
+from rumbo.native.lowering.operations.special import MIRRORED
 from rumbo.native.lowering.prelude import comparisons
 from rumbo.native.lowering.syntax import calls
 
 MAX_LISTED = 6  # `in` over so few known items is written out
 _ORDERS: dict[type, str] = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 _SIGNS = {"eq": "==", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
-_MIRRORED = {"eq": "eq", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 _COMPARED_ALIKE = (str, tuple, list, kinds.deque, dict, (bytes, bytearray), (set, frozenset, kinds.KEYS))
 
 
@@ -88,7 +97,9 @@ def truth(b: Builder, value: Value) -> Word:
         if attributes.own_method(cls, "__bool__"):
             return truth(b, attributes.call_method(b, one, "__bool__"))
         if operators.is_number(b, number := operators.underlying(b, one)):
-            return one.word if getattr(one, "kind", None) is BOOL else negation(b, equal(b, number, Known(0)))  # type: ignore[attr-defined]
+            if isinstance(one, Runtime) and kinds.is_truth(one.kind):
+                return one.word
+            return negation(b, equal(b, number, Known(0)))
         if issubclass(cls, enum.Flag):
             return truth(b, attributes.get_attribute(b, one, "_value_"))
         if containers.is_ndarray(one):
@@ -117,14 +128,44 @@ def compare(b: Builder, sign: type, left: Value, right: Value) -> Word:
     return negation(b, outcome) if sign in (ast.NotEq, ast.IsNot, ast.NotIn) else outcome
 
 
-def compare_arrays(b: Builder, sign: type, left: Value, right: Value) -> Value | None:
-    """An array of outcomes, if either side is an array."""
+def outcome(b: Builder, sign: type, left: Value, right: Value) -> Value:
+    """The value of a comparison. It need not be Python's bool, if NumPy or the user's own method gives it."""
     name = (_ORDERS | {ast.Eq: "eq", ast.NotEq: "ne"}).get(sign)
     if name and containers.is_ndarray(left):
         return attributes.call_method(b, left, f"__{name}__", right)
     if name and containers.is_ndarray(right):
-        return attributes.call_method(b, right, f"__{_MIRRORED.get(name, name)}__", left)
-    return None
+        return attributes.call_method(b, right, f"__{MIRRORED[name]}__", left)
+    if name is None:
+        return boolean(compare(b, sign, left, right))
+    sides = [_kind_if_compared(b, side) for side in (left, right)]
+    classes = [convert.class_of(left), convert.class_of(right)]
+    classes += [member.cls for kind in sides for member in kinds.members(kind)]
+    if any(map(special.compares_itself, classes)):
+        return convert.apply(b, lambda x, y: _own_outcome(b, name, x, y), left, right)
+    kind = numpy_numbers.truth_kind(b, *sides, is_order=sign in _ORDERS)
+    word = compare(b, sign, left, right)
+    return boolean(word) if kind is BOOL else Runtime(kind, [word])
+
+
+def _kind_if_compared(b: Builder, value: Value) -> kinds.Kind:
+    """Large captured data is not gone through just for this, and nothing but numbers and rows matters."""
+    if (
+        isinstance(value, Known)
+        and not isinstance(value.value, tuple | list)
+        and not hasattr(value.value, "imag")
+    ):
+        return kinds.NONE
+    return convert.kind_if_any(b, value) or kinds.NONE
+
+
+def _own_outcome(b: Builder, name: str, left: Value, right: Value) -> Value:
+    if result := folding.fold(b, getattr(operator, name), left, right) or special.try_operator(
+        b, name, left, right
+    ):
+        return result
+    if name == "ne":
+        return boolean(negation(b, _relate_plainly(b, "eq", left, right)))
+    return boolean(_relate_plainly(b, name, left, right))
 
 
 def equal(b: Builder, left: Value, right: Value) -> Word:
@@ -159,8 +200,13 @@ def _all_equal(b: Builder, pairs: list[tuple[Word, Word]]) -> Word:
 def _relate(b: Builder, name: str, left: Value, right: Value) -> Word:
     if folded := _folded(b, getattr(operator, name), left, right):
         return folded
-    if result := attributes.try_operator(b, name, _MIRRORED[name], left, right):
+    if result := special.try_operator(b, name, left, right):
         return truth(b, result)
+    return _relate_plainly(b, name, left, right)
+
+
+def _relate_plainly(b: Builder, name: str, left: Value, right: Value) -> Word:
+    """As Python's own types do it."""
     if convert.class_of(left) is not convert.class_of(right) or name != "eq":
         left, right = operators.underlying(b, left), operators.underlying(b, right)
     one, other = convert.class_of(left), convert.class_of(right)
@@ -169,10 +215,6 @@ def _relate(b: Builder, name: str, left: Value, right: Value) -> Word:
     if any(issubclass(one, alike) and issubclass(other, alike) for alike in _COMPARED_ALIKE):
         return _relate_containers(b, name, left, right)
     derived = getattr(getattr(one, f"__{name}__"), "__code__", None)
-    if derived and derived.co_name.endswith("_from_lt"):  # by functools.total_ordering
-        before = _relate(b, "lt", left, right)
-        at_most = before if name == "ge" else either(b, before, lambda: equal(b, left, right))
-        return at_most if name == "le" else negation(b, at_most)
     if one is other and derived and derived.co_qualname.startswith("__create_fn__"):  # by dataclass
         compared = [field.name for field in dataclasses.fields(one) if field.compare]
         sides = ([attributes.get_attribute(b, side, field) for field in compared] for side in (left, right))
@@ -189,7 +231,9 @@ def _relate_numbers(b: Builder, name: str, left: Value, right: Value) -> Word:
             b.throw(TypeError)
         return truth(b, calls.call_ours(b, comparisons.same_complex, left, right))
     if kinds.is_integer(second) and not kinds.is_integer(first):
-        return _relate_numbers(b, _MIRRORED[name], right, left)
+        return _relate_numbers(b, MIRRORED[name], right, left)
+    if not kinds.is_integer(second) and (kinds.has_numpy(first) or kinds.has_numpy(second)):
+        return numpy_numbers.relate_floats(b, _SIGNS[name], left, right)
     if kinds.WIDE in (first, second):
         return wide.relate(b, _SIGNS[name], left, right)
     x, sign = convert.in_words(b, left).word, _SIGNS[name]
@@ -218,7 +262,7 @@ def _relate_containers(b: Builder, name: str, left: Value, right: Value) -> Word
         if issubclass(cls, dict) and name != "eq":
             b.throw(TypeError)
         if name in ("gt", "ge"):
-            left, right, name = right, left, _MIRRORED[name]
+            left, right, name = right, left, MIRRORED[name]
         test = comparisons.same_dicts if issubclass(cls, dict) else comparisons.SET_RELATIONS[name]
         return truth(b, calls.call_ours(b, test, left, right))
     spans = containers.as_span(b, left), containers.as_span(b, right)
@@ -251,7 +295,7 @@ def _relate_or_fail(b: Builder, name: str, left: Value, right: Value) -> Word:
     """Tuples may end in things that have no order, as long as something earlier always differs."""
     cls = convert.class_of(left)
     has_no_order = cls is complex or getattr(cls, f"__{name}__") is getattr(object, f"__{name}__")
-    if has_no_order and not attributes.own_method(convert.class_of(right), f"__{_MIRRORED[name]}__"):
+    if has_no_order and not attributes.own_method(convert.class_of(right), f"__{MIRRORED[name]}__"):
         b.throw(TypeError)
     return _relate(b, name, left, right)
 
@@ -266,14 +310,17 @@ def _identical(b: Builder, left: Value, right: Value) -> Word:
     def test(x: Value, y: Value) -> Word:
         if isinstance(x, Known) and isinstance(y, Known):
             return str(int(x.value is y.value))
-        classes = convert.class_of(x), convert.class_of(y)
-        unsure = bool in classes and any(getattr(each, "kind", None) is kinds.INT_OR_BOOL for each in (x, y))
-        if classes[0] is not classes[1] and not unsure:
+        possible = convert.classes_of(x), convert.classes_of(y)
+        if not set(possible[0]) & set(possible[1]):
             return "0"
+        unsure = any(len(each) > 1 for each in possible)
         first, second = convert.in_words(b, x), convert.in_words(b, y)
         changeable = first.kind.cls in (*kinds.LISTS, set, *kinds.DICTS) and Known not in (type(x), type(y))
         if unsure or not (
-            changeable or first.kind in (BOOL, CHAR) or isinstance(first.kind, Member | Static)
+            changeable
+            or kinds.is_truth(first.kind)
+            or first.kind is CHAR
+            or isinstance(first.kind, Member | Static)
         ):
             b.refuse(f"`is` between two values of type {convert.describe(x)}; use `==`, and define `__eq__`")
         return _all_equal(b, list(zip(first.words, second.words, strict=False)))

@@ -1,5 +1,6 @@
 """Tuples, strings, lists, sets and dicts as items in memory: making, measuring, reading and growing them."""
 
+import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -105,7 +106,8 @@ def is_array(b: Builder, value: Value) -> bool:
 
 
 def is_ndarray(value: Value) -> bool:
-    return bool(convert.class_of(value).__name__ == "ndarray")
+    numpy = sys.modules.get("numpy")
+    return numpy is not None and issubclass(convert.class_of(value), numpy.ndarray)
 
 
 def length(b: Builder, value: Value) -> Value:

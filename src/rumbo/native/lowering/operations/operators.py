@@ -8,7 +8,7 @@ from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.model import kinds
 from rumbo.native.lowering.model.values import Known, Runtime, Value
-from rumbo.native.lowering.operations import arithmetic, attributes, containers, folding, text
+from rumbo.native.lowering.operations import arithmetic, attributes, containers, folding, special, text
 from rumbo.native.lowering.syntax import calls
 
 NAMES: dict[type, str] = {
@@ -29,7 +29,7 @@ def binary(b: Builder, name: str, left: Value, right: Value) -> Value:
 def _binary(b: Builder, name: str, left: Value, right: Value) -> Value:
     if folded := folding.fold(b, getattr(operator, f"__{name}__"), left, right):
         return folded
-    if result := attributes.try_operator(b, name, f"r{name}", left, right):
+    if result := special.try_operator(b, name, left, right):
         return result
     if containers.is_ndarray(right) and not containers.is_ndarray(left):
         return attributes.call_method(b, right, f"__r{name}__", left)
@@ -48,9 +48,10 @@ def _binary(b: Builder, name: str, left: Value, right: Value) -> Value:
 
 def in_place(b: Builder, name: str, left: Value, right: Value) -> Value:
     def act(one: Value) -> Value:
-        if hasattr(convert.class_of(one), f"__i{name}__"):
-            return attributes.call_method(b, one, f"__i{name}__", right)
-        return binary(b, name, one, right)
+        if not hasattr(convert.class_of(one), f"__i{name}__"):
+            return binary(b, name, one, right)
+        result = attributes.call_method(b, one, f"__i{name}__", right)
+        return special.unless_declined(b, f"i{name}", result) or binary(b, name, one, right)
 
     return convert.cases(b, left, act)
 

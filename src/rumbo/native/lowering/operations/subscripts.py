@@ -69,7 +69,7 @@ def _get_item(b: Builder, whole: Value, index: Value) -> Value:
 
 
 def checked_index(b: Builder, index: Value, length: Word) -> Word:
-    word = arithmetic.as_int(b, index)
+    word = arithmetic.as_index(b, index)
     if not b.handler(IndexError):
         return b.do(f"checked_index(w, {word}, {length}, {b.raising(IndexError)})", 1)[0]
     place = b.let(f"select({word} < 0, {word} + {length}, {word})")
@@ -114,12 +114,19 @@ def _array_item(b: Builder, array: Runtime, index: Value) -> Value:
         return calls.call_ours(b, gathered, array, Bundle(others[0]), picks, Bundle(others[1]))
     place = "0"
     for each, length in zip(indices, shape, strict=False):
+        if containers.is_ndarray(array) and bool in convert.classes_of(each):
+            b.refuse(
+                "True or False as an index of an array, which takes it for a mask; convert it with int()"
+            )
         at = checked_index(b, each, length)
         place = at if place == "0" else b.let(f"{place} * {length} + {at}")
     if rest := shape[len(indices) :]:
         start = b.let(f"{address} + {place} * {' * '.join(rest)} * {kind.code[1]}")
         return Runtime(Array(kind.cls, kind.code, kind.item, len(rest)), [start, *rest])
     word = b.let(f"load_{kind.code}({address}, {place})")
+    if kind.item is kinds.NAME:  # NumPy keeps the empty string as a character of zeros
+        empty = convert.coerce(b, b.captured.literal(""), kinds.NAME).word
+        word = b.let(f"select({word} == 0, {empty}, {word})")
     return real(word, kind.item) if kind.code[0] == "f" else Runtime(kind.item, [word])
 
 
@@ -129,7 +136,7 @@ def _bounds(b: Builder, part: Slice, length: Word) -> tuple[Word, Word]:
     def bound(value: Value, default: Word) -> Word:
         def act(one: Value) -> Value:
             return integer(
-                default if _is_none(one) else b.let(f"clamp({arithmetic.as_int(b, one)}, {length})")
+                default if _is_none(one) else b.let(f"clamp({arithmetic.as_index(b, one)}, {length})")
             )
 
         return convert.in_words(b, convert.apply(b, act, value)).word

@@ -42,10 +42,12 @@ def formatted(b: Builder, value: Value, style: Value, conversion: str = "") -> V
             return one
         if not spec and kind.cls in (str, tuple, list) and all(map(_has_plain_repr, kinds.parts(kind))):
             return calls.call_ours(b, numerals.quoted if kind.cls is str else numerals.listing, one)
-        if kind in (kinds.BOOL, kinds.NONE) and not spec:
+        if (kind in (kinds.BOOL, kinds.NONE) or (kinds.is_truth(kind) and conversion != "r")) and not spec:
             return calls.call_ours(b, numerals.constant_name, one)
         padding, letter = (spec[:-1], spec[-1]) if spec[-1:] in ("d", "b") else (spec, "d")
-        is_whole = kind in (kinds.INT, kinds.WIDE) or isinstance(kind, kinds.Narrow)
+        is_whole = kinds.is_integer(kind) and all(cls.__name__ != "bool" for cls in kind.classes)
+        if kinds.has_numpy(kind) and conversion not in ("", "s"):
+            return UNSPELT
         if not is_whole or (padding and not padding.isdigit()) or (conversion and spec):
             return UNSPELT
         options = 2 if letter == "b" else 10, int(padding or 0), padding.startswith("0")

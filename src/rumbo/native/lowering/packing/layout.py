@@ -53,6 +53,7 @@ class Layout:
         self.fields: dict[Any, Field] = {}
         self.words = 1
         self.settled = False
+        self.has_signed_zeros = False  # whether -0.0 is packed differently from 0.0
         self._most_bits = self._spare_bits = 0
 
     def __copy__(self) -> "Layout":

@@ -13,6 +13,7 @@ from rumbo.native.lowering.packing.layout import BITS, FIELD_SLOTS, LOW, MASK, W
 from rumbo.native.lowering.prelude import tables
 from rumbo.native.lowering.syntax import calls
 
+NEGATIVE_ZERO = -(2**63)  # its bits, which are no other float's code
 Path = tuple[Any, ...]  # leads from the whole value to one part; "item" steps into a container
 
 
@@ -34,7 +35,7 @@ class _Fields:
     def slot(self, path: Path, kind: Kind = kinds.INT) -> int:
         if path not in self.layout.fields:
             slot = self.b.unit.reserve((self.layout, path), FIELD_SLOTS)
-            count = len(kind.members) if isinstance(kind, Union) else 2 if kind is kinds.BOOL else 0
+            count = len(kind.members) if isinstance(kind, Union) else 2 if kinds.is_truth(kind) else 0
             count = len(self.b.captured.members[kind.cls]) if isinstance(kind, Member) else count
             self.layout.fields[path] = (
                 Field(slot, False, 0, count - 1) if count else Field(slot, path[-1] != "length")
@@ -83,7 +84,13 @@ class Packer(_Fields):
         self.b.do(f"{cursor} = {routine}(w, {slot}, {self.out}, {self.last}, {cursor}, {', '.join(rest)})")
 
     def _code(self, word: Word, is_float: bool) -> Word:
-        return f"float_code({float_in(word)})" if is_float else word
+        if not is_float:
+            return word
+        code = f"float_code({float_in(word)})"
+        if self.b.captured.guesses.signed_zeros and not self.is_key:
+            self.layout.has_signed_zeros = True
+            return f"select({word} == {NEGATIVE_ZERO}, {NEGATIVE_ZERO}, {code})"
+        return code
 
     def pack(self, value: Value, path: Path = ()) -> None:
         b = self.b

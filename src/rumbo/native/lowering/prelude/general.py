@@ -19,13 +19,28 @@ class Missing:
 
 @replaces(sum)
 def _sum(items: Any, start: Any = 0) -> Any:
+    if not COMPENSATES:
+        for item in items:
+            start = start + item
+        return start
     total, lost = start, 0.0
     for item in items:
-        new = total + item
-        if COMPENSATES and isinstance(total, float) and (COMPENSATES_INTEGERS or isinstance(item, float)):
-            lost += (total - new) + item if abs(total) >= abs(item) else (item - new) + total
-        total = new
+        total, lost = low.each_case(_add_to_sum, total, lost, item)
     return total + lost if lost and math.isfinite(lost) else total
+
+
+def _add_to_sum(total: Any, lost: float, item: Any) -> Any:
+    """Python keeps what rounding lost only while it adds its own floats. Any other item ends that."""
+    if not (low.is_real(total) and isinstance(total, float)) or low.is_numpy(total):
+        return total + item, lost
+    if not low.is_real(item) or low.is_numpy(item):
+        return (total + lost if lost and math.isfinite(lost) else total) + item, 0.0
+    new = total + item
+    if COMPENSATES_INTEGERS or isinstance(item, float):
+        lost += float((total - new) + item if abs(total) >= abs(item) else (item - new) + total)
+    if (low.may_be_numpy(total) or low.may_be_numpy(item)) and lost and math.isfinite(lost):
+        low.fail("`sum` rounds Python's floats and NumPy's differently, and these may be either; use float()")
+    return new, lost
 
 
 @replaces(math.fsum)

@@ -19,6 +19,11 @@ def _abs(number: Any) -> Any:
 def _magnitude(number: Any) -> Any:
     if low.are_integers(number):
         return max(number, -number)
+    if low.may_be_numpy(number):
+        if low.is_integer(number):
+            whole = low.as_int(number)
+            return low.cast(low.as_int(max(whole, -whole)), abs, number)
+        return low.cast(_fabs(number), abs, number)
     if isinstance(number, complex):
         return low.raw_float("math.hypot({}, {})", number.real, number.imag)
     if low.is_integer(number):
@@ -40,6 +45,8 @@ def _divmod(number: Any, divisor: Any) -> Any:
 def _pow(base: Any, exp: Any, mod: Any = None) -> Any:
     if mod is None:
         return base**exp
+    if low.may_be_numpy(base) or low.may_be_numpy(exp) or low.may_be_numpy(mod):
+        low.refuse("`pow` with a modulus on NumPy's numbers; convert them with int()")
     if exp < 0 or mod == 0:
         low.fail("a modular inverse cannot be compiled; work it out before the search")
     result = 1 % mod
@@ -52,6 +59,8 @@ def _pow(base: Any, exp: Any, mod: Any = None) -> Any:
 
 def _whole(number: Any, rounding: str) -> Any:
     if low.is_integer(number):
+        if low.may_be_numpy(number) and rounding in ("down", "up") and abs(low.as_int(number)) > 2**53:
+            low.fail("`math` may round one of NumPy's integers to a float here; convert it with int()")
         return number if low.is_wide(number) else low.as_int(number)
     real = low.as_float(number)
     if real != real:
@@ -96,7 +105,34 @@ def _round(number: Any, ndigits: Any = None) -> Any:
     )
 
 
+def _round_as_numpy(number: Any, places: Any) -> Any:
+    """NumPy scales, rounds and scales back, so it often differs from Python in a near tie."""
+    if low.is_integer(number):
+        if places < 0:
+            low.fail("`round` of NumPy's integer is compiled for places that are not negative")
+        return +number
+    if not low.is_numpy(number):
+        plain = float(number)
+        if _round_to(plain, places) != _scaled_round(plain, places):
+            low.fail("Python and NumPy round this number differently, and it may be of either; use float()")
+    return _scaled_round(number, places)
+
+
+def _scaled_round(number: Any, places: Any) -> Any:
+    if not 0 <= places <= 10:
+        low.fail("`round` of NumPy's float is compiled for 0 to 10 places")
+    scale = float(10 ** int(places))
+    scaled = number * scale
+    nearest = float(scaled)
+    if abs(nearest) < 2.0**52:
+        nearest = low.raw_float("math.copysign({}, {})", float(round(nearest)), nearest)
+    return low.cast(nearest / scale, abs, number)
+
+
 def _round_to(number: Any, places: Any) -> Any:
+    if low.may_be_numpy(number):
+        return _round_as_numpy(number, places)
+    places = low.as_int(places)
     if low.is_integer(number):
         if places >= 0:
             return +number
@@ -113,7 +149,7 @@ def _round_to(number: Any, places: Any) -> Any:
     lost, nearest = low.raw_float("fused({}, {}, -{})", number, scale, scaled), round(scaled)
     if abs(scaled - nearest) == 0.5 and lost:
         nearest = math.floor(scaled) + (lost > 0.0)
-    return math.copysign(nearest / scale, number)
+    return low.raw_float("math.copysign({}, {})", nearest / scale, number)
 
 
 @replaces(float)
@@ -152,7 +188,7 @@ def _bit_count(number: Any) -> Any:
 
 @replaces(math.isnan)
 def _isnan(number: Any) -> Any:
-    return number != number
+    return low.as_float(number) != low.as_float(number)
 
 
 @replaces(math.isinf)
@@ -167,6 +203,7 @@ def _isfinite(number: Any) -> Any:
 
 @replaces(math.isclose)
 def _isclose(a: Any, b: Any, rel_tol: Any = 1e-9, abs_tol: Any = 0.0) -> Any:
+    a, b, rel_tol, abs_tol = float(a), float(b), float(rel_tol), float(abs_tol)
     gap = _fabs(a - b)
     return a == b or (math.isfinite(gap) and gap <= max(rel_tol * max(_fabs(a), _fabs(b)), abs_tol))
 
@@ -176,6 +213,8 @@ def _from_library(name: str, infinite: Any) -> Any:
     single, double = f"math.{name}({{}})", f"math.{name}({{}}, {{}})"
 
     def function(x: Any, y: Any = None) -> Any:
+        if y is not None and not low.is_integer(x, y):
+            low.read_sign_of_zero()  # only copysign and atan2 take two numbers
         first, second = low.as_float(x), low.as_float(0.0 if y is None else y)
         result = low.raw_float(single, first) if y is None else low.raw_float(double, first, second)
         if result != result and first == first and second == second:
@@ -201,17 +240,17 @@ def _log(number: Any, base: Any = None) -> Any:
 
 @replaces(math.pow)
 def _float_power(base: Any, exponent: Any) -> Any:
-    return float(base) ** exponent
+    return float(base) ** float(exponent)
 
 
 @replaces(math.radians)
 def _radians(angle: Any) -> Any:
-    return angle * (math.pi / 180.0)
+    return float(angle) * (math.pi / 180.0)
 
 
 @replaces(math.degrees)
 def _degrees(angle: Any) -> Any:
-    return angle * (180.0 / math.pi)
+    return float(angle) * (180.0 / math.pi)
 
 
 def _norm(parts: Any) -> Any:
@@ -242,8 +281,8 @@ def _dist(p: Any, q: Any) -> Any:
 
 @replaces(math.isqrt)
 def _isqrt(number: Any) -> Any:
-    root = int(math.sqrt(low.as_int(number)))
-    return root - (root * root > number)
+    root = int(math.sqrt(low.as_index(number)))
+    return root - (root * root > low.as_int(number))
 
 
 @shared
@@ -253,11 +292,15 @@ def _common_divisor(first: int, second: int) -> int:
     return abs(first)
 
 
+def _plain(whole: Any) -> Any:
+    return whole if low.is_wide(whole) else low.as_index(whole)
+
+
 @replaces(math.gcd)
 def _gcd(*numbers: Any) -> Any:
     result = 0
     for number in numbers:
-        result = _common_divisor(result, low.as_int(number))
+        result = _common_divisor(result, low.as_index(number))
     return result
 
 
@@ -266,14 +309,16 @@ def _lcm(*numbers: Any) -> Any:
     result = 1
     for number in numbers:
         result = (
-            abs(result // _common_divisor(result, low.as_int(number)) * number) if number and result else 0
+            abs(result // _common_divisor(result, low.as_int(number)) * _plain(number))
+            if number and result
+            else 0
         )
     return result
 
 
 @replaces(math.perm, math.factorial)
 def _perm(n: Any, k: Any = None) -> Any:
-    taken = n if k is None else k
+    n, taken = _plain(n), _plain(n if k is None else k)
     if n < 0 or taken < 0:
         raise ValueError
     return math.prod(range(n - taken + 1, n + 1)) if taken <= n else 0
@@ -281,6 +326,7 @@ def _perm(n: Any, k: Any = None) -> Any:
 
 @replaces(math.comb)
 def _comb(n: Any, k: Any) -> Any:
+    n, k = _plain(n), _plain(k)
     if n < 0 or k < 0:
         raise ValueError
     result = int(k <= n)

@@ -7,8 +7,8 @@ from typing import Any
 
 from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder
-from rumbo.native.lowering.model.kinds import Unrepresentable
-from rumbo.native.lowering.model.values import NOTHING, Bundle, Known, Stream, Value, boolean
+from rumbo.native.lowering.model.kinds import Unrepresentable, real_of
+from rumbo.native.lowering.model.values import NOTHING, Bundle, Known, Runtime, Stream, Value, Word, boolean
 from rumbo.native.lowering.operations import (
     attributes,
     comparison,
@@ -19,7 +19,7 @@ from rumbo.native.lowering.operations import (
     text,
 )
 from rumbo.native.lowering.syntax import calls, conditions, frames, statements
-from rumbo.native.lowering.syntax.source import define
+from rumbo.native.lowering.syntax.source import define, is_borrowed
 
 _HANDLERS: dict[type, Callable[[Builder, Any], Value]] = {}
 
@@ -161,14 +161,29 @@ def _compare(b: Builder, node: ast.Compare) -> Value:
             right = lower_node(b, operand, _tuple)
         else:
             right = evaluate(b, operand)
-        if len(node.ops) == 1 and (outcomes := comparison.compare_arrays(b, operator, left, right)):
-            return outcomes
-        outcome = comparison.compare(b, operator, left, right)
+        first = _compared(b, operator, left, right)
         if at == len(node.ops) - 1:
-            return boolean(outcome)
-        return boolean(comparison.both(b, outcome, lambda: comparison.truth(b, link(right, at + 1))))
+            return first
+        classes: set[type] = set()
+
+        def truth(value: Value) -> Word:
+            classes.update(convert.classes_of(value))
+            if any(cls.__name__ != "bool" for cls in classes):
+                b.refuse("a chain of comparisons that do not give True or False; join them with `and`")
+            return comparison.truth(b, value)
+
+        word = comparison.both(b, truth(first), lambda: truth(link(right, at + 1)))
+        return boolean(word) if classes == {bool} else Runtime(real_of(*classes), [word])
 
     return link(evaluate(b, node.left), 0)
+
+
+def _compared(b: Builder, operator: type, left: Value, right: Value) -> Value:
+    """The prelude compares as Python's containers do: it wants a plain bool, and never calls `__ne__`."""
+    function = b.context.frame.function
+    if b.context.frame.is_ours and not is_borrowed(function):
+        return boolean(comparison.compare(b, operator, left, right))
+    return comparison.outcome(b, operator, left, right)
 
 
 @_lowers(ast.IfExp)
