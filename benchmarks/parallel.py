@@ -97,7 +97,7 @@ class SimulatedCrew:
     journey, handling = 0.005, 0.002
 
     def __init__(self, size, step, recipe, workers, executor, spares):
-        from rumbo.parallel import Site
+        from rumbo.parallel.site import Site
 
         self.size, self.site = size, Site(recipe, lambda: False, spares)
         [walker] = spares

@@ -8,7 +8,6 @@ import sys
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any
 
 _HOMES = {
     "Option": "rumbo.andor.explored",
@@ -92,7 +91,7 @@ _RELEASED_MODULES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)
@@ -118,7 +117,7 @@ class ReleasedModules:
         vars(module)["__getattr__"] = _released
 
 
-def _released(name: str) -> Any:
+def _released(name: str) -> object:
     for home in (import_module("rumbo"), import_module("rumbo.spaces")):
         if name in home.__all__:
             return getattr(home, name)

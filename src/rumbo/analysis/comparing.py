@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 from rumbo.analysis.comparison import Comparison, Run
 from rumbo.analysis.contenders import Contender, contenders, named
 from rumbo.analysis.variants import require_paths
 from rumbo.core.errors import CompileError, ProblemError
 from rumbo.core.numbers import exceeds
+from rumbo.paths.keywords import SearchOptions, lists_options
 from rumbo.paths.problem import Problem
 from rumbo.paths.search import Search
 
 DEFAULT_SECONDS = 15  # enough that a built-in space may still choose to compile
 
 
+@lists_options
 def compare(
     problems: Any,
     strategies: Any = None,
@@ -22,7 +24,7 @@ def compare(
     *,
     rising: bool = False,
     on_run: Callable[[Run], object] | None = None,
-    **options: Any,
+    **options: Unpack[SearchOptions],
 ) -> Comparison:
     """Set strategies and heuristics side by side. Each argument is one, a list, or a mapping from names.
 
@@ -37,7 +39,7 @@ def compare(
     groups = _groups(problems)
     if not options.keys() & {"max_seconds", "max_expansions"}:
         options["max_seconds"] = DEFAULT_SECONDS
-    entered = contenders(next(iter(groups.values()))[0], strategies, heuristics, options)
+    entered = contenders(next(iter(groups.values()))[0], strategies, heuristics, dict(options))
     runs: list[Run] = []
     beaten: set[str] = set()
     for group, members in groups.items():

@@ -2,6 +2,7 @@
 
 import tracemalloc
 from dataclasses import dataclass
+from typing import Any
 
 from rumbo.core import memory
 from rumbo.core.status import Stats
@@ -43,7 +44,7 @@ def measure(problem: Problem, compiled: bool, prune: str) -> Rates:
     )
 
 
-def _best(problem: Problem, strategy: str, **options: object) -> Stats:
+def _best(problem: Problem, strategy: str, **options: Any) -> Stats:
     """A search that ends at once is repeated, since its first run is mostly warming up."""
     runs: list[Stats] = []
     while len(runs) < _MOST_REPEATS and sum(run.seconds for run in runs) < _TRIAL:

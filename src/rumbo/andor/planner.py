@@ -1,9 +1,10 @@
 """`plan` and `Planner`: a search of an AND/OR graph driven under limits, and the result that it earns."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Generic, Unpack
 
 from rumbo.andor.backtracking import Backtracking
 from rumbo.andor.descent import CYCLE, Descent
@@ -20,6 +21,8 @@ from rumbo.core.errors import CompileError, ProblemError, brief
 from rumbo.core.limits import Limits
 from rumbo.core.numbers import exceeds, padded
 from rumbo.core.status import Stats
+from rumbo.core.types import StateT
+from rumbo.paths.keywords import LimitOptions, SerialOptions, StrategyLike, lists_options
 from rumbo.paths.options import Options, checked_options
 from rumbo.paths.problem import Problem
 from rumbo.paths.search import Search
@@ -34,19 +37,34 @@ _UNSURE = {
 }
 
 
-def plan(problem: AndOr, strategy: Any = None, *, combine: str | None = None, **options: Any) -> PlanResult:
+@lists_options
+def plan(
+    problem: AndOr[StateT],
+    strategy: StrategyLike | None = None,
+    *,
+    combine: str | None = None,
+    **options: Unpack[SerialOptions],
+) -> PlanResult[StateT]:
     """Find a plan. With no strategy, a cheapest one, by AO*.
 
     A plan costs its action plus the "sum" of its parts, or with combine="max" the dearest of them. The
-    default is the problem's own `combine`. The limits and the other options are those of `search`.
+    default is the problem's own `combine`.
     """
     return Planner(problem, strategy, combine=combine, **options).run()
 
 
-class Planner:
+class Planner(Generic[StateT]):
     """The same search as an object, whose `run` can be called again to go on after a limit or Ctrl-C."""
 
-    def __init__(self, problem: AndOr, strategy: Any = None, *, combine: str | None = None, **options: Any):
+    @lists_options
+    def __init__(
+        self,
+        problem: AndOr[StateT],
+        strategy: StrategyLike | None = None,
+        *,
+        combine: str | None = None,
+        **options: Unpack[SerialOptions],
+    ):
         if not isinstance(problem, AndOr):
             raise ProblemError(f"plan needs an AndOr, not {brief(problem)}")
         self.problem, self.strategy = problem, plan_strategy(strategy)
@@ -59,7 +77,8 @@ class Planner:
             self, options
         )
 
-    def run(self, **limits: Any) -> PlanResult:
+    @lists_options
+    def run(self, **limits: Unpack[LimitOptions]) -> PlanResult[StateT]:
         """Search to the end, or to a limit. Limits count from each call."""
         result = self._way.run(limits)
         cut = isinstance(self.graph.source, Layers) and self.graph.source.cut
@@ -102,7 +121,7 @@ class _OnGraph:
 
     asks_plan_heuristic = False
 
-    def __init__(self, planner: Planner, given: dict[str, Any]):
+    def __init__(self, planner: Planner, given: Mapping[str, Any]):
         self.planner, self.options = planner, planner.options
         for name in ("prune", "ties", "goal_test", "children"):
             if getattr(self.options, name) != getattr(Options, name):
@@ -137,7 +156,7 @@ class _OnGraph:
         graph = self.graph
         return Stats(graph.size, graph.expanded, graph.generated, seconds=seconds, compiled=graph.compiled)
 
-    def run(self, given: dict[str, Any]) -> PlanResult:
+    def run(self, given: Mapping[str, Any]) -> PlanResult:
         options = self.options
         limits = replace(Limits(options.max_expansions, options.max_seconds, options.max_memory), **given)
         self.driver.allow(limits)
@@ -163,7 +182,7 @@ class _OnGraph:
             graph.require_exact(value)
         if solved and (most is None or not exceeds(value, most)):
             optimal, tree = self.best_first or value == 0, partial(extract, graph, graph.choice_of)
-            result = PlanResult(
+            result: PlanResult = PlanResult(
                 "solved", None, value, optimal, value if optimal else 0, stats, make_tree=tree
             )
             if self.options.max_depth is not None and result.tree:  # its stand-ins may cost less
@@ -195,10 +214,11 @@ class _PlanProblem(Problem):
 class _OverPlans:
     """The other strategies, as searches for a path through partial plans."""
 
-    def __init__(self, planner: Planner, given: dict[str, Any]):
+    def __init__(self, planner: Planner, given: Mapping[str, Any]):
         self.problem = _PlanProblem(planner)
         # No partial plan is met twice, and the graph sees to the depth.
-        self.search = Search(self.problem, planner.strategy, **{**given, "prune": "none", "max_depth": None})
+        options: dict[str, Any] = {**given, "prune": "none", "max_depth": None}
+        self.search = Search(self.problem, planner.strategy, **options)
 
     @property
     def uses_heuristic(self) -> bool:
@@ -210,10 +230,12 @@ class _OverPlans:
     def asks_plan_heuristic(self) -> bool:
         return self.problem.plans.asks_user
 
-    def run(self, limits: dict[str, Any]) -> PlanResult:
+    def run(self, limits: LimitOptions) -> PlanResult:
         found = self.search.run(**limits)
         reason = {"unsolvable": _NO_PLAN, **_UNSURE}.get(found.status, found.reason)
-        result = PlanResult(found.status, reason, None, found.optimal, found.bound, found.stats, found.trace)
+        result: PlanResult = PlanResult(
+            found.status, reason, None, found.optimal, found.bound, found.stats, found.trace
+        )
         if found.path is not None:
             plans = self.problem.plans
             choices = plans.choices(found.path[-1].number)

@@ -1,7 +1,7 @@
 """An AND/OR problem, as the user describes it."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic
 
 from rumbo.andor.checks import checked_options
 from rumbo.andor.function_source import FunctionSource
@@ -11,6 +11,7 @@ from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
 from rumbo.core.searchable import Searchable
+from rumbo.core.types import StateT
 from rumbo.paths.mappings import checked_estimates
 from rumbo.paths.overestimates import Overestimate
 
@@ -22,7 +23,7 @@ _ONLY_FUNCTIONS = ("plan_heuristic", "key", "show", "explain")
 
 
 @pickled_in("rumbo")
-class AndOr(Searchable):
+class AndOr(Searchable, Generic[StateT]):
     """A problem that is solved by choosing one option and solving all the subproblems of that option.
 
     Args:
@@ -49,7 +50,7 @@ class AndOr(Searchable):
     def __init__(
         self,
         *,
-        start: Any,
+        start: StateT,
         options: Function,
         is_solved: Function | Collection[Any] = (),
         heuristic: Function | None = None,
@@ -71,7 +72,7 @@ class AndOr(Searchable):
         self._tables: Tables | None = None
         self._overestimates: dict[str, Overestimate | None] = {}  # for each way to combine
 
-    def replace(self, **changes: Any) -> "AndOr":
+    def replace(self, **changes: Any) -> "AndOr[StateT]":
         """A problem like this one, but for the parts given."""
         names = ("start", "options", "is_solved", "heuristic", "combine", "approximate", *_ONLY_FUNCTIONS)
         return AndOr(**{**{name: getattr(self, name) for name in names}, **changes})

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic
 
 from rumbo.andor.explored import Subproblem, labels_of, subproblems_of
 from rumbo.andor.graph import Graph
@@ -13,12 +13,13 @@ from rumbo.core.plain import plain
 from rumbo.core.shown import Shown
 from rumbo.core.status import Stats, Status
 from rumbo.core.text import label, number
+from rumbo.core.types import Cost, StateT
 from rumbo.paths.overestimates import Overestimate
 
 
 @pickled_in("rumbo")
 @dataclass(eq=False, repr=False)
-class PlanResult(Shown):
+class PlanResult(Shown, Generic[StateT]):
     """True when solved. The tree, the labels and the explored graph are made when first asked for."""
 
     family = "plan"
@@ -26,10 +27,10 @@ class PlanResult(Shown):
     status: Status
     reason: str | None = None
     """The limit or bound that stopped the search, by its option's name; or why there is no plan."""
-    cost: Any = None
+    cost: Cost = None
     optimal: bool = False
     """Whether the cost is proven lowest. See `trusts_heuristic`."""
-    bound: Any = None
+    bound: Cost = None
     """A proven lower bound on the cost."""
     stats: Stats = field(default_factory=Stats)
     trace: Any = None
@@ -45,7 +46,7 @@ class PlanResult(Shown):
     """Whether `optimal` and `bound` rest on a heuristic that could not be checked, such as a function."""
 
     @cached_property
-    def tree(self) -> Plan | None:
+    def tree(self) -> Plan[StateT] | None:
         return self.make_tree() if self.make_tree else None
 
     @cached_property

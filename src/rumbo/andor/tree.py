@@ -1,14 +1,15 @@
 """A plan. A subproblem that it needs many times is one object, and nothing here unfolds it unasked."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, Generic
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
 from rumbo.core.text import label, number
+from rumbo.core.types import Cost, StateT
 
 
-class Plan:
+class Plan(Generic[StateT]):
     """How to solve `problem`: take `action`, and solve each of the `parts`, which are plans.
 
     `cost` includes the parts. A problem that was solved from the outset is `given`, and has no action.
@@ -16,19 +17,21 @@ class Plan:
 
     __slots__ = ("action", "cost", "given", "parts", "problem")
 
-    def __init__(self, problem: Any, action: Any, parts: list["Plan"], cost: Any, given: bool = False):
+    def __init__(
+        self, problem: StateT, action: Any, parts: list["Plan[StateT]"], cost: Cost, given: bool = False
+    ):
         self.problem, self.action, self.parts, self.cost, self.given = problem, action, parts, cost, given
 
-    def subplans(self) -> list["Plan"]:
+    def subplans(self) -> list["Plan[StateT]"]:
         """Each distinct plan in this one, once, with parts before what they are part of."""
         return bottom_up(self, lambda plan: plan.parts)
 
     @property
-    def policy(self) -> dict[Any, Any]:
+    def policy(self) -> dict[StateT, Any]:
         """The action for each subproblem that needs one."""
         return {plan.problem: plan.action for plan in reversed(self.subplans()) if not plan.given}
 
-    def after(self, outcome: Any) -> "Plan":
+    def after(self, outcome: StateT) -> "Plan[StateT]":
         """The plan to follow when the action has left this subproblem."""
         for part in self.parts:
             if part.problem == outcome:
@@ -38,7 +41,7 @@ class Plan:
             f"{brief(outcome)} is no outcome of {brief(self.action)}, which leaves {brief(left)}"
         )
 
-    def steps(self, parts_first: bool = True) -> Iterator["Plan"]:
+    def steps(self, parts_first: bool = True) -> Iterator["Plan[StateT]"]:
         """Lazily, each use of each action: after its parts, as in assembling, or else before them."""
         stack = [(self, False)]
         while stack:

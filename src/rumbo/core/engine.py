@@ -9,7 +9,7 @@ from typing import Any
 
 from rumbo.core import containers
 from rumbo.core.errors import CompileError
-from rumbo.core.parts import Column, Kind, SourceMissing, source_of
+from rumbo.core.parts import Column, Kind, SourceMissing, Table, source_of
 
 NEVER = 1 << 60  # infinity among compiled integers; a few of them can be added without overflow
 # A loop is woven once it has had this budget in this process, and has used some of it: weaving takes 20 to 60 ms.
@@ -24,14 +24,14 @@ class Engine:
 
     def column(self, kind: Kind, size: int = 0, fill: Any = 0) -> Column:
         """A sequence that grows: index, `len`, `append`, `pop()`, `clear` and `del column[n:]`."""
-        return [fill] * size
+        return [fill] * size  # type: ignore[return-value]
 
-    def table(self, buffer: Any) -> Column:
+    def table(self, buffer: Any) -> Table:
         """A flat `array`, `bytes` or NumPy array as a column of fixed size, without a copy."""
-        return memoryview(buffer)
+        return memoryview(buffer)  # type: ignore[return-value]
 
-    def index(self, keys: Column) -> containers.Index:
-        """Finds a key's position in `keys`."""
+    def index(self, keys: Any) -> containers.Index:
+        """Finds a key's position in `keys`, which is one of this engine's columns."""
         return containers.Index()
 
     def line(self, kind: Kind) -> containers.Line:

@@ -1,11 +1,11 @@
 """The vocabulary in which an algorithm is written once for both engines. See docs/architecture.md."""
 
 import linecache
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from threading import RLock
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from rumbo.core.errors import CompileError
 
@@ -13,10 +13,51 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # What a column holds: "i1" "u1" "i2" "u2" "i4" "u4" "i8" "f4" "f8", or n for a tuple of n 64-bit words.
 Kind = str | int
-# A list when interpreted, a rumbo.native.column.Column when compiled.
-Column = Any
 # Held while code is woven or lowered. CPython 3.11 fails if two threads parse at once.
 BUILDING = RLock()
+
+
+class Table(Protocol):
+    """A fixed number of items that a part keeps: a memoryview when interpreted, and raw memory when compiled."""
+
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[Any]: ...
+    def __getitem__(self, at: Any, /) -> Any: ...
+    def __setitem__(self, at: int, value: Any, /) -> None: ...
+
+    # Only a compiled one has the rest, so a part guards each use with a constant.
+
+    kind: Any
+    size: int
+    address: int
+
+    def view(self) -> memoryview:
+        """The items without a copy, valid until a column grows."""
+
+    def prefetch(self, at: int, /) -> None:
+        """Say that the item will soon be read."""
+
+
+class Column(Table, Protocol):
+    """A table that can grow and shrink. Interpreted, it is a list."""
+
+    def append(self, value: Any, /) -> None: ...
+    def insert(self, at: int, value: Any, /) -> None: ...
+    def pop(self) -> Any: ...
+    def clear(self) -> None: ...
+    def __delitem__(self, tail: slice, /) -> None: ...
+
+    # Only a compiled one has the rest.
+
+    @property
+    def pointer(self) -> Any:
+        """The items, as a ctypes pointer."""
+
+    def reserve(self, room: int, /) -> None:
+        """Make room for at least so many items."""
+
+    def renew(self, size: int, /) -> None:
+        """Replace the items with so many zeros."""
 
 
 class Part:

@@ -2,11 +2,23 @@
 
 from numbers import Integral
 from operator import index
-from typing import Any
+from typing import Any, Protocol
 
 from rumbo.core.errors import ProblemError, brief
 
 _MOST_THREADS = 1024
+
+
+# These are protocols so that a search which takes no executor need not import `concurrent.futures`.
+class _Executor(Protocol):
+    def submit(self, function: Any, /) -> Any: ...
+
+
+class _DaskClient(Protocol):
+    def get_executor(self) -> _Executor: ...
+
+
+AnyExecutor = _Executor | _DaskClient
 
 
 def checked_workers(workers: Any, executor: Any = None) -> int | None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rumbo.core.engine import INTERPRETED
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.numbers import plain_number
-from rumbo.core.parts import Column, outside
+from rumbo.core.parts import outside
 from rumbo.games.rules import Rules
 
 if TYPE_CHECKING:
@@ -46,13 +46,13 @@ class FunctionRules(Rules):
             score = self.number("score", state, score)
         return -score if self.alternates and ply & 1 else score
 
-    def expand(self, state: Any, moves: Column, whole: bool) -> None:
+    def expand(self, state: Any, moves: Any, whole: bool) -> None:
         self.extend(state, moves, self.moves_of(state))
 
-    def expand_noisy(self, state: Any, moves: Column) -> None:
+    def expand_noisy(self, state: Any, moves: Any) -> None:
         self.extend(state, moves, self.noisy_of(state))
 
-    def extend(self, state: Any, moves: Column, given: Any) -> None:
+    def extend(self, state: Any, moves: Any, given: Any) -> None:
         if type(given) is not list:
             self.require_moves(state, given)
         moves.extend(sorted(given, key=partial(self.rank_of, state)) if self.ranks else given)

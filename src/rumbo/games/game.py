@@ -1,13 +1,14 @@
 """A game, described by a few ordinary functions."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic
 
 from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.kept import Idle
 from rumbo.core.pickles import pickled_in
 from rumbo.core.searchable import Searchable
+from rumbo.core.types import MoveT, StateT
 from rumbo.games.function_rules import FunctionRules
 from rumbo.games.rules import Purpose, Rules
 
@@ -16,7 +17,7 @@ _FUNCTIONS += ("key", "order", "noisy", "bounds", "show")
 
 
 @pickled_in("rumbo")
-class Game(Searchable):
+class Game(Searchable, Generic[StateT, MoveT]):
     """A game for two, with nothing hidden and no chance, in which one's gain is the other's loss.
 
     - `moves(state)` gives the legal moves, and `play(state, move)` a new state.
@@ -37,20 +38,20 @@ class Game(Searchable):
     def __init__(
         self,
         *,
-        start: Any,
-        moves: Callable[[Any], Iterable[Any]],
-        play: Callable[[Any, Any], Any],
-        turn: Callable[[Any], Any] | None = None,
-        score: Callable[[Any], Any] | None = None,
-        mover_score: Callable[[Any], Any] | None = None,
-        is_over: Callable[[Any], Any] | None = None,
-        key: Callable[[Any], Any] | None = None,
+        start: StateT,
+        moves: Callable[[StateT], Iterable[MoveT]],
+        play: Callable[[StateT, MoveT], StateT],
+        turn: Callable[[StateT], Any] | None = None,
+        score: Callable[[StateT], Any] | None = None,
+        mover_score: Callable[[StateT], Any] | None = None,
+        is_over: Callable[[StateT], Any] | None = None,
+        key: Callable[[StateT], Any] | None = None,
         players: Sequence[Any] = (0, 1),
-        order: Callable[[Any, Any], Any] | None = None,
-        noisy: Callable[[Any], Iterable[Any]] | None = None,
-        bounds: Callable[[Any], tuple[Any, Any]] | None = None,
+        order: Callable[[StateT, MoveT], Any] | None = None,
+        noisy: Callable[[StateT], Iterable[Any]] | None = None,
+        bounds: Callable[[StateT], tuple[Any, Any]] | None = None,
         repeats: bool = True,
-        show: Callable[[Any], str] | None = None,
+        show: Callable[[StateT], str] | None = None,
     ):
         if mover_score is not None and (turn is not None or score is not None):
             raise ProblemError("mover_score= stands for both turn= and score=, so give it alone")
@@ -69,12 +70,12 @@ class Game(Searchable):
             if not callable(given) and (given is not None or name in ("moves", "play")):
                 raise ProblemError(f"{name}= takes a function, not {brief(given)}")
 
-    def replace(self, **changes: Any) -> "Game":
+    def replace(self, **changes: Any) -> "Game[StateT, MoveT]":
         """A game like this one, but for the parts given."""
         parts = {name: getattr(self, name) for name in ("start", "players", "repeats", *_FUNCTIONS)}
         return Game(**{**parts, **changes})
 
-    def legal_moves(self, state: Any) -> list[Any]:
+    def legal_moves(self, state: StateT) -> list[MoveT]:
         """The moves, or none if the game is over."""
         return [] if self.is_over is not None and self.is_over(state) else FunctionRules(self).listed(state)
 

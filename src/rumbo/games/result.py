@@ -1,12 +1,13 @@
 """What a game search gives."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic
 
 from rumbo.core.pickles import pickled_in
 from rumbo.core.plain import plain
 from rumbo.core.shown import Shown
 from rumbo.core.text import label, number
+from rumbo.core.types import MoveT
 from rumbo.games.trace import GameTrace
 
 _SHOWN_MOVES = 12
@@ -28,14 +29,14 @@ class GameStats:
 
 @pickled_in("rumbo")
 @dataclass(eq=False, repr=False)
-class GameResult(Shown):
+class GameResult(Shown, Generic[MoveT]):
     family = "game"
 
-    move: Any
+    move: MoveT | None
     """None if the game is over, or at depth 0."""
     value: Any
     """For player 0."""
-    line: list[Any]
+    line: list[MoveT]
     """The moves of best play by both, from `move` on."""
     exact: bool
     """Whether the value is the game's outcome under best play, and rests on no estimate."""

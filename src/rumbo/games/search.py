@@ -8,12 +8,13 @@ from rumbo.core.engine import INTERPRETED, NEVER
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.freeze import freeze
 from rumbo.core.limits import Limits, checked_limit
-from rumbo.core.workers import checked_workers
+from rumbo.core.types import MoveT, StateT
+from rumbo.core.workers import AnyExecutor, checked_workers
 from rumbo.games.game import Game
 from rumbo.games.question import Question
 from rumbo.games.result import GameResult
 from rumbo.games.schedule import Schedule
-from rumbo.games.strategies import as_strategy
+from rumbo.games.strategies import GameStrategy, as_strategy
 from rumbo.games.trace import GameTrace
 from rumbo.games.walk import Answer
 
@@ -22,11 +23,11 @@ _SHARE_TO_SEARCH = 0.95  # of max_seconds; freeing the table takes the rest
 
 
 def best_move(
-    game: Game,
-    strategy: Any = None,
+    game: Game[StateT, MoveT],
+    strategy: GameStrategy | type[GameStrategy] | str | None = None,
     *,
-    state: Any = _START,
-    history: Iterable[Any] | None = None,
+    state: StateT = _START,
+    history: Iterable[StateT] | None = None,
     max_depth: int | None = None,
     max_seconds: float | None = None,
     max_memory: int | None = None,
@@ -35,13 +36,24 @@ def best_move(
     trace: bool = False,
     progress: Progress = None,
     workers: int | None = None,
-    executor: Any = None,
-) -> GameResult:
+    executor: AnyExecutor | None = None,
+) -> GameResult[MoveT]:
     """The best move from `state`, by default the start, and its value for player 0.
 
-    `history` holds earlier positions, whose return is a draw. With `max_seconds` the answer is that of the
-    last depth finished. `every_move` also finds the value of each move. `workers` and `executor` share out
-    the moves, and change neither the value nor the move.
+    Args:
+        game: the rules.
+        strategy: `Minimax()`, `AlphaBeta()`, `Scout()`, `SSSStar()` or a short name. By default, the strongest.
+        state: the position to move from.
+        history: earlier positions, whose return is a draw.
+        max_depth: score the positions so many moves ahead.
+        max_seconds: stop after so long, and answer from the last depth that was finished.
+        max_memory: stop likewise once the process has grown by so many bytes.
+        every_move: also find the value of each move, in the result's `values`.
+        compile: True runs as machine code or raises a CompileError. False never compiles. None leaves it to Rumbo.
+        trace: record the tree. A traced search is interpreted, on one thread.
+        progress: True shows a bar on a terminal. A function is called with the stats now and then.
+        workers: share the moves among so many threads. That changes neither the value nor the move.
+        executor: share them over this `concurrent.futures.Executor` or Dask client.
 
     >>> from rumbo.games import game_tree
     >>> best_move(game_tree([[3, 12], [2, 4]]))

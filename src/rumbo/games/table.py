@@ -129,5 +129,5 @@ class Sightings(Part):
         if self.compiled:
             self.marks.renew(size)
         else:
-            self.marks = bytearray(size)
+            self.marks = bytearray(size)  # type: ignore[assignment]
         self.mask = size - 1

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, Unpack
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
 from rumbo.heuristics.combining import Heuristic
 from rumbo.paths.distances import distances
+from rumbo.paths.keywords import RunOptions, lists_options
 from rumbo.paths.problem import Problem
 
 
@@ -40,8 +41,9 @@ class _KeyOf:
         return self.key(self.project(state))
 
 
+@lists_options
 def pattern_database(
-    simple: Problem, project: Callable[[Any], Any], *, reversible: bool = False, **options: Any
+    simple: Problem, project: Callable[[Any], Any], *, reversible: bool = False, **options: Unpack[RunOptions]
 ) -> PatternDatabase:
     """Search `simple` backwards from its goals, and give the costs found as a heuristic.
 
@@ -52,8 +54,8 @@ def pattern_database(
         simple: has `goal=` or `goals=`, and `predecessors=` or `reverse_edges=`. Its start is not used.
         project: `f(state)` gives the simple state that stands for a real one.
         reversible: each move can be undone at the same cost, so the moves backwards need not be given.
-        options: `compile`, `progress` and the limits of a search. A limit gives a partial table, which is
-            still admissible.
+
+    A limit gives a partial table, which is still admissible.
 
     >>> rows = Problem(start=0, goal=2, successors={0: [1], 1: [0, 2], 2: [1]})
     >>> pattern_database(rows, lambda cell: cell[0], reversible=True)((0, 7))

@@ -1,18 +1,21 @@
 """`search_many`: a batch of problems, each searched whole by one worker."""
 
 import heapq
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from time import perf_counter
-from typing import Any
+from typing import Any, Literal, Unpack, overload
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.progress import Bar
 from rumbo.core.status import Stats
+from rumbo.core.types import StateT
+from rumbo.core.workers import AnyExecutor
 from rumbo.parallel.crew import Crew, WorkersLost
 from rumbo.parallel.remote import Failure
 from rumbo.parallel.site import Site
+from rumbo.paths.keywords import SerialOptions, StrategyLike, lists_options
 from rumbo.paths.names import as_strategy
 from rumbo.paths.options import checked_options
 from rumbo.paths.problem import Problem
@@ -23,18 +26,42 @@ _NEAR, _FAR = 0.03, 0.3  # seconds that a task should take, for threads and for 
 _WAIT = 0.1
 
 
+@overload
 def search_many(
-    problems: Iterable[Problem],
-    strategy: Any = None,
+    problems: Iterable[Problem[StateT]],
+    strategy: StrategyLike | None = None,
     *,
     workers: int | None = None,
-    executor: Any = None,
+    executor: AnyExecutor | None = None,
+    on_result: Callable[[int, Any], object] | None = None,
+    return_exceptions: Literal[False] = False,
+    **options: Unpack[SerialOptions],
+) -> list[Result[StateT]]: ...
+@overload
+def search_many(
+    problems: Iterable[Problem[StateT]],
+    strategy: StrategyLike | None = None,
+    *,
+    workers: int | None = None,
+    executor: AnyExecutor | None = None,
+    on_result: Callable[[int, Any], object] | None = None,
+    return_exceptions: bool,
+    **options: Unpack[SerialOptions],
+) -> list[Result[StateT] | Exception]: ...
+@lists_options
+def search_many(
+    problems: Iterable[Problem[StateT]],
+    strategy: StrategyLike | None = None,
+    *,
+    workers: int | None = None,
+    executor: AnyExecutor | None = None,
     on_result: Callable[[int, Any], object] | None = None,
     return_exceptions: bool = False,
-    **options: Any,
+    **options: Unpack[SerialOptions],
 ) -> list[Any]:
     """The result for each problem, in order. By default there is a thread for each core.
 
+    `workers` gives another number of threads, and `executor` a pool of processes or a cluster in their place.
     The options, limits included, apply to each search. `on_result(index, result)` is called as each one
     ends. With `return_exceptions`, an exception takes the place of its result and the batch goes on.
 
@@ -71,7 +98,7 @@ def search_many(
 class Batch:
     problems: list[Problem]
     strategy: Any
-    options: dict[str, Any]
+    options: Mapping[str, Any]
     finish: Callable[[Result], Any] | None = None
     """What the worker makes of each result."""
 

@@ -1,15 +1,17 @@
 """`count_solutions`: how many there are, without building each one."""
 
-from typing import Any
+from typing import Any, Unpack
 
 from rumbo.core.errors import RumboError
 from rumbo.core.status import EXHAUSTED
+from rumbo.paths.keywords import SearchOptions, lists_options
 from rumbo.paths.problem import Problem
 from rumbo.paths.search import Enumeration
 from rumbo.paths.strategies import BritishMuseum
 
 
-def count_solutions(problem: Problem, **options: Any) -> int:
+@lists_options
+def count_solutions(problem: Problem, **options: Unpack[SearchOptions]) -> int:
     """How many solutions `solutions` would yield. It takes the same options, and a limit is an error.
 
     >>> stairs = Problem(start=0, goal=20, successors=lambda n: [m for m in (n + 1, n + 2) if m <= 20])

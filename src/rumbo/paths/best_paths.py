@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 from time import perf_counter
-from typing import Any
+from typing import Any, Unpack
 
 from rumbo.core.freeze import freeze
 from rumbo.core.numbers import exceeds
 from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
+from rumbo.core.types import StateT
 from rumbo.paths.explored import SINK, SOURCE, Exploration
+from rumbo.paths.keywords import SerialOptions, lists_options
 from rumbo.paths.problem import Problem
 from rumbo.paths.procedure import Procedure
 from rumbo.paths.result import Result
@@ -24,7 +26,8 @@ from rumbo.paths.strategy import Strategy
 from rumbo.paths.tight import census, tight_edges, walks
 
 
-def best_paths(problem: Problem, **options: Any) -> "BestPaths":
+@lists_options
+def best_paths(problem: Problem[StateT], **options: Unpack[SerialOptions]) -> "BestPaths[StateT]":
     """All the cheapest loop-free paths. Float costs that differ only by rounding count as equal.
 
     >>> steps = lambda cell: [(x, y) for x, y in [(cell[0] + 1, cell[1]), (cell[0], cell[1] + 1)] if max(x, y) <= 9]
@@ -78,10 +81,10 @@ class _Cheapest(Exploration):
         return self.loop.nodes.costs[self.goals[0]] if self.goals else self.frontier
 
 
-class BestPaths(Iterator[Result]):
+class BestPaths(Iterator[Result[StateT]]):
     """Yields a `Result` for each. If a limit stops it, the last is a false one, as with `solutions`."""
 
-    def __init__(self, problem: Problem, **options: Any):
+    def __init__(self, problem: Problem[StateT], **options: Unpack[SerialOptions]):
         self._problem, self._options = problem, options
         self._search = Enumeration(problem, AllCheapest(), **options)
         results = self._search.results(or_failure=True)
@@ -100,7 +103,7 @@ class BestPaths(Iterator[Result]):
                 return
             yield result
 
-    def __next__(self) -> Result:
+    def __next__(self) -> Result[StateT]:
         first, self._begun = not self._begun, True
         return self._first if first and (self._first or self._stopped) else next(self._rest)
 

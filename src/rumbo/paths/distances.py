@@ -2,11 +2,13 @@
 
 from collections.abc import ItemsView, Iterator, Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 from rumbo.core.engine import Engine
 from rumbo.core.status import Stats
+from rumbo.core.types import Cost, StateT
 from rumbo.paths.function_space import FunctionSpace
+from rumbo.paths.keywords import LimitOptions, SerialOptions, lists_options
 from rumbo.paths.nodes import TAKEN
 from rumbo.paths.problem import Problem
 from rumbo.paths.search import Search
@@ -15,7 +17,8 @@ from rumbo.paths.strategies import BreadthFirst, UniformCost
 from rumbo.paths.strategy import Strategy
 
 
-def distances(problem: Problem, **options: Any) -> "Distances":
+@lists_options
+def distances(problem: Problem[StateT], **options: Unpack[SerialOptions]) -> "Distances[StateT]":
     """Map every reachable state to its lowest cost, nearest first. The problem needs no goal.
 
     >>> far = distances(Problem(start="A", edges={"A": {"B": 1, "C": 5}, "B": {"C": 2}}))
@@ -40,17 +43,18 @@ class _Flood(Search):
         return setup
 
 
-class Distances(Mapping[Any, Any]):
+class Distances(Mapping[StateT, Cost]):
     """Every cost in it is final. After a limit it holds the nearest states, and `run` goes on."""
 
-    def __init__(self, problem: Problem, **options: Any):
+    def __init__(self, problem: Problem[StateT], **options: Unpack[SerialOptions]):
         self._search = _Flood(problem, **options)
         self._key = FunctionSpace(problem).key
         self.reason: str | None = None
         """The limit or bound that kept states out, or None if all are here."""
         self.stats = Stats()
 
-    def run(self, **limits: Any) -> Self:
+    @lists_options
+    def run(self, **limits: Unpack[LimitOptions]) -> Self:
         vars(self).pop("_entries", None)
         self.reason = "interrupted"
         result = self._search.run(**limits)
@@ -83,19 +87,19 @@ class Distances(Mapping[Any, Any]):
             entries.setdefault(self._key(state), (state, space.decode_cost(costs[node]), node))
         return entries
 
-    def __getitem__(self, state: Any) -> Any:
+    def __getitem__(self, state: StateT) -> Cost:
         return self._entries[self._key(state)][1]
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[StateT]:
         return (state for state, _, _ in self._entries.values())
 
     def __len__(self) -> int:
         return len(self._entries)
 
-    def items(self) -> ItemsView[Any, Any]:
+    def items(self) -> ItemsView[StateT, Cost]:
         return _Items(self)
 
-    def path(self, state: Any) -> list[Any]:
+    def path(self, state: StateT) -> list[StateT]:
         """A cheapest path to the state."""
         loop = self._search.procedure.loop
         return loop.space.narrate(loop.nodes.route(self._entries[self._key(state)][2])).states

@@ -91,7 +91,7 @@ class Findings:
         return self.unsolved("unsolvable", "every reachable state was tried", procedure)
 
     def unsolved(self, status: Any, reason: str, procedure: Procedure | None) -> Result:
-        result = Result(
+        result: Result = Result(
             status, reason, bound=math.inf if status == "unsolvable" else self.proven_bound(procedure)
         )
         if procedure is not None:

@@ -3,17 +3,19 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Unpack
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.numbers import exceeds, plain_number
 from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND
 from rumbo.core.text import label, number
+from rumbo.core.types import StateT
 from rumbo.paths.depth_first_procedure import OneRound
 from rumbo.paths.function_space import FunctionSpace
+from rumbo.paths.keywords import SerialOptions, lists_options
 from rumbo.paths.overestimates import Overestimate
-from rumbo.paths.problem import Function, Problem
+from rumbo.paths.problem import Function, Problem, Successors
 from rumbo.paths.procedure import Procedure
 from rumbo.paths.result import Result
 from rumbo.paths.search import Search
@@ -24,11 +26,11 @@ from rumbo.paths.strategy import Strategy
 
 
 @pickled_in("rumbo.stored")
-class Maximum(Result):
+class Maximum(Result[StateT]):
     """A result whose `state` is the best found. `value`, like `cost`, is its value, and `bound` is an upper one."""
 
     @property
-    def state(self) -> Any:
+    def state(self) -> StateT | None:
         return self.path[-1] if self.path else None
 
     @property
@@ -44,15 +46,16 @@ class Maximum(Result):
         )
 
 
+@lists_options
 def maximize(
     *,
-    start: Any,
-    successors: Function,
+    start: StateT,
+    successors: Successors[StateT],
     value: Function,
     upper_bound: Function | None = None,
     key: Function | None = None,
-    **options: Any,
-) -> Maximum:
+    **options: Unpack[SerialOptions],
+) -> Maximum[StateT]:
     """Find the reachable state of highest `value(state)`.
 
     `upper_bound(state)` is at least the value of the state and of all that can be reached from it. Give the

@@ -1,14 +1,15 @@
 """A node as users see it: in a trace, a tie rule, a value function or an agenda of their own."""
 
 from numbers import Real
-from typing import Any
+from typing import Any, Generic
 
 from rumbo.core.errors import brief
 from rumbo.core.pickles import pickled_in
+from rumbo.core.types import Cost, StateT
 from rumbo.paths.space import Route, Space
 
 
-class Node:
+class Node(Generic[StateT]):
     """A path from a start, known by its last state.
 
     Attributes:
@@ -21,14 +22,16 @@ class Node:
 
     __slots__ = ("action", "depth", "g", "h", "number", "parent", "state", "value", "why")
 
-    def __init__(self, state: Any, g: Any, h: Any, parent: "Node | None" = None, action: Any = None):
+    def __init__(
+        self, state: StateT, g: Cost, h: Cost, parent: "Node[StateT] | None" = None, action: Any = None
+    ):
         self.state, self.g, self.h, self.parent, self.action = state, g, h, parent, action
         self.depth: int = 0 if parent is None else parent.depth + 1
         self.value: Any = None
         self.why: str | None = None
         self.number = -1  # its place in the loop's own table
 
-    def lineage(self) -> list["Node"]:
+    def lineage(self) -> list["Node[StateT]"]:
         """The nodes from the start to this one."""
         nodes, node = [], self
         while node.parent is not None:
@@ -37,7 +40,7 @@ class Node:
         return [node, *reversed(nodes)]
 
     @property
-    def path(self) -> list[Any]:
+    def path(self) -> list[StateT]:
         return [node.state for node in self.lineage()]
 
     def __repr__(self) -> str:

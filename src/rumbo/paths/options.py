@@ -1,5 +1,6 @@
 """The options of a search for a path, checked."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -14,7 +15,7 @@ from rumbo.paths.setup import Ties
 
 @dataclass
 class Options(Limits):
-    """docs/paths.md says what each means."""
+    """rumbo.paths.keywords says what each means."""
 
     prune: str | None = None
     ties: Ties = None
@@ -34,7 +35,8 @@ class Options(Limits):
         self.max_cost = checked_limit("max_cost", self.max_cost)
         if self.max_cost is not None:
             self.max_cost = plain_number(self.max_cost, lambda: "max_cost")
-        self.workers = checked_workers(self.workers, self.executor)
+        if self.workers is not None:
+            self.workers = checked_workers(self.workers, self.executor)
         self._choose("prune", None, "paths", "cycles", "none")
         self._choose("goal_test", "taken", "generated")
         self._choose("compile", None, True, False)
@@ -55,7 +57,7 @@ class Options(Limits):
         return self.executor is not None or self.workers not in (None, 1)
 
 
-def checked_options(given: dict[str, Any]) -> Options:
+def checked_options(given: Mapping[str, Any]) -> Options:
     for name in given.keys() - _NAMES:
         raise TypeError(f"there is no option {name!r}{suggestion(name, _NAMES)}")
     return Options(**given)

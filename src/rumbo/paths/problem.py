@@ -1,13 +1,14 @@
 """A problem, as the user describes it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic
 
 from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.limits import Limits
 from rumbo.core.pickles import pickled_in
 from rumbo.core.searchable import Searchable
+from rumbo.core.types import StateT
 from rumbo.paths.function_space import FunctionSpace
 from rumbo.paths.mappings import Estimates, checked
 from rumbo.paths.overestimates import Overestimate, overestimate_in
@@ -19,12 +20,14 @@ if TYPE_CHECKING:
     from rumbo.paths.strategy import Strategy
 
 Function = Callable[..., Any] | Mapping[Any, Any]
+Successors = Callable[[StateT], Iterable[StateT]] | Mapping[StateT, Iterable[StateT]]
+OfState = Callable[[StateT], Any] | Mapping[StateT, Any]
 _ABSENT: Any = object()  # None is a state like any other
 _FUNCTIONS = ("is_goal", "successors", "cost", "edges", "heuristic", "key", "predecessors", "reverse_edges")
 
 
 @pickled_in("rumbo")
-class Problem(Searchable):
+class Problem(Searchable, Generic[StateT]):
     """Where to begin, where to end, and the moves between. A mapping may stand for any function.
 
     Args:
@@ -49,20 +52,20 @@ class Problem(Searchable):
     def __init__(
         self,
         *,
-        start: Any = _ABSENT,
-        starts: Iterable[Any] | None = None,
-        goal: Any = _ABSENT,
-        goals: Iterable[Any] | None = None,
-        is_goal: Function | None = None,
-        successors: Function | None = None,
+        start: StateT = _ABSENT,
+        starts: Iterable[StateT] | None = None,
+        goal: StateT = _ABSENT,
+        goals: Iterable[StateT] | None = None,
+        is_goal: OfState[StateT] | None = None,
+        successors: Successors[StateT] | None = None,
         cost: Function | None = None,
-        edges: Function | None = None,
-        heuristic: Function | None = None,
-        key: Function | None = None,
+        edges: OfState[StateT] | None = None,
+        heuristic: OfState[StateT] | None = None,
+        key: OfState[StateT] | None = None,
         approximate: bool = False,
-        predecessors: Function | None = None,
-        reverse_edges: Function | None = None,
-        show: Callable[[Any], str] | None = None,
+        predecessors: Successors[StateT] | None = None,
+        reverse_edges: OfState[StateT] | None = None,
+        show: Callable[[StateT], str] | None = None,
     ):
         _at_most_one(start=start is not _ABSENT, starts=starts is not None)
         _at_most_one(goal=goal is not _ABSENT, goals=goals is not None, is_goal=is_goal is not None)
@@ -73,7 +76,7 @@ class Problem(Searchable):
             raise ProblemError("give the moves: successors=f(state), or edges=f(state) with their costs")
         if predecessors is not None and edges is not None:
             raise ProblemError("predecessors= would lose the costs of edges=; give reverse_edges= instead")
-        self.starts: list[Any] = _states("start", start, starts) or []
+        self.starts: list[StateT] = _states("start", start, starts) or []
         if not self.starts:
             raise ProblemError("give where to begin: start=state, or starts=[...] with at least one")
         self.goals = _states("goal", goal, goals)
@@ -94,10 +97,10 @@ class Problem(Searchable):
                 setattr(self, name, checked(name, given, self.starts + (self.goals or [])))
 
     @property
-    def start(self) -> Any:
+    def start(self) -> StateT:
         return self.starts[0]
 
-    def replace(self, **changes: Any) -> "Problem":
+    def replace(self, **changes: Any) -> "Problem[StateT]":
         """A problem like this one, but for the parts given.
 
         What they would make untrue goes, unless it is given again: the heuristic with a new end, and the

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic
 
 from rumbo.core.pickles import pickled_in
 from rumbo.core.plain import plain
 from rumbo.core.shown import Shown
 from rumbo.core.status import Stats, Status
 from rumbo.core.text import label, number
+from rumbo.core.types import Cost, StateT
 from rumbo.paths.node import Node
 from rumbo.paths.overestimates import Overestimate
 from rumbo.paths.trace import Trace
@@ -18,7 +19,7 @@ _SHOWN_STATES = 12
 
 @pickled_in("rumbo")
 @dataclass(eq=False, repr=False)
-class Result(Shown):
+class Result(Shown, Generic[StateT]):
     """True when solved."""
 
     family = "path"
@@ -27,15 +28,15 @@ class Result(Shown):
     """"solved"; "unsolvable", proven; "gave_up", after throwing nodes away; or "limit"."""
     reason: str | None = None
     """The limit or bound that stopped the search, by its option's name; or why there is no path."""
-    path: list[Any] | None = None
+    path: list[StateT] | None = None
     actions: list[Any] | None = None
-    cost: Any = None
+    cost: Cost = None
     optimal: bool = False
     """Whether the cost is proven lowest. See `trusts_heuristic`."""
-    bound: Any = None
+    bound: Cost = None
     """A proven lower bound on the cost."""
     stats: Stats = field(default_factory=Stats)
-    trace: Trace | None = None
+    trace: Trace[StateT] | None = None
     strategy: Any = None
     problem: Any = None
     find_closest: Callable[[], Node | None] | Node | None = None
@@ -45,7 +46,7 @@ class Result(Shown):
     """Whether `optimal` and `bound` rest on a heuristic that could not be checked, such as a function."""
 
     @property
-    def closest(self) -> Node | None:
+    def closest(self) -> Node[StateT] | None:
         """When not solved, the node with the lowest h that was seen."""
         if callable(self.find_closest):
             self.find_closest = self.find_closest()

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, Generic, Unpack
 
 from rumbo.core.driver import Driver
 from rumbo.core.engine import INTERPRETED, NEVER, Engine, can_compile, compiled_engine
 from rumbo.core.errors import CompileError, ProblemError, brief
 from rumbo.core.limits import Limits
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, Stats
+from rumbo.core.types import StateT
 from rumbo.paths.findings import Findings
+from rumbo.paths.keywords import LimitOptions, SearchOptions, StrategyLike, lists_options
 from rumbo.paths.names import as_strategy
 from rumbo.paths.options import checked_options
 from rumbo.paths.problem import Problem
@@ -25,8 +27,13 @@ _STEPPED, _REBUILD, _SHARPEN = 10, 11, 12  # signals of our own
 _TIME_TO_COMPILE = 10  # seconds that must be left, to compile unasked what is not cached
 
 
-def search(problem: Problem, strategy: Any = None, **options: Any) -> Result:
+@lists_options
+def search(
+    problem: Problem[StateT], strategy: StrategyLike | None = None, **options: Unpack[SearchOptions]
+) -> Result[StateT]:
     """Find a path. With no strategy, a cheapest one, in the fastest way known.
+
+    `strategy` is one such as `AStar(weight=2)`, its short name such as "bfs", or an agenda of your own.
 
     >>> roads = {"A": {"B": 1, "C": 5}, "B": {"C": 2}}
     >>> search(Problem(start="A", goal="C", edges=roads))
@@ -37,11 +44,14 @@ def search(problem: Problem, strategy: Any = None, **options: Any) -> Result:
         if not options or options == {"compile": True}:
             answer = problem.shortcut(bool(options))
         elif options.keys() <= {"max_seconds", "max_expansions"}:
-            answer = problem.shortcut_within(Limits(**options))
+            answer = problem.shortcut_within(Limits(**options))  # type: ignore[misc]
     return Search(problem, strategy, **options).run() if answer is None else answer
 
 
-def solutions(problem: Problem, strategy: Any = None, **options: Any) -> Iterator[Result]:
+@lists_options
+def solutions(
+    problem: Problem[StateT], strategy: StrategyLike | None = None, **options: Unpack[SearchOptions]
+) -> Iterator[Result[StateT]]:
     """Yield every solution, in the order that the strategy meets them; with none named, cheapest first.
 
     A strategy that improves on its solutions yields each better one. If max_expansions, max_seconds or
@@ -50,14 +60,17 @@ def solutions(problem: Problem, strategy: Any = None, **options: Any) -> Iterato
     return Enumeration(problem, strategy, **options).results()
 
 
-class Search:
+class Search(Generic[StateT]):
     """A search as an object, which can be taken a step at a time, and resumed after a limit or Ctrl-C."""
 
     every = counts_only = False
     refutable = True
     least_cost: Any = 0
 
-    def __init__(self, problem: Problem, strategy: Any = None, **options: Any):
+    @lists_options
+    def __init__(
+        self, problem: Problem[StateT], strategy: StrategyLike | None = None, **options: Unpack[SearchOptions]
+    ):
         if not isinstance(problem, Problem):
             raise ProblemError(
                 f"search needs a Problem, not {brief(problem)}. A graph or a grid gives one by "
@@ -161,12 +174,13 @@ class Search:
 
     # Running
 
-    def run(self, **limits: Any) -> Result:
+    @lists_options
+    def run(self, **limits: Unpack[LimitOptions]) -> Result[StateT]:
         """Search to the end, or to a limit; call it again to go on. Limits count from each call."""
         self._allow(limits)
         return self._finish()  # type: ignore[return-value]
 
-    def step(self) -> Result | None:
+    def step(self) -> Result[StateT] | None:
         """Take one node. Gives the result once the search has ended, and None before."""
         self._allow({})
         self._stop_at_tested = self._done().tested + 1
@@ -181,7 +195,7 @@ class Search:
             self._furthest = self.stats()
         return self._furthest
 
-    def _allow(self, given: dict[str, Any]) -> None:
+    def _allow(self, given: LimitOptions) -> None:
         options = self.options
         limits = (
             replace(Limits(options.max_expansions, options.max_seconds, options.max_memory), **given)

@@ -1,15 +1,16 @@
 """The record of a search. It stores changes, and works out an agenda when one is asked for."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, overload
+from typing import Any, Generic, overload
 
 from rumbo.core.pickles import pickled_in
 from rumbo.core.shown import Shown
+from rumbo.core.types import StateT
 from rumbo.paths.node import Node, Views
 
 
 @pickled_in("rumbo")
-class Step:
+class Step(Generic[StateT]):
     """One node taken.
 
     Attributes:
@@ -22,16 +23,16 @@ class Step:
         backward: whether it belongs to the search from the goal.
     """
 
-    def __init__(self, record: "Record", node: Node):
+    def __init__(self, record: "Record", node: Node[StateT]):
         self._record, self.index, self.node = record, len(record.steps), node
-        self.added: list[Node] = []
-        self.dropped: list[Node] = []
-        self.entered: list[Node] = []
+        self.added: list[Node[StateT]] = []
+        self.dropped: list[Node[StateT]] = []
+        self.entered: list[Node[StateT]] = []
         self.bound: Any = None
         self.expanded = self.finished = self.backward = False
 
     @property
-    def agenda(self) -> list[Node]:
+    def agenda(self) -> list[Node[StateT]]:
         """The agenda as it stood, in the order of taking, so it begins with `node`."""
         return self._record.agenda_at(self.index)
 
@@ -70,7 +71,7 @@ class Record:
 
 
 @pickled_in("rumbo")
-class Trace(Shown, Sequence[Step]):
+class Trace(Shown, Sequence[Step[StateT]]):
     """A `Step` for each node taken."""
 
     family = "path"
@@ -83,14 +84,14 @@ class Trace(Shown, Sequence[Step]):
         return len(self._steps)
 
     @overload
-    def __getitem__(self, at: int) -> Step: ...
+    def __getitem__(self, at: int) -> Step[StateT]: ...
     @overload
-    def __getitem__(self, at: slice) -> list[Step]: ...
+    def __getitem__(self, at: slice) -> list[Step[StateT]]: ...
     def __getitem__(self, at: int | slice) -> Step | list[Step]:
         steps = self.record.steps
         return [steps[one] for one in self._steps[at]] if isinstance(at, slice) else steps[self._steps[at]]
 
-    def __iter__(self) -> Iterator[Step]:
+    def __iter__(self) -> Iterator[Step[StateT]]:
         return (self.record.steps[at] for at in self._steps)
 
     def __repr__(self) -> str:

@@ -2,7 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from rumbo.core.errors import FormatError
 from rumbo.core.files import replace_file
@@ -22,11 +22,23 @@ _FORMATS = {
 _TABLES = {".tex": "latex", ".md": "markdown", ".csv": "csv", ".txt": "table"}
 
 
-def save(thing: Any, path: str | PathLike[str], **options: Any) -> None:
+class SaveOptions(TypedDict, total=False):
+    kind: str | None
+    max_nodes: int
+    pruned: bool
+    title: str
+
+
+def save(thing: Any, path: str | PathLike[str], **options: Unpack[SaveOptions]) -> None:
     """Write a picture (.svg, .png, .pdf, .dot) or a replay (.html). The file is replaced whole or not at all.
 
-    `thing` is a result, a list of results to replay side by side, a `Picture` or a `Page`. The options are
-    those of `picture` and `replay`.
+    `thing` is a result, a list of results to replay side by side, a `Picture` or a `Page`.
+
+    Options:
+        kind: "tree", "graph", "map", "steps" or "tour". By default, what suits the problem.
+        max_nodes: the most nodes that are drawn.
+        pruned: whether a tree has the successors that were refused.
+        title: the first line of a picture's caption, or the title of a page.
     """
     form = checked_format(path)
     if not isinstance(thing, Picture | Page):

@@ -4,7 +4,7 @@ from array import array
 from typing import Any
 
 from rumbo.core.engine import INTERPRETED, Engine, fastest_engine
-from rumbo.core.parts import Column
+from rumbo.core.parts import Column, Table
 
 # An `array`; for costs that no array can hold (fractions, decimals, huge integers), a list.
 Numbers = Any
@@ -21,7 +21,7 @@ def zeros_like(numbers: Numbers, size: int) -> Numbers:
     return zeros(numbers.typecode, size) if isinstance(numbers, array) else [0] * size
 
 
-def table(engine: Engine, numbers: Numbers) -> Column:
+def table(engine: Engine, numbers: Numbers) -> Table:
     return engine.table(numbers) if engine.compiled else numbers
 
 

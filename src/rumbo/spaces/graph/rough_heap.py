@@ -20,7 +20,7 @@ class RoughHeap(Part):
 
     def __init__(self, engine: Engine, node_count: int):
         self.mask = (1 << node_count.bit_length()) - 1
-        self.entries = engine.column("i8")  # compiled: four children each, and then at least four vacant
+        self.entries: Any = engine.column("i8")  # compiled: four children each, and then at least four vacant
         self.size = 0
 
     def __len__(self) -> int:

@@ -1,6 +1,7 @@
 """Lends out a graph's working memory, so that any number of threads can query it at once."""
 
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from rumbo.core.engine import INTERPRETED, NEVER, Engine, compiled_engine, patience
@@ -35,16 +36,14 @@ class Desk:
             self.run = resident(self.meeting.run)
         else:
             self.run = fastest(engine, self.meeting.run)
-        self.compiled, self.home = engine.compiled, home
+        self.compiled = engine.compiled
+        self.give_back = partial(home.give_back, self)
         self.nodes = self.meeting.path.pointer if engine.compiled else self.meeting.path
         self.may_loop = graph.arcs.has_free_edges
 
     def path(self) -> list[int]:
         path = self.nodes[: self.meeting.tally[5]]
         return _without_loops(path) if self.may_loop else path
-
-    def give_back(self) -> None:
-        self.home.give_back(self)
 
 
 class Router:

@@ -91,7 +91,9 @@ class Grid:
         """Compiled searches that no thread is using."""
         return self
 
-    def problem(self, start: Any = None, goal: Any = None, *, goals: Iterable[Any] | None = None) -> Problem:
+    def problem(
+        self, start: Any = None, goal: Any = None, *, goals: Iterable[Any] | None = None
+    ) -> Problem[Cell]:
         """The way from one (row, column) to another, or to the nearest of `goals`.
 
         Each end defaults to the cell that a maze marks. `distances` needs no goal.

@@ -25,7 +25,7 @@ _TRIAL, _FAR = 20_000, 24
 
 def sliding_tiles(
     board: Any, goal: Any = None, heuristic: str | Callable[[Board], Any] | None = None
-) -> Problem:
+) -> Problem[Board]:
     """The puzzle of getting from `board` to `goal`, which is 0, 1, 2, … unless given.
 
     A board is flat and square, or a list of rows, or text such as "1 2 3 / 4 5 0"; 0 is the blank. A state

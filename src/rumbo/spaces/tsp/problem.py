@@ -38,7 +38,7 @@ def read_tsp(path: Any) -> "TourProblem":
 
 
 @pickled_in("rumbo.stored")
-class TourProblem(Problem):
+class TourProblem(Problem[Stop]):
     """Its states are `Stop`s, so a result's tour is `[stop.city for stop in result.path]`."""
 
     drawn_without_trace = True
