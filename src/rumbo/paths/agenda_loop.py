@@ -8,40 +8,24 @@ from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
 from rumbo.paths.agendas import Agenda
 from rumbo.paths.bounds import Bounds
 from rumbo.paths.nodes import NONE, REPLACED, TAKEN, Nodes
+from rumbo.paths.observers import AgendaObserver
+from rumbo.paths.prefetching import Prefetcher
 from rumbo.paths.pruning import Pruning
 from rumbo.paths.setup import Setup
 
-_AHEAD = 4
-
 
 class AgendaLoop(Part):
-    def __init__(self, setup: Setup, bounds: Bounds, nodes: Nodes, pruning: Pruning, agenda: Agenda):
-        space, engine = setup.space, setup.engine
-        self.space, self.bounds, self.nodes, self.pruning, self.agenda = space, bounds, nodes, pruning, agenda
-        self.starts = setup.start_column()
-        self.no_action = 0 if engine.compiled else None
-        self.has_views = setup.needs_views
-        self.views: Any = setup.views if setup.needs_views else None
-        # Both spare compiled code a miss of the cache, and neither changes what is kept.
-        self.prefetches = engine.compiled and space.cheap_edges and pruning.indexed
-        self.skips_parent = engine.compiled and space.undoable and pruning.prunes
-        self.foreseen = NONE
-        self.tests_goal = setup.goal_test != "never"
-        self.logging = False  # every edge seen, in `log`
-        self.log: Any = None
-        self.watches_steps = False  # to learn whether fewest steps means lowest cost
-        self.last_step = -1.0 if space.cost_kind in ("f4", "f8") else -1
-        self.step_sizes = 0
-        self.begun = 0
-        self.node = NONE  # taken and tested, but not yet expanded
-        self.last = NONE  # the last node taken
-        self.allowed = NEVER
-        self.tested = self.expanded = self.generated = self.peak_agenda = 0
+    """A node is a path from a start. `agenda` says which comes next, and `pruning` and `bounds` which are kept.
+
+    The observer and the prefetcher change nothing in the search, so a first reading can skip their lines.
+    """
 
     def advance(self, budget: int) -> int:
         """Take up to `budget` nodes. After FOUND, `node` is the goal, and the search can go on."""
+        space, nodes = self.space, self.nodes
         self.pruning.tidy()
-        self.add_starts()
+        if not self.begun:
+            self.add_starts()
         stop = self.tested + budget
         while (self.tested < stop or self.node != NONE) and not self.pruning.crowded():
             if self.node == NONE:
@@ -50,17 +34,88 @@ class AgendaLoop(Part):
                 if self.node == NONE:
                     return EXHAUSTED
                 # 2. If it is a goal, its path is a solution.
-                if self.tests_goal and self.space.is_goal(
-                    self.nodes.states[self.node], self.nodes.keys[self.node]
-                ):
+                if self.tests_goal and space.is_goal(nodes.states[self.node], nodes.keys[self.node]):
                     return FOUND
             # 3. Otherwise its successors join the agenda.
-            if not self.bounds.is_at_max_depth(self.nodes.depth(self.node)):
+            if not self.bounds.is_at_max_depth(nodes.depth(self.node)):
                 if self.expanded == self.allowed:
                     return SPENT
                 self.expand(self.node)
             self.node = NONE
         return RUNNING
+
+    def take(self) -> int:
+        """The next node that is still worth taking, or NONE."""
+        nodes = self.nodes
+        while nodes.waiting > 0:
+            node = self.agenda.take()
+            if self.agenda.may_end and node == NONE:
+                break
+            if not nodes.is_waiting(node):  # it was replaced or discarded while it waited
+                continue
+            if self.bounds.improving and self.bounds.is_beaten(nodes.costs[node], nodes.estimate(node)):
+                nodes.evict(node, REPLACED, "no better")
+                continue
+            nodes.withdraw(node, TAKEN)
+            self.tested += 1
+            self.last = node
+            self.observer.taken(node)
+            return node
+        return NONE
+
+    def expand(self, node: int) -> None:
+        """Extend the node's path by each of its moves, and add those that pruning lets through."""
+        space, nodes = self.space, self.nodes
+        state, g, h = nodes.states[node], nodes.costs[node], nodes.estimate(node)
+        child_depth = nodes.depth(node) + 1
+        self.expanded += 1
+        self.observer.expanding(node)
+        self.pruning.enter(node)
+        space.expand(state)
+        self.prefetcher.prefetch(state, h)
+        parent_key = self.prefetcher.parent_key(node)
+        for child, step, action in space.edges(state):
+            self.generated += 1
+            key = space.key(child)
+            self.observer.generated(node, key, step)
+            if self.prefetcher.is_step_back(key, parent_key):
+                continue
+            new, child_g = len(nodes), space.total(g, step)
+            if self.pruning.drops(key, child_g, child_depth, new):
+                self.observer.pruned(node, child, child_g, action)
+            else:
+                child_h = self.bounds.estimate(state, h, action, child)
+                self.add(new, node, child, key, child_g, child_h, child_depth, action)
+        self.observer.finished(node)
+        self.settle()
+
+    def add_starts(self) -> None:
+        self.begun = 1
+        for start in self.starts:
+            new, key = len(self.nodes), self.space.key(start)
+            if not self.pruning.drops(key, 0, 0, new):
+                self.add(new, NONE, start, key, 0, self.bounds.first_estimate(start), 0, self.no_action)
+        self.settle()
+
+    def add(
+        self, node: int, parent: int, state: Any, key: Any, g: Any, h: Any, depth: int, action: Any
+    ) -> None:
+        """Put a new node on the agenda, unless it is a dead end or beyond a bound."""
+        if self.bounds.refuses(g, h):
+            self.pruning.release(key, node)
+            self.observer.out_of_bounds(parent, state, g, h, action)
+            return
+        self.pruning.keep(key, g, depth, node)
+        self.nodes.add(node, parent, state, key, g, h, depth, action)
+        self.observer.created(node, parent, state, g, h, action)
+        self.agenda.add(node, g, h)
+        self.observer.queued(node, parent)
+
+    def settle(self) -> None:
+        """Tell the agenda that a batch of siblings is complete."""
+        self.agenda.settle()
+        if self.nodes.waiting > self.peak_agenda:
+            self.peak_agenda = self.nodes.waiting
 
     def restart(self, start: Any) -> None:
         """Begin on another query, with the memory of the last."""
@@ -71,118 +126,16 @@ class AgendaLoop(Part):
         self.node = self.last = NONE
         self.begun = self.tested = self.expanded = self.generated = self.peak_agenda = 0
 
-    def take(self) -> int:
-        nodes = self.nodes
-        while nodes.waiting > 0:
-            node = self.agenda.take()
-            if self.agenda.may_end and node == NONE:
-                break
-            if not nodes.is_waiting(node):
-                continue
-            if self.bounds.improving and self.bounds.is_beaten(nodes.costs[node], nodes.estimate(node)):
-                nodes.evict(node, REPLACED, "no better")
-                continue
-            nodes.withdraw(node, TAKEN)
-            self.tested += 1
-            self.last = node
-            if nodes.tracing:
-                nodes.recorder.taken(node)
-            return node
-        return NONE
-
-    def expand(self, node: int) -> None:
-        space, nodes = self.space, self.nodes
-        state, g, h, depth = nodes.states[node], nodes.costs[node], nodes.estimate(node), nodes.depth(node)
-        self.expanded += 1
-        if nodes.tracing:
-            nodes.recorder.expanding(node)
-        self.pruning.enter(node)
-        space.expand(state)
-        if self.prefetches:
-            self.prefetch(state, h)
-        if self.skips_parent:
-            came_from = nodes.keys[node if nodes.parents[node] == NONE else nodes.parents[node]]
-        for child, step, action in space.edges(state):
-            self.generated += 1
-            if self.watches_steps and step != self.last_step:
-                self.last_step = step
-                self.step_sizes += 1
-            key = space.key(child)
-            if self.logging:
-                self.log.add(node, key, step)
-            if not (self.skips_parent and key == came_from):
-                self.offer(node, state, h, child, key, space.total(g, step), depth + 1, action, False)
-        if nodes.tracing:
-            nodes.recorder.finished(node)
-        self.settle()
-
-    def prefetch(self, state: Any, h: Any) -> None:
-        """Start the looks at the index for this node, and for those likely to be taken after it."""
-        space = self.space
-        for child, _, action in space.edges(state):
-            self.pruning.prefetch(space.key(child))
-            if (
-                space.cheap_estimates
-                and self.bounds.informed
-                and space.estimate_after(state, h, action, child) < h
-            ):
-                self.prefetch_children(child)
-        if space.looks_ahead and self.nodes.waiting > 0:
-            for key in space.foresee(self.nodes.states[self.agenda.upcoming(0)]):
-                self.pruning.prefetch(key)
-        if space.cheap_estimates and self.nodes.waiting > _AHEAD:
-            upcoming = self.agenda.upcoming(_AHEAD)
-            if upcoming != self.foreseen:
-                self.foreseen = upcoming
-                self.prefetch_children(self.nodes.states[upcoming])
-
-    def prefetch_children(self, state: Any) -> None:
-        for child, _, _ in self.space.edges(state):
-            self.pruning.prefetch(self.space.key(child))
-
-    def offer(
-        self,
-        parent: int,
-        state: Any,
-        h: Any,
-        child: Any,
-        key: Any,
-        g: Any,
-        depth: int,
-        action: Any,
-        root: bool,
-    ) -> None:
-        """Add a path to the agenda, unless pruning or a bound drops it."""
-        nodes, bounds = self.nodes, self.bounds
-        node = len(nodes)
-        if self.pruning.drops(key, g, depth, node):
-            if nodes.tracing:
-                nodes.recorder.refused(parent, child, g, None, action, self.pruning.why)
-            return
-        child_h = bounds.first_estimate(child) if root else bounds.estimate(state, h, action, child)
-        if bounds.refuses(g, child_h):
-            self.pruning.release(key, node)
-            if nodes.tracing:
-                nodes.recorder.refused(parent, child, g, child_h, action, bounds.why(g, child_h))
-            return
-        self.pruning.keep(key, g, depth, node)
-        nodes.add(parent, child, key, g, child_h, depth, action, node)
-        if self.has_views:
-            self.views.add(node, parent, child, g, child_h, action)
-        self.agenda.add(node, g, child_h)
-        if nodes.tracing:
-            value, rank = self.agenda.place(node)
-            nodes.recorder.queued(node, parent, value, rank)
-
-    def add_starts(self) -> None:
-        if self.begun:
-            return
-        self.begun = 1
-        for start in self.starts:
-            self.offer(NONE, start, 0, start, self.space.key(start), 0, 0, self.no_action, True)
-        self.settle()
-
-    def settle(self) -> None:
-        self.agenda.settle()
-        if self.nodes.waiting > self.peak_agenda:
-            self.peak_agenda = self.nodes.waiting
+    def __init__(self, setup: Setup, bounds: Bounds, nodes: Nodes, pruning: Pruning, agenda: Agenda):
+        self.space, self.bounds, self.nodes = setup.space, bounds, nodes
+        self.pruning, self.agenda = pruning, agenda
+        self.observer = AgendaObserver(setup, bounds, nodes, pruning, agenda)
+        self.prefetcher = Prefetcher(setup, bounds, nodes, pruning, agenda)
+        self.starts = setup.start_column()
+        self.no_action = 0 if setup.engine.compiled else None
+        self.tests_goal = setup.goal_test != "never"
+        self.begun = 0  # whether the starts have been added
+        self.node = NONE  # the node that has been taken and tested, but not yet expanded
+        self.last = NONE  # the last node taken
+        self.allowed = NEVER  # the number of expansions at which to give SPENT
+        self.tested = self.expanded = self.generated = self.peak_agenda = 0

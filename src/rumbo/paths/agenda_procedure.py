@@ -58,7 +58,8 @@ class AgendaProcedure(Procedure):
         self.goes_on = loop.bounds.improving
         if proof == "scan":
             loop.nodes.has_marks = True  # the scan finds the waiting nodes by their marks
-        loop.watches_steps = proof == "steps" and not setup.space.even
+        if proof == "steps" and not setup.space.even:
+            loop.observer.watch_steps()
         self.run = setup.engine.sliced(loop.advance)
         self.signal = RUNNING
 
@@ -85,7 +86,7 @@ class AgendaProcedure(Procedure):
         floor = loop.bounds.floor()
         if self.signal == EXHAUSTED and not nodes.discarded:
             return math.inf
-        if node == NONE or self.proof is None or (self.proof == "steps" and loop.step_sizes > 1):
+        if node == NONE or self.proof is None or (self.proof == "steps" and loop.observer.step_sizes > 1):
             return floor
         if self.proof == "scan":
             node = self.setup.engine.weave(nodes.lowest_waiting)(node)

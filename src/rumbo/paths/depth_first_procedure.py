@@ -107,8 +107,7 @@ class Rounds(OneRound):
             self.reach = loop.horizon = min(bound, loop.bounds.max_depth)
         else:
             self.reach = loop.threshold = loop.bounds.as_sum(padded(bound))
-        if loop.tracing:
-            loop.recorder.bound = self.setup.space.decode_cost(bound)
+        loop.observer.new_bound(bound)
 
     def measure(self, route: Route) -> Any:
         """The least bound under which a round finds this solution."""

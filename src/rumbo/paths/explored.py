@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from rumbo.core.collector import collector_paused
 from rumbo.core.numbers import plain_number
-from rumbo.core.parts import Part
 from rumbo.core.status import EXHAUSTED, FOUND
 from rumbo.paths.agenda_procedure import AgendaProcedure, build_loop
 from rumbo.paths.agendas import Ranked
@@ -21,18 +20,6 @@ from rumbo.paths.setup import Setup
 from rumbo.paths.space import Route
 
 SOURCE, SINK = 0, 1  # above the starts, and below the goals
-
-
-class EdgeLog(Part):
-    def __init__(self, setup: Setup):
-        self.tails = setup.engine.column("i4")
-        self.heads = setup.engine.column(setup.key_kind)
-        self.steps = setup.engine.column(setup.space.cost_kind)
-
-    def add(self, node: int, key: Any, step: Any) -> None:
-        self.tails.append(node)
-        self.heads.append(key)
-        self.steps.append(step)
 
 
 class Edge(NamedTuple):
@@ -75,7 +62,7 @@ class Exploration(AgendaProcedure):
             trusting=True,
             by_cost=True,
         )
-        loop.logging, loop.log = True, EdgeLog(inner)
+        self.log = loop.observer.keep_log(inner)
         super().__init__(inner, loop, "order")
         self.plain = FunctionSpace(setup.problem)
         self.goals: list[int] = []
@@ -93,7 +80,7 @@ class Exploration(AgendaProcedure):
 
     @collector_paused()
     def graph(self) -> Explored:
-        nodes, log = self.loop.nodes, self.loop.log
+        nodes, log = self.loop.nodes, self.log
         graph = Explored([[], []], [0, math.inf], [NONE, NONE])
         numbers: dict[Any, int] = {}
         vertices = [numbers.setdefault(key, len(numbers) + 2) for key in nodes.keys[:]]

@@ -97,6 +97,9 @@ class Line(Steps):
             self.keys.pop()
         return self.cursors[self.size + 1]
 
+    def can_leap(self) -> bool:
+        return False
+
     def route(self) -> Route:
         states, actions, costs, estimates = self.fields(self.size)
         return Route(states, actions[1:], costs, estimates)

@@ -50,7 +50,7 @@ class Nodes(Part):
         self.closest, self.lowest_estimate = NONE, self.dead_end
 
     def add(
-        self, parent: int, state: Any, key: Any, g: Any, h: Any, depth: int, action: Any, node: int
+        self, node: int, parent: int, state: Any, key: Any, g: Any, h: Any, depth: int, action: Any
     ) -> None:
         self.states.append(state)
         self.parents.append(parent)
