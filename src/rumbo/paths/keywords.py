@@ -1,12 +1,13 @@
 """The options of a search as a caller sees them: each with its type and its meaning, for editors and help()."""
 
 import inspect
+import linecache
 from collections.abc import Callable
 from functools import cache
 from typing import Any, Literal, Protocol, TypedDict, get_args
 
 from rumbo.core.driver import Progress
-from rumbo.core.parts import Function, source_of
+from rumbo.core.parts import Function
 from rumbo.core.types import Cost
 from rumbo.core.workers import AnyExecutor
 from rumbo.paths.node import Node
@@ -80,5 +81,6 @@ def lists_options(function: Function) -> Function:
 @cache
 def _meaning(option: str) -> str:
     """Editors read the docstring under an option, but Python does not keep it, so it is taken from this file."""
-    after_name = source_of(__file__).partition(f"\n    {option}: ")[2]
+    source = "".join(linecache.getlines(__file__))  # It is empty in an installation of .pyc files alone.
+    after_name = source.partition(f"\n    {option}: ")[2]
     return after_name.partition('"""')[2].partition('"""\n')[0]

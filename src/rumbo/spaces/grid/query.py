@@ -1,4 +1,4 @@
-"""The lean answer to a plain search on a grid."""
+"""The kept search that answers a plain query on a grid."""
 
 import math
 from array import array
