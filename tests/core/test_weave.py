@@ -1,5 +1,7 @@
 """A woven method, interpreted or compiled, does what Python does with the method itself."""
 
+from itertools import product
+
 import pytest
 
 from rumbo.core.engine import INTERPRETED, compiled_engine
@@ -118,6 +120,65 @@ class Sample(Part):
         del self.log[n + 200 :]
         return self.rows.pop()[1] + len(self.log)
 
+    def chains(self, n):
+        if 2 < n <= self.counter.next() != self.counter.next() - 2:
+            n += 10
+        return n
+
+    def copies(self, n):
+        m = n + 1
+        for each in (n, m):
+            m += 10
+            self.log.append(each)
+        m, n = self.pair = n, m
+        for row, _ in self.cells(stop=n):
+            n += row + 1
+        return m + self.pair[0]
+
+    def constants(self, n):
+        argument = 100  # The routine has a name like this for each of its arguments.
+        for last in (1, 2, 3):
+            if last == n:
+                break
+        for step in (1, 2):
+            if step == 1 or n & 1:
+                seen = step
+        return argument * n + last * 10 + seen
+
+    def interpreted_only(self, n):
+        assert n != 3, n
+        items = same = [n]
+        items += [1]
+        lists = [[], []]
+        lists[self.counter.count % 2].append(self.counter.next())
+        return same, lists, self.odd(n), (items.pop(), 0)[1]
+
+    def odd(self, n):
+        if n & 1:
+            return n
+
+    def asserts(self, n):
+        assert n
+
+    def sets_a_property(self, n):
+        self.counter.double = n
+
+    def catches_its_failure(self, n):
+        try:
+            self.fails(n)
+        except KeyError:
+            return 1
+
+    def guarded(self):
+        try:
+            yield 1
+        except ZeroDivisionError:
+            yield 2
+
+    def loops_over_a_try(self, n):
+        for each in self.guarded():
+            self.log.append(each // n)
+
     def fails(self, n):
         for row, _ in self.cells(9):
             self.counter.next()
@@ -141,10 +202,16 @@ def outcome(call, n):
         return call(n)
     except KeyError as error:
         return error.args
+    except AssertionError:  # pytest rewords the plain method's message.
+        return AssertionError
 
 
-@pytest.mark.parametrize("compiled", [False, True])
-@pytest.mark.parametrize("name", ["jumps", "order", "values", "fails"])
+IN_BOTH = ["jumps", "order", "values", "chains", "copies", "constants", "fails"]
+
+
+@pytest.mark.parametrize(
+    ("name", "compiled"), [*product(IN_BOTH, [False, True]), ("interpreted_only", False)]
+)
 def test_woven_method_does_what_python_does(name, compiled):
     engine = compiled_engine() if compiled else INTERPRETED
     plain, sample = Sample(INTERPRETED), Sample(engine)
@@ -157,3 +224,18 @@ def test_woven_method_does_what_python_does(name, compiled):
 def test_assigning_a_constant_is_refused_with_its_line():
     with pytest.raises(CompileError, match=r"test_weave.py, line \d+: self.never is a constant"):
         INTERPRETED.weave(Sample(INTERPRETED).flips)
+
+
+@pytest.mark.parametrize(
+    ("name", "compiled", "words"),
+    [
+        ("asserts", True, "only an `assert` of a constant"),
+        ("sets_a_property", False, "self.counter.double is no field"),
+        ("catches_its_failure", False, "no `try` can catch it"),
+        ("loops_over_a_try", False, "a `try` around a `yield`"),
+    ],
+)
+def test_what_would_change_its_meaning_is_refused(name, compiled, words):
+    engine = compiled_engine() if compiled else INTERPRETED
+    with pytest.raises(CompileError, match=words):
+        engine.weave(getattr(Sample(engine), name))

@@ -6,6 +6,7 @@ import inspect
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
@@ -63,14 +64,18 @@ class Expressions:
         self.objects[f"{name}_{id(value)}"] = value
         return f"{name}_{id(value)}"
 
-    def settled(self, term: Term, into: list[Statement] | None = None) -> Term:
+    def settled(self, term: Term) -> Term:
         """The term, evaluated now into a local that no inlined call can change."""
         if isinstance(term, Pack):
-            return Pack([self.settled(item, into) for item in term.items])
+            return Pack([self.settled(item) for item in term.items])
         if isinstance(term, Known) or (term.isidentifier() and term not in self.fields):
             return term
+        return self.copied(term)
+
+    def copied(self, term: Term) -> str:
+        """The term, evaluated now into a new local."""
         name = f"t_{next(self.serial)}"
-        (self.out if into is None else into).append(f"{name} = {term}")
+        self.out.append(f"{name} = {self.source(term)}")
         return name
 
     @contextmanager
@@ -139,6 +144,8 @@ class Expressions:
                 return operation.template.format(*map(self.source, arguments))
             if function is len and (part := part_of(arguments[0])) is not None:
                 return self.special(part, "__len__")
+            if function is bool and arguments and part_of(arguments[0]) is not None:
+                return self.truth(arguments[0])
             if function in _PURE and not keywords:
                 return self.combined("{}(" + ", ".join(["{}"] * len(arguments)) + ")", callee, *arguments)
         named = (f"{name}={self.source(term)}" for name, term in keywords.items())
@@ -154,7 +161,9 @@ class Expressions:
         if node.id in self.scope.names:
             return self.scope.names[node.id]
         if node.id in function.__code__.co_varnames:
-            return f"{node.id}_{self.scope.suffix}"
+            return self.scope.local(node.id)
+        if node.id in function.__code__.co_freevars:
+            raise NotImplementedError(f"{node.id} belongs to an enclosing function; keep it in a field")
         return Known(
             function.__globals__[node.id] if node.id in function.__globals__ else vars(builtins)[node.id]
         )
@@ -175,7 +184,8 @@ class Expressions:
 
     def _Slice(self, node: ast.Slice) -> Term:
         ends = (node.lower, node.upper, node.step)
-        return ":".join(self.source(self.term(end)) if end else "" for end in ends)
+        given = iter(self.terms([end for end in ends if end]))
+        return ":".join(self.source(next(given)) if end else "" for end in ends)
 
     def _Subscript(self, node: ast.Subscript) -> Term:
         return self.item(*self.terms([node.value, node.slice]))
@@ -184,7 +194,8 @@ class Expressions:
         if (part := part_of(owner)) is not None:
             return self.special(part, "__getitem__", self.position(part, at))
         if isinstance(owner, Pack) and isinstance(at, Known):
-            return owner.items[at.value]
+            items = [self.settled(item) for item in owner.items]  # The others may have effects.
+            return items[at.value]
         return self.combined("{}[{}]", owner, at)
 
     def position(self, part: Part, at: Term) -> Term:
@@ -201,37 +212,80 @@ class Expressions:
         return self.combined(f"({{}} {SYMBOLS[type(node.op)]} {{}})", *self.terms([node.left, node.right]))
 
     def _Compare(self, node: ast.Compare) -> Term:
-        terms = self.terms([node.left, *node.comparators])
-        if isinstance(node.ops[0], ast.In | ast.NotIn) and (part := part_of(terms[1])) is not None:
-            found = self.special(part, "__contains__", terms[0])
-            return found if isinstance(node.ops[0], ast.In) else self.combined("(not {})", found)
-        return self.combined("({}" + "".join(f" {SYMBOLS[type(op)]} {{}}" for op in node.ops) + ")", *terms)
+        terms = self.terms([node.left, node.comparators[0]])
+        preludes = []  # the statements that each later operand needs ahead of it
+        for operand in node.comparators[1:]:
+            with self.aside() as ahead:
+                terms.append(self.term(operand))
+            preludes.append(ahead)
+        if not any(preludes) and not any(map(_looks_in_part, node.ops, terms[1:])):
+            return self.combined(
+                "({}" + "".join(f" {SYMBOLS[type(op)]} {{}}" for op in node.ops) + ")", *terms
+            )
+
+        def link(left: Term, at: int) -> Term:
+            """A later operand is only evaluated if the comparisons before it hold."""
+            if at:
+                self.out += preludes[at - 1]
+            if at == len(preludes):
+                return self.compared(node.ops[at], left, terms[at + 1])
+            left, right = self.settled(left), self.settled(terms[at + 1])
+            return self.short_circuit(
+                "and", self.compared(node.ops[at], left, right), lambda: link(right, at + 1)
+            )
+
+        return link(terms[0], 0)
+
+    def compared(self, operator: ast.cmpop, left: Term, right: Term) -> Term:
+        if (part := part_of(right)) is None or not _looks_in_part(operator, right):
+            return self.combined(f"({{}} {SYMBOLS[type(operator)]} {{}})", left, right)
+        found = self.special(part, "__contains__", left)
+        return found if isinstance(operator, ast.In) else self.combined("(not {})", found)
 
     def test(self, node: ast.expr) -> Term:
-        term = self.term(node)
-        if (part := part_of(term)) is not None and hasattr(part, "__len__"):
+        """An expression of which only the truth is wanted."""
+        if isinstance(node, ast.BoolOp):
+            return self.and_or(node, self.test)
+        return self.truth(self.term(node))
+
+    def truth(self, term: Term) -> Term:
+        if (part := part_of(term)) is None:
+            return term
+        if hasattr(part, "__bool__"):
+            return self.special(part, "__bool__")
+        if hasattr(part, "__len__"):
             return self.combined("({} > 0)", self.special(part, "__len__"))
-        return term
+        return Known(True)
 
     def _BoolOp(self, node: ast.BoolOp) -> Term:
+        def operand(value: ast.expr) -> Term:
+            term = self.term(value)
+            if (part := part_of(term)) is not None and (
+                hasattr(part, "__len__") or hasattr(part, "__bool__")
+            ):
+                raise NotImplementedError("a container cannot be the value of `and` or `or`; test its length")
+            return term
+
+        return self.and_or(node, operand)
+
+    def and_or(self, node: ast.BoolOp, operand: Callable[[ast.expr], Term]) -> Term:
         word = "and" if isinstance(node.op, ast.And) else "or"
-        left = self.test(node.values[0])
+        left = operand(node.values[0])
         for value in node.values[1:]:
-            if isinstance(left, Known):
-                if bool(left.value) == (word == "or"):
-                    break
-                left = self.test(value)
-                continue
-            with self.aside() as ahead:
-                right = self.source(self.test(value))
-            if ahead:
-                name = f"t_{next(self.serial)}"
-                needed = name if word == "and" else f"(not {name})"
-                self.out += [f"{name} = {self.source(left)}", If(needed, [*ahead, f"{name} = {right}"], [])]
-                left = name
-            else:
-                left = f"({self.source(left)} {word} {right})"
+            left = self.short_circuit(word, left, partial(operand, value))
         return left
+
+    def short_circuit(self, word: str, left: Term, weave_right: Callable[[], Term]) -> Term:
+        """`left and right`, or `left or right`. The statements that the right needs run only if it is reached."""
+        if isinstance(left, Known):
+            return left if bool(left.value) == (word == "or") else weave_right()
+        with self.aside() as ahead:
+            right = self.source(weave_right())
+        if not ahead:
+            return f"({self.source(left)} {word} {right})"
+        name = self.copied(left)
+        self.out.append(If(name if word == "and" else f"(not {name})", [*ahead, f"{name} = {right}"], []))
+        return name
 
     def _IfExp(self, node: ast.IfExp) -> Term:
         test = self.test(node.test)
@@ -257,7 +311,13 @@ class Expressions:
             callee: Term = Known(getattr(self.parent(), node.func.attr))
         else:
             callee = self.term(node.func)
-        terms = self.terms([*node.args, *(keyword.value for keyword in node.keywords)])
+        if any(keyword.arg is None for keyword in node.keywords):
+            raise NotImplementedError("`**` cannot be woven; name the arguments")
+        with self.aside() as ahead:
+            terms = self.terms([*node.args, *(keyword.value for keyword in node.keywords)])
+        if ahead:
+            callee = self.settled(callee)
+            self.out += ahead
         names = [str(keyword.arg) for keyword in node.keywords]
         return callee, terms[: len(node.args)], dict(zip(names, terms[len(node.args) :], strict=True))
 
@@ -268,6 +328,10 @@ class Expressions:
 
 def part_of(term: Term) -> Part | None:
     return term.value if isinstance(term, Known) and isinstance(term.value, Part) else None
+
+
+def _looks_in_part(operator: ast.cmpop, right: Term) -> bool:
+    return isinstance(operator, ast.In | ast.NotIn) and part_of(right) is not None
 
 
 def is_woven(function: Any) -> bool:

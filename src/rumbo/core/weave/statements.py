@@ -11,7 +11,7 @@ from typing import Any
 from rumbo.core.code import Block, If, Leave, Loop, Statement, Try, always_leaves, leaving
 from rumbo.core.parts import Part
 from rumbo.core.weave.expressions import SYMBOLS, Expressions, is_woven, part_of
-from rumbo.core.weave.terms import Known, Pack, Scope, Term, assignments, definition
+from rumbo.core.weave.terms import Known, Pack, Scope, Term, assignments, definition, steady_names
 
 
 @dataclass
@@ -39,12 +39,28 @@ def weave_method(method: Any, parts: list[Part], compiled: bool) -> Woven:
     return Woven(body, weaver.fields, list(weaver.assigned), weaver.failures, weaver.objects)
 
 
+def _parameters(function: Any, arguments: list[Term], keywords: dict[str, Term]) -> dict[str, Term]:
+    """The term of each parameter, in the order in which the call evaluates them."""
+    shape = definition(function).args
+    if shape.posonlyargs or shape.vararg or shape.kwonlyargs or shape.kwarg:
+        raise NotImplementedError(f"{function.__qualname__} must have plain parameters, with no `/` or `*`")
+    names = [parameter.arg for parameter in shape.args]
+    given = dict(zip(names, arguments, strict=False)) | keywords
+    fits = len(given) == len(arguments) + len(keywords)
+    for name, default in zip(names[::-1], (function.__defaults__ or ())[::-1], strict=False):
+        given.setdefault(name, Known(default))
+    if not fits or given.keys() != set(names):
+        raise NotImplementedError(f"these are not the arguments that {function.__qualname__} takes")
+    return given
+
+
 class _Weaver(Expressions):
     def __init__(self, parts: list[Part], compiled: bool):
         super().__init__(parts, compiled)
         self.end = next(self.serial)
         self.assigned: dict[str, None] = {}
         self.failures: list[tuple[int, str]] = []
+        self.tries = 0  # how many `try` statements are open, in all the calls that are being inlined
 
     # Calls
 
@@ -66,17 +82,18 @@ class _Weaver(Expressions):
             )
         tree = definition(function)
         scope = Scope(function, next(self.serial), next(self.serial), on_return, on_yield)
-        names = [parameter.arg for parameter in tree.args.args]
-        defaults = dict(zip(names[::-1], map(Known, (function.__defaults__ or ())[::-1]), strict=False))
-        given = {**defaults, **dict(zip(names, arguments, strict=False)), **keywords}
-        for name in names:
+        for name, term in _parameters(function, arguments, keywords).items():
             if name in assignments(tree):
-                self.out.append(f"{name}_{scope.suffix} = {self.source(given[name])}")
+                self.out.append(f"{scope.local(name)} = {self.source(term)}")
             else:
-                scope.names[name] = self.settled(given[name])
+                scope.names[name] = self.settled(term)
         caller, self.scope = getattr(self, "scope", scope), scope
         body = self.body(tree.body)
         self.scope = caller
+        if not self.compiled and not always_leaves(body):
+            with self.aside() as ending:
+                on_return(Known(None))
+            body += ending
         if body and body[-1] == Leave(scope.end):
             body.pop()
         self.out += [Block(scope.end, body)] if scope.end in leaving(body) else body
@@ -111,6 +128,14 @@ class _Weaver(Expressions):
 
     # Assignment
 
+    def kept_through(self, node: ast.stmt, term: Term) -> Term:
+        """The term, evaluated now into locals that the statement does not assign."""
+        if isinstance(term, Pack):
+            return Pack([self.kept_through(node, item) for item in term.items])
+        if term in map(self.scope.local, assignments(node)):
+            return self.copied(term)
+        return self.settled(term)
+
     def assign(self, target: ast.expr, term: Term) -> None:
         if isinstance(target, ast.Tuple):
             self.unpack(target, term)
@@ -132,7 +157,15 @@ class _Weaver(Expressions):
     def variable(self, target: ast.expr) -> str:
         if isinstance(target, ast.Name):
             self.scope.names.pop(target.id, None)
-        name = self.term(target)
+            name = self.term(target)
+        elif not isinstance(target, ast.Attribute):
+            raise NotImplementedError(f"{ast.unparse(target)} cannot be assigned to in woven code")
+        elif (part := part_of(owner := self.term(target.value))) is None:
+            name = f"{self.source(owner)}.{target.attr}"
+        elif target.attr in vars(part):
+            name = self.member(part, target.attr)
+        else:
+            raise NotImplementedError(f"{ast.unparse(target)} is no field; give it a value in `__init__`")
         if not isinstance(name, str):
             raise NotImplementedError(
                 f"{ast.unparse(target)} is a constant; keep a flag that changes as 0 or 1"
@@ -182,10 +215,25 @@ class _Weaver(Expressions):
     def _Pass(self, node: ast.stmt) -> None:
         pass
 
-    _Assert = _Pass
+    def _Assert(self, node: ast.Assert) -> None:
+        test = self.test(node.test) if __debug__ else Known(True)
+        if isinstance(test, Known) and test.value:
+            return
+        if self.compiled:
+            raise NotImplementedError(
+                "only an `assert` of a constant can be compiled; use `raise self.method()`"
+            )
+        with self.aside() as failing:
+            message = self.source(self.term(node.msg)) if node.msg else ""
+            self.out.append(f"raise AssertionError({message})")
+        self.out.append(If(f"(not {self.source(test)})", failing, []))
 
     def _Expr(self, node: ast.Expr) -> None:
         on_yield = self.scope.on_yield
+        if self.scope.tries and isinstance(node.value, ast.Yield | ast.YieldFrom):
+            raise NotImplementedError(
+                "a `try` around a `yield` would catch the errors of the loop's body too"
+            )
         if on_yield and isinstance(node.value, ast.Yield) and node.value.value:
             on_yield(self.term(node.value.value))
         elif on_yield and isinstance(node.value, ast.YieldFrom) and isinstance(node.value.value, ast.Call):
@@ -202,7 +250,7 @@ class _Weaver(Expressions):
     def _Assign(self, node: ast.Assign) -> None:
         term = self.term(node.value)
         if len(node.targets) > 1:
-            term = self.settled(term)
+            term = self.kept_through(node, term)
         for target in node.targets:
             if isinstance(target, ast.Tuple) and isinstance(term, Pack):
                 pairs = list(zip(target.elts, term.items, strict=True))
@@ -219,18 +267,26 @@ class _Weaver(Expressions):
         """A local that is given a constant, in one place only, is that constant."""
         if not (isinstance(target, ast.Name) and isinstance(term, Known)):
             return False
-        code = self.scope.function.__code__
-        once = assignments(definition(self.scope.function))[target.id] == 1
-        return once and target.id not in code.co_varnames[: code.co_argcount]
+        return target.id in steady_names(definition(self.scope.function))
 
     def _AugAssign(self, node: ast.AugAssign) -> None:
+        """The operator stays an augmented one, since `+=` changes a list in place."""
+        sign = SYMBOLS[type(node.op)]
         if isinstance(node.target, ast.Subscript):
             owner, at = map(self.settled, self.terms([node.target.value, node.target.slice]))
-            old = self.settled(self.item(owner, at))
-            new = self.combined(f"({{}} {SYMBOLS[type(node.op)]} {{}})", old, self.term(node.value))
-            self.set_item(owner, at, new)
+            value = self.copied(self.item(owner, at))
+            change = self.source(self.term(node.value))
+            self.out.append(f"{value} {sign}= {change}")
+            self.set_item(owner, at, value)
+            return
+        name = self.variable(node.target)
+        with self.aside() as ahead:
+            change = self.source(self.term(node.value))
+        if ahead:  # Python reads the old value before it makes the call, which may change it.
+            value = self.copied(name)
+            self.out += [*ahead, f"{value} {sign}= {change}", f"{name} = {value}"]
         else:
-            self.assign(node.target, self.term(ast.BinOp(node.target, node.op, node.value)))
+            self.out.append(f"{name} {sign}= {change}")
 
     def _Delete(self, node: ast.Delete) -> None:
         for target in node.targets:
@@ -251,6 +307,10 @@ class _Weaver(Expressions):
         assert node.exc
         if isinstance(node.exc, ast.Call) and isinstance(node.exc.func, ast.Attribute) and not node.exc.args:
             part = part_of(self.term(node.exc.func.value))
+            if part is not None and self.tries:
+                raise NotImplementedError(
+                    "`raise self.method()` leaves the routine, so no `try` can catch it"
+                )
             if part is not None:
                 self.failures.append((self.numbers[id(part)], node.exc.func.attr))
                 self.out += [f"raised = {len(self.failures)}", Leave(self.end)]
@@ -263,7 +323,11 @@ class _Weaver(Expressions):
     def _Try(self, node: ast.Try) -> None:
         if self.compiled or node.orelse or node.finalbody or any(clause.name for clause in node.handlers):
             raise NotImplementedError("only a plain try and except can be woven, and not compiled")
+        self.tries += 1
+        self.scope.tries += 1
         clauses = [("try:", self.body(node.body))]
+        self.tries -= 1
+        self.scope.tries -= 1
         for clause in node.handlers:
             assert clause.type
             clauses.append((f"except {self.source(self.term(clause.type))}:", self.body(clause.body)))
@@ -326,10 +390,8 @@ class _Weaver(Expressions):
                 and inspect.isgeneratorfunction(callee.value)
             ):
                 # The loop's body runs in the middle of the generator, and may change what was passed to it.
-                changed = {f"{name}_{self.scope.suffix}" for name in assignments(node)}
-                arguments = [
-                    f"({term})" if isinstance(term, str) and term in changed else term for term in arguments
-                ]
+                arguments = [self.kept_through(node, term) for term in arguments]
+                keywords = {name: self.kept_through(node, term) for name, term in keywords.items()}
                 self.expand(
                     callee.value, arguments, keywords, self.discard, self.within(self.scope, one_round)
                 )
@@ -340,7 +402,7 @@ class _Weaver(Expressions):
         if isinstance(items, Known) and type(items.value) is tuple:
             items = Pack([Known(item) for item in items.value])
         if isinstance(items, Pack):
-            for item in [self.settled(item) for item in items.items]:
+            for item in [self.kept_through(node, item) for item in items.items]:
                 one_round(item)
         elif (part := part_of(items)) is not None:
             self.expand(part.__iter__, [], {}, self.discard, self.within(self.scope, one_round))  # type: ignore[attr-defined]
