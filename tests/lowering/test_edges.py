@@ -65,6 +65,52 @@ EXACT = {
             return 2
     """,
     "a cache tells 1 from 1.0": "return halved(a), halved(float(a)), halved(a if b > 1 else a * 1.0)",
+    "so does a local cache, which leaves the function itself alone": """
+        calls = []
+        def half(number):
+            calls.append(number)
+            return number // 2
+        cached = functools.cache(half)
+        return half(a), half(a), cached(a), cached(a), cached(float(a)), calls
+    """,
+    "a recursive function sees its outer variables change": """
+        known, unknown = 1, a
+        def descend(depth):
+            return known + 10 * unknown if depth <= 0 else descend(depth - 1)
+        first = descend(a % 3)
+        known, unknown = 2, 3
+        return first, descend(b % 3)
+    """,
+    "a recursive function keeps its defaults": """
+        def descend(depth, start=a * b, log=[]):
+            log.append(start)
+            return descend(depth - 1) if depth > 0 else log
+        return descend(2, 7), descend(0)
+    """,
+    "defaults are evaluated from the left": """
+        log = []
+        return (lambda p=push(log, a), q=push(log, b): (p, q))(), log
+    """,
+    "a list in a chain of comparisons stays a list": "return a in [1, 5] == [1, 5]",
+    "a set is not searched for a list": "return [a] in {1, 2}",
+    "two stars take no pairs": "return {**[(a, 1)]}",
+    "a pattern of int may have keywords": """
+        match a:
+            case int(1, real=2):
+                return 1
+            case int(5, real=whole):
+                return whole
+    """,
+    "math.pow has errors of its own": """
+        try:
+            return math.pow(r, -1), math.pow(r, 0.5)
+        except ValueError:
+            return None
+    """,
+    "an infinite side beside NaN": "return math.hypot(math.inf * r, math.nan), math.hypot(math.nan, r * math.inf)",
+    "a negative tolerance": "return math.isclose(r, 1, rel_tol=b)",
+    "a complex power overflows": "return complex(1e200 * a, r) ** 2",
+    "a complex length overflows": "return abs(complex(1.7e308, 1.7e308 * (a % 2)))",
     "a search may start at None": "return w.find('a', None), w.rfind('a', None, 2), w.count('a', a or None, 9)",
     "a prefix may start at None": "return w.startswith('a', None), w.startswith('', a), w.startswith('b', b)",
     "an empty separator": "return w.partition(w[1:2]), w.rpartition(w[2:3])",
@@ -91,6 +137,8 @@ REFUSED = {
         except ZeroDivisionError as LIMIT:
             return LIMIT == 5
     """,
+    "`int` with a base": "return int(a, 10)",
+    "str where a real number is needed": "return math.trunc(w)",
     "without its argument `first`": "return weigh(first=a)",
     "gives its argument `by` twice": "return (lambda by, **named: by)(a, by=b)",
     "arguments that it does not take": "return deque(t).pop(0)",

@@ -1,5 +1,6 @@
 """Complex arithmetic, step for step as CPython does it."""
 
+import math
 from typing import Any
 
 from rumbo.native.lowering import primitives as low
@@ -35,7 +36,10 @@ def _power(base: Any, exponent: Any) -> Any:
         if left & 1:
             result *= base
         base, left = base * base, left >> 1
-    return result if exponent >= 0 else 1 / result
+    result = result if exponent >= 0 else 1 / result
+    if math.isinf(result.real) or math.isinf(result.imag):
+        raise OverflowError
+    return result
 
 
 OPERATORS = {"add": _add, "sub": _subtract, "mul": _multiply, "truediv": _divide, "pow": _power}

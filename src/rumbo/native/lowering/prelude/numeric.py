@@ -25,7 +25,10 @@ def _magnitude(number: Any) -> Any:
             return low.cast(low.as_int(max(whole, -whole)), abs, number)
         return low.cast(_fabs(number), abs, number)
     if isinstance(number, complex):
-        return low.raw_float("math.hypot({}, {})", number.real, number.imag)
+        length = low.raw_float("math.hypot({}, {})", number.real, number.imag)
+        if math.isinf(length) and math.isfinite(number.real) and math.isfinite(number.imag):
+            raise OverflowError
+        return length
     if low.is_integer(number):
         return -number if number < 0 else +number
     return _fabs(number) if low.is_real(number) else number.__abs__()
@@ -47,6 +50,7 @@ def _pow(base: Any, exp: Any, mod: Any = None) -> Any:
         return base**exp
     if low.may_be_numpy(base) or low.may_be_numpy(exp) or low.may_be_numpy(mod):
         low.refuse("`pow` with a modulus on NumPy's numbers; convert them with int()")
+    base, exp, mod = _plain(base), _plain(exp), _plain(mod)
     if exp < 0 or mod == 0:
         low.fail("a modular inverse cannot be compiled; work it out before the search")
     result = 1 % mod
@@ -78,12 +82,21 @@ def _whole(number: Any, rounding: str) -> Any:
 
 
 def _to_integer(value: Any, base: Any) -> Any:
-    return numerals.parse_integer(value, base) if isinstance(value, str) else _whole(value, "inwards")
+    if isinstance(value, str):
+        return numerals.parse_integer(value, 10 if base is None else low.as_index(base))
+    if base is not None:
+        low.refuse("`int` with a base, of anything but a string")
+    return _whole(value, "inwards")
 
 
-@replaces(int, math.trunc)
-def _int(value: Any = 0, base: Any = 10) -> Any:
+@replaces(int)
+def _int(value: Any = 0, base: Any = None) -> Any:
     return low.each_case(_to_integer, value, base)
+
+
+@replaces(math.trunc)
+def _truncate(number: Any) -> Any:
+    return low.each_case(_whole, number, "inwards")
 
 
 @replaces(math.floor)
@@ -204,6 +217,8 @@ def _isfinite(number: Any) -> Any:
 @replaces(math.isclose)
 def _isclose(a: Any, b: Any, rel_tol: Any = 1e-9, abs_tol: Any = 0.0) -> Any:
     a, b, rel_tol, abs_tol = float(a), float(b), float(rel_tol), float(abs_tol)
+    if rel_tol < 0.0 or abs_tol < 0.0:
+        raise ValueError
     gap = _fabs(a - b)
     return a == b or (math.isfinite(gap) and gap <= max(rel_tol * max(_fabs(a), _fabs(b)), abs_tol))
 
@@ -240,7 +255,10 @@ def _log(number: Any, base: Any = None) -> Any:
 
 @replaces(math.pow)
 def _float_power(base: Any, exponent: Any) -> Any:
-    return float(base) ** float(exponent)
+    x, y = float(base), float(exponent)
+    if math.isfinite(x) and math.isfinite(y) and ((x == 0.0 and y < 0.0) or (x < 0.0 and not y.is_integer())):
+        raise ValueError
+    return x**y
 
 
 @replaces(math.radians)
@@ -255,9 +273,10 @@ def _degrees(angle: Any) -> Any:
 
 def _norm(parts: Any) -> Any:
     """The squares are summed in twice the precision, which rounds the root correctly, as Python does."""
-    high, lost = 0.0, 0.0
+    high, lost, is_endless = 0.0, 0.0, False
     for part in parts:
         side = low.as_float(part)
+        is_endless |= math.isinf(side)  # Infinity wins even over NaN.
         if side != 0.0 and not 1e-140 < abs(side) < 1e140 and math.isfinite(side):
             low.fail("a distance is compiled for sides between 1e-140 and 1e140")
         square = side * side
@@ -266,7 +285,7 @@ def _norm(parts: Any) -> Any:
             min(high, square) - (total - max(high, square))
         )
         high = total
-    return low.raw_float("square_root_of_sum({}, {})", high, lost)
+    return math.inf if is_endless else low.raw_float("square_root_of_sum({}, {})", high, lost)
 
 
 @replaces(math.hypot)
@@ -316,7 +335,12 @@ def _lcm(*numbers: Any) -> Any:
     return result
 
 
-@replaces(math.perm, math.factorial)
+@replaces(math.factorial)
+def _factorial(n: Any) -> Any:
+    return _perm(n)
+
+
+@replaces(math.perm)
 def _perm(n: Any, k: Any = None) -> Any:
     n, taken = _plain(n), _plain(n if k is None else k)
     if n < 0 or taken < 0:

@@ -304,8 +304,10 @@ def _default(
     b: Builder, function: FunctionType | Closure, definition: Definition, names: list[str], name: str
 ) -> Value:
     if isinstance(function, Closure):
-        if name in function.defaults:
-            return function.defaults[name]
+        if isinstance(default := function.defaults.get(name), Known):
+            return default
+        if (variable := function.default_variable(name)) in b.variables:
+            return b.variables[variable]
     else:
         given = dict(zip(reversed(names), reversed(function.__defaults__ or ()), strict=False))
         given |= function.__kwdefaults__ or {}

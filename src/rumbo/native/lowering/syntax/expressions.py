@@ -118,6 +118,8 @@ def _dict(b: Builder, node: ast.Dict) -> Value:
     made = containers.new(b, dict)
     for key, value in zip(node.keys, node.values, strict=True):
         pair = [evaluate(b, part) for part in (key, value) if part]
+        if not key and issubclass(convert.class_of(pair[0]), list | tuple | str | set):
+            b.throw(TypeError)  # Unlike `update`, `**` takes no pairs.
         attributes.call_method(b, made, "__setitem__" if key else "update", *pair)
     return made
 
@@ -157,7 +159,7 @@ def _and_or(b: Builder, node: ast.BoolOp, at: int = 0) -> Value:
 def _compare(b: Builder, node: ast.Compare) -> Value:
     def link(left: Value, at: int) -> Value:
         operator, operand = type(node.ops[at]), node.comparators[at]
-        if operator in (ast.In, ast.NotIn) and isinstance(operand, ast.List | ast.Set):
+        if operator in (ast.In, ast.NotIn) and at == len(node.ops) - 1 and _serves_as_tuple(operand, left):
             right = lower_node(b, operand, _tuple)
         else:
             right = evaluate(b, operand)
@@ -176,6 +178,16 @@ def _compare(b: Builder, node: ast.Compare) -> Value:
         return boolean(word) if classes == {bool} else Runtime(real_of(*classes), [word])
 
     return link(evaluate(b, node.left), 0)
+
+
+def _serves_as_tuple(operand: ast.expr, item: Value) -> bool:
+    """Whether a list or set that is only searched need not be made. A set would refuse what cannot be hashed."""
+    if isinstance(operand, ast.Set):
+        is_unhashable = convert.class_of(item) in (list, dict) or any(
+            isinstance(each, ast.List | ast.Dict | ast.Set) for each in operand.elts
+        )
+        return not is_unhashable
+    return isinstance(operand, ast.List)
 
 
 def _compared(b: Builder, operator: type, left: Value, right: Value) -> Value:
@@ -261,9 +273,17 @@ def _call(b: Builder, node: ast.Call) -> Value:
 def make_closure(b: Builder, node: ast.Lambda | ast.FunctionDef) -> Known:
     frame, given = b.context.frame, node.args
     known = b.captured.derive((b.site, frame), lambda: frames.Closure(define(node), frame), fixed=True)
-    named = [*zip(reversed(given.posonlyargs + given.args), reversed(given.defaults), strict=False)]
+    positional = given.posonlyargs + given.args
+    named = [*zip(positional[len(positional) - len(given.defaults) :], given.defaults, strict=True)]
     named += zip(given.kwonlyargs, given.kw_defaults, strict=True)  # type: ignore[arg-type]
-    known.value.defaults = {name.arg: evaluate(b, default) for name, default in named if default}
+    known.value.defaults = {
+        name.arg: convert.settle(b, evaluate(b, default)) for name, default in named if default
+    }
+    b.variables.update(
+        (known.value.default_variable(name), value)
+        for name, value in known.value.defaults.items()
+        if not isinstance(value, Known)
+    )
     return known
 
 

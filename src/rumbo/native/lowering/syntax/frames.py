@@ -45,6 +45,10 @@ class Closure:
     def __init__(self, definition: Definition, frame: Frame):
         self.definition, self.frame = definition, frame
 
+    def default_variable(self, name: str) -> tuple[Frame, str]:
+        """A default is kept as a variable, so that it reaches a recursive routine as outer variables do."""
+        return self.frame, f"default of {name} in {id(self)}"
+
     @property
     def stands_alone(self) -> bool:
         uses_variables = self.memo or any(map(self.frame.owner, self.definition.free_names))

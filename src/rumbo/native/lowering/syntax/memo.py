@@ -1,7 +1,6 @@
 """`functools.cache`. The results stay in the arena, which starts above them from then on, until it is half full."""
 
 from collections.abc import Sequence
-from functools import partial
 from types import FunctionType
 from typing import Any
 
@@ -13,7 +12,7 @@ from rumbo.native.lowering.model import kinds
 from rumbo.native.lowering.model.values import Known, Runtime, Value
 from rumbo.native.lowering.operations import containers
 from rumbo.native.lowering.registry import Primitive
-from rumbo.native.lowering.syntax import calls
+from rumbo.native.lowering.syntax import calls, frames
 from rumbo.native.lowering.syntax.source import definition_of
 
 
@@ -21,29 +20,18 @@ def call_cached(b: Builder, function: Known, arguments: Sequence[Value]) -> Valu
     plain = function.value
     if not isinstance(plain, FunctionType) or calls.is_foreign(plain) or definition_of(plain).is_quick:
         return calls.call(b, function, *arguments)
-    for at, argument in enumerate(arguments):
-        if _mixes_floats(argument):
-            before, after = arguments[:at], arguments[at + 1 :]
-            return convert.apply(b, partial(_call_with, b, function, before, after), argument)
-    # The result for 1.0 must not serve for 1, so each way of passing floats has a table of its own.
-    name = plain, *(convert.class_of(argument) is float for argument in arguments)
-    kind = kinds.Container(dict, kinds.cell_at(b.unit.site["memo"][name]))
-    table = Runtime(kind, b.run("lasting_table", b.unit.reserve(("memo", name), 2)))
+    kind = kinds.Container(dict, kinds.cell_at(b.unit.site["memo"][plain]))
+    table = Runtime(kind, b.run("lasting_table", b.unit.reserve(("memo", plain), 2)))
     return call_remembered(b, table, function, arguments, lasts=True)
 
 
-def _mixes_floats(value: Value) -> bool:
-    return (
-        isinstance(value, Runtime)
-        and isinstance(value.kind, kinds.Union)
-        and kinds.FLOAT in value.kind.members
-    )
+def _float_mark(b: Builder, arguments: Sequence[Value]) -> list[Value]:
+    """A further part of the key, since Python never serves a lone 1.0 with its result for 1."""
 
+    def mark(argument: Value) -> Value:
+        return b.captured.literal(float if convert.class_of(argument) is float else None)
 
-def _call_with(
-    b: Builder, function: Known, before: Sequence[Value], after: Sequence[Value], one: Value
-) -> Value:
-    return call_cached(b, function, [*before, one, *after])
+    return [convert.cases(b, arguments[0], mark)] if len(arguments) == 1 else []
 
 
 def call_remembered(
@@ -60,7 +48,7 @@ def call_remembered(
             b.do(f"store_state(w, {KEEPS}, 1)")
         return result
 
-    key = containers.bundle(b, arguments)
+    key = containers.bundle(b, [*arguments, *_float_mark(b, arguments)])
     at = convert.in_words(b, low.locate.write(b, table, key)).word
     is_new = "1" if at == "-1" else f"({at} < 0)"
     return b.branch(is_new, compute, lambda: (convert.fields(b, containers.item_at(b, table, at)) or [])[1])
@@ -70,7 +58,16 @@ def call_remembered(
 def cache_locally(b: Builder, function: Value) -> Value:
     """The decorator, on a function that is defined inside lowered code."""
     closure: Any = getattr(function, "value", None)
-    if hasattr(closure, "memo"):
-        closure.memo = closure.frame, f"results of {id(closure)}"
-        b.variables[closure.memo] = containers.new(b, dict)
-    return function
+    if not hasattr(closure, "memo"):
+        return function
+    # The function itself may still be called by another name, and then nothing is remembered.
+    known = b.captured.derive(
+        (b.site, closure), lambda: frames.Closure(closure.definition, closure.frame), fixed=True
+    )
+    cached = known.value
+    cached.defaults, cached.memo = closure.defaults, (closure.frame, f"results of {id(cached)}")
+    for name in closure.defaults:
+        if closure.default_variable(name) in b.variables:
+            b.variables[cached.default_variable(name)] = b.variables[closure.default_variable(name)]
+    b.variables[cached.memo] = containers.new(b, dict)
+    return known

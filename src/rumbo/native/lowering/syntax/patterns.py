@@ -93,10 +93,9 @@ def _fit_sequence(b: Builder, patterns: list[ast.pattern], value: Value, failed:
 def _fit_class(b: Builder, pattern: ast.MatchClass, value: Value, failed: Label) -> None:
     cls: Any = expressions.evaluate(b, pattern.cls)
     _demand(b, comparison.truth(b, calls.call(b, Known(isinstance), value, cls)), failed)
-    if cls.value in _MATCH_THEMSELVES and pattern.patterns:
-        return _fit(b, pattern.patterns[0], value, failed)
-    names = [*getattr(cls.value, "__match_args__", ())[: len(pattern.patterns)], *pattern.kwd_attrs]
+    positional = [None] if cls.value in _MATCH_THEMSELVES else getattr(cls.value, "__match_args__", ())
+    names = [*positional[: len(pattern.patterns)], *pattern.kwd_attrs]
     if len(names) < len(pattern.patterns) + len(pattern.kwd_patterns):
         b.throw(TypeError)
     for name, inner in zip(names, pattern.patterns + pattern.kwd_patterns, strict=True):
-        _fit(b, inner, attributes.get_attribute(b, value, name), failed)
+        _fit(b, inner, attributes.get_attribute(b, value, name) if name else value, failed)

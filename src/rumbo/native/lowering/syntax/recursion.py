@@ -7,7 +7,8 @@ from rumbo.native.lowering.emit import convert, routines
 from rumbo.native.lowering.emit.builder import Builder, Unreachable
 from rumbo.native.lowering.emit.unit import DEPTH
 from rumbo.native.lowering.model.kinds import cell_at
-from rumbo.native.lowering.model.values import Bundle, Known, Value
+from rumbo.native.lowering.model.sites import Site
+from rumbo.native.lowering.model.values import Bundle, Known, Value, same
 from rumbo.native.lowering.syntax import calls, frames
 from rumbo.native.lowering.syntax.source import Definition
 
@@ -30,7 +31,8 @@ def call_recursive(b: Builder, function: Any, definition: Definition, values: di
     outer = {} if isinstance(function, FunctionType) else _variables_read(b, function, {})
     # The outer variables that it assigns to go in as arguments, and come back with the result.
     assigned = site["assigned"].note or []
-    passed = {key: value for key, value in outer.items() if key in assigned or not isinstance(value, Known)}
+    varying = _varying_variables(b, site, outer)
+    passed = {key: value for key, value in outer.items() if key in assigned or key in varying}
     returned_too = [key for key in passed if key in assigned]
     given = [convert.settle(b, value) for value in (*values.values(), *passed.values())]
     cells = [cell_at(site[key]) for key in (*values, *passed)]
@@ -69,9 +71,27 @@ def call_recursive(b: Builder, function: Any, definition: Definition, values: di
     return answer
 
 
+def _varying_variables(b: Builder, site: Site, outer: dict[Any, Value]) -> set[Any]:
+    """The outer variables that are not the same constant at every call. The rest are compiled in."""
+    varying: set[Any] = site["varying"].note or set()
+    site["varying"].note = varying
+    if site not in b.unit.outlined:
+        site["first call"].note = outer
+        varying.update(key for key, value in outer.items() if not isinstance(value, Known))
+        return varying
+    first = site["first call"].note
+    if first.keys() != outer.keys():
+        b.refuse("a recursive function whose outer variables hold other functions from call to call")
+    if changed := {key for key in outer if not same(first[key], outer[key])} - varying:
+        varying |= changed
+        site.rounds.stale = True
+        raise Unreachable
+    return varying
+
+
 def _variables_read(b: Builder, closure: "frames.Closure", found: dict[Any, Value]) -> dict[Any, Value]:
     keys = [(closure.frame.owner(name), name) for name in sorted(closure.definition.free_names)]
-    for key in (*keys, closure.memo):
+    for key in (*keys, closure.memo, *map(closure.default_variable, closure.defaults)):
         if key in b.variables and key not in found:
             value = found[key] = b.variables[key]
             if isinstance(value, Known) and isinstance(value.value, frames.Closure):
