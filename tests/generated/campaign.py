@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from typing import NamedTuple
 
-from tests.lowering.agreement import emulated
+from tests.generated import world
 
 MAX_STEPS, MAX_LENGTH = 5000, 200
 
@@ -25,7 +25,7 @@ def bounded(max_bits):
 
     def watch(frame, event, argument):
         nonlocal steps
-        if not frame.f_code.co_filename.startswith("<cell"):
+        if not frame.f_code.co_filename.startswith(("<cell", world.__file__)):
             return None
         steps += 1
         if steps > MAX_STEPS or any(_is_huge(value, max_bits) for value in frame.f_locals.values()):
@@ -63,19 +63,17 @@ def main(check_seed):
     )
     parser.add_argument("--seed", type=int, default=1000, help="the first seed")
     parser.add_argument("--seconds", type=float, default=60, help="the processor time to spend")
-    parser.add_argument("--emulated", action="store_true", help="run lowered source in the emulator")
     options = parser.parse_args()
     faulthandler.enable()
     counts = Counter()
-    with emulated() if options.emulated else contextlib.nullcontext():
-        for seed in itertools.count(options.seed):
-            # If machine code kills the process, this is the seed to run again.
-            print(f"seed {seed}", end="\r", file=sys.stderr)
-            for finding in check_seed(seed, counts):
-                counts["findings"] += 1
-                print(f"--- seed {seed}: {finding}", flush=True)
-            if time.process_time() > options.seconds:
-                break
+    for seed in itertools.count(options.seed):
+        # If machine code kills the process, this is the seed to run again.
+        print(f"seed {seed}", end="\r", file=sys.stderr)
+        for finding in check_seed(seed, counts):
+            counts["findings"] += 1
+            print(f"--- seed {seed}: {finding}", flush=True)
+        if time.process_time() > options.seconds:
+            break
     print(f"Python {sys.version.split()[0]}, seeds {options.seed} to {seed}, {counts['findings']} findings")
     for name, count in counts.most_common():
         print(f"{count:8} {name if isinstance(name, str) else ': '.join(name)}")

@@ -14,7 +14,7 @@ from rumbo.native.lowering.model import kinds
 from tests.generated.campaign import Finding, TooLarge, bounded, main
 from tests.generated.language import PYTHON, function_source
 from tests.generated.world import NAMES
-from tests.lowering.agreement import define, emulated, lower, shown
+from tests.lowering.agreement import define, lower, shown
 
 SAMPLES = [
     (0, 1, 0.0, (), ""),
@@ -103,13 +103,10 @@ def _finding(case, fault):
         found = check(body)
         return found and found[0] == fault[0]
 
-    # The emulator is much quicker, but a fault may be in the machine code alone.
-    for engine in (emulated, contextlib.nullcontext):
-        with engine():
-            if still_fails(case.body):
-                body = PYTHON.shrink(case.body, still_fails)
-                return Finding(function_source(body), *check(body))
-    return Finding(case.source, *fault)
+    if not still_fails(case.body):
+        return Finding(case.source, f"{fault[0]}, but only beside the others of its seed", fault[1])
+    body = PYTHON.shrink(case.body, still_fails)
+    return Finding(function_source(body), *check(body))
 
 
 def check_seed(seed, counts):

@@ -352,7 +352,8 @@ _COMPOUND = """
     $update; $update; $update; $update; $change; $change; $change; $change; $change; $change
     $BLOCK ¶ $BLOCK; $BLOCK ¶ $BLOCK; $BLOCK ¶ $BLOCK; $BLOCK ¶ $BLOCK; $BLOCK ¶ $BLOCK; $BLOCK ¶ $BLOCK
     if $test: ¶→$BLOCK; if $test: ¶→$BLOCK ¶ elif $test: ¶→$BLOCK ¶ else: ¶→$BLOCK; if $test: ¶→return $anything
-    if $test: ¶→raise ValueError($int); if $var_maybe is not None: ¶→$BLOCK ¶→$var_int = $var_maybe or $int
+    if $test: ¶→raise ValueError($int); assert $test, $int
+    if $var_maybe is not None: ¶→$BLOCK ¶→$var_int = $var_maybe or $int
     for $var_int in $iter_int: ¶→$round; for $var_int in $iter_int: ¶→$round ¶ else: ¶→$BLOCK
     for $var_int, $var_int in $iter_pair: ¶→$round; for $var_str in $iter_str: ¶→$round
     for $var_number in ($int, $float): ¶→$round; for $var_list_int in $iter_list_int: ¶→$round
@@ -369,6 +370,11 @@ _COMPOUND = """
     ¶ $var_int = descend($small, $int)
     def produce(int_2): ¶→yield $int ¶→for int_1 in $iter_int: ¶→→if $test: ¶→→→return \
     ¶→→yield push(list_int_2, $int) ¶→yield from $iter_int ¶ for $var_int in produce($int): ¶→$round
+    def depth_of(depth, int_1=$int): ¶→return $int if depth <= 0 else depth_of(depth - 1) + int_1 \
+    ¶ int_2 = 1 ¶ $var_int = depth_of($small) ¶ $BLOCK ¶ $var_int = depth_of($small, $int)
+    def make(int_2): ¶→def step(): ¶→→nonlocal int_2 ¶→→int_2 += $int ¶→→return int_2 ¶→return step \
+    ¶ first, second = make($int), make($int) ¶ $BLOCK ¶ $var_pair = first() + second(), first()
+    @functools.cache ¶ def cached(number_1): ¶→return $number ¶ $var_number = cached($number) + cached($number)
     later = lambda: $int ¶ $BLOCK ¶ $var_int = later(); lazy = $iter_int ¶ $BLOCK ¶ $var_list_int = list(lazy)
     makers = [lambda: $int for int_1 in $range] ¶ $var_list_int = [make() for make in makers]
 """

@@ -56,6 +56,7 @@ class Base(Part):
     def __init__(self, engine, interpreted):
         self.interpreted, self.yes, self.no = interpreted, True, False
         self.x, self.y, self.share, self.pair = 1, 2, 0.5, (3, 4)
+        self.lists = [[], []]
         self.steps = (Fixed(2), Fixed(-1))
         self.tally, self.tallies = Tally(1), (Tally(2), Tally(-3))
         self.log, self.cells, self.rows = engine.column("i8"), engine.column("i8", 4, 1), engine.column(2)
@@ -78,6 +79,10 @@ class Base(Part):
             return
         self.log.append(number)
 
+    def odd(self, number):
+        if number & 1:
+            return number
+
     @outside
     def halve(self, number):
         return number // 2
@@ -93,6 +98,7 @@ class Base(Part):
             self.share,
             self.pair,
             counts,
+            repr(self.lists),
             list(self.log),
             list(self.cells),
             list(self.rows),
@@ -127,7 +133,8 @@ def _add_scope(scope, calls="", loops="", statements=""):
     """)  # fmt: skip
     add("bool", "a < b; self.yes; self.no; self.x > 3", """
         $int < $int; $int == $int; $int < $int <= $int; $int != $int > $int >= $int; not $test; $bool and $bool
-        $bool or $bool; $float < $int; $int in self.tally; $int not in self.tally; $pair == $pair; $int in (1, 2)
+        $bool or $bool; $float < $int; $int in self.tally; $int not in self.tally; $int < $int in self.tally
+        bool(self.tally); $pair == $pair; $int in (1, 2)
     """)  # fmt: skip
     add(
         "test",
@@ -161,6 +168,10 @@ def _add_scope(scope, calls="", loops="", statements=""):
         if $test: ¶→$BLOCK; if $test: ¶→$BLOCK ¶ else: ¶→$BLOCK; if $test: ¶→$BLOCK ¶ elif $test: ¶→$BLOCK
         for $var in $items: ¶→$round; for a in $items: ¶→$round; for b in $items: ¶→$round ¶ else: ¶→$BLOCK
         for a, b in ($pair, $pair): ¶→$round; for tally in self.tallies: ¶→a += tally.next() ¶→$round
+        for last in (1, 2, 3): ¶→$round ¶ a += last; for step in (1, 2): ¶→if a or step < 2: ¶→→seen = step ¶ b += seen
+        argument = $int ¶ leave = $int ¶ $BLOCK ¶ a += argument - leave
+        $var = ($int, self.rows.pop()[0] if self.rows else 0)[0]
+        if self.interpreted: ¶→self.lists[self.x % 2].append($int) ¶→$var = self.odd($int) or 4
         for step in (1, 2): ¶→$round ¶→a += step; for each in $items: ¶→$round ¶→self.log.append(each)
         while self.tallies[0].next() % 8 and $test: ¶→$round; while fuel > 0: ¶→fuel -= 1 ¶→$round ¶ else: ¶→$BLOCK
         while True: ¶→fuel -= 1 ¶→if fuel < 0: ¶→→break ¶→$round; while $test: ¶→$BLOCK ¶→break ¶ else: ¶→$BLOCK
@@ -235,9 +246,9 @@ def _check(tree, engine, counts):
     return None
 
 
-def check_seed(seed, counts, compiled=True):
+def check_seed(seed, counts):
     tree = WOVEN.grow(random.Random(seed), "part", 4)
-    for engine in (INTERPRETED, compiled_engine()) if compiled else (INTERPRETED,):
+    for engine in (INTERPRETED, compiled_engine()):
         if fault := _check(tree, engine, counts):
 
             def still_fails(smaller, engine=engine, fault=fault):
