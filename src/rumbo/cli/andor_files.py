@@ -12,6 +12,7 @@ from rumbo.cli.options import Target
 from rumbo.cli.targets import Loaded, refuse_others
 from rumbo.core.errors import FormatError, ProblemError, brief
 from rumbo.core.names import suggestion
+from rumbo.spaces.expansion import check_toml_keys
 from rumbo.spaces.text import MAX_NUMBER, format_suffix, read_text
 
 _KEYS = ("start", "options", "is_solved", "heuristic", "combine")
@@ -40,6 +41,8 @@ def load(path: Path, target: Target) -> Loaded | None:
 def _parsed(text: str, suffix: str, path: Path) -> Any:
     import tomllib
 
+    if suffix == ".toml":
+        check_toml_keys(text, path)
     try:
         return tomllib.loads(text) if suffix == ".toml" else json.loads(text, object_pairs_hook=_unrepeated)
     except json.JSONDecodeError as error:

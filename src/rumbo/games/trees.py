@@ -15,6 +15,7 @@ from rumbo.core.numbers import plain_number
 from rumbo.games.game import Game
 
 _MOST_NODES = 5_000_000
+_MOST_DEPTH = 20_000  # in text, where each open bracket takes a thousand bytes
 _PLAYERS = ("MAX", "MIN")
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _TOKEN = re.compile(
@@ -130,6 +131,10 @@ def _parse(text: str) -> Any:
             if name in children:
                 raise fail(f"two moves of one node are called {brief(name)}", token.start())
             if token["open"]:
+                if len(brackets) > _MOST_DEPTH:
+                    raise fail(
+                        f"the brackets nest more than {_MOST_DEPTH:,} deep, which is the limit", token.start()
+                    )
                 node: Any = {}
                 brackets.append((node, _letters(), _CLOSERS[token["open"]], token.start()))
                 node = _Turn(int(token["turn"].lower() == "min"), node) if token["turn"] else node

@@ -6,12 +6,13 @@ from os import PathLike
 from pathlib import Path
 
 from rumbo.core.errors import FormatError
+from rumbo.spaces.expansion import SPARE_VALUES, Unpacking
 
 FilePath = str | PathLike[str]
 
 MAX_BYTES = 1 << 30
 MAX_NUMBER = 1e290  # of the costs and estimates in a file, so that no sum of them overflows
-_BLOCK = 1 << 24
+_BLOCK = 1 << 20
 
 
 def format_suffix(path: FilePath) -> str:
@@ -19,8 +20,11 @@ def format_suffix(path: FilePath) -> str:
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
-def read_bytes(path: FilePath, limit: int = MAX_BYTES) -> bytes:
-    """The file's content, unpacked if its name ends in .gz. `limit` counts unpacked bytes."""
+def read_bytes(path: FilePath, limit: int = MAX_BYTES, spare_values: int = SPARE_VALUES) -> bytes:
+    """The file's content, unpacked if its name ends in .gz. `limit` counts unpacked bytes.
+
+    `spare_values` is how many values a gzip file may unpack to, however small it is.
+    """
     import gzip
 
     too_large = FormatError(f"the file holds more than {limit:,} bytes, which is the limit", path)
@@ -31,12 +35,15 @@ def read_bytes(path: FilePath, limit: int = MAX_BYTES) -> bytes:
         stored = os.path.getsize(path)
         if stored > limit:
             raise too_large
-        with gzip.open(path) if packed else open(path, "rb") as file:
+        unpacking = Unpacking(path, spare_values)
+        with open(path, "rb") as raw, gzip.open(raw) if packed else raw as file:
             while block := file.read(_BLOCK if packed or blocks else stored + 1):
                 blocks.append(block)
                 size += len(block)
                 if size > limit:
                     raise too_large
+                if packed:
+                    unpacking.add(block, raw.tell() if raw.seekable() else size)
     except EOFError:
         raise FormatError("the gzip file is cut short", path) from None
     except (OSError, zlib.error) as error:
@@ -56,6 +63,6 @@ def decode(content: bytes, path: FilePath) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def read_text(path: FilePath, limit: int = MAX_BYTES) -> str:
+def read_text(path: FilePath, limit: int = MAX_BYTES, spare_values: int = SPARE_VALUES) -> str:
     """The file's text, as `read_bytes` and `decode` give it. Split it at "\\n" to number its lines."""
-    return decode(read_bytes(path, limit), path)
+    return decode(read_bytes(path, limit, spare_values), path)

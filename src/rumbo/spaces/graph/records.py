@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from rumbo.core.errors import FormatError, ProblemError, brief
@@ -14,6 +14,7 @@ from rumbo.spaces.text import FilePath
 
 Attributes = Mapping[Any, Any]
 
+_MOST_CANDIDATES = 1000
 _DEGREES = (("lon", "lat"), ("lng", "lat"), ("longitude", "latitude"))
 _AXES = (("x", "y"), *_DEGREES)
 
@@ -37,10 +38,18 @@ class Records:
         names = list(dict.fromkeys(chain.from_iterable(self.attributes)))
         if weight is not None:
             return names[find_column(names, weight)]
+        if len(names) > _MOST_CANDIDATES:
+            raise ProblemError(
+                f"the edges have {len(names):,} kinds of attribute, too many to find the cost among. "
+                f"Choose one with --weight (weight=), {COUNT_STEPS}"
+            )
         sample = self.attributes[:SAMPLE]
         samples = {name: [edge.get(name) for edge in sample] for name in names}
-        for name in set(names).difference(*sample):
-            samples[name] += islice((edge[name] for edge in self.attributes if name in edge), SAMPLE)
+        if late := set(names).difference(*sample):
+            for edge in self.attributes:
+                for name in late.intersection(edge):
+                    if len(samples[name]) < 2 * SAMPLE:
+                        samples[name].append(edge[name])
         return choose_cost(samples)
 
     def edges(self, attribute: Any, complain: Complaint, missing: Any = None) -> Edges:

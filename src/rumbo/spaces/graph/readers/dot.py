@@ -13,6 +13,7 @@ from rumbo.core.errors import FormatError
 from rumbo.core.graphviz import import_pygraphviz
 from rumbo.spaces.graph.edges import Edges
 from rumbo.spaces.graph.readers import Options
+from rumbo.spaces.graph.readers.dot_size import check_size
 from rumbo.spaces.graph.records import Records, edge_complaint, first_line_with
 from rumbo.spaces.text import FilePath, read_text
 
@@ -23,6 +24,7 @@ _parser_lock = threading.Lock()  # Graphviz's parser has global state
 
 def read(path: FilePath, options: Options) -> Edges:
     text = read_text(path, MAX_BYTES)
+    check_size(text, path)
     graph = _parse(text, path)
     try:
         records = Records({str(node): _given(node.attr) for node in graph.nodes_iter()})

@@ -12,7 +12,7 @@ from rumbo.core.errors import FormatError, brief
 from rumbo.spaces.graph.columns import COUNT_STEPS
 from rumbo.spaces.graph.edges import Complaint, Edges, number_edges
 from rumbo.spaces.graph.readers import COMPILED_BYTES, Options, dimacs
-from rumbo.spaces.graph.readers.layout import THOUSANDS, Layout, find_layout, read_rows
+from rumbo.spaces.graph.readers.layout import MAX_LINE, THOUSANDS, Layout, find_layout, read_rows
 from rumbo.spaces.graph.records import Records, as_number, edge_complaint
 from rumbo.spaces.text import FilePath, decode, read_bytes
 
@@ -133,6 +133,10 @@ def _read_dictionaries(text: str, path: FilePath, options: Options) -> Edges:
     records, lines = Records(), []
     for number, line in enumerate(_lines(text), 1):
         if line.strip() and not line.lstrip().startswith("#"):
+            if len(line) > MAX_LINE:  # Python's parser takes a thousand bytes for each value
+                raise FormatError(
+                    f"the line is longer than the limit of {MAX_LINE:,} characters", path, number
+                )
             try:
                 tail, head, attributes = _WITH_DICTIONARY.fullmatch(line).groups()  # type: ignore[union-attr]
                 records.add(tail, head, dict(ast.literal_eval(attributes).items()))

@@ -8,6 +8,7 @@ from typing import Any
 from unicodedata import normalize
 
 from rumbo.core.errors import FormatError, ProblemError, brief
+from rumbo.spaces.expansion import check_toml_keys
 from rumbo.spaces.graph.convert import split_edges
 from rumbo.spaces.graph.edges import Edges, Exercise, number_edges, pack_coordinates
 from rumbo.spaces.graph.readers import Options
@@ -43,6 +44,7 @@ class _Sheet:
     def __init__(self, path: FilePath):
         self.path = path
         self.text = normalize("NFC", read_text(path, MAX_BYTES))  # an accent may be typed in two ways
+        check_toml_keys(self.text, path)
         try:
             self.values = tomllib.loads(self.text)
         except (ValueError, RecursionError) as error:

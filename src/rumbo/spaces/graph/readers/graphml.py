@@ -9,6 +9,11 @@ from rumbo.spaces.graph.readers import Options
 from rumbo.spaces.graph.records import Records, edge_complaint
 from rumbo.spaces.text import FilePath, read_bytes
 
+MOST_DEPTH = 1000
+_SPARE_DEFAULTS = 2_000_000  # values copied to nodes and edges, beyond one for each byte of the file
+_CHARACTERS_A_VALUE = 100
+_LONGEST_NAMESPACE = 1000
+
 _DIRECTED = {"directed": True, "true": True, "1": True, "undirected": False, "false": False, "0": False}
 
 
@@ -40,15 +45,20 @@ class _Document:
         self.owners: list[dict[str, str]] = []  # the attributes of the open graphs, nodes and edges
         self.field = ""
         self.text: list[str] = []
-        self.graphs = 0
+        self.graphs = self.depth = 0
+        self.defaults_left = _SPARE_DEFAULTS
+        self.default_sizes = dict.fromkeys(self.defaults, 0)
         self.parser = expat.ParserCreate(namespace_separator=" ")
         self.parser.buffer_text = True
         self.parser.StartElementHandler = self.open_root
         self.parser.EndElementHandler = self.close
         self.parser.CharacterDataHandler = self.text.append
         self.parser.EntityDeclHandler = self.refuse_entity
+        self.parser.AttlistDeclHandler = self.refuse_default
+        self.parser.StartNamespaceDeclHandler = self.check_namespace
 
     def parse(self, content: bytes) -> None:
+        self.defaults_left += len(content)
         try:
             self.parser.Parse(content, True)
         except expat.ExpatError as error:
@@ -69,6 +79,16 @@ class _Document:
     def refuse_entity(self, name: str, *_: Any) -> None:
         raise self.error(f"the file declares the XML entity {brief(name)}, and entities are not expanded")
 
+    def refuse_default(self, element: str, attribute: str, kind: str, default: str | None, *_: Any) -> None:
+        if default is not None:
+            raise self.error(
+                f"the DOCTYPE gives {brief(attribute)} a default, and such defaults are not expanded"
+            )
+
+    def check_namespace(self, prefix: str | None, name: str | None) -> None:
+        if len(name or "") > _LONGEST_NAMESPACE:  # the parser puts it in front of every tag
+            raise self.error(f"a namespace is longer than the limit of {_LONGEST_NAMESPACE:,} characters")
+
     def open_root(self, tag: str, given: dict[str, str]) -> None:
         self.namespace, _, name = tag.rpartition(" ")
         if name != "graphml":
@@ -82,16 +102,19 @@ class _Document:
 
     def open(self, tag: str, given: dict[str, str]) -> None:
         self.text.clear()
+        self.depth += 1
+        if self.depth > MOST_DEPTH:
+            raise self.error(f"elements nest more than {MOST_DEPTH:,} deep, which is the limit")
         match self.own_name(tag):
             case "data":
                 self.field = self.keys.get(given["key"], given["key"])
             case "edge":
-                self.owners.append(dict(self.defaults["edge"]))
+                self.owners.append(self.with_defaults("edge"))
                 self.records.add(given["source"], given["target"], self.owners[-1])
                 self.lines.append(self.parser.CurrentLineNumber)
                 self.one_way.append(self.is_directed(given.get("directed")))
             case "node":
-                self.owners.append(dict(self.defaults["node"]))
+                self.owners.append(self.with_defaults("node"))
                 self.records.nodes[given["id"]] = self.owners[-1]
             case "key":
                 self.key = given
@@ -107,6 +130,14 @@ class _Document:
             case "hyperedge":
                 raise self.error("a hyperedge has no meaning as a step of a path")
 
+    def with_defaults(self, kind: str) -> dict[str, str]:
+        self.defaults_left -= self.default_sizes[kind]
+        if self.defaults_left < 0:
+            raise self.error(
+                "the keys' defaults, copied to every node and edge, pass the limit for so small a file"
+            )
+        return dict(self.defaults[kind])
+
     def is_directed(self, word: str | None) -> bool:
         directed = _DIRECTED.get(word.strip().lower()) if word else self.directed[-1]
         if directed is None:
@@ -114,6 +145,7 @@ class _Document:
         return directed
 
     def close(self, tag: str) -> None:
+        self.depth -= 1
         match self.own_name(tag):
             case "data" if self.owners:
                 self.owners[-1][self.field] = "".join(self.text).strip()
@@ -125,4 +157,6 @@ class _Document:
             case "default" if self.key:
                 for kind, defaults in self.defaults.items():
                     if self.key.get("for", "all") in (kind, "all"):
-                        defaults[self.keys[self.key["id"]]] = "".join(self.text).strip()
+                        name, value = self.keys[self.key["id"]], "".join(self.text).strip()
+                        defaults[name] = value
+                        self.default_sizes[kind] += 1 + (len(name) + len(value)) // _CHARACTERS_A_VALUE

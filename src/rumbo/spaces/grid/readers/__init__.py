@@ -11,6 +11,7 @@ from rumbo.spaces.text import FilePath, format_suffix, read_text
 
 PICTURES = (".png", ".bmp", ".gif", ".jpg", ".jpeg", ".pbm", ".pgm", ".ppm", ".tif", ".tiff")
 MAX_BYTES = 1 << 28
+_SPARE_CELLS = 4_500_000  # an open table of 2,048 cells a side packs to almost nothing, and is no fault
 
 
 def read_terrain(path: FilePath, legend: Mapping[Any, Any] | None) -> Terrain:
@@ -27,7 +28,7 @@ def read_terrain(path: FilePath, legend: Mapping[Any, Any] | None) -> Terrain:
         raise FormatError(
             "this lists scenarios: read it with read_scenarios, and its map with read_grid", path
         )
-    return parse_text(read_text(path, MAX_BYTES), path, legend)
+    return parse_text(read_text(path, MAX_BYTES, _SPARE_CELLS), path, legend)
 
 
 def parse_text(text: str, path: FilePath | None, legend: Mapping[Any, Any] | None) -> Terrain:
