@@ -6,7 +6,7 @@ from typing import Any
 from rumbo.andor.source import Source
 from rumbo.core.engine import NEVER, Engine
 from rumbo.core.errors import CompileError
-from rumbo.core.numbers import ROUNDING, exceeds
+from rumbo.core.numbers import DISTINCT_AS_FLOAT, EXACT_AS_FLOAT, ROUNDING, exceeds
 from rumbo.core.parts import Part
 from rumbo.paths.bounds import sum_kind
 
@@ -53,6 +53,8 @@ class Graph(Part):
         h = self.source.estimate(state)
         if self.compiled and h == self.dead_end:
             return self.endless
+        if self.converts_estimates and h >= EXACT_AS_FLOAT:
+            raise self.inexact()
         return h if h > 0 else 0
 
     def grow(self, node: int) -> Iterator[tuple[int, Any, int]]:
@@ -137,8 +139,12 @@ class Graph(Part):
         self.endless, self.dead_end = engine.infinity(self.value_kind), engine.infinity(source.estimate_kind)
         self.floating = engine.compiled and self.value_kind == "f8"
         self.zero = 0.0 if self.floating else 0
-        self.guarded = engine.compiled and sum_kind(source.cost_kind) == "i8"
+        self.whole = engine.compiled and sum_kind(source.cost_kind) == "i8"
+        self.guarded = self.whole or source.mixed_costs
+        self.converts_estimates = self.floating and sum_kind(source.estimate_kind) == "i8"
         self.ceiling = 1 << 53 if self.floating else NEVER - 1  # whole costs are exact below it
+        if source.mixed_costs:
+            self.ceiling = DISTINCT_AS_FLOAT
         self.origin = engine.column(source.state_kind)
         self.origin.append(source.start())
         # By node
@@ -166,7 +172,12 @@ class Graph(Part):
 
     def require_exact(self, cost: Any) -> None:
         if self.guarded and cost >= self.ceiling:
-            raise CompileError("the plan costs more than compiled code can count exactly; use compile=False")
+            raise self.inexact()
+
+    def inexact(self) -> CompileError:
+        return CompileError(
+            "a cost or estimate is more than compiled code can count exactly; use compile=False"
+        )
 
     def options_of(self, node: int) -> range:
         row = self.rows[node]
@@ -189,4 +200,4 @@ class Graph(Part):
         """A value in the user's terms."""
         if value == self.endless:
             return float("inf")
-        return self.source.decode_cost(int(value) if self.guarded and value == int(value) else value)
+        return self.source.decode_cost(int(value) if self.whole and value == int(value) else value)

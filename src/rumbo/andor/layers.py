@@ -16,7 +16,7 @@ class Layers(Source):
     def __init__(self, graph: Graph, max_depth: int):
         self.graph, self.max_depth = graph, min(max_depth, _DEEPEST)
         self.cost_kind, self.estimate_kind = graph.source.cost_kind, graph.value_kind
-        self.informed = graph.informed
+        self.informed, self.mixed_costs = graph.informed, graph.source.mixed_costs
         self.left = 0  # to the parts of the options being drawn
         self.cut = 0  # whether the bound has hidden anything
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from rumbo.andor.graph import NONE, ROOT, SOLVED, Graph
+from rumbo.core.numbers import DISTINCT_AS_FLOAT
 from rumbo.core.parts import outside
 from rumbo.core.text import label
 from rumbo.paths.checks import checked_estimate
@@ -174,6 +175,9 @@ class PartialPlans(Space):
         assert self.plan_heuristic
         view = self.decode(state)
         return 0 if self.tops[state] == NONE else checked_estimate(view, self.plan_heuristic(view))
+
+    def prepare_for_floats(self) -> None:
+        self.graph.ceiling = DISTINCT_AS_FLOAT
 
     def choices(self, plan: int) -> dict[int, int]:
         """The option of each node that has one, the first chosen first."""

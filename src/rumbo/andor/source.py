@@ -16,6 +16,7 @@ class Source(Part):
     action_kind: Kind | None = None  # None: actions are not stored
 
     keyed = False  # `key` differs from the state
+    mixed_costs = False  # the costs are held as floats, but some of them stand for integers
     informed = False  # there is an `estimate`
 
     def start(self) -> Any:

@@ -10,6 +10,7 @@ from rumbo.andor.source import Source
 from rumbo.core.containers import Index
 from rumbo.core.engine import NEVER, Engine
 from rumbo.core.errors import CompileError, brief
+from rumbo.core.numbers import DISTINCT_AS_FLOAT
 
 if TYPE_CHECKING:
     from rumbo.andor.problem import AndOr
@@ -40,6 +41,7 @@ class Tables:
                 self.starts.append(len(self.parts))
             self.firsts.append(len(costs))
         self.costs, self.estimates = _numbers(costs), _numbers(estimates)
+        self.mixed_costs = self.costs.typecode == "d" and int in map(type, costs)
 
 
 def _numbers(numbers: list[Any]) -> "array[Any]":
@@ -47,13 +49,16 @@ def _numbers(numbers: list[Any]) -> "array[Any]":
         if type(number) is not float and (type(number) is not int or number >= NEVER):
             raise CompileError(f"{brief(number)} does not fit a machine number; use compile=False")
     if any(type(number) is float and number != inf for number in numbers):
+        for number in numbers:
+            if type(number) is int and number >= DISTINCT_AS_FLOAT:
+                raise CompileError(f"{brief(number)} is too large to be held among floats; use compile=False")
         return array("d", numbers)
     return array("q", [min(number, NEVER) for number in numbers])
 
 
 class TableSource(Source):
     def __init__(self, tables: Tables, informed: bool, engine: Engine):
-        self.tables, self.informed = tables, informed
+        self.tables, self.informed, self.mixed_costs = tables, informed, tables.mixed_costs
         self.firsts, self.starts = engine.table(tables.firsts), engine.table(tables.starts)
         self.listed, self.solved = engine.table(tables.parts), engine.table(tables.solved)
         self.costs, self.estimates = engine.table(tables.costs), engine.table(tables.estimates)

@@ -8,6 +8,10 @@ from typing import Any
 from rumbo.core.errors import ProblemError, brief
 
 ROUNDING = 1e-12  # floats whose relative difference is smaller count as equal
+# Compiled code may hold integers as floats. Two below the first limit add up exactly. Below the second,
+# `ROUNDING` also never takes two different sums for equal.
+EXACT_AS_FLOAT = 1 << 52
+DISTINCT_AS_FLOAT = 1 << 38
 # The full checks take 2 µs, so each of NumPy's scalar types is added here when it is first met.
 CONVERTERS: dict[type, Any] = {int: int, float: float, bool: int}
 

@@ -9,7 +9,7 @@ from rumbo.paths.setup import Setup
 
 
 class Agenda(Part):
-    """The nodes that wait, by number. They are added in ascending order."""
+    """Holds the numbers of the nodes that wait to be taken. Each node added has a higher number than the last."""
 
     may_end = False  # `take` may give NONE while nodes still wait
 
@@ -24,7 +24,7 @@ class Agenda(Part):
         raise NotImplementedError
 
     def upcoming(self, ahead: int) -> int:
-        """A guess at a node that will be taken soon, for prefetching. More than `ahead` are waiting."""
+        """Guess a node that will be taken soon, for prefetching. Only called if more than `ahead` wait."""
         return 0
 
     def place(self, node: int) -> tuple[Any, Any]:
@@ -98,10 +98,12 @@ class Stack(Agenda):
         self.nodes = nodes
         self.ordered = ranked is not None
         self.ranked: Any = ranked
-        self.reclaims = setup.prune != "paths"  # no index needs the nodes of a finished subtree
+        # Without a table of reached states, nothing refers to the nodes of a finished subtree.
+        self.reclaims = setup.prune != "paths"
         self.stack = setup.engine.column("i4")
-        self.ends = setup.engine.column("i4")  # for each, where its batch of siblings ends
-        self.batch = self.batches = 0
+        self.ends = setup.engine.column("i4")  # for each stacked node, where its siblings' numbers end
+        self.batch = 0  # how many siblings have been added since the last `settle`
+        self.batches = 0
 
     def add(self, node: int, g: Any, h: Any) -> None:
         self.batch += 1
@@ -199,11 +201,12 @@ class Focal(Ranked):
     def __init__(self, setup: Setup, nodes: Nodes, factor: float):
         super().__init__(setup, Ranking(setup, nodes, "f"))
         nodes.has_marks = True
+        setup.space.prepare_for_floats()
         self.nodes, self.factor = nodes, factor
         self.outer = setup.engine.piles(self.ranking.value_kind, None)  # not yet within the factor
         self.near = Ranking(setup, nodes, "h")
         self.focus = setup.engine.heap(self.near.value_kind, self.near.tie_kind)
-        self.floor = 0.0 if self.ranking.value_kind == "f8" else 0  # the highest that the lowest has been
+        self.floor = 0.0 if self.ranking.value_kind == "f8" else 0  # the best lower bound so far
 
     def push(self, value: Any, tie: Any, node: int) -> None:
         self.queue.push(value, tie, node)
@@ -221,7 +224,7 @@ class Focal(Ranked):
 
 
 class GoalsFirst(Agenda):
-    """goal_test="generated": a goal passes all the other nodes."""
+    """For goal_test="generated": a node is tested when it is added, and a goal is taken before all others."""
 
     def __init__(self, setup: Setup, nodes: Nodes, inner: Agenda):
         self.space, self.nodes, self.inner = setup.space, nodes, inner

@@ -1,5 +1,6 @@
 """What both loops ask of each new node: its estimate, and whether it lies within the bounds."""
 
+import math
 from typing import Any
 
 from rumbo.core.engine import NEVER
@@ -12,28 +13,43 @@ def sum_kind(*kinds: Kind) -> Kind:
     return "f8" if {"f4", "f8"}.intersection(kinds) else "i8"
 
 
+def _rounded_down(limit: Any, kind: Kind) -> Any:
+    """The highest machine number of this kind that is within the limit, so that comparing with it is exact."""
+    if kind == "i8":
+        return int(min(limit, NEVER))
+    nearest = float(min(limit, 1e308))
+    return nearest if nearest <= limit else math.nextafter(nearest, 0)
+
+
 class Bounds(Part):
-    """`informed`: the strategy uses h. `trusting`: it also takes g + h never to overestimate."""
+    """Estimates each new node, and refuses it if it is a dead end, too dear, or no better than a known solution.
+
+    An `informed` strategy uses h. A `trusting` one also assumes that h never overestimates, so it may refuse
+    a node by g + h. An `improving` one wants only solutions that are cheaper than the last.
+    """
 
     def __init__(self, setup: Setup, informed: bool, trusting: bool, improving: bool):
         space, engine = setup.space, setup.engine
         self.space, self.compiled = space, engine.compiled
         self.informed = informed and space.informed
         self.trusting = self.informed and trusting
-        self.improving = improving  # only a solution better than the last is wanted
+        self.improving = improving
         self.sum_kind = sum_kind(space.cost_kind, space.estimate_kind if self.informed else "i8")
+        if self.sum_kind == "f8":
+            space.prepare_for_floats()
         self.endless = engine.infinity(self.sum_kind)
         self.dead_end = engine.infinity(space.estimate_kind)
-        self.incumbent = self.endless
+        self.incumbent = self.endless  # the cost of the solution to beat
         self.lowest_start = self.dead_end
         self.depth_bounded = setup.max_depth is not None
         self.max_depth = NEVER if setup.max_depth is None else min(setup.max_depth, NEVER)
         self.cost_bounded = setup.max_cost is not None
         self.max_cost = self.max_sum = setup.max_cost
         if self.cost_bounded:
-            if engine.compiled and not (isinstance(self.max_cost, int) and self.max_cost < NEVER):
-                self.max_cost = float(min(self.max_cost, 1e308))
             self.max_sum = max(self.max_cost, padded(float(min(self.max_cost, 1e308))))
+            if engine.compiled:
+                self.max_cost = _rounded_down(self.max_cost, sum_kind(space.cost_kind))
+                self.max_sum = _rounded_down(self.max_sum, self.sum_kind)
         self.foresees = self.trusting and not setup.approximate
         self.too_deep = self.too_dear = 0  # whether each bound has cut anything
 
@@ -51,7 +67,7 @@ class Bounds(Part):
         return self.floored(self.space.estimate_after(state, h, action, child)) if self.informed else 0
 
     def floored(self, h: Any) -> Any:
-        # No cost is negative, so 0 is as true; and a goal with a negative h would be taken too soon.
+        # A goal with a negative h would be taken too soon. No cost is negative, so 0 is a lower bound too.
         return (h if h > 0 else 0) if self.trusting and self.space.signed else h
 
     def is_dead_end(self, h: Any) -> bool:
@@ -79,7 +95,7 @@ class Bounds(Part):
         return False
 
     def beat(self, cost: Any) -> None:
-        """From now on, want only what costs less."""
+        """From now on, accept only solutions that cost less than this."""
         self.incumbent = self.as_sum(cost)
 
     def as_sum(self, number: Any) -> Any:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from rumbo.core.numbers import exceeds
+from rumbo.core.numbers import EXACT_AS_FLOAT, exceeds
 from rumbo.core.text import label
 from rumbo.paths.overestimates import Overestimate, overestimate_along
 from rumbo.paths.procedure import Procedure
@@ -60,6 +60,8 @@ class Findings:
 
     def solved(self, route: Route, procedure: Procedure | None, limit: str | None = None) -> Result:
         cost, bound = route.costs[-1], self.proven_bound(procedure)
+        if bound is not None and _ranked_with_rounding(route):
+            bound = min(bound, cost - cost // 10**11)  # a margin that is wider than any rounding
         optimal = bound is not None and not exceeds(cost, bound)
         return self.qualified(
             Result("solved", limit, route.states, route.actions, cost, optimal, cost if optimal else bound)
@@ -96,10 +98,17 @@ class Findings:
         )
         if procedure is not None:
             setup = procedure.setup
-            if result.bound == math.inf and status != "unsolvable":  # only within the bounds is there no path
+            if result.bound == math.inf and status != "unsolvable":
+                # No path lies within max_depth and max_cost, but one may lie beyond them.
                 result.bound = setup.max_cost if reason == "max_cost" else procedure.floor()
             result.find_closest = procedure.closest(_as_function(setup.problem.heuristic))
         return self.qualified(result)
+
+
+def _ranked_with_rounding(route: Route) -> bool:
+    """Whether adding float estimates may have hidden a difference between whole costs, which are exact."""
+    cost = route.costs[-1]
+    return type(cost) is int and cost > 2 * EXACT_AS_FLOAT and float in map(type, route.estimates)
 
 
 def _as_function(heuristic: Any) -> Any:

@@ -172,6 +172,9 @@ class Negated(Space):
             return True
         return False
 
+    def prepare_for_floats(self) -> None:
+        self.inner.prepare_for_floats()
+
     def audit(self) -> None:
         self.inner.audit()
 

@@ -43,10 +43,17 @@ class Ranking(Part):
             nodes.has_depths = True
         if self.user_ties or (self.by_user and not self.compiled_value):
             self.views = setup.views.nodes
-        self.batch = 0  # the first of the children in hand
+        self.batch = 0  # the number of the first sibling now being added
 
-        used = [space.cost_kind] if self.by_g else [space.estimate_kind] + [space.cost_kind] * (not self.by_h)
-        self.value_kind: Kind = "f8" if self.by_user or self.weighted else sum_kind(*used)
+        if self.by_g:
+            self.value_kind: Kind = sum_kind(space.cost_kind)
+        elif self.by_h:
+            self.value_kind = sum_kind(space.estimate_kind)
+        elif self.by_user or self.weighted:
+            self.value_kind = "f8"
+            space.prepare_for_floats()
+        else:
+            self.value_kind = sum_kind(space.cost_kind, space.estimate_kind)
         self.tie_kind = None if not self.tied else sum_kind(space.cost_kind) if ties is None else "i8"
         self.piled = space.many_ties and ties is None and not self.by_user
 

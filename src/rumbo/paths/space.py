@@ -30,7 +30,8 @@ class Outgrown(Exception):
 class Space(Part):
     """A problem as the loops see it. Only `starts`, `edges` and `is_goal` must be written.
 
-    Its states are its own: compiled, an integer or a tuple of them. `decode` gives the user's.
+    A space may store states in its own form, which `decode` turns into the user's. In compiled code that
+    form is an integer or a tuple of integers.
     """
 
     state_kind: Kind = "i8"
@@ -47,7 +48,7 @@ class Space(Part):
     one_goal = False  # just one key is a goal, so a loop-free path that passes it ends nowhere
     many_ties = True  # costs and estimates take few distinct values
     cheap_edges = False  # going through `edges` twice costs less than a miss of the cache
-    cheap_estimates = False  # so does `estimate_after`, and `edges` needs no `expand`
+    cheap_estimates = False  # `estimate_after` is as cheap, and `edges` works without a call of `expand`
     looks_ahead = False  # there is a `foresee`
     undoable = False  # most states have their parent among their successors
 
@@ -88,6 +89,9 @@ class Space(Part):
         raise NotImplementedError
 
     # The rest is called from Python.
+
+    def prepare_for_floats(self) -> None:
+        """The loop will hold costs or estimates as floats. A compiled space must not let that round an integer."""
 
     def moves(self, engine: Engine, may_return: bool) -> "Moves":
         """How the depth-first loop draws successors. Unless `may_return`, a step back can be left out."""

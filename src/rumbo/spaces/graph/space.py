@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rumbo.core.containers import Index
 from rumbo.core.engine import Engine
 from rumbo.core.errors import CompileError
+from rumbo.core.numbers import DISTINCT_AS_FLOAT, EXACT_AS_FLOAT
 from rumbo.core.parts import Column
 from rumbo.paths.space import Space
 from rumbo.spaces.graph.arcs import ArcTables
@@ -74,6 +75,17 @@ class GraphSpace(Space):
             for at in range(1, len(self.goals.codes)):
                 least = min(least, self.ruler.least_cost(state, self.goals.codes[at]))
         return math.ceil(least) if self.whole else least
+
+    def prepare_for_floats(self) -> None:
+        problem, engine = self.made_from
+        if not engine.compiled:
+            return
+        whole_estimates = [value for value in (problem.estimates or {}).values() if type(value) is int]
+        most = max(whole_estimates, default=0)
+        if self.whole:
+            most = max(most, problem.graph.arcs.extremes[1] * len(problem.graph.nodes))
+        if most >= (DISTINCT_AS_FLOAT if self.listed and self.estimate_kind == "f8" else EXACT_AS_FLOAT):
+            raise CompileError("integers this large would be rounded among floats; use compile=False")
 
     def index(self, engine: Engine, keys: Column) -> Index:
         if not engine.compiled:
