@@ -17,7 +17,8 @@ from rumbo.paths.pruning import choose_pruning
 from rumbo.paths.setup import Setup
 from rumbo.paths.space import Route
 
-_MOST_ESTIMATED_LATE = 200_000  # a blind strategy calls the heuristic only if `closest` is asked for
+# A blind strategy calls the heuristic only if `closest` is asked for, and then for at most this many nodes.
+_MOST_ESTIMATED_LATE = 200_000
 
 
 def build_loop(
@@ -29,7 +30,11 @@ def build_loop(
     by_cost: bool = False,
     improving: bool = False,
 ) -> AgendaLoop:
-    """The loop with its parts. `by_cost`: a cheaper path to a state replaces the one known."""
+    """Assemble the loop from its parts.
+
+    `Bounds` explains `informed`, `trusting` and `improving`. With `by_cost`, a cheaper path to a state
+    replaces the one that is known.
+    """
     bounds = Bounds(setup, informed, trusting, improving)
     nodes = Nodes(setup, bounds)
     agenda = make_agenda(nodes)
@@ -44,10 +49,12 @@ def build_loop(
 
 
 class AgendaProcedure(Procedure):
-    """`proof` says what the order of taking shows about the solutions still to come.
+    """Runs the agenda loop. `proof` says which lower bound holds for the solutions still to come.
 
-    "order": none costs less than g + h of the last node taken. "steps": the same, if all steps cost the
-    same. "scan": none costs less than the lowest g + h that waits. None: nothing.
+    - "order": nodes are taken by g + h, so none costs less than g + h of the last node taken.
+    - "steps": nodes are taken by depth, so the same holds if all steps cost the same.
+    - "scan": none costs less than the lowest g + h on the agenda, which must be looked for.
+    - None: only the estimates of the starts give a bound.
     """
 
     loop: AgendaLoop
@@ -93,7 +100,8 @@ class AgendaProcedure(Procedure):
             return max(floor, nodes.costs[node] + nodes.estimate(node))
         fewest_steps = self.proof == "steps" and self.setup.space.even
         if self.setup.goal_test == "generated" and self.signal == FOUND and not fewest_steps:
-            node = nodes.parents[node]  # the goal passed the others, so its parent is the one that tells
+            # The goal was taken out of turn, so its parent is the last node that was taken in order.
+            node = nodes.parents[node]
         return floor if node == NONE else max(floor, nodes.costs[node] + nodes.estimate(node))
 
     def cut_by(self) -> str | None:

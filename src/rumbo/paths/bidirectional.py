@@ -22,11 +22,12 @@ from rumbo.paths.retrace import retrace
 from rumbo.paths.setup import Setup
 from rumbo.paths.space import Route
 
-_TURN = 16  # a turn takes this fraction of the nodes taken so far, so that turns are few and still even
+# A side's turn lasts for a sixteenth of the nodes taken so far, so turns are few and the sides stay even.
+_TURN = 16
 
 
 class Meeting(Part):
-    """The cheapest so far, as one side found it."""
+    """The cheapest meeting that one side has found: its own node is `here`, and the other side's `there`."""
 
     def __init__(self, endless: Any):
         self.cost = endless

@@ -17,12 +17,12 @@ from rumbo.paths.setup import Setup
 from rumbo.paths.space import Route
 from rumbo.paths.trace import Recorder
 
-ROOT = 0  # stands above the starts, and takes no room
+ROOT = 0  # the parent of the starts, which does not count towards `max_nodes`
 FREE = -2  # the depth of a node that is not in use
 
 
 class Tickets(Part):
-    """A heap whose entries can be changed: only a node's latest ticket is good."""
+    """A heap in which a node's priority can change. Each `put` adds a ticket, and only its latest counts."""
 
     def __init__(self, engine: Engine, kind: Kind):
         self.heap = engine.heap(kind, "i8")
@@ -123,7 +123,7 @@ class Tree(Part):
         self.rank(parent)
 
     def sweep(self) -> None:
-        """Old tickets must not outgrow the tree."""
+        """Rebuild the heaps once they are mostly old tickets, so that memory stays in proportion to the tree."""
         if len(self.open.owners) + len(self.leaves.owners) > 8 * len(self.states) + 64:
             for tickets in (self.open, self.leaves):
                 tickets.heap.clear()
@@ -295,7 +295,7 @@ class BoundedMemory(Procedure):
         return bool(self.loop.lowest_unfit < self.loop.bounds.endless)
 
     def closest(self, heuristic: Callable[[Any], Any] | None) -> Callable[[], Node] | Node | None:
-        """Of the nodes still held."""
+        """Only the nodes that are still held are considered."""
         tree = self.loop.tree
         held = (node for node in range(len(tree.depths)) if tree.depths[node] >= 0)
         node = min(held, key=tree.estimates.__getitem__, default=None)

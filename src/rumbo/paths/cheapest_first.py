@@ -41,7 +41,7 @@ class InOrder(Exploration):
         super().__init__(setup)
         self.given: set[Path] = set()
         self.listing: Iterator[tuple[Any, Path | None]] | None = None
-        self.quota = 0  # of nodes to have taken before listing again
+        self.quota = 0  # how many nodes must have been taken before paths are listed again
         self.listed = 0
 
     @property

@@ -14,7 +14,7 @@ from rumbo.paths.procedure import Procedure, node_at
 from rumbo.paths.setup import Setup
 from rumbo.paths.space import Route
 
-# Rounds are the textbook's until one is this large and yet barely larger than the one before.
+# The bound grows as in the textbook, until a round generates this many nodes and yet has barely grown.
 _LARGE_ROUND = 500
 _LEAST_GROWTH = 1.3
 
@@ -49,7 +49,7 @@ class OneRound(Procedure):
         return self.signal
 
     def advance_loop(self, budget: int, onward: bool) -> int:
-        """`onward`: a solution that lengthens the last one is wanted too."""
+        """Run the loop. With `onward`, it also searches below the goal that it last found."""
         loop = self.loop
         if self.at_goal and (not onward or (self.setup.space.one_goal and loop.line.prunes)):
             loop.stage = BARREN
@@ -94,10 +94,10 @@ class Rounds(OneRound):
         super().__init__(setup, informed=not self.by_depth, improving=not self.by_depth, deepens=deepens)
         self.done: Any = -1  # the bound of the last finished round
         self.least: Any = 0  # no new solution measures less
-        self.leap: Any = 0
+        self.leap: Any = 0  # how far the bound is set above the least that reaches something new
         self.round_began, self.last_round = 0, 0
-        self.best: list[Route] = []  # of this round, while it is not yet known that they come next
-        self.ready: list[Route] = []  # last first
+        self.best: list[Route] = []  # this round's solutions that a later one may still undercut
+        self.ready: list[Route] = []  # the solutions that can be given out, in reverse order
         self.over = False
         self.set_bound(0 if self.by_depth else -1)
 

@@ -71,7 +71,7 @@ class Distances(Mapping[StateT, Cost]):
 
     @cached_property
     def _entries(self) -> dict[Any, tuple[Any, Any, int]]:
-        """key: (state, cost, node)"""
+        """For each key, its state, its cost and the number of its node."""
         loop = self._search.procedure.loop
         nodes, space = loop.nodes, loop.space
         costs, states = nodes.costs[:], nodes.states[:]

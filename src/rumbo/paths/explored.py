@@ -19,17 +19,17 @@ from rumbo.paths.retrace import retrace
 from rumbo.paths.setup import Setup
 from rumbo.paths.space import Route
 
-SOURCE, SINK = 0, 1  # above the starts, and below the goals
+SOURCE, SINK = 0, 1  # two extra vertices: one leads to every start, and every goal leads to the other
 
 
 class Edge(NamedTuple):
     head: int
     step: Any
-    which: int  # of the parallel edges of this cost
+    which: int  # its place among the parallel edges of the same cost
 
 
 def _edges(heads: list[Any], steps: list[Any]) -> list[Edge]:
-    """Those of one node. A head of None was never added to the search."""
+    """The edges of one node, without those whose head is None because the search never added it."""
     if len(set(heads)) == len(heads) and None not in heads:
         return list(map(tuple.__new__, repeat(Edge), zip(heads, steps, repeat(0))))
     parallel: Counter[tuple[int, Any]] = Counter()
@@ -43,7 +43,7 @@ def _edges(heads: list[Any], steps: list[Any]) -> list[Edge]:
 
 @dataclass
 class Explored:
-    """One vertex for each key reached, numbered in order of discovery, so the numbers last."""
+    """One vertex for each key reached, numbered in order of discovery, so further search keeps the numbers."""
 
     edges: list[list[Edge]]
     costs: list[Any]  # the lowest known from a start
@@ -51,7 +51,7 @@ class Explored:
 
 
 class Exploration(AgendaProcedure):
-    """Its `advance` passes the goals by, and only notes them."""
+    """A* that does not stop at a goal, but notes it and goes on."""
 
     def __init__(self, setup: Setup):
         inner = replace(setup, prune="paths", record=None, goal_test="taken")
@@ -110,7 +110,7 @@ class Exploration(AgendaProcedure):
         return self.setup.space.decode(self.loop.nodes.states[graph.nodes[vertex]])
 
     def route(self, graph: Explored, edges: Iterable[Edge]) -> Route:
-        """In the user's terms, from edges that lead from SOURCE to SINK."""
+        """Turn edges that lead from SOURCE to SINK into a route in the user's terms."""
         first, *rest, _ = edges
         start = self.setup.space.narrate(self.loop.nodes.route(graph.nodes[first.head])).states[0]
         step_of = self.setup.space.decode_cost

@@ -123,7 +123,7 @@ class FunctionSpace(Space):
         return self.problem.checked_value(state)  # type: ignore[attr-defined]
 
     def first_moves(self, state: Any) -> Iterator[Any]:
-        """The first call's successors are checked for costs. The rest are not worth the time."""
+        """Check that the user's first successors are not edges with costs. Later calls skip this, for speed."""
         self.find_moves = self.given_moves
         name = "predecessors" if self.backward else "successors"
         found = self.given_moves(state)

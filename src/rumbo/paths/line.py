@@ -11,7 +11,10 @@ from rumbo.paths.space import Route
 
 
 class Steps(Part):
-    """A path, as a column for each field. The columns are longer than it, so that one test serves them all."""
+    """A path, as a column for each field.
+
+    The columns never shrink, so that a step needs one test for room, and not one for each column.
+    """
 
     def __init__(self, setup: Setup, bounds: Bounds):
         space, engine = setup.space, setup.engine
@@ -55,7 +58,11 @@ class Steps(Part):
 
 
 class Line(Steps):
-    """The current path. It also keeps the path to the lowest h, by saving its steps as they are undone."""
+    """The current path.
+
+    It also remembers the path to the node of lowest h. The two share their first steps, and the others are
+    saved as the search backtracks over them.
+    """
 
     def __init__(self, setup: Setup, bounds: Bounds):
         super().__init__(setup, bounds)
@@ -63,8 +70,8 @@ class Line(Steps):
         self.keys = setup.engine.line(setup.key_kind)
         self.cursors = setup.engine.column("i8", 1)  # where each state's moves were left
         self.lowest_estimate = bounds.dead_end
-        self.shared = 0  # so many steps of the line lead to the closest node
-        self.undone = Steps(setup, bounds)  # and these are the rest, last first
+        self.shared = 0  # how many steps the two paths share
+        self.undone = Steps(setup, bounds)  # the other steps to the lowest h, last first
 
     def last(self) -> tuple[Any, Any, Any]:
         """The last state, its g and its h. They mean nothing if the line is empty."""
@@ -75,7 +82,10 @@ class Line(Steps):
         return self.prunes and key in self.keys
 
     def push(self, state: Any, key: Any, g: Any, h: Any, action: Any, cursor: Any, recurs: bool) -> None:
-        """`cursor` is the parent's, which `pop` gives back. Unless the state `recurs`, its key is not held."""
+        """Add a step. `cursor` is the place in the parent's moves, which `pop` gives back.
+
+        The key is held for finding cycles only if `recurs` says that one could come back to this state.
+        """
         self.append(state, g, h, action)
         self.cursors[self.size] = cursor
         if self.prunes and recurs:
@@ -111,9 +121,10 @@ class Line(Steps):
 
 
 class LeapingLine(Line):
-    """Leaves a node without moves, and each ancestor that has none left, in one step and without a branch.
+    """Backtracks from a node without moves to the nearest ancestor that has some left, in one step.
 
-    Whether to backtrack is a toss-up for the processor, and its wrong guesses took a quarter of IDA*'s time.
+    It uses `select` and not `if`, because the processor cannot predict whether the search will backtrack.
+    Its wrong guesses took a quarter of IDA*'s time.
     """
 
     def __init__(self, setup: Setup, bounds: Bounds, moves: Moves):
@@ -144,7 +155,7 @@ class LeapingLine(Line):
         return self.fallback > self.shared and self.fallback > self.held
 
     def leap(self, state: Any, g: Any, h: Any) -> tuple[Any, Any, Any]:
-        """Given the last node, which has just been opened: the one to draw from next."""
+        """Given the last node, which has just been opened, return the node whose successors are drawn next."""
         stays, back = self.moves.any_left(self.moves.cursor), self.fallback
         self.moves.resume(select(stays, self.moves.cursor, self.cursors[back + 1]))
         self.size, self.fallback = select(stays, self.size, back), select(stays, back, self.fallbacks[back])

@@ -77,7 +77,7 @@ class Annealing(Strategy):
 
 
 class Dice(Part):
-    """Park and Miller's generator, whose products fit in 64 bits, so both engines throw the same."""
+    """Park and Miller's generator, whose products fit in 64 bits, so both engines get the same numbers."""
 
     def __init__(self, seed: int):
         self.number = random.Random(seed).randrange(1, _MODULUS)
@@ -137,7 +137,8 @@ class Metropolis(Part):
         return at, child_h
 
     def restart(self, fresh: bool) -> bool:
-        self.left -= self.left > 0
+        if self.left > 0:
+            self.left -= 1
         return self.left > 0
 
 
@@ -244,9 +245,8 @@ class Wandering(Procedure):
 
     def __del__(self) -> None:
         if hasattr(self, "loop"):
-            self.loop.rule = (
-                None  # it refers back to the loop, whose memory should not wait for the collector
-            )
+            # The rule refers back to the loop, whose memory should not wait for the collector.
+            self.loop.rule = None
 
     @property
     def steps(self) -> int:

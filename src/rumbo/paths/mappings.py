@@ -13,7 +13,7 @@ from rumbo.paths import checks
 
 @pickled_in("rumbo.stored")
 class _Checked(dict[Any, Any]):
-    """A copy that stands in for the mapping, so that a later change to that cannot slip by."""
+    """A copy that stands in for the mapping, so that a later change to the original cannot escape the checks."""
 
     role: str
 
@@ -49,7 +49,8 @@ def _listed_edges(state: Any, found: Any) -> list[Any]:
     return _listed(state, found.items() if type(found) is not list and isinstance(found, Mapping) else found)
 
 
-# These pass the usual mappings a column at a time. The rest go an item at a time, which names what is wrong.
+# The usual mappings are checked in bulk, which is fast. Any other is checked item by item, so that the error
+# can name what is wrong.
 
 
 def _types(values: Iterable[Any]) -> set[type]:
@@ -72,7 +73,7 @@ def _are_states(given: Mapping[Any, Any], ends: list[Any]) -> bool:
 
 
 def _successors(name: str, given: Mapping[Any, Any], ends: list[Any]) -> dict[Any, list[Any]]:
-    """state: [next, …]"""
+    """A table from each state to the list of its successors."""
     if _types(given.values()) <= {list, tuple, set, frozenset} and _are_states(given, ends):
         return dict(zip(given, map(list, given.values()), strict=True))
     table = {}
@@ -87,7 +88,7 @@ def _successors(name: str, given: Mapping[Any, Any], ends: list[Any]) -> dict[An
 
 
 def _edges(given: Mapping[Any, Any]) -> dict[Any, list[tuple[Any, ...]]]:
-    """state: [(next, cost) or (next, cost, action), …]"""
+    """A table from each state to a list of (next, cost) or (next, cost, action)."""
     with collector_paused():
         table = {
             state: list(found.items()) if type(found) is dict else _listed_edges(state, found)
@@ -108,7 +109,7 @@ def _edges(given: Mapping[Any, Any]) -> dict[Any, list[tuple[Any, ...]]]:
 
 
 def _costs(given: Mapping[Any, Any]) -> dict[tuple[Any, Any], Any]:
-    """(state, next): cost"""
+    """A table from each pair (state, next) to its cost."""
     table = {}
     for first, found in given.items():
         if isinstance(found, Mapping):
@@ -126,7 +127,7 @@ def _costs(given: Mapping[Any, Any]) -> dict[tuple[Any, Any], Any]:
 
 
 def checked_estimates(given: Mapping[Any, Any]) -> dict[Any, Any]:
-    """state: estimate. One that is missing is 0."""
+    """A table from each state to its estimate. A state that is missing has the estimate 0."""
     if _are_costs(given.values()):
         return dict(given)
     return {state: checks.checked_estimate(state, estimate) for state, estimate in given.items()}

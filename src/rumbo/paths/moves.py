@@ -9,11 +9,11 @@ from rumbo.paths.space import Space
 
 
 class Moves(Part):
-    """Draws the successors of the state last opened. `cursor` is all that it needs to come back to one."""
+    """Draws the successors of the state last opened. To return to an earlier state, `resume` its `cursor`."""
 
     cursor: Any = None
     girth = 0  # no cycle of these moves costs less
-    peeks = False  # there is an `any_left`
+    peeks = False  # whether `any_left` is implemented
 
     def begin(self, start: Any) -> None:
         """The next state to be opened is a start, and not the successor last drawn."""
@@ -23,7 +23,10 @@ class Moves(Part):
         self.begin(state)
 
     def open(self, state: Any, estimate: Any, slack: Any) -> Any:
-        """Moves that raise g + h by more than `slack` may be left out. Gives the least such rise, or 0."""
+        """Begin on a state's moves. Those that raise g + h by more than `slack` may be left out.
+
+        Returns the least rise among the moves left out, or 0 if there are none.
+        """
         raise NotImplementedError
 
     def rest(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
@@ -39,7 +42,7 @@ class Moves(Part):
 
 
 class LazyMoves(Moves):
-    """Interpreted: the cursor is a suspended generator."""
+    """For interpreted code. The cursor is a suspended generator."""
 
     def __init__(self, space: Space):
         self.space = space
@@ -57,14 +60,14 @@ class LazyMoves(Moves):
 
 
 class BufferedMoves(Moves):
-    """Compiled: a state's edges are written out at once, above its parent's. The cursor is two places."""
+    """For compiled code, which has no generators: all of a state's edges go on a stack, above its parent's."""
 
     def __init__(self, space: Space, engine: Engine):
         self.space = space
         self.children = engine.column(space.state_kind)
         self.steps = engine.column(space.cost_kind)
         self.actions = engine.column(space.action_kind or "i8")
-        self.cursor = 0  # the end of its edges in the high half, and the next in the low
+        self.cursor = 0  # the high 32 bits say where the state's edges end, and the low 32 which is next
 
     def open(self, state: Any, estimate: Any, slack: Any) -> Any:
         first = len(self.children)

@@ -13,7 +13,11 @@ WAITING, TAKEN, REPLACED, DISCARDED = range(4)
 
 
 class Nodes(Part):
-    """A column is only kept if something needs it. Say so before the loop is built."""
+    """Every node made so far.
+
+    Depths and marks are stored only if some part needs them. That part sets `has_depths` or `has_marks`
+    before the loop is woven.
+    """
 
     def __init__(self, setup: Setup, bounds: Bounds):
         space, engine = setup.space, setup.engine
@@ -22,7 +26,7 @@ class Nodes(Part):
         self.has_depths = bounds.depth_bounded
         self.has_marks = False  # a waiting node may be replaced or discarded
         self.has_actions = space.action_kind is not None
-        self.sparse_actions = not engine.compiled  # most problems name none
+        self.sparse_actions = not engine.compiled  # most problems name no actions
         self.states = engine.column(space.state_kind)
         self.keys = engine.column(space.key_kind) if space.keyed else self.states
         self.parents = engine.column("i4")
@@ -78,7 +82,7 @@ class Nodes(Part):
         return self.depths[node] if self.has_depths else 0
 
     def is_waiting(self, node: int) -> bool:
-        """For a node that an agenda holds."""
+        """Whether a node that an agenda still holds has been neither replaced nor discarded."""
         return not self.has_marks or self.marks[node] == WAITING
 
     def withdraw(self, node: int, mark: int) -> None:
@@ -98,7 +102,7 @@ class Nodes(Part):
             self.evict(node, DISCARDED, "beam")
 
     def forget_from(self, end: int) -> None:
-        """Reuse the room of nodes whose subtrees are done. The closest one stays."""
+        """Drop the nodes from number `end` on, whose subtrees are done. The node of lowest h is kept."""
         end = max(end, self.closest + 1)
         if end >= len(self.states):
             return

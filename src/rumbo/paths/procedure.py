@@ -56,7 +56,7 @@ class Procedure:
         return 0
 
     def floor(self) -> Any:
-        """As `bound`, for paths outside max_depth and max_cost too."""
+        """A lower bound that also holds for paths beyond max_depth and max_cost."""
         return self.loop.bounds.floor()
 
     def cut_by(self) -> str | None:

@@ -9,7 +9,7 @@ from rumbo.paths.setup import Setup
 
 
 class Pruning(Part):
-    """prune="none"."""
+    """Decides which new paths are dropped. This base class drops none, as prune="none" asks."""
 
     prunes = False
     indexed = False
@@ -20,30 +20,35 @@ class Pruning(Part):
         """The node is about to be expanded."""
 
     def drops(self, key: Any, g: Any, depth: int, fresh: int) -> bool:
-        """Whether to drop a new path. If not, `keep` or `release` follows."""
+        """Whether to drop a new path, which would be node `fresh`. If not, `keep` or `release` is called next."""
         return False
 
     def keep(self, key: Any, g: Any, depth: int, fresh: int) -> None:
-        pass
+        """The new path joins the agenda."""
 
     def release(self, key: Any, fresh: int) -> None:
-        pass
+        """A bound has refused the new path, so undo what `drops` noted of it."""
 
     def prefetch(self, key: Any) -> None:
         pass
 
     def crowded(self) -> bool:
+        """Whether the loop should end its slice, so that `tidy` can be called."""
         return False
 
     def tidy(self) -> None:
-        pass
+        """Let the table of reached states grow. This is called before each slice."""
 
     def clear(self) -> None:
         """Forget every path, so that the loop can serve another query."""
 
 
 class Cycles(Pruning):
-    """Keeps the keys on the path to the node in hand, and changes only what differs from the last path."""
+    """Drops a path that returns to one of its own states.
+
+    It holds the keys along the path to the node being expanded. For the next node, it changes only the
+    part in which the two paths differ.
+    """
 
     prunes = True
     why = "cycle"
@@ -103,9 +108,9 @@ class Paths(Pruning):
         self.forgives = nodes.has_marks  # the agenda discards, and what it discarded may come again
         self.replaces = nodes.has_marks = self.by_cost or self.by_depth or self.forgives
         self.index = setup.space.index(setup.engine, nodes.keys)
-        self.earlier = setup.engine.column("i4")
+        self.earlier = setup.engine.column("i4")  # for each node, the next in its chain
         self.releases = bounds.informed
-        self.rival = NONE
+        self.rival = NONE  # the node that the table had for the key last asked about
         self.reopened = 0
 
     def no_worse(self, g: Any, depth: int, other_g: Any, other_depth: int) -> bool:

@@ -318,10 +318,11 @@ class Enumeration(Search):
         return CheapestFirst()
 
     def results(self, or_failure: bool = False) -> Iterator[Result]:
-        """`or_failure`: if there is no solution, yield the result that says why."""
+        """Yield each solution. With `or_failure`, if there is none, yield the result that says why."""
         self._allow({})
         if self.problem.refutation() is not None:
-            yield from [self.run()] * or_failure
+            if or_failure:
+                yield self.run()
             return
         try:
             while (signal := self._drive()) == FOUND:

@@ -34,7 +34,7 @@ class Setup:
 
     @cached_property
     def views(self) -> Views:
-        """Ask for this before the loop is built: it is only kept up to date if someone has."""
+        """The nodes as users see them. The loop keeps them only if this is read before the loop is built."""
         if self.engine.compiled:
             raise CompileError(
                 "a tie function or an agenda of your own cannot be compiled; use compile=False"

@@ -46,9 +46,10 @@ def _finished(first: int, beyond: Callable[[int], list[int]], seen: set[int]) ->
 
 
 def walks(tight: Tight, first: int, within: Callable[[int], bool]) -> Iterator[list[Edge] | None]:
-    """Each loop-free path from `first` that ends by leaving `within`; and None at each step back.
+    """Yield each loop-free path from `first` that ends by leaving `within`.
 
-    The list is the same one each time.
+    None is yielded at each step back, so that the caller can check its limits. The same list is used for
+    every path, so copy one to keep it.
     """
     path: list[Edge] = []
     passed, stack = {first}, [iter(tight[first])]

@@ -102,7 +102,7 @@ class Trace(Shown, Sequence[Step[StateT]]):
 
 
 class Recorder:
-    """What a loop tells, in its own numbers for nodes."""
+    """Writes a loop's events into the record. The loop names nodes by its own numbers."""
 
     def __init__(self, record: Record, views: Views, backward: bool = False):
         self.record, self.views, self.backward = record, views, backward
