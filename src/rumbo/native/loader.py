@@ -13,6 +13,7 @@ import llvmlite
 import llvmlite.binding as llvm
 
 from rumbo.core.cache import recall, remember
+from rumbo.native.c_library import pinned_addresses
 
 _lock = threading.Lock()
 _libraries: dict[str, Any] = {}  # a library's code is unloaded when its last reference goes
@@ -52,6 +53,8 @@ def _object_code(name: str, sources: Sequence[str], exports: Sequence[str]) -> b
 
 def _link(name: str, code: bytes, exports: Sequence[str]) -> Any:
     builder = llvm.JITLibraryBuilder().add_object_img(code).add_current_process()
+    for function, address in pinned_addresses().items():
+        builder.import_symbol(function, address)
     for export in exports:
         builder.export_symbol(name + export)
     return builder.link(_linker(), name)

@@ -30,14 +30,18 @@ first parameter of the calling routine. An operation that fails stores `fault` t
                                                                LLVM is told that these never overlap
     copy_items(to, source, count)
     allocate(w, words)                                         an address in the arena, or fault 1
+    commit_if(w, condition)                                    on Windows, makes the whole workspace usable, or fault 1.
+                                                               Word 3 is the end of the usable arena, and 4 the size
 """
 
 import ast
 import math
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rumbo.native import c_library, windows
 from rumbo.native.llvm import operators
 from rumbo.native.llvm.writer import BOOL, FLOAT, INT, UNLIKELY, Scalar, Value, literal, type_of
 
@@ -253,12 +257,9 @@ def _against_infinity(predicate: str, out: "Frame", number: Scalar) -> Scalar:
     return out.emit(BOOL, f"fcmp {predicate} {_abs(out, number)}, {literal(math.inf).text}")
 
 
-for _name in (
-    "acos", "acosh", "asin", "asinh", "atan", "atanh", "cbrt", "cos", "cosh", "erf", "erfc", "exp", "exp2", "expm1",
-    "log", "log10", "log1p", "log2", "sin", "sinh", "tan", "tanh",
-):  # fmt: skip
+for _name in c_library.OF_ONE_FLOAT:
     INTRINSICS[f"math.{_name}"] = Intrinsic(partial(_from_c_library, _name), (FLOAT,))
-for _name in ("atan2", "fmod", "hypot", "pow"):
+for _name in c_library.OF_TWO_FLOATS:
     INTRINSICS[f"math.{_name}"] = Intrinsic(partial(_from_c_library, _name), (FLOAT, FLOAT))
 for _name in ("floor", "ceil", "trunc"):
     INTRINSICS[f"math.{_name}"] = Intrinsic(partial(_rounded, _name), None)
@@ -310,5 +311,24 @@ def _allocate(out: "Frame", workspace: Scalar, words: Scalar) -> Scalar:
     room = out.emit(INT, f"lshr {out.emit(INT, f'sub {end}, {top.text}')}, 3")
     out.fail_if(out.emit(BOOL, f"icmp ugt {words}, {room.text}"), literal(1))
     size = out.emit(INT, f"shl {words}, 3")
-    out.store("state", workspace, literal(1), out.emit(INT, f"add {top}, {size.text}"))
+    new_top = out.emit(INT, f"add {top}, {size.text}")
+    if sys.platform == "win32":
+        committed = out.load("state", workspace, literal(3))
+        _commit_if(out, workspace, out.emit(BOOL, f"icmp ugt {new_top}, {committed.text}"))
+    out.store("state", workspace, literal(1), new_top)
     return top
+
+
+@_intrinsic("commit_if", INT, BOOL, can_fail=True)
+def _commit_if(out: "Frame", workspace: Scalar, condition: Scalar) -> None:
+    commit, after = out.fresh(), out.fresh()
+    out.lines.append(f"br {condition}, label %{commit}, label %{after}{UNLIKELY}\n{commit}:")
+    out.block = commit
+    size, flags = _load_constant(out, workspace, literal(4)), (windows.MEM_COMMIT, windows.PAGE_READWRITE)
+    address = out.call_external(
+        INT, "VirtualAlloc", workspace, size, *map(literal, flags), attributes="cold nounwind"
+    )
+    out.fail_if(out.emit(BOOL, f"icmp eq {address}, 0"), literal(1))
+    out.store("state", workspace, literal(3), _load_constant(out, workspace, literal(2)))
+    out.lines.append(f"br label %{after}\n{after}:")
+    out.block = after

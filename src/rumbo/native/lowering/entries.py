@@ -1,5 +1,6 @@
 """One round of lowering: the exported routine of each entry, and those that pack and unpack for Python."""
 
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,6 +8,8 @@ from rumbo.native.lowering import primitives
 from rumbo.native.lowering.emit import convert, routines
 from rumbo.native.lowering.emit.builder import Builder, Context
 from rumbo.native.lowering.emit.unit import (
+    COMMITTED,
+    END,
     FAULT,
     FAULTED,
     FRESH,
@@ -28,6 +31,7 @@ from rumbo.native.lowering.syntax import calls
 
 _REGISTERED = primitives, builtins, combinatorics, dicts, general, numeric, sequences, sets, strings
 ROW_BYTES = 32 << 20
+COMMITTED_BYTES = 1 << 20  # how much of the rows, and of the arena, Windows provides at first
 STRIDE = MAX_WORDS + 1  # words kept for one argument
 
 
@@ -170,6 +174,9 @@ class Round:
             values = [row] if len(rows.columns) == 1 else subscripts.unpack(b, row, len(rows.columns), None)
             reason = "one call gave millions of results; compiled code takes them all at once"
             b.do(f"require(w, {cursor} < {end}, {b.fault(reason, replay=False)})")
+            if sys.platform == "win32":
+                is_far = f"{end} - {cursor} < {ROW_BYTES - COMMITTED_BYTES}"
+                b.do(f"commit_if(w, {is_far} and load_state(w, {COMMITTED}) < load_constant(w, {END}))")
             for role, value in zip(rows.columns, values, strict=True):
                 if isinstance(role, Packed):
                     self._pack(b, role, value, cursor)

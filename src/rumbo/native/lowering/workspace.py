@@ -6,13 +6,13 @@ import sys
 from collections.abc import Sequence
 from itertools import accumulate
 
+from rumbo.native import windows
 from rumbo.native.lowering.emit import unit
-from rumbo.native.lowering.entries import ROW_BYTES, STRIDE
+from rumbo.native.lowering.entries import COMMITTED_BYTES, ROW_BYTES, STRIDE
 
 MAX_ARGUMENTS = 8
 # These are only address space until they are used.
 ARENA_BYTES = 128 << 20
-_PRIVATE = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE}
 
 
 class Workspace:
@@ -25,14 +25,25 @@ class Workspace:
     def __init__(self, slots: Sequence[int]):
         few = 8 * STRIDE * MAX_ARGUMENTS
         sizes = [8 * len(slots), few, few, few, ROW_BYTES + few, ROW_BYTES + few, ARENA_BYTES]
-        self._memory = mmap.mmap(-1, sum(sizes) + few, **_PRIVATE)
-        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
+        total = sum(sizes) + few
+        if sys.platform == "win32":
+            self._memory = windows.Reservation(total)
+            self.address = self._memory.address
+        else:
+            self._memory = mmap.mmap(-1, total, flags=mmap.MAP_PRIVATE)
+            self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
         self.arguments, self.saved, self.result, self.rows, self.spare_rows, arena, end = (
             self.address + size for size in accumulate(sizes)
         )
+        if sys.platform == "win32":
+            # Few programs need more than this. For those that do, compiled code commits the rest.
+            self._memory.commit(self.address, self.rows - self.address)
+            for start in (self.rows, self.spare_rows, arena):
+                self._memory.commit(start, COMMITTED_BYTES + few)
         self.slots = (ctypes.c_int64 * len(slots)).from_address(self.address)
         self.slots[:] = list(slots)
         self.slots[unit.ARENA], self.slots[unit.END] = arena, end
+        self.slots[unit.COMMITTED], self.slots[unit.SIZE] = arena + COMMITTED_BYTES, total
         self.slots[unit.RESULT], self.slots[unit.SAVED] = self.result, self.saved
         self.slots[unit.ROWS] = self.rows
         self.clear_fault()

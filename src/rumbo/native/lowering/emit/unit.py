@@ -11,7 +11,8 @@ from rumbo.native.lowering.model.sites import Site
 from rumbo.native.lowering.model.values import Known
 
 # The first words of a workspace, which every routine has as `w`. The slots of the data follow.
-FAULT, TOP, END, FRESH, DEPTH, NAMES, ARENA, RESULT, ROWS, BASE, KEEPS, ERA, FAULTED, SAVED = range(14)
+FAULT, TOP, END, COMMITTED, SIZE = range(5)  # The intrinsics know these by number.
+FRESH, DEPTH, NAMES, ARENA, RESULT, ROWS, BASE, KEEPS, ERA, FAULTED, SAVED = range(5, 16)
 FIRST_SLOT = 16
 OUT_OF_MEMORY, MISFIT, TOO_WIDE = 1, 2, 3
 
