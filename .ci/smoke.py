@@ -14,21 +14,24 @@ import time
 from contextlib import chdir
 from pathlib import Path
 
-# Compiled, this calls the C library's mathematics, divides wide integers, copies memory and needs a large stack frame.
+# Compiled, this divides wide integers, copies memory, and needs more scratch memory than Windows provides at first.
+# Its costs hold the last digits of the C library's functions, which must be those that Python calls.
 USER_PROBLEM = """
 import math
 from rumbo import Problem
 
 def edges(state):
     number, recent = state
+    scratch = list(range(200_000 if number == 59 else 1))
     for step in (1, 2, 3):
-        wide = (number + step) * 3**70 + 12345
-        quotient, remainder = divmod(wide, 7**30 + number)
-        angle = math.sin(number) + math.log(number + 2) + math.exp(-step) + (number + 1) ** 0.3 + number % 2.5
-        cost = 1 + quotient % 5 + remainder % 3 + math.floor(angle) % 4 + round(angle * 3) % 2
+        quotient, remainder = divmod((number + step) * 3**70 + 12345, 7**30 + number)
+        x = (number + step) / 70
+        values = math.sin(x), math.tan(x), math.sinh(x), math.exp(x), math.atan2(x, 0.3), x**0.3, x % 0.11
+        digits = sum(math.floor(value * 2**55) % 101 for value in values)
+        cost = 1 + quotient % 5 + remainder % 3 + digits + scratch[-1] % 7
         yield (number + step, tuple(sorted([*recent[1:], step]))), cost
 
-problem = Problem(start=(0, (1,) * 12), edges=edges, is_goal=lambda state: state[0] >= 60)
+problem = Problem(start=(0, (1,) * 12), edges=edges, is_goal=lambda state: state[0] >= 62)
 """
 
 

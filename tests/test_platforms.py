@@ -56,18 +56,22 @@ import sys
 from rumbo.core import engine
 engine.patience = lambda: 10
 from rumbo import CompileError, Problem, best_move, search
-from rumbo.spaces import connect_four, sliding_tiles
+from rumbo.spaces import Graph, Grid, connect_four, sliding_tiles
 
 counting = Problem(start=0, goal=60_000, successors=lambda n: [n + 1])
 print(search(counting).cost)
 print(search(sliding_tiles("7 2 4 5 0 6 8 3 1"), "idastar").cost)
 print(best_move(connect_four("121212"), max_depth=4).move)
+road = Graph.from_edges((n, n + 1, 2) for n in range(3000))
+print(search(road.problem(0, 3000)).cost, road.prepare().costs([(5, 2000)])[0], int(road.matrix([0], [9])[0, 0]))
+field = Grid.from_text("\\n".join(["." * 40] * 40))
+print(search(field.problem((0, 0), (39, 39))).cost, search(field.prepare().problem((0, 0), (0, 39))).cost)
 try:
     search(counting, compile=True)
 except CompileError:
     print("refused")
 """
-ANSWERS = [b"60000", b"26", b"1", b"refused"]
+ANSWERS = b"60000 26 1 6000 3990 18 78 39 refused".split()
 
 
 def test_an_installation_of_pyc_files_alone_goes_on_interpreted(tmp_path):
@@ -82,6 +86,15 @@ def test_an_installation_of_pyc_files_alone_goes_on_interpreted(tmp_path):
 
 def test_a_machine_that_cannot_load_llvm_goes_on_interpreted():
     assert python("-c", "import sys; sys.modules['llvmlite'] = None" + LONG_JOBS).split() == ANSWERS
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+def test_a_process_that_may_not_run_what_it_wrote_goes_on_interpreted():
+    # This is PR_SET_MDWE, which systemd's MemoryDenyWriteExecute sets.
+    forbid = "import ctypes; assert ctypes.CDLL(None).prctl(65, 1, 0, 0, 0) == 0"
+    if subprocess.run([sys.executable, "-c", forbid], capture_output=True).returncode:
+        pytest.skip("needs Linux 6.3")
+    assert python("-c", forbid + LONG_JOBS).split() == ANSWERS
 
 
 @pytest.mark.skipif(sys.version_info < (3, 13), reason="an older prompt keeps no source")

@@ -1,6 +1,7 @@
 """From low-level source to the addresses of its routines, through the cache on disk."""
 
 import hashlib
+import mmap
 import sys
 import threading
 from collections.abc import Sequence
@@ -31,6 +32,15 @@ def load(sources: Sequence[str], exports: Sequence[str]) -> dict[str, int]:
         if name not in _libraries:
             _libraries[name] = _link(name, _object_code(name, sources, exports), exports)
     return {export: _libraries[name][name + export] for export in exports}
+
+
+def check_machine() -> None:
+    """Raise OSError or RuntimeError if code cannot be loaded here, before any search depends on it."""
+    if sys.platform == "linux":
+        # SELinux and systemd can forbid a process to run what it wrote, and LLVM would then abort the process.
+        anything = mmap.PROT_READ | mmap.PROT_WRITE | mmap.PROT_EXEC
+        mmap.mmap(-1, mmap.PAGESIZE, flags=mmap.MAP_PRIVATE, prot=anything).close()
+    load(["def probe() -> int:\n    return 0"], ["probe"])
 
 
 def _name(sources: Sequence[str], exports: Sequence[str]) -> str:

@@ -4,7 +4,15 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from rumbo.core.engine import INTERPRETED, NEVER, Engine, compiled_engine, patience
+from rumbo.core.engine import (
+    INTERPRETED,
+    NEVER,
+    Engine,
+    can_compile,
+    compiled_engine,
+    fastest_engine,
+    patience,
+)
 from rumbo.core.kept import SLICE, Idle, finish
 from rumbo.core.status import RUNNING
 from rumbo.spaces.graph.buffers import engine_for, fastest
@@ -49,7 +57,7 @@ class Desk:
 class Router:
     def __init__(self, graph: "Graph"):
         self.may_compile = not isinstance(graph.arcs.costs, list)
-        self.engine = engine_for(graph.arcs.costs) if graph.hierarchy is None else compiled_engine()
+        self.engine = engine_for(graph.arcs.costs) if graph.hierarchy is None else fastest_engine()
         self.work = 0  # nodes expanded while interpreted
         self.idle: dict[tuple[bool, bool], Idle[Desk]] = {}
         self.idle_sealed: Idle[Desk] = Idle()
@@ -72,6 +80,9 @@ class Router:
             self.work += desk.meeting.expanded
             if signal != RUNNING:
                 return desk, signal
+            if not can_compile():
+                self.may_compile = False
+                return desk, finish(desk.run, goal)
             self.engine = compiled_engine()
         if closed:
             desk = self.borrow(graph, self.engine, closed)

@@ -5,6 +5,7 @@ from copy import deepcopy
 from operator import index
 from typing import Any
 
+from rumbo.core.engine import can_compile
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.kept import Idle
 from rumbo.core.numbers import plain_number
@@ -111,7 +112,7 @@ class Grid:
     def prepare(self) -> "Grid":
         """Build the tables and load the compiled code now, so that the first query is quick too."""
         number = self.cells.first_open()
-        if number is not None:
+        if number is not None and can_compile():
             cell = self.cells.place(number)
             GridProblem(self, cell, cell).shortcut(compile=True)
         return self

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from rumbo.core.engine import INTERPRETED, Engine, patience
+from rumbo.core.engine import INTERPRETED, Engine, can_compile, patience
 from rumbo.core.limits import Limits
 from rumbo.core.pickles import pickled_in
 from rumbo.paths.node import Node
@@ -98,6 +98,8 @@ class GridProblem(Problem):
         if runner is None:
             if not compile and (result := search_while_cheap(self, self._step_time())) is not None:
                 return result
+            if not compile and not can_compile():
+                return None
             runner = GridRunner(cells)
         result = runner.answer(self, start, goal, most)
         idle.give_back(runner)

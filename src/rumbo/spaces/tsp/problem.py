@@ -5,7 +5,7 @@ from functools import cached_property
 from os import PathLike
 from typing import Any
 
-from rumbo.core.engine import INTERPRETED, Engine, compiled_engine, patience
+from rumbo.core.engine import INTERPRETED, Engine, fastest_engine, patience
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
 from rumbo.paths.problem import Problem
@@ -96,9 +96,8 @@ class TourProblem(Problem[Stop]):
             )
             for city in range(count)
         ]
-        engine, kicks = (
-            (INTERPRETED, 2 * count) if count <= _FEW else (compiled_engine(), min(100 * count, 30_000))
-        )
+        engine = INTERPRETED if count <= _FEW else fastest_engine()
+        kicks = min(100 * count, 30_000) if engine.compiled else 2 * count
         tour = first_tour(engine, distances, _joined(rows), count, kicks)
         links = list(zip(tour, tour[1:] + tour[:1], strict=True))
         for city, after in links:
