@@ -8,7 +8,7 @@ from itertools import pairwise, permutations
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from rumbo import FormatError, ProblemError, distances, search, solutions
+from rumbo import FormatError, ProblemError, Search, distances, search, solutions
 from rumbo.spaces import read_tsp
 from rumbo.spaces.tsp import problem as tour_module
 
@@ -210,3 +210,16 @@ def test_the_command(tmp_path, name, text):
         [sys.executable, "-m", "rumbo", "solve", tmp_path / name], capture_output=True, encoding="utf-8"
     )
     assert done.returncode == 0 and "cost 12, optimal" in done.stdout and "1 → 2 → 3 → 1" in done.stdout
+
+
+def test_a_short_time_limit_on_many_cities_goes_to_local_search():
+    draw = random.Random(3)
+    problem = read_tsp([(draw.random(), draw.random()) for _ in range(400)])
+    hurried = Search(problem, max_seconds=1, compile=False)
+    result = hurried.step() or hurried.run(max_seconds=0)  # one step, so that the clock decides nothing
+    tour = [stop.city for stop in result.path]
+    assert sorted(tour[1:]) == problem.cities and tour[0] == tour[-1] == 0
+    assert result.cost == pytest.approx(length(problem, tour))
+    assert [len(stop.left) for stop in result.path] == [*range(399, -1, -1), 0]
+    # The best tour of n random points in the unit square is close to 0.74 √n at this size.
+    assert not result.optimal and 0.55 * 20 < result.bound < 0.72 * 20 < result.cost < 0.85 * 20

@@ -5,28 +5,43 @@ from array import array
 from rumbo.core.engine import Engine
 from rumbo.core.parts import Part
 
-_CANDIDATES = 8  # nearest cities that a new link may go to
+CANDIDATES = 8  # nearest cities that a new link may go to
 _LONGEST_PIECE = 30
 
 
 def first_tour(engine: Engine, distances: array, nearest: array, count: int, kicks: int) -> list[int]:
     """The cities in order, from city 0."""
-    tour, left = [0], set(range(1, count))
-    while left:
-        tour.append(next(city for city in nearest[tour[-1] * count : (tour[-1] + 1) * count] if city in left))
-        left.remove(tour[-1])
+    tour = nearest_neighbour_tour(distances, count)
     if count > 4:
-        improver = _Improver(engine, distances, nearest, tour)
+        improver = Improver(engine, distances, nearest, count, tour)
         # A few kicks are over sooner than weaving would be.
         (engine.weave(improver.improve) if engine.compiled else improver.improve)(kicks)
         tour = list(improver.best)
+    return from_home(tour)
+
+
+def nearest_neighbour_tour(distances: array, count: int) -> list[int]:
+    """From city 0, always go on to the nearest city that is left."""
+    tour, left = [0], list(range(1, count))
+    while left:
+        row = distances[tour[-1] * count : (tour[-1] + 1) * count]
+        tour.append(min(left, key=row.__getitem__))
+        left.remove(tour[-1])
+    return tour
+
+
+def from_home(tour: list[int]) -> list[int]:
     return tour[tour.index(0) :] + tour[: tour.index(0)]
 
 
-class _Improver(Part):
-    """Iterated local search: swap two pieces of the tour, uncross its links, and keep it if no worse."""
+class Improver(Part):
+    """Iterated local search: swap two pieces of the tour, uncross its links, and keep it if no worse.
 
-    def __init__(self, engine: Engine, distances: array, nearest: array, tour: list[int]):
+    `nearest` has a row of `width` places for each city, which lists the others from the nearest on.
+    """
+
+    def __init__(self, engine: Engine, distances: array, nearest: array, width: int, tour: list[int]):
+        self.width = width
         self.count = count = len(tour)
         self.distances, self.nearest = engine.table(distances), engine.table(nearest)
         self.tour, self.best = engine.table(array("q", tour)), engine.table(array("q", tour))
@@ -36,9 +51,9 @@ class _Improver(Part):
             self.waiting.append(city)
         self.noise = 1e-12 * max(distances)
         self.seed = 1
+        self.shortest = 1e300
 
     def improve(self, kicks: int) -> None:
-        shortest = 1e300
         for _ in range(kicks):
             while len(self.waiting):
                 self.uncross(self.waiting.pop())
@@ -46,18 +61,18 @@ class _Improver(Part):
             for at in range(self.count):
                 length += self.distance(self.tour[at], self.city_at(at + 1))
             for at in range(self.count):
-                if length <= shortest:
+                if length <= self.shortest:
                     self.best[at] = self.tour[at]
                 self.put(at, self.best[at])
-            shortest = min(shortest, length)
+            self.shortest = min(self.shortest, length)
             self.kick()
 
     def uncross(self, city: int) -> None:
         """Make the first 2-opt move that shortens one of the city's links and the tour."""
         for way in range(-1, 2, 2):
             after = self.city_at(self.places[city] + way)
-            for rank in range(min(_CANDIDATES, self.count - 1)):
-                other = self.nearest[city * self.count + rank]
+            for rank in range(min(CANDIDATES, self.count - 1)):
+                other = self.nearest[city * self.width + rank]
                 gain = self.distance(city, after) - self.distance(city, other)
                 if gain <= 0:
                     break

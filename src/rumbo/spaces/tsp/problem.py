@@ -8,6 +8,7 @@ from typing import Any
 from rumbo.core.engine import INTERPRETED, Engine, fastest_engine, patience
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
+from rumbo.paths.options import Options
 from rumbo.paths.problem import Problem
 from rumbo.paths.strategies import BranchAndBound
 from rumbo.paths.strategy import Strategy
@@ -15,11 +16,13 @@ from rumbo.spaces.text import read_text
 from rumbo.spaces.tsp.cities import Cities
 from rumbo.spaces.tsp.first_tour import first_tour
 from rumbo.spaces.tsp.points import given_points, read_points
-from rumbo.spaces.tsp.space import Stop, TourSpace
+from rumbo.spaces.tsp.quick_tours import QuickTours
+from rumbo.spaces.tsp.space import MANY, Stop, TourSpace
 from rumbo.spaces.tsp.tsplib import Tsplib, is_tsplib
 
 _MOST_BYTES = 32 << 20
 _FEW = 30  # cities, up to which a tour may be proven sooner than compiled code is loaded
+_CITIES_PER_SECOND = 256  # branch and bound needs about a second for each so many, before its first tour
 
 
 def read_tsp(path: Any) -> "TourProblem":
@@ -72,11 +75,19 @@ class TourProblem(Problem[Stop]):
         return self._numbers[city]
 
     def space(self, engine: Engine) -> TourSpace:
-        return TourSpace(engine, self._cities, *self._guide)
+        return TourSpace(engine, self._cities, lambda: self._guide)
 
     def patience(self) -> int:
         count = len(self.cities)
         return 0 if count > _FEW else max(150, 40 * patience() // count**2)
+
+    def strategy_for(self, options: Options) -> Strategy:
+        count, seconds = len(self.cities), options.max_seconds
+        is_short = count > MANY and seconds is not None and seconds < count / _CITIES_PER_SECOND
+        has_bounds = (options.max_depth, options.max_cost, options.max_expansions) != (None, None, None)
+        if is_short and not (has_bounds or options.trace or options.parallel):
+            return QuickTours()
+        return self.default_strategy()
 
     def default_strategy(self) -> Strategy:
         return BranchAndBound(depth_first=True)
@@ -108,7 +119,9 @@ class TourProblem(Problem[Stop]):
 
     @cached_property
     def _plain(self) -> TourSpace:
-        return self.space(INTERPRETED)
+        space = self.space(INTERPRETED)
+        space.follow_guide()
+        return space
 
     def _packed(self, stop: Stop) -> Any:
         return self._plain.pack(self._number(stop.city), map(self._number, stop.left))

@@ -2,7 +2,7 @@
 
 import math
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +18,7 @@ from rumbo.spaces.tsp.cities import Cities
 _CITY_BITS = 10
 _CITY = (1 << _CITY_BITS) - 1
 _WORD = 63  # cities
-_MANY = 150  # cities, beyond which a tour is wanted at once, since a proof is out of reach
+MANY = 150  # cities, beyond which a tour is wanted at once, since a proof is out of reach
 _NOISE = ROUNDING / 4  # of a tour's length: more than rounding can add to a bound
 _MOST_SPENT = 2.0**52  # units
 
@@ -63,28 +63,35 @@ class TourSpace(Space):
     keyed = informed = one_goal = True
     many_ties = False
 
-    def __init__(self, engine: Engine, cities: Cities, order: array, length: float):
+    def __init__(self, engine: Engine, cities: Cities, guide: Callable[[], tuple[array, float]]):
+        self.engine, self.guide = engine, guide
         self.names, self.whole = cities.names, cities.whole
         self.count = count = len(cities.names)
         words = next(words for words in (2, 4, 8, 17) if count <= words * _WORD)  # each is compiled apart
         self.left = _Words(1, 1 + words)
         self.state_kind = self.key_kind = 1 + words
         self.cost_kind = self.estimate_kind = "i8" if cities.whole else "f8"
-        self.order = engine.table(order)
         self.bound = TreeBound(engine, cities.distances, count)
         self.owners = engine.column(self.key_kind, count + 1, self.pack(_CITY, ()))  # of each depth's tree
-        self.best, self.noise = float(length), _NOISE * length
-        self.unit = 1.0 if cities.whole else max(2 * length, 1e-200) / _MOST_SPENT
         # Rounds of penalties for the start and for the rest; fewer where each takes long.
         self.first_rounds = min(20 * count, 1 + 25_000_000 // count**2)
         self.rounds = min(40, 1 + 600_000 // count**2)
-        self.in_haste = int(count > _MANY)  # until the first tour, its steps get no bounds of their own
+        self.in_haste = int(count > MANY)  # until the first tour, its steps get no bounds of their own
 
     def pack(self, city: int, left: Any) -> Any:
         bits = sum(1 << one for one in left)
         return city, *(bits >> _WORD * at & (1 << _WORD) - 1 for at in range(int(self.state_kind) - 1))
 
+    def follow_guide(self) -> None:
+        """Take the order of moves from a good tour. That is slow, so it waits until a loop asks for the start."""
+        order, length = self.guide()
+        self.order = self.engine.table(order)
+        self.best, self.noise = float(length), _NOISE * length
+        self.unit = 1.0 if self.whole else max(2 * length, 1e-200) / _MOST_SPENT
+
     def starts(self) -> list[Any]:
+        if not hasattr(self, "order"):
+            self.follow_guide()
         return [self.pack(0, range(1, self.count))]
 
     def key(self, state: Any) -> Any:
