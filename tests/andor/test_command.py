@@ -26,9 +26,7 @@ def solve(capsys, tmp_path, monkeypatch):
             path.write_text(content if isinstance(content, str) else json.dumps(content), encoding="utf-8")
             arguments = (str(path), *arguments[1:])
         monkeypatch.setattr("sys.argv", ["rumbo", "solve", *arguments])
-        with pytest.raises(SystemExit) as ended:
-            run()
-        return ended.value.code, *capsys.readouterr()
+        return run(), *capsys.readouterr()
 
     return call
 

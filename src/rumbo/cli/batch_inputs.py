@@ -12,13 +12,13 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-import rumbo
+from rumbo import core
 from rumbo.core.cache import cache_folder
 
 Digests = Mapping[str, str | None]  # None stands for a file that the batch wrote itself
 
 _INSTALLED = ("site-packages", "dist-packages")
-_RUMBO = Path(rumbo.__file__).parent
+_RUMBO = Path(core.__file__).parents[1]
 _STANDARD_LIBRARY = Path(os.__file__).parent
 _DEVICES = (Path("/proc"), Path("/sys"), Path("/dev"))
 _LARGEST_HASHED = 1 << 20  # bytes; a larger file of an installed package is known by its size
@@ -45,7 +45,9 @@ class Inputs:
         self._news: list[Path] = []
         self._skipped: set[Path] = set()
         self._home = Path.cwd()
-        self._ignored = (_RUMBO, _STANDARD_LIBRARY, Path(os.path.abspath(cache_folder())), *_DEVICES)
+        self._ignored: tuple[Path, ...] = (_RUMBO, _STANDARD_LIBRARY, *_DEVICES)
+        if (cache := cache_folder()) is not None:
+            self._ignored += (Path(os.path.abspath(cache)),)
         self._thread = threading.local()
         sys.addaudithook(self._hear)
 
