@@ -13,6 +13,7 @@ from rumbo.core.parts import Fixed
 from rumbo.native.lowering.calling import PackedMemory, as_float, call1, word_at
 from rumbo.native.lowering.paths.functions import Function, as_function, estimation, identity
 from rumbo.native.lowering.program import Program
+from rumbo.native.lowering.registry import minds_order
 from rumbo.native.lowering.roles import Entry, Number, Packed, Rows
 from rumbo.paths.space import Outgrown
 
@@ -28,6 +29,7 @@ def _expansion(options: Function, is_solved: Function) -> Function:
     """A row for each part: the part, its option's cost, and its place. Actions are left to Python."""
     in_range = estimation(identity)
 
+    @minds_order  # Any part of an option may be its first.
     def expand(state: Any) -> Iterator[Any]:
         if is_solved(state):  # only the walks that size the packing ask
             return

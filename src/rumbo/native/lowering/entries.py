@@ -22,14 +22,42 @@ from rumbo.native.lowering.emit.unit import (
 from rumbo.native.lowering.model import kinds
 from rumbo.native.lowering.model.kinds import Cell, Unrepresentable, cell_at
 from rumbo.native.lowering.model.values import Known, Runtime, Value, Word, integer, real
-from rumbo.native.lowering.operations import arithmetic, builtins, comparison, iteration, subscripts
+from rumbo.native.lowering.operations import (
+    arithmetic,
+    builtins,
+    comparison,
+    iteration,
+    laziness,
+    order,
+    subscripts,
+)
 from rumbo.native.lowering.packing.layout import MAX_WORDS, WORDS, Layout
 from rumbo.native.lowering.packing.packer import Packer, Unpacker
-from rumbo.native.lowering.prelude import combinatorics, dicts, general, numeric, sequences, sets, strings
+from rumbo.native.lowering.prelude import (
+    bytestrings,
+    combinatorics,
+    dicts,
+    general,
+    numeric,
+    sequences,
+    sets,
+    strings,
+)
 from rumbo.native.lowering.roles import Entry, Number, Packed, Rows
 from rumbo.native.lowering.syntax import calls
 
-_REGISTERED = primitives, builtins, combinatorics, dicts, general, numeric, sequences, sets, strings
+_REGISTERED = (
+    primitives,
+    builtins,
+    bytestrings,
+    combinatorics,
+    dicts,
+    general,
+    numeric,
+    sequences,
+    sets,
+    strings,
+)
 ROW_BYTES = 32 << 20
 COMMITTED_BYTES = 1 << 20  # how much of the rows, and of the arena, Windows provides at first
 STRIDE = MAX_WORDS + 1  # words kept for one argument
@@ -121,6 +149,7 @@ class Round:
         def body(b: Builder, *words: Word) -> Value:
             arguments = [self._receive(b, *pair) for pair in zip(entry.parameters, words, strict=True)]
             b.do(f"store_state(w, {FRESH}, load_state(w, {TOP}))")
+            laziness.begin_call(b)
             function: Known = b.captured.derive(("entry", id(entry)), lambda: entry.function)
             result = calls.call(b, function, *arguments)
             if isinstance(entry.result, Rows):
@@ -186,6 +215,7 @@ class Round:
                     cursor, f"{cursor} + 8 * {_words(role)}" if isinstance(role, Packed) else f"{cursor} + 8"
                 )
             b.assign(count, f"{count} + 1")
+            order.give_row(b)
 
         iteration.iterate(b, items, write)
         return integer(count)

@@ -12,6 +12,7 @@ from rumbo.games.rules import Outgrown, Purpose, Rules
 from rumbo.native.lowering import primitives as low
 from rumbo.native.lowering.calling import PackedMemory, as_float, as_word, call1, call2, word_at
 from rumbo.native.lowering.entries import STRIDE
+from rumbo.native.lowering.prelude.general import sorted_moves
 from rumbo.native.lowering.program import Program
 from rumbo.native.lowering.roles import Entry, Number, Packed, Rows
 
@@ -39,7 +40,7 @@ def _listing(moves: Function, order: Function | None) -> Function:
         if order is None:
             yield from moves(state)
         else:
-            yield from sorted(moves(state), key=lambda move: order(state, move))
+            yield from sorted_moves(moves(state), lambda move: order(state, move))
 
     return listed
 

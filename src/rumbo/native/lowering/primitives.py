@@ -7,8 +7,20 @@ from rumbo.native.lowering.emit import convert, routines
 from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.model import kinds, memory
 from rumbo.native.lowering.model.kinds import Container, Record
-from rumbo.native.lowering.model.values import Bundle, Known, Runtime, Value, boolean, integer, real
-from rumbo.native.lowering.operations import arithmetic, containers, hashing, numpy_numbers, operators
+from rumbo.native.lowering.model.values import Bundle, Known, Runtime, Stream, Value, boolean, integer, real
+from rumbo.native.lowering.operations import (
+    arithmetic,
+    attributes,
+    comparison,
+    containers,
+    effects,
+    hashing,
+    iteration,
+    numpy_numbers,
+    operators,
+    order,
+    text,
+)
 from rumbo.native.lowering.prelude import tables
 from rumbo.native.lowering.registry import Primitive
 from rumbo.native.lowering.syntax import calls, frames, statements
@@ -51,10 +63,13 @@ def recast(b: Builder, value: Value, cls: Known) -> Value:
 @Primitive
 def copy(b: Builder, value: Value, cls: Known | None = None) -> Value:
     kind = convert.kind_of(b, value)
-    items = containers.span_in(b, containers.as_span(b, value), kinds.cell_at(b.site.next("new")))
-    return containers.copy_of(
+    items = containers.span_in(
+        b, containers.as_span(b, value, by_position=False), kinds.cell_at(b.site.next("new"))
+    )
+    made = containers.copy_of(
         b, items, cls.value if cls else kind.cls, None if cls else getattr(kind, "factory", None)
     )
+    return order.shuffle(b, made, order.origin_of(b, value))
 
 
 @Primitive
@@ -86,7 +101,9 @@ def extend(b: Builder, whole: Value, more: Value) -> None:
 @Primitive
 def admit(b: Builder, whole: Value, item: Value) -> Value:
     """The item, once the container's kind has room for it."""
-    containers.span(b, whole).cell.widen(convert.kind_of(b, item := convert.settle(b, item)))
+    containers.span(b, whole, by_position=False).cell.widen(
+        convert.kind_of(b, item := convert.settle(b, item))
+    )
     return item
 
 
@@ -97,7 +114,12 @@ def splice(b: Builder, whole: Runtime, start: Value, removed: Value, added: Valu
     b.run("splice", whole.word, *counts, containers.item_kind(whole).width, results=0)
     if memory.header_words(whole.kind.cls) > memory.INDEX:
         b.do(f"store_head({whole.word}, {memory.INDEXED}, 0)")
-        b.do(f"store_head({whole.word}, {memory.MARKED}, -1)")
+        # A dict has no marks. It counts its removals there, for the loops that go through it.
+        marked = (
+            "-1" if whole.kind.cls in kinds.SETS else b.let(f"load_head({whole.word}, {memory.MARKED}) - 1")
+        )
+        b.do(f"store_head({whole.word}, {memory.MARKED}, {marked})")
+    effects.change(b, whole)
 
 
 @Primitive
@@ -126,7 +148,9 @@ def locate(b: Builder, table: Value, key: Value) -> Value:
         b, "index", [kind], lambda inner, one: calls.call_ours(inner, tables.index_rest, one)
     )
     b.unit.indexers[kind] = indexer.name
-    return calls.call_ours(b, tables.find, Runtime(kind, whole.words), convert.coerce(b, key, wanted))
+    containers.note_reading(b, table)
+    with effects.unwatched(b):
+        return calls.call_ours(b, tables.find, Runtime(kind, whole.words), convert.coerce(b, key, wanted))
 
 
 def _mixes_precisions(kind: kinds.Kind) -> bool:
@@ -138,12 +162,12 @@ def _mixes_precisions(kind: kinds.Kind) -> bool:
 @Primitive
 def holds(b: Builder, table: Value, key: Value) -> Value:
     def searched() -> Value:
-        return boolean(b.let(f"{arithmetic.as_int(b, locate.write(b, whole, key))} >= 0"))
+        return boolean(b.let(f"{arithmetic.as_int(b, locate.write(b, table, key))} >= 0"))
 
     whole = convert.in_words(b, table)
     if whole.kind.cls not in kinds.SETS or not kinds.is_exact(convert.kind_of(b, key)):
         return searched()
-    admit.write(b, whole, key)
+    admit.write(b, table, key)
     item = containers.item_kind(whole)
     if item.width != 1 or not kinds.is_exact(item):
         return searched()
@@ -298,6 +322,9 @@ def new_counter(b: Builder, start: Value) -> Value:
 
 @Primitive
 def next_count(b: Builder, counter: Runtime) -> Value:
+    for watch in effects.watches(b):
+        if isinstance(watch, order.Loop) and watch.is_older(counter.word):
+            watch.must_be_single = True
     count = b.let(counter.word)
     b.assign(counter.word, f"{count} + 1")
     return integer(count)
@@ -306,6 +333,107 @@ def next_count(b: Builder, counter: Runtime) -> Value:
 @Primitive
 def limit_repeats(b: Builder, count: Value) -> None:
     statements.limit_repeats(b, b.let(arithmetic.as_int(b, count)))
+
+
+@Primitive
+def matches(b: Builder, item: Value, wanted: Value) -> Value:
+    """As containers compare their items: an object is the same as itself, whatever `==` says."""
+    return boolean(comparison.matches(b, item, wanted))
+
+
+@Primitive
+def keep(b: Builder, generator: Value) -> Value:
+    """An iterator for `has_next` and `take`."""
+    return convert.settle(b, generator)
+
+
+@Primitive
+def has_next(b: Builder, iterator: Runtime) -> Value:
+    return boolean(iteration.has_next(b, iterator))
+
+
+@Primitive
+def take(b: Builder, iterator: Runtime) -> Value:
+    order.require_ordered(b, iterator)
+    return iteration.take(b, iterator)
+
+
+@Primitive
+def require_ordered(b: Builder, whole: Value) -> None:
+    order.require_ordered(b, whole)
+
+
+@Primitive
+def as_ordered(b: Builder, whole: Value) -> Value:
+    """A list or tuple that nothing else holds, in the order that it happens to have, which must not matter."""
+    if not order.origin_of(b, whole):
+        return whole
+    items = containers.span_in(b, whole, kinds.cell_at(b.site.next("new")))
+    return containers.container_over(b, items, convert.class_of(whole))
+
+
+@Primitive
+def ordered_like(b: Builder, items: Value, model: Value) -> Value:
+    """The items of a generator or a sequence, unordered if the model is."""
+    origin = order.origin_of(b, model)
+    if origin is None:
+        return items
+    if not isinstance(items, Stream):
+        copied = containers.collect(b, items, convert.class_of(items))
+        return order.shuffle(b, copied, origin)
+    count = containers.span(b, model, by_position=False).length
+    return Stream(
+        lambda consume: order.in_any_order(
+            b, origin, lambda: count, lambda turn: iteration.iterate(b, items, turn), consume
+        )
+    )
+
+
+@Primitive
+def begin_sort(b: Builder, items: Value) -> Value:
+    return order.begin_sort(b, convert.in_words(b, items))
+
+
+@Primitive
+def may_sort_otherwise(b: Builder, items: Runtime, paired: Known, was_unordered: Value) -> Value:
+    """Whether the result of sorting items, or pairs of a key and an item, needs to be checked."""
+    item = containers.item_kind(items)
+    key = item.fields[0] if paired.value and isinstance(item, Record) else item
+    if order.may_not_compare(key):
+        return boolean("1")
+    return boolean("0") if not paired.value and order.has_total_order(key) else was_unordered
+
+
+@Primitive
+def regroup(b: Builder, name: Known, total: Value, item: Value) -> None:
+    """In a function that `minds_order`: the next item is folded into a total by the operation of this name."""
+    loops = order.loops_in_call(b)
+    if loops and not order.way_to_combine(b, name.value, [total, item], loops):
+        for loop in loops:
+            loop.must_be_single = True
+
+
+@Primitive
+def would_stop(b: Builder) -> None:
+    """Python would leave the loops of this call here, but those over a set go on, to look for a rival."""
+    for loop in order.loops_in_call(b):
+        loop.may_stop = True
+
+
+@Primitive
+def fail_by_order(b: Builder) -> Any:
+    b.throw(None, f"cannot compile {order.DEPENDS.format('')}")
+
+
+@Primitive
+def unspelt(b: Builder) -> Value:
+    """Text that is not made. If anything reads it, lowering starts again with `spells` true."""
+    return text.UNSPELT
+
+
+@Primitive
+def has_own(b: Builder, value: Value, method: Known) -> Value:
+    return b.captured.literal(attributes.own_method(convert.class_of(value), method.value))
 
 
 @Primitive
@@ -324,6 +452,10 @@ def _question(answer: Callable[[Builder, Value], bool]) -> Primitive:
     return Primitive(lambda b, *values: b.captured.literal(all(answer(b, value) for value in values)))
 
 
+def _item_kind(b: Builder, whole: Value) -> kinds.Kind:
+    return containers.span(b, whole, by_position=False).cell.item
+
+
 is_known = _question(lambda b, value: isinstance(value, Known))
 is_fixed = _question(lambda b, value: containers.fixed_items(b, value) is not None)  # a tuple of known length
 is_character = _question(lambda b, value: convert.kind_of(b, value) is kinds.CHAR)
@@ -332,7 +464,18 @@ is_wide = _question(lambda b, value: convert.kind_of(b, value) is kinds.WIDE)
 is_real = _question(lambda b, value: kinds.is_real(convert.kind_of(b, value)))
 is_exact = _question(lambda b, value: kinds.is_exact(convert.kind_of(b, value)))
 are_integers = _question(lambda b, value: convert.kind_of(b, value) is kinds.INT)
-holds_iterators = _question(lambda b, value: containers.span(b, value).cell.item.cls is kinds.Iterator)
+holds_iterators = _question(lambda b, value: _item_kind(b, value).cls is kinds.Iterator)
 may_be_numpy = _question(lambda b, value: any(map(kinds.has_numpy, kinds.members(convert.kind_of(b, value)))))
 is_numpy = _question(lambda b, value: all(cls.__module__ == "numpy" for cls in convert.classes_of(value)))
 has_fields = _question(lambda b, value: bool(convert.fields(b, value)))
+is_array = _question(containers.is_array)
+is_unordered = _question(lambda b, value: order.origin_of(b, value) is not None)
+is_plain = _question(
+    lambda b, value: convert.is_storable(value) and order.is_plain(convert.kind_of(b, value))
+)
+has_total_order = _question(
+    lambda b, value: convert.is_storable(value) and order.has_total_order(convert.kind_of(b, value))
+)
+may_not_compare = _question(lambda b, value: order.may_not_compare(convert.kind_of(b, value)))
+is_in_any_order = Primitive(lambda b: b.captured.literal(bool(order.loops_in_call(b))))
+spells = Primitive(lambda b: b.captured.literal(b.captured.guesses.spells))

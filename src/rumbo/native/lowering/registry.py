@@ -35,3 +35,19 @@ def shared(function: Function) -> Function:
     """Write this function once for each kind of arguments, instead of inlining it."""
     function.shared = True  # type: ignore[attr-defined]
     return function
+
+
+def commutes(way: str) -> Callable[[Function], Function]:
+    """This function changes its first argument, and all changes in this `way` give one result in any order."""
+
+    def note(function: Function) -> Function:
+        function.way = way  # type: ignore[attr-defined]
+        return function
+
+    return note
+
+
+def minds_order(function: Function) -> Function:
+    """This function sees to it that the order of a set has no say in it, so its variables are not watched."""
+    function.minds_order = True  # type: ignore[attr-defined]
+    return function

@@ -36,7 +36,8 @@ class Fault(NamedTuple):
 class Unit:
     def __init__(self, site: Site, captured: Captured):
         self.site, self.captured = site, captured
-        self.orders_sets = False  # whether anything goes through a set in an order that is not Python's
+        # The file and line of a set whose order, which is not Python's, decides that of some entry's rows.
+        self.set_order_site: tuple[str | None, int | None] | None = None
         self.routines: dict[str, str] = {}
         self.outlined: dict[Any, Any] = {}
         self.indexers: dict[Container, str] = {}
@@ -53,6 +54,10 @@ class Unit:
         }
         self._slots: dict[Any, int] = {}
         self._names: dict[str, str] = {}
+
+    @property
+    def orders_sets(self) -> bool:
+        return self.set_order_site is not None
 
     def fault(self, fault: Fault) -> int:
         return self.faults.setdefault(fault, len(self.faults))

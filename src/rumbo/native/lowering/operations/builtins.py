@@ -24,12 +24,14 @@ from rumbo.native.lowering.operations import (
     folding,
     hashing,
     iteration,
+    laziness,
+    objects,
     operators,
     subscripts,
 )
 from rumbo.native.lowering.prelude import dicts, iterators, tables
 from rumbo.native.lowering.registry import REPLACEMENTS, Primitive, methods, replaces
-from rumbo.native.lowering.syntax import calls, frames, memo
+from rumbo.native.lowering.syntax import calls, frames, memo, stars
 
 _SEQUENCES = (*kinds.SPANS, *kinds.LISTS)
 _RELATIONS = {"lt": ast.Lt, "le": ast.LtE, "gt": ast.Gt, "ge": ast.GtE, "eq": ast.Eq, "ne": ast.NotEq}
@@ -82,6 +84,7 @@ def _lru_cache(b: Builder, maxsize: Value | None = None) -> Value:
 @replaces(functools.partial)
 @Primitive
 def _partial(b: Builder, function: Value, /, *arguments: Value, **keywords: Value) -> Value:
+    arguments = tuple(laziness.keep_all(b, each) for each in arguments)  # Each call may draw from them.
     if keywords:
         given = Bundle(list(keywords.values()), tuple, tuple(keywords))
         function = Method(Method(b.captured.literal(_with_keywords), function), given)
@@ -208,10 +211,8 @@ def _dict(b: Builder, source: Value | None = None, /, **named: Value) -> Value:
 @Primitive
 def _zip(b: Builder, *sources: Value, strict: Value | None = None) -> Value:
     checked = strict or Known(False)
-    if sources and isinstance(sources[-1], calls.Starred):
-        if len(sources) > 1:
-            b.refuse("`zip` with a star after other arguments; put them in one list")
-        return calls.call_ours(b, iterators.columns, sources[-1].values, checked)
+    if sources and isinstance(sources[-1], stars.Starred):
+        return calls.call_ours(b, iterators.columns, stars.gathered(b, sources), checked)
     listed = [containers.fixed_items(b, source) for source in sources]
     if None not in listed and len(set(map(len, listed))) < 2:  # type: ignore[arg-type]
         rows = Bundle([containers.bundle(b, row) for row in zip(*listed, strict=True)])
@@ -224,7 +225,7 @@ def _zip(b: Builder, *sources: Value, strict: Value | None = None) -> Value:
     return calls.call_ours(b, iterators.zipped, sources[leader], others, b.captured.literal(leader), checked)
 
 
-_zip.takes_stars = True  # type: ignore[attr-defined]
+_zip.takes_stars = _with_keywords.takes_stars = objects.dispatch.takes_stars = True  # type: ignore[attr-defined]
 
 
 @replaces(freeze)

@@ -39,6 +39,10 @@ from rumbo.native.lowering.syntax import calls
 MAX_LISTED = 6  # `in` over so few known items is written out
 _ORDERS: dict[type, str] = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
 _SIGNS = {"eq": "==", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+_FINDS_NAN = (
+    "cannot compile a search for NaN, which Python finds only as the very same object; use math.isnan"
+)
+_SHARED_AT_WILL = (int, float, complex, str, bytes, tuple, frozenset)
 _COMPARED_ALIKE = (str, tuple, list, kinds.deque, dict, (bytes, bytearray), (set, frozenset, kinds.KEYS))
 
 
@@ -177,6 +181,43 @@ def equal(b: Builder, left: Value, right: Value) -> Word:
     return _decide(b, lambda x, y: _relate(b, "eq", x, y), left, right)
 
 
+def matches(b: Builder, item: Value, wanted: Value) -> Word:
+    """As a container compares its items: an object is the same as itself, whatever `==` says of it."""
+    if not all(map(convert.is_storable, (item, wanted))):
+        return equal(b, item, wanted)
+    if not any(_may_differ_from_itself(b, item, member) for member in _members(b, item)):
+        return equal(b, item, wanted)
+
+    def test(x: Value, y: Value) -> Word:
+        first, second = convert.kind_of(b, x), convert.kind_of(b, y)
+        if not (_may_differ_from_itself(b, x, first) and _may_differ_from_itself(b, y, second)):
+            return equal(b, x, y)
+        if Member in (type(first), type(second)):
+            return either(b, _identical(b, x, y) if first == second else "0", lambda: equal(b, x, y))
+
+        def unless_both_are_nan() -> Value:
+            b.require(f"{equal(b, x, x)} | {equal(b, y, y)}", None, _FINDS_NAN)
+            return boolean("0")
+
+        return convert.in_words(b, b.branch(equal(b, x, y), lambda: boolean("1"), unless_both_are_nan)).word
+
+    return _decide(b, test, item, wanted)
+
+
+def _members(b: Builder, value: Value) -> tuple[kinds.Kind, ...]:
+    if isinstance(value, Known) and (isinstance(value.value, tuple | str) or callable(value.value)):
+        return ()
+    return kinds.members(convert.kind_of(b, value))
+
+
+def _may_differ_from_itself(b: Builder, value: Value, kind: kinds.Kind) -> bool:
+    if isinstance(kind, Member):
+        return attributes.own_method(kind.cls, "__eq__")
+    if not kinds.is_number(kind) or kinds.is_integer(kind):
+        return False
+    return not (isinstance(value, Known) and value.literal and value.value == value.value)
+
+
 def _is_small(value: Value) -> bool:
     if isinstance(value, Known):
         return type(value.value) in (int, bool, str, tuple, type(None)) or isinstance(value.value, enum.Enum)
@@ -280,7 +321,7 @@ def _is_record(value: Value) -> bool:
 def _relate_fields(b: Builder, name: str, left: Sequence[Value], right: Sequence[Value]) -> Word:
     if not (left and right) or (name == "eq" and len(left) != len(right)):
         return str(int(getattr(operator, name)(len(left), len(right))))
-    same = equal(b, left[0], right[0])
+    same = matches(b, left[0], right[0])
     if name == "eq":
         return both(b, same, lambda: _relate_fields(b, name, left[1:], right[1:]))
     outcome = b.branch(
@@ -308,22 +349,33 @@ def _identical(b: Builder, left: Value, right: Value) -> Word:
             return b.let(f"{union.word} == {listed.index(kinds.NONE)}") if kinds.NONE in listed else "0"
 
     def test(x: Value, y: Value) -> Word:
-        if isinstance(x, Known) and isinstance(y, Known):
+        if isinstance(x, Known) and isinstance(y, Known) and type(x.value) not in _SHARED_AT_WILL:
             return str(int(x.value is y.value))
         possible = convert.classes_of(x), convert.classes_of(y)
         if not set(possible[0]) & set(possible[1]):
             return "0"
         unsure = any(len(each) > 1 for each in possible)
         first, second = convert.in_words(b, x), convert.in_words(b, y)
-        changeable = first.kind.cls in (*kinds.LISTS, set, *kinds.DICTS) and Known not in (type(x), type(y))
+        advice = f"`is` between two values of type {convert.describe(x)}; use `==`, and define `__eq__`"
+        if possible[0][0] in _SHARED_AT_WILL and not unsure:
+            # CPython may or may not make one object of equal values. It always does for small integers.
+            is_equal = matches(b, x, y)
+            is_sure = f"below({first.words[0]} + 5, 262)" if first.kind is kinds.INT else "0"
+            b.require(f"({is_equal} == 0) | {is_sure}", None, f"cannot compile {advice}")
+            return is_equal
+        changeable = first.kind.cls in (*kinds.LISTS, set, *kinds.DICTS)
         if unsure or not (
-            changeable
-            or kinds.is_truth(first.kind)
-            or first.kind is CHAR
-            or isinstance(first.kind, Member | Static)
+            changeable or kinds.is_truth(first.kind) or isinstance(first.kind, Member | Static)
         ):
-            b.refuse(f"`is` between two values of type {convert.describe(x)}; use `==`, and define `__eq__`")
-        return _all_equal(b, list(zip(first.words, second.words, strict=False)))
+            b.refuse(advice)
+        outcome = _all_equal(b, list(zip(first.words, second.words, strict=False)))
+        if changeable:
+            # States and captured data hold a copy for each time that they refer to one container.
+            is_sure = b.let(f"{outcome} | {containers.is_fresh(b, first)} | {containers.is_fresh(b, second)}")
+            b.require(
+                either(b, is_sure, lambda: negation(b, equal(b, x, y))), None, f"cannot compile {advice}"
+            )
+        return outcome
 
     return _decide(b, test, left, right)
 
@@ -334,6 +386,8 @@ def _contains(b: Builder, whole: Value, item: Value) -> Word:
     cls = convert.class_of(whole)
     if issubclass(cls, enum.Flag):
         return equal(b, operators.binary(b, "and", whole, item), item)
+    if cls is memoryview and convert.class_of(item) in (bytes, bytearray):  # as long bytes are kept
+        return truth(b, calls.call_ours(b, bytes.__contains__, whole, item))
     listed = containers.fixed_items(b, whole) if issubclass(cls, tuple) else None
     if cls is str and isinstance(whole, Known) and whole.literal and convert.kind_of(b, item) is CHAR:
         listed = [b.captured.literal(letter) for letter in whole.value]
@@ -345,6 +399,6 @@ def _contains(b: Builder, whole: Value, item: Value) -> Word:
         return truth(b, calls.call_ours(b, comparisons.occurs, whole, item))
 
     def among(rest: list[Value]) -> Word:
-        return either(b, equal(b, rest[0], item), lambda: among(rest[1:])) if rest else "0"
+        return either(b, matches(b, rest[0], item), lambda: among(rest[1:])) if rest else "0"
 
     return among(listed)

@@ -11,7 +11,15 @@ from rumbo.native.lowering.model import kinds, memory
 from rumbo.native.lowering.model.captured import MAX_RECORD_WORDS
 from rumbo.native.lowering.model.kinds import TEXT, Array, Cell, Container, Kind, Record, cell_at
 from rumbo.native.lowering.model.values import Bundle, Known, Runtime, Value, Word, integer
-from rumbo.native.lowering.operations import attributes, folding, iteration, operators
+from rumbo.native.lowering.operations import (
+    attributes,
+    effects,
+    folding,
+    iteration,
+    laziness,
+    operators,
+    order,
+)
 from rumbo.native.lowering.prelude import sequences
 from rumbo.native.lowering.syntax import calls
 
@@ -50,13 +58,14 @@ def fixed_items(b: Builder, value: Value, long_too: bool = False) -> list[Value]
     )
 
 
-def as_span(b: Builder, value: Value) -> Runtime:
+def as_span(b: Builder, value: Value, by_position: bool = True) -> Runtime:
     """The items of any container, for now, as a tuple that shares their memory. A string stays one."""
-    address, length, cell = span(b, value)
+    address, length, cell = span(b, value, by_position)
     return Runtime(TEXT if cell == TEXT.cell else Container(tuple, cell), [address, length])
 
 
-def span(b: Builder, value: Value) -> Span:
+def span(b: Builder, value: Value, by_position: bool = True) -> Span:
+    """Unless `by_position` is false, a sequence must not be in the order of a set."""
     value = operators.underlying(b, value)
     kind = convert.kind_of(b, value)
     if kind.cls is str:
@@ -68,6 +77,9 @@ def span(b: Builder, value: Value) -> Span:
             kind.cell.widen(convert.kind_of(b, field))
     if not isinstance(kind, Container):
         b.refuse(f"{convert.describe(value)} where a sequence is needed")
+    if by_position and kind.cls in (*kinds.SPANS, *kinds.LISTS, kinds.Iterator):
+        order.require_ordered(b, value)
+    note_reading(b, value)
     words = convert.coerce(b, value, kind).words
     if kind.cls not in kinds.SPANS:
         load = "load_constant" if isinstance(value, Known) else "load_head"
@@ -75,13 +87,26 @@ def span(b: Builder, value: Value) -> Span:
     return Span(words[0], words[1], kind.cell)
 
 
+def note_reading(b: Builder, value: Value) -> None:
+    if (
+        isinstance(value, Runtime)
+        and isinstance(value.kind, Container)
+        and value.kind.cls in effects.CHANGEABLE
+    ):
+        laziness.touch(b, value.kind.cell)
+        effects.read(b, value)
+
+
 def span_in(b: Builder, value: Value, cell: Cell) -> Span:
-    """The items of a sequence, laid out as the cell has them once it is wide enough for them."""
+    """The items of a sequence, laid out as the cell has them once it is wide enough for them.
+
+    The caller passes the order of the sequence on to what it makes, with `order.shuffle`.
+    """
     if (listed := fixed_items(b, value)) is not None and not isinstance(value, Known):
         for item in listed:
             cell.widen(convert.kind_of(b, item))
         return Span(convert.lay_out(b, listed, cell.item), str(len(listed)), cell)
-    found = span(b, value)
+    found = span(b, value, by_position=False)
     cell.widen(found.cell.item)
     if found.cell.item in (cell.item, kinds.NEVER) or (found.cell.item, cell.item) == (
         kinds.CHAR,
@@ -90,7 +115,7 @@ def span_in(b: Builder, value: Value, cell: Cell) -> Span:
         return found._replace(cell=cell)
     copy = new(b, list, cell)
     iteration.iterate(b, value, lambda item: push(b, copy, item))
-    return span(b, copy)
+    return span(b, copy, by_position=False)
 
 
 def is_sequence(b: Builder, value: Value) -> bool:
@@ -123,7 +148,9 @@ def length(b: Builder, value: Value) -> Value:
             return b.captured.literal(1)
         if not hasattr(cls, "__len__"):
             b.refuse(f"the length of {convert.describe(one)}")
-        return integer(convert.in_words(b, one).words[1] if is_array(b, one) else span(b, one).length)
+        return integer(
+            convert.in_words(b, one).words[1] if is_array(b, one) else span(b, one, by_position=False).length
+        )
 
     return convert.apply(b, act, value)
 
@@ -137,6 +164,7 @@ def item_at(b: Builder, value: Value, index: Word) -> Value:
 def put_at(b: Builder, whole: Runtime, index: Word, item: Value) -> None:
     stored = _as_item(b, whole, item)
     convert.store(b, span(b, whole).address, index, stored)
+    order.assign(b, whole, index, stored)
 
 
 def _as_item(b: Builder, whole: Runtime, item: Value) -> Runtime:
@@ -147,13 +175,23 @@ def _as_item(b: Builder, whole: Runtime, item: Value) -> Runtime:
 
 
 def new(b: Builder, cls: Any, cell: Cell | None = None, factory: Any = None) -> Runtime:
-    kind = Container(cls, cell or cell_at(b.site.next("new")), factory)
+    kind = _made(b, Container(cls, cell or cell_at(b.site.next("new")), factory))
     return Runtime(kind, b.run("new_table" if memory.header_words(cls) > memory.INDEX else "new_list"))
+
+
+def _made(b: Builder, kind: Container) -> Container:
+    effects.make(b, kind.cell)
+    if kind.cls in kinds.SETS:
+        kind.cell.mark(order.MADE, True)
+    return kind
 
 
 def push(b: Builder, whole: Runtime, item: Value) -> None:
     stored = _as_item(b, whole, item)
     convert.store(b, b.run("add_places", whole.word, 1, stored.kind.width)[0], "0", stored)
+    if effects.way_of(b, whole) == order.ASSIGN:
+        order.assign(b, whole, b.let(f"load_head({whole.word}, {memory.LENGTH}) - 1"), stored)
+    order.append(b, whole)
 
 
 def display(b: Builder, cls: Any, values: Sequence[Value]) -> Runtime:
@@ -167,7 +205,7 @@ def display(b: Builder, cls: Any, values: Sequence[Value]) -> Runtime:
     address, count, cell = span_in(
         b, Bundle([convert.settle(b, v) for v in values]), cell_at(b.site.next("new"))
     )
-    return Runtime(Container(cls, cell), b.run("list_over", address, count))
+    return Runtime(_made(b, Container(cls, cell)), b.run("list_over", address, count))
 
 
 def extend(b: Builder, whole: Runtime, items: Value) -> None:
@@ -179,14 +217,18 @@ def extend(b: Builder, whole: Runtime, items: Value) -> None:
             return iteration.iterate(b, one, lambda item: push(b, whole, item))
         address, count, _ = span_in(b, one, cell)
         b.run("append_all", whole.word, address, count, cell.item.width, results=0)
+        order.append(b, order.shuffle(b, whole, order.origin_of(b, one)))
 
     convert.apply(b, act, items)
 
 
 def collect(b: Builder, items: Value, cls: Any) -> Runtime:
     """A new list, or the like, with these items."""
+    if cls is kinds.Iterator:
+        return laziness.keep(b, items)
     if is_sequence(b, items):
-        return copy_of(b, span_in(b, items, cell_at(b.site.next("new"))), cls)
+        made = copy_of(b, span_in(b, items, cell_at(b.site.next("new"))), cls)
+        return order.shuffle(b, made, order.origin_of(b, items))
     extend(b, made := new(b, cls), items)
     return made
 
@@ -197,7 +239,7 @@ def copy_of(b: Builder, items: Span, cls: Any, factory: Any = None) -> Runtime:
 
 
 def container_over(b: Builder, items: Span, cls: Any, factory: Any = None) -> Runtime:
-    kind, address = Container(cls, items.cell, factory), items.address
+    kind, address = _made(b, Container(cls, items.cell, factory)), items.address
     if cls in kinds.SPANS:
         return Runtime(kind, [address, items.length])
     is_table = memory.header_words(cls) > memory.INDEX
@@ -209,7 +251,7 @@ def recast(b: Builder, value: Runtime, cls: Any) -> Runtime:
     assert isinstance(value.kind, Container)
     if cls not in kinds.SPANS:
         return Runtime(Container(cls, value.kind.cell), value.words)
-    address, count, cell = span(b, value)
+    address, count, cell = span(b, value, by_position=False)
     return Runtime(TEXT if cls is str else Container(cls, cell), [address, count])
 
 
@@ -245,10 +287,13 @@ def concatenate(b: Builder, left: Value, right: Value) -> Value:
     reuse = int(cls in kinds.SPANS)
     [address] = b.run("join_words", first.address, sizes[0], second.address, sizes[1], reuse)
     count = b.let(f"{first.length} + {second.length}")
-    return Runtime(Container(cls, cell), [address, count] if reuse else b.run("list_over", address, count))
+    words = [address, count] if reuse else b.run("list_over", address, count)
+    origins = [order.origin_of(b, side) for side in (left, right)]
+    return order.shuffle(b, Runtime(_made(b, Container(cls, cell)), words), origins[0] or origins[1])
 
 
 def repeat(b: Builder, items: Value, times: Value) -> Value:
+    items = laziness.keep_all(b, items)
     listed = fixed_items(b, items)
     if listed is not None and isinstance(times, Known) and len(listed) * times.value <= memory.MAX_SCANNED:
         return bundle(b, listed * times.value)
@@ -260,10 +305,19 @@ def changeable(b: Builder, value: Value, name: str = "") -> Runtime:
     what = CHANGES_SHARED.format(f"a {name or convert.describe(value)}")
     if not isinstance(value, Runtime):
         b.refuse(what)
-    fresh = b.let(f"load_state(w, {FRESH})")
+    is_own = is_fresh(b, value)
     fault = b.fault(f"cannot compile {what}", replay=False)
-    b.do(f"require(w, below({value.word} - {fresh}, load_constant(w, {END}) - {fresh}), {fault})")
+    b.do(f"require(w, {is_own}, {fault})")
+    if isinstance(value.kind, Container):
+        value.kind.cell.mark(effects.CHANGED, True)
+        laziness.change(b, value.kind.cell)
     return value
+
+
+def is_fresh(b: Builder, whole: Runtime) -> str:
+    """Source for whether the container was made during this call."""
+    fresh = b.let(f"load_state(w, {FRESH})")
+    return f"below({whole.word} - {fresh}, load_constant(w, {END}) - {fresh})"
 
 
 def item_kind(value: Runtime) -> Kind:

@@ -1,6 +1,7 @@
 """Loops over anything that can be iterated. The consumer's code is written inside the producer's loop."""
 
 import enum
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -12,8 +13,11 @@ from rumbo.native.lowering.operations import (
     arithmetic,
     attributes,
     containers,
+    effects,
     folding,
+    laziness,
     operators,
+    order,
     subscripts,
 )
 from rumbo.native.lowering.prelude import iterators
@@ -35,6 +39,27 @@ def iterate(b: Builder, items: Value, consume: Consume) -> None:
     convert.apply(b, lambda one: _iterate(b, operators.underlying(b, one), resume), items)
 
 
+def generator(b: Builder, run: Callable[[Consume], Any], is_ours: bool) -> Stream:
+    """StopIteration cannot get out of a generator of the user's: it becomes a RuntimeError."""
+
+    def guarded(consume: Consume) -> None:
+        def attempt(done: Label, stopped: Label) -> None:
+            with b.within(b.context._replace(handlers=((StopIteration, stopped), *b.context.handlers))):
+                run(consume)
+            b.jump(done)
+
+        def write(done: Label) -> None:
+            b.block(lambda stopped: attempt(done, stopped))
+            b.throw(RuntimeError)
+
+        if b.context.handlers:
+            b.block(write)
+        else:
+            run(consume)
+
+    return Stream(run if is_ours else guarded)
+
+
 def _iterate(b: Builder, items: Value, consume: Consume) -> None:
     cls = convert.class_of(items)
     if isinstance(items, Stream):
@@ -50,7 +75,7 @@ def _iterate(b: Builder, items: Value, consume: Consume) -> None:
     elif (listed := containers.fixed_items(b, items)) is not None:
         _over_fields(b, items, listed, consume)
     elif cls is kinds.Iterator:
-        iterate(b, calls.call_ours(b, iterators.drain, items), consume)
+        _over_iterator(b, convert.in_words(b, items), consume)
     elif hasattr(cls, "__iter__"):
         _over_container(b, items, consume)
     else:
@@ -108,24 +133,82 @@ def _are_alike(b: Builder, values: list[Value]) -> bool:
 def _over_container(b: Builder, items: Value, consume: Consume) -> None:
     whole: Any = items if isinstance(items, Known) else convert.in_words(b, items)
     cls = convert.kind_of(b, whole).cls
-    address, length, cell = containers.span(b, whole)
-    b.unit.orders_sets |= cls in kinds.SETS and isinstance(whole, Runtime)
+    address, length, cell = containers.span(b, whole, by_position=False)
     may_change = isinstance(whole, Runtime) and cls not in (*kinds.SPANS, frozenset)
+    # Taking one item out and putting another in leaves the length as it was, but not this word.
+    witness = (
+        memory.ADDRESS if cls is deque else memory.MARKED if cls in (*kinds.DICTS, *kinds.VIEWS) else None
+    )
+    if not (may_change and effects.CHANGED in cell.marks):
+        witness = None
+    before = witness is not None and b.let(f"load_head({whole.word}, {witness})")
+
+    def size() -> Word:
+        return b.let(f"load_head({whole.word}, {memory.LENGTH})") if may_change else length
 
     def bound() -> Word:
-        if not may_change:
-            return length
-        now = b.let(f"load_head({whole.word}, {memory.LENGTH})")
-        if cls is not list and not is_literal(length):
+        now = size()
+        if may_change and cls not in (list, bytearray) and not is_literal(length):
             b.require(f"{now} == {length}", RuntimeError)
+        if before:
+            reason = "cannot compile a loop over a dict or deque that it takes items out of; loop over a copy"
+            b.require(f"{b.let(f'load_head({whole.word}, {witness})')} == {before}", None, reason)
         return now
 
     def each(index: Word) -> None:
-        item = (
-            containers.item_at(b, whole, index) if may_change else convert.load(b, address, index, cell.item)
-        )
+        start = containers.span(b, whole, by_position=False).address if may_change else address
+        item = convert.load(b, start, index, cell.item)
         if cls in (*kinds.DICTS, kinds.KEYS, kinds.VALUES):
             item = (convert.fields(b, item) or [])[cls is kinds.VALUES]
         consume(item)
 
-    count_up(b, bound, each)
+    def each_in_order(index: Word) -> None:
+        if may_change:
+            order.origin_of(
+                b, whole
+            )  # An earlier turn may have added to a sorted list in the order of a set.
+        each(index)
+
+    if origin := order.origin_of(b, whole):
+        order.in_any_order(b, origin, size, lambda turn: count_up(b, bound, turn), each)
+    else:
+        count_up(b, bound, each_in_order)
+
+
+def _over_iterator(b: Builder, iterator: Runtime, consume: Consume) -> None:
+    """Over a kept generator, which loses each item that is drawn."""
+
+    def produce(turn: Callable[[None], None]) -> None:
+        def once(done: Label) -> None:
+            b.branch(has_next(b, iterator), None, lambda: b.jump(done))
+            turn(None)
+
+        b.block(lambda done: b.loop(lambda: once(done)))
+
+    def each(_: None) -> None:
+        with effects.updating(b, iterator, "draw" if origin else None):
+            item = take(b, iterator)
+        consume(item)
+
+    if origin := order.origin_of(b, iterator):
+        count = containers.span(b, iterator, by_position=False).length
+        order.in_any_order(b, origin, lambda: count, produce, each)
+    else:
+        produce(each)
+
+
+def has_next(b: Builder, iterator: Runtime) -> Word:
+    length = containers.span(b, iterator, by_position=False).length
+    laziness.draw(b, iterator, b.let(f"{length} == 0"))
+    return b.let(f"{length} != 0")
+
+
+def take(b: Builder, iterator: Runtime) -> Value:
+    """The next item of a kept generator, which must have one."""
+    address, _, cell = containers.span(b, iterator, by_position=False)
+    item = convert.load(b, address, "0", cell.item)
+    b.run("splice", iterator.word, 0, 1, 0, cell.item.width, results=0)
+    cell.mark(effects.CHANGED, True)
+    laziness.change(b, cell)
+    effects.change(b, iterator)
+    return item

@@ -16,8 +16,10 @@ from rumbo.native.lowering.operations import (
     attributes,
     comparison,
     containers,
+    effects,
     folding,
     operators,
+    order,
 )
 from rumbo.native.lowering.prelude import sequences
 from rumbo.native.lowering.syntax import calls
@@ -178,7 +180,8 @@ def set_item(b: Builder, whole: Value, index: Value, value: Value) -> None:
         elif not isinstance(index, Slice):
             changed = containers.changeable(b, one)
             item = calls.call_ours(b, sequences.byte, value) if cls is bytearray else value
-            containers.put_at(b, changed, checked_index(b, index, containers.span(b, one).length), item)
+            with effects.updating(b, changed, effects.way_of(b, changed) or order.ASSIGN):
+                containers.put_at(b, changed, checked_index(b, index, containers.span(b, one).length), item)
         elif _is_none(index.step):
             bounds = map(integer, _bounds(b, index, containers.span(b, one).length))
             calls.call_ours(b, sequences.replace_slice, one, *bounds, value)

@@ -51,12 +51,20 @@ def _counted_product(pools: Any) -> Iterator[Any]:
 
 @replaces(itertools.combinations)
 def _combinations(iterable: Any, r: Any) -> Any:
-    return _choices(low.items(tuple(iterable)), r, 1)
+    return _choices_from(tuple(iterable), r, 1)
 
 
 @replaces(itertools.combinations_with_replacement)
 def _with_replacement(iterable: Any, r: Any) -> Any:
-    return _choices(low.items(tuple(iterable)), r, 0)
+    return _choices_from(tuple(iterable), r, 0)
+
+
+def _choices_from(pool: Any, size: Any, gap: int) -> Any:
+    choices = low.ordered_like(_choices(low.items(low.as_ordered(pool)), size, gap), pool)
+    if low.is_unordered(pool) and not (low.is_known(size) and size <= 1):
+        # The order of a set decides the order within each choice too.
+        return (low.ordered_like(choice, pool) for choice in choices)
+    return choices
 
 
 def _choices(pool: Any, size: Any, gap: int) -> Any:
@@ -97,8 +105,8 @@ def _permutations(iterable: Any, r: Any = None) -> Any:
     if size < 0:
         raise ValueError
     if low.is_known(size) and size <= MAX_NESTED:
-        return _nested_orders(low.items(pool), size, (), ())
-    return _counted_orders(low.items(pool), size)
+        return low.ordered_like(_nested_orders(low.items(low.as_ordered(pool)), size, (), ()), pool)
+    return low.ordered_like(_counted_orders(low.items(low.as_ordered(pool)), size), pool)
 
 
 def _nested_orders(pool: Any, size: int, places: Any, chosen: Any) -> Iterator[Any]:

@@ -15,7 +15,7 @@ def same_items(first: Any, second: Any) -> bool:
     if len(first) != len(second):
         return False
     for at in range(len(first)):  # noqa: SIM110
-        if low.item_at(first, at) != low.item_at(second, at):
+        if not low.matches(low.item_at(first, at), low.item_at(second, at)):
             return False
     return True
 
@@ -23,14 +23,14 @@ def same_items(first: Any, second: Any) -> bool:
 @shared
 def in_order(first: Any, second: Any, relation: Any) -> Any:
     for at in range(min(len(first), len(second))):
-        if low.item_at(first, at) != low.item_at(second, at):
+        if not low.matches(low.item_at(first, at), low.item_at(second, at)):
             return relation(low.item_at(first, at), low.item_at(second, at))
     return relation(len(first), len(second))
 
 
 def occurs(items: Any, wanted: Any) -> bool:
     for item in items:  # noqa: SIM110
-        if item == wanted:
+        if low.matches(item, wanted):
             return True
     return False
 
@@ -54,5 +54,5 @@ SET_RELATIONS = {"eq": _same_set, "le": _subset, "lt": _proper_subset}
 @shared
 def same_dicts(first: Any, second: Any) -> bool:
     return len(first) == len(second) and all(
-        key in second and second[key] == value for key, value in first.items()
+        key in second and low.matches(value, second[key]) for key, value in first.items()
     )

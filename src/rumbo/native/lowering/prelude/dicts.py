@@ -7,7 +7,7 @@ from typing import Any
 from rumbo.native.lowering import primitives as low
 from rumbo.native.lowering.model.kinds import ITEMS, KEYS, VALUES
 from rumbo.native.lowering.prelude.general import Missing
-from rumbo.native.lowering.registry import methods, replaces
+from rumbo.native.lowering.registry import commutes, methods, replaces
 
 READABLE = (dict, OrderedDict, MappingProxyType)
 
@@ -46,6 +46,7 @@ def _get(table: Any, key: Any, default: Any = None) -> Any:
 
 
 @replaces(dict.__setitem__)
+@commutes("assign")
 def _set_item(table: Any, key: Any, value: Any) -> None:
     low.changeable(table)
     low.note_under(key, value)
@@ -79,11 +80,13 @@ def _pop(table: Any, key: Any, default: Any = Missing) -> Any:
 def _pop_item(table: Any) -> Any:
     if not table:
         raise KeyError
+    low.require_ordered(table)
     key = low.item_at(table, len(table) - 1)[0]
     return key, _pop(table, key)
 
 
 @replaces(dict.__delitem__, Counter.__delitem__)
+@commutes("exclude")
 def _delete(table: Any, key: Any) -> None:
     _pop(table, key, 0 if isinstance(table, Counter) else Missing)
 

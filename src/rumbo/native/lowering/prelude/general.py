@@ -2,15 +2,24 @@
 
 import functools
 import math
+import operator
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 from rumbo.native.lowering import primitives as low
-from rumbo.native.lowering.registry import replaces, shared
+from rumbo.native.lowering.emit.builder import Builder
+from rumbo.native.lowering.model.values import Value
+from rumbo.native.lowering.prelude.regrouping import are_alike
+from rumbo.native.lowering.registry import Primitive, minds_order, replaces, shared
 
 COMPENSATES = sys.version_info >= (3, 12)
 COMPENSATES_INTEGERS = sys.version_info >= (3, 14)
 RUN = 16  # so many items are sorted by insertion before any merging
+_OPERATIONS = (
+    (operator.add, "add"), (operator.mul, "mul"), (operator.or_, "or"), (operator.and_, "and"),
+    (operator.xor, "xor"), (min, "min"), (max, "max"), (set.union, "or"), (frozenset.union, "or"),
+)  # fmt: skip
 
 
 class Missing:
@@ -18,13 +27,16 @@ class Missing:
 
 
 @replaces(sum)
+@minds_order
 def _sum(items: Any, start: Any = 0) -> Any:
     if not COMPENSATES:
         for item in items:
+            low.regroup("add", start, item)
             start = start + item
         return start
     total, lost = start, 0.0
     for item in items:
+        low.regroup("add", total, item)
         total, lost = low.each_case(_add_to_sum, total, lost, item)
     return total + lost if lost and math.isfinite(lost) else total
 
@@ -45,7 +57,7 @@ def _add_to_sum(total: Any, lost: float, item: Any) -> Any:
 
 @replaces(math.fsum)
 def _fsum(items: Any) -> Any:
-    return _exact_sum([float(item) for item in items])
+    return _exact_sum(low.as_ordered([float(item) for item in items]))
 
 
 @shared
@@ -75,8 +87,10 @@ def _sum_and_error(x: float, y: float) -> Any:
 
 
 @replaces(math.prod)
+@minds_order
 def _prod(items: Any, start: Any = 1) -> Any:
     for item in items:
+        low.regroup("mul", start, item)
         start = start * item
     return start
 
@@ -97,6 +111,7 @@ def _all(items: Any) -> bool:
     return True
 
 
+@minds_order
 def _extreme(given: Any, key: Any, default: Any, highest: bool) -> Any:
     if low.is_fixed(given) and len(given) > 1 and key is None:
         first, second = given[0], given[1]
@@ -105,16 +120,29 @@ def _extreme(given: Any, key: Any, default: Any, highest: bool) -> Any:
         else:
             best = second if (second > first if highest else second < first) else first
         return best if len(given) == 2 else _extreme((best, *given[2:]), key, default, highest)
-    found, best, best_key = False, low.placeholder(), low.placeholder()
+    if not low.is_fixed(given) and len(given) < 2:  # A star gave them, and one alone would be an iterable.
+        raise TypeError
+    found, is_tied, best, best_key = False, False, low.placeholder(), low.placeholder()
     for item in given[0] if low.is_fixed(given) and len(given) == 1 else given:
         item_key = item if key is None else key(item)
         if not found or (item_key > best_key if highest else item_key < best_key):
-            found, best, best_key = True, item, item_key
+            found, is_tied, best, best_key = True, False, item, item_key
+        elif low.is_in_any_order() and not (key is None and low.has_total_order(item)):
+            if low.may_not_compare(item_key) and not _are_comparable(item_key, best_key):
+                low.fail_by_order()
+            if not (best_key > item_key if highest else best_key < item_key) and not are_alike(item, best):
+                is_tied = True
+    if is_tied:
+        low.fail_by_order()
     if found:
         return best
     if default is Missing:
         raise ValueError
     return default
+
+
+def _are_comparable(first: Any, second: Any) -> Any:
+    return first < second or second < first or first == second
 
 
 @replaces(min)
@@ -127,10 +155,20 @@ def _max(*given: Any, key: Any = None, default: Any = Missing) -> Any:
     return _extreme(given, key, default, True)
 
 
+@Primitive
+def _name_of(b: Builder, function: Value) -> Value:
+    """The name of an operation that may give one result in any order, or "" for any other function."""
+    given = getattr(function, "value", None)
+    return b.captured.literal(next((name for known, name in _OPERATIONS if given is known), ""))
+
+
 @replaces(functools.reduce)
+@minds_order
 def _reduce(function: Any, items: Any, initial: Any = Missing) -> Any:
     found, total = initial is not Missing, low.placeholder() if initial is Missing else initial
     for item in items:
+        if found:
+            low.regroup(_name_of(function), total, item)
         found, total = True, function(total, item) if found else item
     if not found:
         raise TypeError
@@ -138,9 +176,20 @@ def _reduce(function: Any, items: Any, initial: Any = Missing) -> Any:
 
 
 @replaces(next)
+@minds_order
 def _next(items: Any, default: Any = Missing) -> Any:
+    if not isinstance(items, Iterator):
+        raise TypeError
+    found, first = False, low.placeholder()
     for item in items:
-        return item
+        if found and not (low.is_in_any_order() and are_alike(item, first)):
+            low.fail_by_order()
+        if not low.is_in_any_order():
+            return item
+        low.would_stop()
+        found, first = True, item
+    if found:
+        return first
     if default is Missing:
         raise StopIteration
     return default
@@ -149,24 +198,53 @@ def _next(items: Any, default: Any = Missing) -> Any:
 @replaces(sorted)
 def _sorted(items: Any, key: Any = None, reverse: Any = False) -> Any:
     listed = list(items)
-    _sort(listed, key, reverse)
-    return listed
+    ordered = low.as_ordered(listed)
+    _sort_list(ordered, key, reverse, low.is_unordered(listed))
+    return ordered
 
 
 @replaces(list.sort)
 def _sort(items: Any, key: Any = None, reverse: Any = False) -> None:
     low.changeable(items)
+    _sort_list(items, key, reverse, low.begin_sort(items))
+
+
+def sorted_moves(moves: Any, key: Any) -> Any:
+    """Ties may fall as the order of a set has them, since that decides only the order of the moves."""
+    listed = list(moves)
+    return low.ordered_like(sorted(low.as_ordered(listed), key=key), listed)
+
+
+def _sort_list(items: Any, key: Any, reverse: Any, was_unordered: Any) -> None:
     if reverse:  # before and after, so that equal items keep their order
         items.reverse()
     if key is None:
         _merge_sort(items, False)
+        _check_sorted(items, False, was_unordered)
     else:
         pairs = [(key(item), item) for item in items]
         _merge_sort(pairs, True)
+        _check_sorted(pairs, True, was_unordered)
         for at in range(len(pairs)):
             low.put_at(items, at, low.item_at(pairs, at)[1])
     if reverse:
         items.reverse()
+
+
+def _check_sorted(items: Any, paired: bool, was_unordered: Any) -> None:
+    """Stop if CPython's own way of sorting, or its order of a set, could have given another result."""
+    if not low.may_sort_otherwise(items, paired, was_unordered):
+        return
+    for at in range(1, len(items)):
+        first, second = low.item_at(items, at - 1), low.item_at(items, at)
+        if not _before(first, second, paired):
+            keys = (first[0], second[0]) if paired else (first, second)
+            if low.may_not_compare(keys[0]) and keys[0] != keys[1]:
+                low.fail(
+                    "cannot compile a sort of values that have no order, such as NaN or sets; give a key"
+                )
+            if was_unordered and not (are_alike(first[1], second[1]) if paired else are_alike(first, second)):
+                low.fail_by_order()
 
 
 class _Compared:

@@ -1,10 +1,12 @@
 """range, enumerate, map and their like, and itertools."""
 
 import itertools
+from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
 from rumbo.native.lowering import primitives as low
+from rumbo.native.lowering.model.kinds import ITEMS, KEYS, VALUES
 from rumbo.native.lowering.registry import replaces
 
 
@@ -40,40 +42,46 @@ def by_index(items: Any) -> Iterator[Any]:
         yield items[at]
 
 
-def drain(iterator: Any) -> Iterator[Any]:
-    while len(low.items(iterator)):
-        item = low.item_at(iterator, 0)
-        low.splice(iterator, 0, 1, 0)
-        yield item
-
-
 def item_of(key: Any, whole: Any) -> Any:
     return whole[key]
 
 
-def indexable(items: Any) -> Any:
-    return items if isinstance(items, (tuple, list, str, range)) else tuple(items)
+def _source(items: Any) -> Any:
+    """What `_reaches` and `_item` can read: a sequence, which may change meanwhile, or a kept iterator."""
+    if isinstance(items, (tuple, list, str, range, bytes, bytearray)) or low.is_array(items):
+        return items
+    return low.keep(iter(items))
 
 
-def _each_indexable(sources: Any) -> Any:
-    return (indexable(sources[0]), *_each_indexable(sources[1:])) if sources else ()
+def _reaches(source: Any, at: int) -> Any:
+    return low.has_next(source) if isinstance(source, Iterator) else at < len(source)
+
+
+def _item(source: Any, at: int) -> Any:
+    return low.take(source) if isinstance(source, Iterator) else source[at]
+
+
+def _sources(listed: Any) -> Any:
+    return (_source(listed[0]), *_sources(listed[1:])) if listed else ()
 
 
 def _row(sources: Any, at: int) -> Any:
-    return (sources[0][at], *_row(sources[1:], at)) if sources else ()
+    return (_item(sources[0], at), *_row(sources[1:], at)) if sources else ()
 
 
 def _all_reach(sources: Any, at: int) -> Any:
-    return at < len(sources[0]) and _all_reach(sources[1:], at) if sources else True
+    return _reaches(sources[0], at) and _all_reach(sources[1:], at) if sources else True
 
 
 def _any_reach(sources: Any, at: int) -> Any:
-    return at < len(sources[0]) or _any_reach(sources[1:], at) if sources else False
+    return _reaches(sources[0], at) or _any_reach(sources[1:], at) if sources else False
 
 
 def zipped(leader: Any, others: Any, place: int, strict: Any) -> Iterator[Any]:
-    """The leader is looped over, and the others are indexed."""
-    others, at = _each_indexable(others), 0
+    """The leader is looped over, and the others are indexed. It is not drawn from once one before it has ended."""
+    others, at = _sources(others), 0
+    if not strict and not _all_reach(others[:place], at):
+        return
     for item in leader:
         if not _all_reach(others, at):
             if strict:
@@ -82,6 +90,8 @@ def zipped(leader: Any, others: Any, place: int, strict: Any) -> Iterator[Any]:
         row = _row(others, at)
         yield (*row[:place], item, *row[place:])
         at += 1
+        if not strict and not _all_reach(others[:place], at):
+            return
     if strict and _any_reach(others, at):
         raise ValueError
 
@@ -89,28 +99,31 @@ def zipped(leader: Any, others: Any, place: int, strict: Any) -> Iterator[Any]:
 def columns(rows: Any, strict: Any) -> Iterator[Any]:
     if low.holds_iterators(rows):
         return drawn_in_turn(rows, strict)
-    return _columns([indexable(row) for row in rows], strict)
+    return _columns(
+        [row if isinstance(row, (tuple, list, str, range)) else tuple(row) for row in rows], strict
+    )
 
 
 def drawn_in_turn(iterators: Any, strict: Any) -> Iterator[Any]:
     """The same iterator may stand in several places."""
-    while True:
+    while len(iterators):
         row: Any = []
         for iterator in iterators:
-            if not len(low.items(iterator)):
-                if strict and (row or any(len(low.items(each)) for each in iterators)):
+            if not low.has_next(iterator):
+                if strict and (row or any(low.has_next(each) for each in iterators)):
                     raise ValueError
                 return
-            row.append(next(iterator))
+            row.append(low.take(iterator))
         yield tuple(row)
 
 
 def _columns(listed: Any, strict: Any) -> Iterator[Any]:
-    width = min((len(row) for row in listed), default=0)
-    if strict and any(len(row) != width for row in listed):
-        raise ValueError
-    for at in range(width):
+    at = 0
+    while listed and all(at < len(row) for row in listed):
         yield tuple(row[at] for row in listed)
+        at += 1
+    if strict and any(at < len(row) for row in listed):
+        raise ValueError
 
 
 @replaces(iter)
@@ -119,7 +132,13 @@ def _iter(items: Any) -> Any:
 
 
 @replaces(enumerate)
-def _enumerate(iterable: Any, start: Any = 0) -> Iterator[Any]:
+def _enumerate(iterable: Any, start: Any = 0) -> Any:
+    if isinstance(start, float):
+        raise TypeError
+    return _numbered(iterable, start)
+
+
+def _numbered(iterable: Any, start: Any) -> Iterator[Any]:
     from_zero = low.is_known(start) and 0 <= start <= 1
     counter = low.new_counter(start if from_zero else 0)
     for item in iterable:
@@ -127,9 +146,22 @@ def _enumerate(iterable: Any, start: Any = 0) -> Iterator[Any]:
 
 
 @replaces(reversed)
-def _reversed(items: Any) -> Iterator[Any]:
-    listed = indexable(items)
-    at = len(listed)
+def _reversed(items: Any) -> Any:
+    if low.has_own(items, "__reversed__"):
+        return items.__reversed__()
+    if isinstance(items, (Iterator, set, frozenset)):
+        raise TypeError
+    if isinstance(items, (dict, deque, KEYS, VALUES, ITEMS)):
+        return low.keep(_backwards_through_copy(items))
+    listed = tuple(items) if isinstance(items, type) else items
+    return _backwards(listed, len(listed))
+
+
+def _backwards_through_copy(items: Any) -> Iterator[Any]:
+    yield from reversed(tuple(items))
+
+
+def _backwards(listed: Any, at: int) -> Iterator[Any]:
     while 0 < at <= len(listed):
         at -= 1
         yield listed[at]
@@ -191,17 +223,26 @@ def _repeat(item: Any, times: Any = None) -> Iterator[Any]:
 
 @replaces(itertools.cycle)
 def _cycle(items: Any) -> Iterator[Any]:
-    listed = tuple(items)
-    for _ in _repeat(None, None if listed else 0):
-        yield from listed
+    seen = []
+    for item in items:
+        seen.append(item)
+        yield item
+    low.require_ordered(seen)
+    for _ in _repeat(None, None if seen else 0):
+        yield from seen
 
 
 @replaces(itertools.islice)
-def _islice(items: Any, *bounds: Any) -> Iterator[Any]:
+def _islice(items: Any, *bounds: Any) -> Any:
     start, stop = (0, bounds[0]) if len(bounds) == 1 else (bounds[0] or 0, bounds[1])
-    step = bounds[2] or 1 if len(bounds) == 3 else 1
-    if start < 0 or step < 0 or (stop is not None and stop < 0):
+    step = bounds[2] if len(bounds) == 3 and bounds[2] is not None else 1
+    if start < 0 or step < 1 or (stop is not None and stop < 0):
         raise ValueError
+    # The items before the start are drawn even if none of them is wanted.
+    return _between(items, start, stop if stop is None else max(start, stop), step)
+
+
+def _between(items: Any, start: Any, stop: Any, step: Any) -> Iterator[Any]:
     if stop != 0:
         for at, item in enumerate(items):
             if at >= start and (at - start) % step == 0:
@@ -249,16 +290,29 @@ def _accumulate(iterable: Any, func: Any = None, initial: Any = None) -> Iterato
 
 @replaces(itertools.groupby)
 def _groupby(iterable: Any, key: Any = None) -> Iterator[Any]:
-    listed, start = tuple(iterable), 0
-    keys = listed if key is None else tuple(key(item) for item in listed)
+    source = low.keep(item if key is None else (key(item), item) for item in iterable)
+    listed = low.items(source)
+    start = 0
     for end in range(1, len(listed) + 1):
-        if end == len(listed) or keys[end] != keys[start]:
-            yield keys[start], iter(listed[start:end])
+        name = listed[start] if key is None else listed[start][0]
+        if end == len(listed) or not low.matches(name, listed[end] if key is None else listed[end][0]):
+            # A group reads `start`, so that one which is kept cannot be drawn from once the next has begun.
+            yield name, (item if key is None else item[1] for item in listed[start:end] if start < end)
+            low.has_next(source)  # This checks that nothing which it read has changed meanwhile.
             start = end
+    low.splice(source, 0, len(listed), 0)
+    low.has_next(source)
 
 
 @replaces(itertools.zip_longest)
 def _zip_longest(first: Any, second: Any, fillvalue: Any = None) -> Iterator[Any]:
-    left, right = indexable(first), indexable(second)
-    for at in range(max(len(left), len(right))):
-        yield left[at] if at < len(left) else fillvalue, right[at] if at < len(right) else fillvalue
+    left, right, at = _source(first), _source(second), 0
+    has_left = has_right = True
+    while True:
+        has_left = has_left and _reaches(left, at)
+        one = _item(left, at) if has_left else fillvalue
+        has_right = has_right and _reaches(right, at)
+        if not (has_left or has_right):
+            return
+        yield one, _item(right, at) if has_right else fillvalue
+        at += 1

@@ -3,13 +3,13 @@
 import bisect
 import heapq
 from collections import deque
+from collections.abc import Iterator
 from typing import Any
 
 from rumbo.native.lowering import primitives as low
-from rumbo.native.lowering.registry import methods, replaces, shared
+from rumbo.native.lowering.registry import methods, minds_order, replaces, shared
 
 LISTS = (list, deque, bytearray)
-SEQUENCES = (tuple, bytes, *LISTS)
 
 
 def byte(number: Any) -> Any:
@@ -29,6 +29,8 @@ def _deque(iterable: Any = ()) -> Any:
 
 @replaces(bytearray)
 def _bytearray(source: Any = 0) -> Any:
+    if isinstance(source, int) and source < 0:
+        raise ValueError
     return low.recast(
         [byte(item) for item in ([0] * source if isinstance(source, int) else source)], bytearray
     )
@@ -87,20 +89,21 @@ def replace_stepped(items: Any, start: Any, stop: Any, step: Any, given: Any) ->
         items[at] = item
 
 
-@replaces(*methods("index", *SEQUENCES))
+@replaces(*methods("index", tuple, list, deque))
 def _index(items: Any, wanted: Any, start: Any = 0, stop: Any = None) -> Any:
     first = start if start >= 0 else max(start + len(items), 0)
     for at, item in enumerate(items if start == 0 and stop is None else low.items(items)[start:stop]):
-        if item == wanted:
+        if low.matches(item, wanted):
             return first + at
     raise ValueError
 
 
-@replaces(*methods("count", *SEQUENCES))
+@replaces(*methods("count", tuple, list, deque))
+@minds_order
 def _count(items: Any, wanted: Any) -> Any:
     count = 0
     for item in items:
-        count = low.raw("{} + {}", count, item == wanted)
+        count = low.raw("{} + {}", count, low.matches(item, wanted))
     return count
 
 
@@ -151,7 +154,7 @@ def _append_left(items: Any, item: Any) -> None:
 
 @replaces(deque.extendleft)
 def _extend_left(items: Any, more: Any) -> None:
-    for item in tuple(more):
+    for item in more if isinstance(more, Iterator) else tuple(more):
         _insert(items, 0, item)
 
 
@@ -197,9 +200,11 @@ def _reverse(items: Any) -> None:
 
 @replaces(deque.rotate)
 def _rotate(items: Any, steps: Any = 1) -> None:
-    before = tuple(items)
-    for at in range(len(before)):
-        items[(at + steps) % len(before)] = before[at]
+    low.changeable(items)
+    if len(items) > 1:
+        # Each item leaves at the front, so that a loop over the deque sees that it has changed.
+        for _ in range(-steps % len(items) or len(items)):
+            _append(items, _pop_left(items))
 
 
 @shared

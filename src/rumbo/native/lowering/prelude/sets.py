@@ -5,11 +5,12 @@ from typing import Any
 
 from rumbo.native.lowering import primitives as low
 from rumbo.native.lowering.model.kinds import KEYS
-from rumbo.native.lowering.registry import methods, replaces
+from rumbo.native.lowering.registry import commutes, methods, replaces
 
 SETS = (set, frozenset)
 
 
+@commutes("include")
 def _include(items: Any, item: Any) -> None:
     if not low.holds(items, item):
         low.push(items, item)
@@ -60,6 +61,7 @@ def _add(items: Any, item: Any) -> None:
 
 
 @replaces(set.discard)
+@commutes("exclude")
 def _discard(items: Any, item: Any) -> None:
     low.changeable(items)
     if (at := low.locate(items, item)) >= 0:
@@ -67,6 +69,7 @@ def _discard(items: Any, item: Any) -> None:
 
 
 @replaces(set.remove)
+@commutes("exclude")
 def _remove(items: Any, item: Any) -> None:
     low.changeable(items)
     if (at := low.locate(items, item)) < 0:
@@ -79,6 +82,7 @@ def _pop(items: Any) -> Any:
     low.changeable(items)
     if not items:
         raise KeyError
+    low.require_ordered(items)
     item = low.item_at(items, 0)
     low.splice(items, 0, 1, 0)
     return item
@@ -202,15 +206,18 @@ def _or_in_place(items: Any, other: Any) -> Any:
 
 
 @replaces(set.__iand__)
+@commutes("intersect")
 def _and_in_place(items: Any, other: Any) -> Any:
     return _become(items, items & other)
 
 
 @replaces(set.__isub__)
+@commutes("exclude")
 def _subtract_in_place(items: Any, other: Any) -> Any:
     return _become(items, items - other)
 
 
 @replaces(set.__ixor__)
+@commutes("toggle")
 def _xor_in_place(items: Any, other: Any) -> Any:
     return _become(items, items ^ other)

@@ -37,6 +37,10 @@ def _add(made: Any, text: Any) -> None:
 
 @replaces(str.join)
 def _join(separator: Any, parts: Any) -> Any:
+    if not low.spells() and low.is_unordered(
+        parts
+    ):  # Its order cannot matter as long as it only names an action.
+        return low.unspelt()
     made, started = low.new_text(), False
     for part in parts:
         if separator and started:

@@ -27,7 +27,7 @@ def find(table: Any, key: Any) -> Any:
         return found
     if not low.is_exact(key) and count <= MAX_SCANNED:
         for at in range(count):
-            if _key_at(table, at) == key:
+            if low.matches(_key_at(table, at), key):
                 return at
         return -1
     if low.raw(HEAD, table, INDEXED) != count:
@@ -39,7 +39,7 @@ def find(table: Any, key: Any) -> Any:
     slot = code & mask
     while held := low.raw("load_item({}, {})", index, slot):
         at = low.raw("wrapping_sub({} ^ {}, 1)", held, code & TAG)
-        if low.raw("below({}, {})", at, count) and _key_at(table, at) == key:
+        if low.raw("below({}, {})", at, count) and low.matches(_key_at(table, at), key):
             return at
         slot = low.raw("({} + 1) & {}", slot, mask)
     return -1
@@ -83,7 +83,7 @@ def fingerprint_of_set(items: Any) -> Any:
 
 def in_fixed_order(items: Any) -> Any:
     """The same order for equal sets, however they were made."""
-    return sorted(items, key=low.fingerprint)
+    return sorted(low.as_ordered(list(items)), key=low.fingerprint)
 
 
 def frozen_pairs(table: Any) -> Any:
@@ -92,6 +92,6 @@ def frozen_pairs(table: Any) -> Any:
 
 def deep_copy(items: Any) -> Any:
     made = low.new_like(items)
-    for item in low.items(items):
+    for item in items.items() if isinstance(items, dict) else items:
         low.push(made, copy.deepcopy(item))
     return low.finish_like(made, items)

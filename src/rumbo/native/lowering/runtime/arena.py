@@ -79,7 +79,8 @@ def move_to_more_room(w: int, header: int, used: int, needed: int) -> int:
     proceed(w)
     copy_items(address, load_head(header, memory.ADDRESS), used)
     store_head(header, memory.ADDRESS, address)
-    store_head(header, memory.END, address + 16 * needed + 64)
+    # The lowest bit of END says whether the list is in the order of a set.
+    store_head(header, memory.END, address + 16 * needed + 64 + (load_head(header, memory.END) & 1))
     return address
 
 

@@ -19,12 +19,22 @@ from typing import Any
 
 from rumbo.native.lowering.emit import convert, routines
 from rumbo.native.lowering.emit.builder import Builder, Label
-from rumbo.native.lowering.model.values import NOTHING, Bundle, Known, Method, Runtime, Stream, Value
-from rumbo.native.lowering.operations import attributes, containers, folding, objects, subscripts, text
+from rumbo.native.lowering.model.values import NOTHING, Bundle, Known, Method, Runtime, Value
+from rumbo.native.lowering.operations import (
+    attributes,
+    containers,
+    effects,
+    folding,
+    iteration,
+    objects,
+    subscripts,
+    text,
+)
 from rumbo.native.lowering.registry import REPLACEMENTS, Primitive
-from rumbo.native.lowering.syntax import frames, memo, recursion, statements
+from rumbo.native.lowering.syntax import frames, memo, recursion, stars, statements
 from rumbo.native.lowering.syntax.frames import Closure
 from rumbo.native.lowering.syntax.source import Definition, definition_of, is_borrowed, is_ours
+from rumbo.native.lowering.syntax.stars import Starred
 
 MAX_INLINED = 40
 _STANDARD_LIBRARY = os.path.dirname(os.__file__)
@@ -47,13 +57,6 @@ _ADVICE = {
     "print": "remove it, or print from `progress=`",
     "random": "the functions must give the same answer each time",
 }
-
-
-class Starred(Value):
-    """Arguments whose number is only known when the code runs."""
-
-    def __init__(self, values: Value):
-        self.values = values
 
 
 def call(b: Builder, function: Value, /, *arguments: Value, **keywords: Value) -> Value:
@@ -116,7 +119,9 @@ def _call_known(b: Builder, known: Known, arguments: Any, keywords: dict[str, Va
     if isinstance(function, operator.itemgetter | operator.attrgetter):
         return _call_getter(b, known, *arguments)
     if isinstance(function, type) and objects.can_construct(function):
-        return objects.construct(b, function, arguments, keywords)
+        return stars.spell_out(
+            b, function, arguments, keywords, lambda *given: objects.construct(b, function, given, keywords)
+        )
     if isinstance(function, WrapperDescriptorType) and function.__name__ == "__contains__":
         return call_ours(b, operator.contains, *arguments)
     if attributes.own_method(type(function), "__call__"):
@@ -176,7 +181,10 @@ def _call_primitive(b: Builder, primitive: Primitive, arguments: Any, keywords: 
     if arguments and isinstance(arguments[-1], Starred) and not hasattr(primitive, "takes_stars"):
         if code.co_flags & inspect.CO_VARARGS:
             b.refuse("a star before a sequence whose length varies, in this call; write the arguments out")
-        arguments = spell_out(b, arguments, code.co_argcount - 1)
+        return stars.spell_out(
+            b, functools.partial(primitive.write, b), arguments, keywords,
+            lambda *given: _call_primitive(b, primitive, given, keywords),
+        )  # fmt: skip
     if keywords or (len(arguments) != code.co_argcount - 1 and not b.context.frame.is_ours):
         try:
             inspect.signature(primitive.write).bind(b, *arguments, **keywords)
@@ -186,13 +194,7 @@ def _call_primitive(b: Builder, primitive: Primitive, arguments: Any, keywords: 
 
 
 def spell_out(b: Builder, arguments: Any, count: int) -> list[Value]:
-    """So many arguments, where the last that was given may be starred."""
-    if not (arguments and isinstance(arguments[-1], Starred)):
-        return list(arguments)
-    return [
-        *arguments[:-1],
-        *subscripts.unpack(b, arguments[-1].values, max(0, count - len(arguments) + 1), None),
-    ]
+    return list(arguments)
 
 
 def call_defined(
@@ -200,7 +202,19 @@ def call_defined(
 ) -> Value:
     definition = function.definition if isinstance(function, Closure) else definition_of(function)
     ours = function.frame.is_ours if isinstance(function, Closure) else is_ours(function)
+    if arguments and isinstance(arguments[-1], Starred):
+        shape = definition.node.args
+        names = [each.arg for each in shape.posonlyargs + shape.args]
+        if not shape.vararg or len(arguments) != len(names) + 1:
+            return stars.fit(
+                b, shape, arguments, keywords, lambda *given: call_defined(b, function, given, keywords)
+            )
     values = _parameters(b, function, definition, arguments, keywords)
+    if ours and (way := getattr(function, "way", None)) and effects.watches(b):
+        whole = arguments[0]
+        # Which turn meets an error depends on the order, and a `try` would notice.
+        with effects.updating(b, whole, effects.way_of(b, whole) or (None if b.handler(KeyError) else way)):
+            return inline(b, function, definition, values)
     if not ours and recursion.recurses(b, function, values):
         return recursion.call_recursive(b, function, definition, values)
     if len(b.context.callers) > MAX_INLINED:
@@ -208,7 +222,7 @@ def call_defined(
     worthwhile = (
         getattr(function, "shared", False) if ours else definition.is_large and not b.context.handlers
     )
-    if not worthwhile or definition.must_inline or isinstance(function, Closure):
+    if not worthwhile or definition.must_inline or isinstance(function, Closure) or effects.watches(b):
         return inline(b, function, definition, values)
     if not all(map(convert.is_storable, values.values())):
         return inline(b, function, definition, values)
@@ -237,7 +251,7 @@ def inline(
         def write(label: Label) -> None:
             frame.exit, frame.consume = label, consume
             for name, value in values.items():
-                frames.bind(b, name, value)
+                frames.bind(b, name, value, is_parameter=True)
             statements.execute(b, definition.body)
 
         with b.within(b.context, b.site.next(definition)):
@@ -251,7 +265,7 @@ def inline(
             frames.close_frame(b, frame)
         return result
 
-    return Stream(enter) if definition.is_generator else enter(None)  # type: ignore[arg-type]
+    return iteration.generator(b, enter, is_ours(origin)) if definition.is_generator else enter(None)
 
 
 def _parts(value: Value) -> Iterator[Value]:
@@ -275,10 +289,9 @@ def _parameters(
 ) -> dict[str, Value]:
     shape: ast.arguments = definition.node.args
     names = [each.arg for each in shape.posonlyargs + shape.args]
-    if shape.vararg and len(arguments) == len(names) + 1 and isinstance(arguments[-1], Starred):
+    if arguments and isinstance(arguments[-1], Starred):
         rest = arguments[-1].values
     else:
-        arguments = spell_out(b, arguments, len([name for name in names if name not in keywords]))
         rest = containers.bundle(b, arguments[len(names) :])
     values = dict(zip(names, arguments, strict=False))
     others = {}

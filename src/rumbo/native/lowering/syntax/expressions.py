@@ -14,11 +14,13 @@ from rumbo.native.lowering.operations import (
     comparison,
     containers,
     iteration,
+    laziness,
     operators,
+    order,
     subscripts,
     text,
 )
-from rumbo.native.lowering.syntax import calls, conditions, frames, statements
+from rumbo.native.lowering.syntax import calls, conditions, frames, stars, statements
 from rumbo.native.lowering.syntax.source import define, is_borrowed
 
 _HANDLERS: dict[type, Callable[[Builder, Any], Value]] = {}
@@ -73,6 +75,8 @@ def constant_table(b: Builder, node: ast.expr) -> Known | None:
         )  # nor can its items change
     except (ValueError, TypeError):
         return None
+    if isinstance(node, ast.Set):  # CPython builds it in another way than `literal_eval` does.
+        containers.span(b, known).cell.mark(order.WRITTEN, True)
     return known
 
 
@@ -240,7 +244,10 @@ def _slice(b: Builder, node: ast.Slice) -> Value:
 @_lowers(ast.Call)
 def _call(b: Builder, node: ast.Call) -> Value:
     function = evaluate(b, node.func)
-    arguments = spread(b, node.args)
+    star = next((at for at, each in enumerate(node.args) if isinstance(each, ast.Starred)), len(node.args))
+    arguments = [evaluate(b, each) for each in node.args[:star]]
+    rest = spread(b, node.args[star:])
+    arguments += rest if isinstance(rest, list) else [stars.Starred(rest)]
     keywords: dict[str, Value] = {}
     for keyword in node.keywords:
         written = getattr(keyword.value, "keys", [None])
@@ -264,9 +271,7 @@ def _call(b: Builder, node: ast.Call) -> Value:
             keywords["**"] = value
         else:
             b.refuse("a call with `**` before a dict; name the arguments")
-    if isinstance(arguments, list):
-        return calls.call(b, function, *arguments, **keywords)
-    return calls.call(b, function, calls.Starred(arguments), **keywords)
+    return calls.call(b, function, *arguments, **keywords)
 
 
 @_lowers(ast.Lambda)
@@ -277,7 +282,7 @@ def make_closure(b: Builder, node: ast.Lambda | ast.FunctionDef) -> Known:
     named = [*zip(positional[len(positional) - len(given.defaults) :], given.defaults, strict=True)]
     named += zip(given.kwonlyargs, given.kw_defaults, strict=True)  # type: ignore[arg-type]
     known.value.defaults = {
-        name.arg: convert.settle(b, evaluate(b, default)) for name, default in named if default
+        name.arg: laziness.keep_all(b, evaluate(b, default)) for name, default in named if default
     }
     b.variables.update(
         (known.value.default_variable(name), value)
@@ -321,7 +326,11 @@ def _comprehension(b: Builder, node: Any) -> Value:
         frames.close_frame(b, frame)
 
     cls = {ast.ListComp: list, ast.SetComp: set, ast.DictComp: dict}.get(type(node))
-    return containers.convert_to(b, Stream(run), cls) if cls else Stream(run)
+    return (
+        containers.convert_to(b, Stream(run), cls)
+        if cls
+        else iteration.generator(b, run, context.frame.is_ours)
+    )
 
 
 @_lowers(ast.Yield)
@@ -330,10 +339,13 @@ def _yield(b: Builder, node: ast.Yield) -> Value:
     return NOTHING
 
 
-@_lowers(ast.YieldFrom)
-def _yield_from(b: Builder, node: ast.YieldFrom) -> Value:
+def yield_all(b: Builder, node: ast.YieldFrom) -> None:
     iteration.iterate(b, evaluate_to_read(b, node.value), b.context.frame.consume)
-    return NOTHING
+
+
+@_lowers(ast.YieldFrom)
+def _value_of_yield_from(b: Builder, node: ast.YieldFrom) -> Value:
+    b.refuse("the value of a `yield from`; have a plain function return it")
 
 
 @_lowers(ast.JoinedStr)

@@ -8,7 +8,9 @@ from typing import Any
 from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder, Label, ages
 from rumbo.native.lowering.model.kinds import UNBOUND, Kind, Unbound, Union, members
-from rumbo.native.lowering.model.values import Known, Runtime, Stream, Value
+from rumbo.native.lowering.model.sites import Site
+from rumbo.native.lowering.model.values import Bundle, Known, Runtime, Stream, Value
+from rumbo.native.lowering.operations import effects, laziness, order
 from rumbo.native.lowering.syntax.source import Definition, is_ours
 
 
@@ -23,6 +25,8 @@ class Frame:
         self.is_ours = is_ours(function)
         self.parent: Frame | None = None
         self.maybe_unbound: dict[str, None] = {}
+        self.read_ahead: dict[str, list[Site]] = {}  # the kept generators that read each variable
+        self.dropped_by: dict[str, Site] = {}  # the loop over a set whose order decides each variable
         self.age = 0
 
     def chain(self) -> Iterator["Frame"]:
@@ -73,14 +77,21 @@ def close_frame(b: Builder, frame: Frame) -> None:
         b.variables.pop((frame, name), None)
 
 
-def bind(b: Builder, name: str, value: Value) -> None:
+def bind(b: Builder, name: str, value: Value, is_parameter: bool = False) -> None:
     frame = b.context.frame
     owner = None if name in frame.definition.globals else frame.owner(name)
     if owner is None:
         b.refuse(f"an assignment to `{name}`, which outlives the call; keep what changes in the state")
-    if isinstance(value, Stream) and not owner.is_ours and not owner.definition.reads_once(name):
-        value = convert.settle(b, value)
+    if not owner.is_ours and _holds_stream(value) and not owner.definition.reads_once(name):
+        value = laziness.keep_all(b, value)
     b.variables[owner, name] = value
+    effects.assign_variable(b, (owner, name))
+    if not is_parameter:  # A new call has new variables, which no generator has read.
+        laziness.outdate(b, owner.read_ahead.get(name, ()))
+
+
+def _holds_stream(value: Value) -> bool:
+    return isinstance(value, Stream) or (isinstance(value, Bundle) and any(map(_holds_stream, value.fields)))
 
 
 def look_up(b: Builder, name: str) -> Value:
@@ -88,10 +99,13 @@ def look_up(b: Builder, name: str) -> Value:
     owner = None if name in frame.definition.globals else frame.owner(name)
     if owner is None:
         return _outer(b, frame, name)
+    effects.read_variable(b, (owner, name))
     value = b.variables.get((owner, name))
     if value is None:
         b.unit.site.rounds.stale |= name not in owner.maybe_unbound
         owner.maybe_unbound[name] = None
+        if loop := owner.dropped_by.get(name):
+            order.refuse_variable(b, name, loop)
         b.refuse(f"`{name}`, which holds different local functions or generators; choose where it is used")
     error = UnboundLocalError if owner.definition is frame.definition else NameError
     if isinstance(value, Known) and value.value is Unbound:

@@ -10,7 +10,7 @@ from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.emit.unit import KEEPS
 from rumbo.native.lowering.model import kinds
 from rumbo.native.lowering.model.values import Known, Runtime, Value
-from rumbo.native.lowering.operations import containers
+from rumbo.native.lowering.operations import containers, effects
 from rumbo.native.lowering.registry import Primitive
 from rumbo.native.lowering.syntax import calls, frames
 from rumbo.native.lowering.syntax.source import definition_of
@@ -42,8 +42,9 @@ def call_remembered(
 
     def compute() -> Value:
         result = convert.in_words(b, calls.call(b, function, *arguments))
-        pair = low.admit.write(b, table, containers.bundle(b, [key, result]))
-        containers.push(b, convert.in_words(b, table), pair)
+        with effects.unwatched(b):
+            pair = low.admit.write(b, table, containers.bundle(b, [key, result]))
+            containers.push(b, convert.in_words(b, table), pair)
         if lasts and any(isinstance(part, kinds.Container) for part in kinds.parts(convert.kind_of(b, pair))):
             b.do(f"store_state(w, {KEEPS}, 1)")
         return result

@@ -9,6 +9,7 @@ from rumbo.native.lowering.emit.unit import DEPTH
 from rumbo.native.lowering.model.kinds import cell_at
 from rumbo.native.lowering.model.sites import Site
 from rumbo.native.lowering.model.values import Bundle, Known, Value, same
+from rumbo.native.lowering.operations import effects, laziness
 from rumbo.native.lowering.syntax import calls, frames
 from rumbo.native.lowering.syntax.source import Definition
 
@@ -67,7 +68,13 @@ def call_recursive(b: Builder, function: Any, definition: Definition, values: di
         b.unit.outlined[site] = routines.write_routine(b, site["body"].rewind(), parameters, body, name)
     arguments = [convert.coerce(b, value, cell.item) for value, cell in zip(given, cells, strict=True)]
     answer, *changed = convert.fields(b, routines.invoke(b, b.unit.outlined[site], arguments)) or []
-    b.variables.update(zip(returned_too, changed, strict=True))
+    effects.call_unseen(b, [value.kind for value in arguments], result.item)
+    for key in outer:
+        effects.read_variable(b, key)
+    for key, value in zip(returned_too, changed, strict=True):
+        b.variables[key] = value
+        effects.assign_variable(b, key)
+        laziness.outdate(b, key[0].read_ahead.get(key[1], ()))
     return answer
 
 

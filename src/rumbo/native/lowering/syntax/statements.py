@@ -9,8 +9,8 @@ from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder, Label
 from rumbo.native.lowering.model.kinds import Unbound
 from rumbo.native.lowering.model.values import NOTHING, Known, Value
-from rumbo.native.lowering.operations import attributes, iteration, operators, subscripts
-from rumbo.native.lowering.syntax import calls, conditions, expressions, frames, patterns
+from rumbo.native.lowering.operations import attributes, iteration, laziness, operators, subscripts
+from rumbo.native.lowering.syntax import accumulation, calls, conditions, expressions, frames, patterns
 
 # Compiled code does not see Ctrl-C, so a loop that may never end is stopped after some seconds.
 MAX_REPEATS = 1 << 30
@@ -53,12 +53,15 @@ def _nothing(b: Builder, node: ast.stmt) -> None:
 
 @_lowers(ast.Expr)
 def _expression(b: Builder, node: ast.Expr) -> None:
-    expressions.evaluate(b, node.value)
+    if isinstance(node.value, ast.YieldFrom):
+        expressions.yield_all(b, node.value)
+    else:
+        expressions.evaluate(b, node.value)
 
 
 @_lowers(ast.Assign, ast.AnnAssign)
 def _assignment(b: Builder, node: ast.Assign | ast.AnnAssign) -> None:
-    if node.value:
+    if node.value and not accumulation.lower(b, node):
         targets = node.targets if isinstance(node, ast.Assign) else [node.target]
         table = expressions.constant_table(b, node.value) if len(targets) == 1 else None
         if (
@@ -69,6 +72,8 @@ def _assignment(b: Builder, node: ast.Assign | ast.AnnAssign) -> None:
             value: Value = table
         else:
             value = expressions.evaluate(b, node.value)
+        if len(targets) > 1:
+            value = laziness.keep_all(b, value)
         for target in targets:
             assign(b, target, value)
 
@@ -78,6 +83,8 @@ def _update(b: Builder, node: ast.AugAssign) -> None:
     def updated(old: Value) -> Value:
         return operators.in_place(b, operators.NAMES[type(node.op)], old, expressions.evaluate(b, node.value))
 
+    if accumulation.lower(b, node):
+        return
     target = node.target
     if isinstance(target, ast.Name):
         frames.bind(b, target.id, updated(frames.look_up(b, target.id)))
@@ -112,7 +119,8 @@ def _return(b: Builder, node: ast.Return) -> None:
 
 @_lowers(ast.If)
 def _if(b: Builder, node: ast.If) -> None:
-    conditions.choose(b, node.test, lambda: execute(b, node.body), lambda: execute(b, node.orelse))
+    if not accumulation.lower(b, node):
+        conditions.choose(b, node.test, lambda: execute(b, node.body), lambda: execute(b, node.orelse))
 
 
 def _loop_body(b: Builder, body: list[ast.stmt], leave: Label) -> None:
