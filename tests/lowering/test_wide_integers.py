@@ -44,6 +44,21 @@ def test_as_machine_code():
             assert_agrees(compiled, str(at), one, sample)
 
 
+def test_division_of_every_length():
+    rng, divide = random.Random(2), function("divmod(a, b)")
+
+    def number():
+        bits = rng.randrange(1, 190)
+        return rng.choice([1, -1]) * rng.choice([2**bits, 2**bits - 1, rng.getrandbits(bits) + 1])
+
+    samples = [(number(), number()) for _ in range(1500)]
+    # A quotient is most easily off by one just beside a multiple of the divisor.
+    samples += [(a - a % b + rng.choice([-1, 0, 1]), b) for a, b in samples]
+    compiled = lower(divide, samples=samples).load()
+    for sample in samples:
+        assert_agrees(compiled, "0", divide, sample)
+
+
 @pytest.mark.parametrize(
     "line",
     ["a << 70 | b", "a * 2**62 * b", "a + (2**63 - 1) + b", "-(a - 2**63)", "int('1' * 70, 2) + a", "a**40"],

@@ -16,7 +16,7 @@
     to_int(x), to_float(n), round_to_f4(x), fused(a, b, c)     conversions, and a * b + c rounded once
     round_down(x)                                              math.floor, as a float
     triple_OP(a, b, c, x, y, z)                                on two integers of three words, lowest first, wrapping;
-                                                               OP is add, sub, mul, sdiv, shl or ashr
+                                                               OP is add, sub, mul, shl or ashr
 
 The rest serve lowered user code. `w` is a workspace: a fault code, then the top and the end of an arena. It is the
 first parameter of the calling routine. An operation that fails stores `fault` there, and that routine returns zeros.
@@ -49,7 +49,7 @@ if TYPE_CHECKING:
     from rumbo.native.llvm.frame import Frame
 
 _ZERO, _FALSE = literal(0), literal(False)
-_TRIPLE = "i192"  # above 128 bits, LLVM divides without a library
+_TRIPLE = "i192"
 
 
 class Intrinsic(NamedTuple):
@@ -224,9 +224,6 @@ def _on_triples(verb: str, out: "Frame", *words: Scalar) -> Value:
     def joined(three: tuple[Scalar, ...]) -> Scalar:
         whole = Scalar(_TRIPLE, "0")
         for at, word in enumerate(three):
-            if verb == "sdiv":
-                # If LLVM sees that the top word is zero, it divides in 128 bits, by a library that is not there.
-                word = out.emit(INT, f'call i64 asm "", "=r,0"({word})')
             part = out.emit(_TRIPLE, f"shl {out.emit(_TRIPLE, f'zext {word} to {_TRIPLE}')}, {64 * at}")
             whole = out.emit(_TRIPLE, f"or {whole}, {part.text}")
         return whole
@@ -237,7 +234,7 @@ def _on_triples(verb: str, out: "Frame", *words: Scalar) -> Value:
     ]
 
 
-for _verb in ("add", "sub", "mul", "sdiv", "shl", "ashr"):
+for _verb in ("add", "sub", "mul", "shl", "ashr"):
     INTRINSICS[f"triple_{_verb}"] = Intrinsic(partial(_on_triples, _verb), (INT,) * 6)
 
 

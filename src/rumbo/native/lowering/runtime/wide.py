@@ -56,13 +56,43 @@ def wide_pow(w: int, a: int, b: int, c: int, exponent: int, fault: int) -> tuple
 def wide_divmod(a: int, b: int, c: int, x: int, y: int, z: int) -> tuple[int, int, int, int, int, int]:
     if b | c | y | z == 0 and a | x >= 0:
         return a // x, 0, 0, a % x, 0, 0
-    p, q, r = triple_sdiv(a, b, c, x, y, z)
+    d, e, f = negated_if(c < 0, a, b, c)
+    p, q, r = negated_if(z < 0, x, y, z)
+    p, q, r = long_division(d, e, f, p, q, r)
+    p, q, r = negated_if(c ^ z < 0, p, q, r)
     d, e, f = triple_mul(p, q, r, x, y, z)
     d, e, f = triple_sub(a, b, c, d, e, f)
     if d | e | f != 0 and f ^ z < 0:  # it was rounded towards zero, and Python rounds down
         p, q, r = triple_sub(p, q, r, 1, 0, 0)
         d, e, f = triple_add(d, e, f, x, y, z)
     return p, q, r, d, e, f
+
+
+def negated_if(condition: bool, a: int, b: int, c: int) -> tuple[int, int, int]:
+    if condition:
+        return triple_sub(0, 0, 0, a, b, c)
+    return a, b, c
+
+
+def long_division(a: int, b: int, c: int, x: int, y: int, z: int) -> tuple[int, int, int]:
+    # The quotient of two positive numbers. LLVM's own division needs a library that the process may lack.
+    # Each round divides the top 62 bits of what remains by the top 31 of the divisor, rounded up. That never takes
+    # away too much, and it gains about 30 bits.
+    p, q, r = 0, 0, 0
+    dropped = max(wide_length(x, y, z) - 31, 0)
+    divisor, _, _ = triple_ashr(x, y, z, dropped, 0, 0)
+    if dropped > 0:
+        divisor += 1
+    while True:
+        _, _, sign = triple_sub(a, b, c, x, y, z)
+        if sign < 0:
+            return p, q, r
+        place = max(wide_length(a, b, c) - 62, dropped)
+        top, _, _ = triple_ashr(a, b, c, place, 0, 0)
+        d, e, f = triple_shl(max(top // divisor, 1), 0, 0, place - dropped, 0, 0)
+        p, q, r = triple_add(p, q, r, d, e, f)
+        d, e, f = triple_mul(d, e, f, x, y, z)
+        a, b, c = triple_sub(a, b, c, d, e, f)
 
 
 def wide_float(a: int, b: int, c: int) -> float:
