@@ -3,7 +3,7 @@
 import warnings
 
 from rumbo import CompileError
-from tests.lowering.agreement import emulated, lower
+from tests.lowering.agreement import lower
 
 
 def _exactly(value):
@@ -26,7 +26,7 @@ def _outcome(action, *arguments):
 def refusals(function, samples):
     """The errors that compiled code gave instead of answers. Every answer that it gives must be Python's."""
     found = []
-    with emulated(), warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"):
         try:
             compiled = lower(function, samples=samples).load()
         except CompileError as error:

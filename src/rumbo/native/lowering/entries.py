@@ -26,6 +26,7 @@ from rumbo.native.lowering.operations import (
     arithmetic,
     builtins,
     comparison,
+    introspection,
     iteration,
     laziness,
     order,
@@ -49,6 +50,7 @@ from rumbo.native.lowering.syntax import calls
 _REGISTERED = (
     primitives,
     builtins,
+    introspection,
     bytestrings,
     combinatorics,
     dicts,

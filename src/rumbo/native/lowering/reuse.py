@@ -109,7 +109,7 @@ def _request(entries: Mapping[str, Entry]) -> list[Any]:
         else None
         for role in roles
     ]
-    return [functions, samples, captured.members, captured.records]
+    return [functions, samples, captured.members, captured.records, captured.stand_ins]
 
 
 def _outline(kind: kinds.Kind) -> list[Any]:
@@ -124,4 +124,4 @@ def _outline(kind: kinds.Kind) -> list[Any]:
             return len(part.members)
         return part.factory if isinstance(part, kinds.Container) else part.identity
 
-    return [(type(part).__name__, part.cls, own(part)) for part in kinds.parts(kind)]
+    return [(type(part).__name__, part.classes, own(part)) for part in kinds.parts(kind)]

@@ -8,12 +8,8 @@ from numbers import Number
 from types import BuiltinMethodType, FunctionType, MethodType, MethodWrapperType, ModuleType
 from typing import Any
 
-from rumbo.native.lowering.model.captured import (
-    attribute_names,
-    is_buffer,
-    is_plain_class,
-    is_written_in_python,
-)
+from rumbo.native.lowering.model.captured import is_buffer
+from rumbo.native.lowering.model.classes import attribute_names, is_plain_class, is_written_in_python
 from rumbo.native.lowering.syntax.source import is_ours
 
 # Past either of these, a snapshot takes about as long as lowering does.

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rumbo.native.lowering.model import kinds
-from rumbo.native.lowering.model.captured import StartOver, field_names
+from rumbo.native.lowering.model.captured import StartOver
+from rumbo.native.lowering.model.classes import field_names, record_names
 from rumbo.native.lowering.model.kinds import Container, Kind, Member, Record, Static, Union, Unrepresentable
 from rumbo.native.lowering.model.memory import Memory
 from rumbo.native.lowering.model.values import Bundle, Known, Method, Runtime, Stream, Value, Word, is_literal
@@ -23,6 +24,13 @@ def class_of(value: Value) -> Any:
 
 def classes_of(value: Value) -> tuple[Any, ...]:
     return value.kind.classes if isinstance(value, Runtime) else (class_of(value),)
+
+
+def possible_classes(b: "Builder", value: Value) -> tuple[Any, ...]:
+    """With those of captured objects that are compiled as the same kind, as a subclass of list is."""
+    if not isinstance(value, Runtime):
+        return classes_of(value)
+    return *value.kind.classes, *b.captured.classes_compiled_as(value.kind.cls)
 
 
 def describe(value: Value) -> str:
@@ -75,12 +83,11 @@ def fields(b: "Builder", value: Value) -> list[Value] | None:
         return value.fields
     if isinstance(value, Known):
         whole = value.value
-        names = field_names(class_of(value))
-        if not (names or isinstance(whole, tuple)):
-            if not isinstance(kind := kind_if_any(b, value), Record):
-                return None
-            names = kind.names
-        found = b.captured.fields_of(whole, names)
+        if field_names(type(whole)) or isinstance(whole, tuple):
+            b.captured.admit(type(whole))
+        elif not isinstance(kind_if_any(b, value), Record):
+            return None
+        found = b.captured.fields_of(whole, record_names(whole))
         return [b.captured.derive((value, at), lambda f=f: f, value.literal) for at, f in enumerate(found)]  # type: ignore[misc]
     if isinstance(value, Runtime) and isinstance(value.kind, Record):
         words = iter(value.words)

@@ -1,20 +1,18 @@
 """The kinds of the objects that the user's functions start from or refer to."""
 
 import array
-import dataclasses
 import enum
 import numbers
 import sys
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache
 from itertools import chain
 from operator import itemgetter
-from types import MappingProxyType, ModuleType, SimpleNamespace
+from types import MappingProxyType, ModuleType
 from typing import Any, NoReturn
 
-from rumbo.native.lowering.model import kinds
-from rumbo.native.lowering.model.classes import numpy_scalar
+from rumbo.native.lowering.model import classes, kinds
+from rumbo.native.lowering.model.classes import field_names, is_plain_class, numpy_scalar
 from rumbo.native.lowering.model.kinds import Array, Container, Kind, Record, Unrepresentable, cell_at
 from rumbo.native.lowering.model.sites import Site
 from rumbo.native.lowering.model.values import Known
@@ -24,7 +22,7 @@ MAX_RECORD_WORDS = 24
 MAX_SMALL_BYTES = 256
 SHIFTS = "shifts"
 _SCALARS = {bool: kinds.BOOL, float: kinds.FLOAT, complex: kinds.COMPLEX, type(None): kinds.NONE}
-_IMMUTABLE_TYPE, _HEAP_TYPE = 1 << 8, 1 << 9  # a class written in Python has only the second flag
+_STORED_AS = {MappingProxyType: dict, kinds.KEYS: frozenset, kinds.VALUES: tuple, kinds.ITEMS: tuple}
 
 
 class Guesses:
@@ -47,6 +45,8 @@ class Captured:
         self._derived: dict[Any, Known] = {}
         self.members: dict[type, list[Any]] = {}
         self.records: dict[str, set[type]] = {}  # the classes that dicts hold under each name
+        self.stand_ins: dict[type, list[type]] = {}  # the other classes that are compiled as each one
+        self._admitted: set[type] = set()
         self._readings: dict[Any, tuple[Callable[[], Any], Any]] = {}  # of the outside, and their outcomes
         self.numbers: dict[int, int] = {}
 
@@ -93,57 +93,88 @@ class Captured:
         """One kind for all. It works a column at a time, which keeps large tables quick."""
         if depth > kinds.MAX_NESTING:
             raise Unrepresentable("data that nests without end, or contains itself; refer to parts by number")
-        classes = dict.fromkeys(map(type, values))
+        present = dict.fromkeys(map(type, values))
         found = []
-        for cls in classes:
-            alike = values if len(classes) == 1 else [value for value in values if type(value) is cls]
+        for cls in present:
+            alike = values if len(present) == 1 else [value for value in values if type(value) is cls]
             found.append(self._kind_of_alike(cls, alike, site[cls], depth + 1))
+            for kind in kinds.members(found[-1]):
+                self._stands_in(kind.cls, cls)
+                if isinstance(kind, Array) and kind.item.cls is str:
+                    self._stands_in(str, sys.modules["numpy"].str_)
         return kinds.join_all(found, site)
 
+    def _stands_in(self, compiled: type, real: type) -> None:
+        if real is not compiled and real not in (listed := self.stand_ins.setdefault(compiled, [])):
+            listed.append(real)
+            self._changed(compiled)
+
+    def classes_compiled_as(self, cls: type) -> list[type]:
+        """Those of the captured objects, such as a subclass of list, that cannot be told from this class."""
+        self._relies_on(cls)
+        return self.stand_ins.get(cls, [])
+
+    def _relies_on(self, key: Any) -> None:
+        self._site[key].note = self._site.rounds.number
+
+    def _changed(self, key: Any) -> None:
+        self._site.rounds.stale |= self._site[key].note == self._site.rounds.number
+
+    def admit(self, cls: type) -> None:
+        """Refuse the class of a record or a member unless all that it does is modelled."""
+        if cls not in self._admitted:
+            (classes.require_plain_enum if issubclass(cls, enum.Enum) else classes.require_modelled)(cls)
+            self._admitted.add(cls)
+
     def _kind_of_alike(self, cls: Any, values: Collection[Any], site: Site, depth: int) -> Kind:
-        first = next(iter(values))
+        first, numpy = next(iter(values)), sys.modules.get("numpy")
         if cls in _SCALARS:
             return _SCALARS[cls]
         if cls is int:
             return self._integer(max(max(values), ~min(values), 0).bit_length())
+        if cls is str or (numpy and cls is numpy.str_):
+            return kinds.CHAR if set(map(len, values)) == {1} else kinds.NAME
         if issubclass(cls, enum.Enum):
             return self._member(cls, [*cls, *values])
-        if issubclass(cls, str):
-            return kinds.CHAR if set(map(len, values)) == {1} else kinds.NAME
-        if (numpy := sys.modules.get("numpy")) and issubclass(cls, numpy.generic):
+        if numpy and issubclass(cls, numpy.generic):
             return numpy_scalar(cls)
         if is_buffer(first):
             return kinds.join_all(map(array_kind, values), site)
         if cls is tuple and (record := self._short_tuple(values, site, depth)):
             return record
-        if cls in (
-            tuple,
-            bytes,
-            kinds.Box,
-            MappingProxyType,
-            *kinds.LISTS,
-            *kinds.SETS,
-            *kinds.DICTS,
-            *kinds.VIEWS,
-        ):
+        if cls in classes.CONTAINERS:
             return self._container(cls, values, site, depth)
-        if base := _plain_base(cls):
+        if base := classes.extended_type(cls):
+            if any(hasattr(base, name) for value in values for name in getattr(value, "__dict__", ())):
+                raise Unrepresentable(f"a {cls.__name__} whose attribute hides a method of {base.__name__}")
+            if base is str:
+                return self._kind_of_alike(str, values, site, depth)
             return self._container(base, values, site, depth)
-        by_identity = cls.__eq__ is object.__eq__ and cls not in self.guesses.by_value
-        if (names := field_names(cls)) and not by_identity:
-            return self._record(cls, names, values, site, depth)
-        is_function = hasattr(cls, "lives_in_frame") or (callable(first) and not is_plain_class(cls))
-        if is_function or issubclass(cls, type | ModuleType):
+        return self._kind_of_objects(cls, values, site, depth)
+
+    def _kind_of_objects(self, cls: Any, values: Collection[Any], site: Site, depth: int) -> Kind:
+        if issubclass(cls, type):
+            for value in values:
+                classes.require_plain_metaclass(value)
+        is_function = hasattr(cls, "lives_in_frame") or (
+            callable(next(iter(values))) and not is_plain_class(cls)
+        )
+        is_tuple = issubclass(cls, tuple) and bool(field_names(cls))
+        if (is_function and not is_tuple) or issubclass(cls, type | ModuleType):
             return kinds.join_all(map(kinds.Static, values), site)
         if issubclass(cls, numbers.Number):
             raise Unrepresentable(f"a {cls.__name__}; use integers or floats")
-        if not is_plain_class(cls):
+        if not (is_plain_class(cls) or is_tuple or cls is range):
             raise Unrepresentable(
                 f"an object of type {cls.__name__}; copy its data into lists, dicts or sets"
             )
-        if not by_identity:
-            return self._record(cls, attribute_names(first), values, site, depth)
-        return self._member(cls, values)
+        if cls.__eq__ is object.__eq__ and cls not in self.guesses.by_value:
+            return self._member(cls, values)
+        self.admit(cls)
+        records = [
+            self._record(cls, alike, site[at], depth) for at, alike in enumerate(_by_attributes(values))
+        ]
+        return kinds.join_all(records, site)
 
     def _integer(self, bits: int) -> Kind:
         if bits > kinds.WIDE_BITS:
@@ -153,9 +184,20 @@ class Captured:
             raise StartOver
         return kinds.WIDE if bits > 63 else kinds.INT
 
-    def _record(
-        self, cls: type, names: tuple[str, ...], values: Collection[Any], site: Site, depth: int
-    ) -> Kind:
+    def _record(self, cls: type, values: Collection[Any], site: Site, depth: int) -> Kind:
+        first = next(iter(values))
+        names = classes.record_names(first)
+        if issubclass(cls, tuple) and names != field_names(cls):
+            raise Unrepresentable(f"a {cls.__name__} with an attribute `{names[-1]}` that is not a field")
+        for name in names:
+            found = classes.require_plain_attribute(cls, name)
+            if isinstance(found, property) or name.endswith("__") or not hasattr(first, name):
+                raise Unrepresentable(
+                    f"a {cls.__name__} whose `{name}` is not a plain attribute with a value"
+                )
+        for name in getattr(first, "__dict__", ()):
+            if classes.is_cached(cls, name) and not all(_is_current(value, name) for value in values):
+                raise Unrepresentable(f"a {cls.__name__} whose cached `{name}` is not what it would be now")
         columns = self.columns_of(values, len(names), names)
         return Record(cls, self._columns(columns, site, depth), names)
 
@@ -187,9 +229,13 @@ class Captured:
     def _container(self, cls: Any, values: Collection[Any], site: Site, depth: int) -> Kind:
         if cls is deque and any(value.maxlen is not None for value in values):
             raise Unrepresentable("a deque with a maxlen; use a slice")
-        cls = {MappingProxyType: dict, kinds.KEYS: frozenset, kinds.VALUES: tuple, kinds.ITEMS: tuple}.get(
-            cls, cls
-        )
+        cls, factory = _STORED_AS.get(cls, cls), None
+        if cls is defaultdict:
+            factory, *others = {value.default_factory for value in values}
+            if others:
+                raise Unrepresentable(
+                    "defaultdicts with different defaults side by side; use dicts and `.get`"
+                )
         cell = cell_at(site)
         cell.widen(item := self.kind_of_all(items_of(cls, values), site["items"], depth))
         if cls in kinds.DICTS and any(
@@ -197,32 +243,54 @@ class Captured:
         ):
             for key, value in items_of(cls, values):
                 self.note_under(key, type(value))
-        return Container(cls, cell, getattr(next(iter(values)), "default_factory", None))
+        return Container(cls, cell, factory)
 
     def note_under(self, key: Any, cls: type) -> None:
         """A dict often serves as a record, with a list under one name and a number under another."""
-        if type(key) is str and cls not in (classes := self.records.setdefault(key, set())):
-            classes.add(cls)
-            self._site.rounds.stale |= self._site[key].note == self._site.rounds.number
+        if type(key) is str and cls not in (held := self.records.setdefault(key, set())):
+            held.add(cls)
+            self._changed(key)
 
     def classes_under(self, key: str) -> set[type]:
-        self._site[key].note = self._site.rounds.number
+        self._relies_on(key)
         return self.records.get(key, set())
 
     def _member(self, cls: type, values: Collection[Any]) -> Kind:
+        self.admit(cls)
         listed = self.members.setdefault(cls, [])
         for value in values:
             if id(value) not in self.numbers:
                 self.numbers[id(value)] = len(listed)
                 listed.append(value)
-                self._site.rounds.stale |= self._site[cls].note == self._site.rounds.number
+                self._changed(cls)
         return kinds.Member(cls)
 
     def column(self, cls: type, name: str) -> Known:
         """An attribute of every member of the class, as a list."""
-        self._site[cls].note = self._site.rounds.number
+        self._relies_on(cls)
         listed = self.members[cls]
         return self.derive((cls, name, len(listed)), lambda: [getattr(member, name) for member in listed])
+
+    def members_have(self, cls: type, name: str) -> bool:
+        self._relies_on(cls)
+        listed = self.members[cls]
+        answers = self.derive(
+            (cls, "has", name, len(listed)), lambda: {hasattr(each, name) for each in listed}
+        )
+        if len(answers.value) > 1:
+            raise Unrepresentable(f"asking for `.{name}`, which not every {cls.__name__} has; give each one")
+        return True in answers.value
+
+    def members_hide(self, cls: type, name: str) -> bool:
+        """Whether some member has an attribute of its own under this name, over that of its class."""
+        self._relies_on(cls)
+        listed = self.members[cls]
+        return bool(
+            self.derive(
+                (cls, "hides", name, len(listed)),
+                lambda: any(name in getattr(each, "__dict__", ()) for each in listed),
+            ).value
+        )
 
     def keep_by_value(self, cls: type) -> None:
         """The functions make or copy objects of this class, so its captured objects are records too."""
@@ -251,33 +319,30 @@ def items_of(cls: Any, containers: Collection[Any]) -> list[Any]:
     )
 
 
-@cache
-def field_names(cls: Any) -> tuple[str, ...]:
-    if cls is range:
-        return "start", "stop", "step"
-    if dataclasses.is_dataclass(cls):
-        return tuple(field.name for field in dataclasses.fields(cls))
-    return tuple(getattr(cls, "_fields", ())) if issubclass(cls, tuple) else ()
+def _by_attributes(objects: Collection[Any]) -> Iterable[Collection[Any]]:
+    """The objects of one class, in groups that hold the same attributes."""
+    first = next(iter(objects))
+    has_slots = not isinstance(first, tuple) and hasattr(first, "__slots__")
+    if not (has_slots or hasattr(first, "__dict__")):
+        return [objects]
+    slots = [
+        name for base in type(first).__mro__ for name in vars(base) if classes.is_slot(type(first), name)
+    ]
+    groups: dict[Any, list[Any]] = {}
+    for each in objects:
+        held = tuple(getattr(each, "__dict__", ()))
+        if slots:
+            held += tuple(name for name in slots if hasattr(each, name))
+        groups.setdefault(held, []).append(each)
+    return groups.values()
 
 
-def attribute_names(value: Any) -> tuple[str, ...]:
-    slots = [name for base in type(value).__mro__ for name in vars(base).get("__slots__", ())]
-    return tuple(sorted({*getattr(value, "__dict__", ()), *slots} - {"__dict__", "__weakref__"}))
-
-
-def _plain_base(cls: type) -> type | None:
-    """The built-in container that a subclass only adds to."""
-    base = next((base for base in (dict, list, set, frozenset) if issubclass(cls, base)), None)
-    reads = ("__getitem__", "__missing__", "__contains__", "__iter__", "__len__", "__eq__", "get", "items")
-    return base if all(getattr(cls, name, None) is getattr(base, name, None) for name in reads) else None
-
-
-def is_plain_class(cls: type) -> bool:
-    return cls is SimpleNamespace or all(map(is_written_in_python, cls.__mro__[:-1]))
-
-
-def is_written_in_python(cls: type) -> bool:
-    return cls.__flags__ & (_IMMUTABLE_TYPE | _HEAP_TYPE) == _HEAP_TYPE and cls.__module__ != "_random"
+def _is_current(value: Any, name: str) -> bool:
+    """Compiled code works out a cached property afresh, so that must give what was cached."""
+    try:
+        return bool(classes.class_attribute(type(value), name).func(value) == vars(value)[name])
+    except Exception:
+        return False
 
 
 def is_buffer(value: Any) -> bool:
@@ -303,6 +368,8 @@ def array_kind(value: Any) -> Array:
         if letter == "u" and size == 8 and value.size and value.max() >= 2**63:
             raise Unrepresentable("an array with integers of 2**63 or more; use int64")
         return Array(sys.modules["numpy"].ndarray, code, item, value.ndim)
+    if type(value) not in (bytes, bytearray, array.array, memoryview):
+        raise Unrepresentable(f"a {type(value).__name__}; use a plain array or bytes")
     view = memoryview(value)
     letter = "f" if view.format in "fd" else "u" if view.format.isupper() else "i"
     if (

@@ -104,15 +104,24 @@ class Member(Kind):
 
 
 class Record(Kind):
-    """Fields side by side: a tuple of fixed length, a NamedTuple, a dataclass, a range."""
+    """Fields side by side: a tuple of fixed length, a NamedTuple, a dataclass, a range.
 
-    def __init__(self, cls: type, fields: Iterable[Kind], names: tuple[str, ...] = ()):
-        self.cls, self.fields, self.names = cls, tuple(fields), names
-        self.identity = cls, self.fields, names
+    A NamedTuple that has met a plain tuple of its length stands for both, which `or_tuple` records.
+    """
+
+    def __init__(
+        self, cls: type, fields: Iterable[Kind], names: tuple[str, ...] = (), or_tuple: bool = False
+    ):
+        self.cls, self.fields, self.names, self.or_tuple = cls, tuple(fields), names, or_tuple
+        self.identity = cls, self.fields, names, or_tuple
         self.width = sum(field.width for field in self.fields)
         self.nesting: int = 1 + max(map(_nesting, self.fields), default=0)
         if self.nesting > MAX_NESTING:
             raise Unrepresentable("values that nest ever deeper, as a linked list does; use a flat tuple")
+
+    @property
+    def classes(self) -> tuple[Any, ...]:
+        return (self.cls, tuple) if self.or_tuple else (self.cls,)
 
 
 class Container(Kind):
@@ -291,7 +300,8 @@ def _blend(a: Kind, b: Kind, site: Site) -> Kind:
     if isinstance(a, Record) and isinstance(b, Record) and len(a.fields) == len(b.fields):
         named = b if a.cls is tuple else a
         pairs = enumerate(zip(a.fields, b.fields, strict=True))
-        return Record(named.cls, [join(x, y, site[at]) for at, (x, y) in pairs], named.names)
+        or_tuple = a.or_tuple or b.or_tuple or a.cls is not b.cls
+        return Record(named.cls, [join(x, y, site[at]) for at, (x, y) in pairs], named.names, or_tuple)
     whole = (
         a if isinstance(a, Container) else b if isinstance(b, Container) else Container(tuple, cell_at(site))
     )
@@ -308,8 +318,9 @@ def _blend(a: Kind, b: Kind, site: Site) -> Kind:
 def _acts_as_tuple(cls: Any) -> bool:
     if cls is None or not issubclass(cls, tuple):
         return False
-    operators = ("add", "mul", "rmul", "eq", "lt", "hash", "getitem", "iter", "len", "contains")
-    return all(getattr(cls, f"__{name}__") is getattr(tuple, f"__{name}__") for name in operators)
+    operators = "add radd mul rmul eq ne lt le gt ge hash bool getitem iter len contains"
+    specials = [f"__{name}__" for name in operators.split()]
+    return all(getattr(cls, name, None) is getattr(tuple, name, None) for name in specials)
 
 
 def _nesting(kind: Kind) -> int:
@@ -356,9 +367,18 @@ def may_equal(a: Kind, b: Kind) -> bool:
     """Whether values of two members of a union can be equal, as 1 and 1.0 are."""
     if a is b or all(is_number(kind) or issubclass(kind.cls, int | float) for kind in (a, b)):
         return True
+    if NONE not in (a, b) and (decides_equality(a) or decides_equality(b) or a.cls is b.cls is not tuple):
+        return not (isinstance(a, Static) and isinstance(b, Static))
     if isinstance(a, Record) and isinstance(b, Record) and len(a.fields) != len(b.fields):
         return False
     return any(issubclass(a.cls, base) and issubclass(b.cls, base) for base in (tuple, str, SETS))
+
+
+def decides_equality(kind: Kind) -> bool:
+    """Whether the user wrote its `__eq__`, which may then take an object of any class."""
+    code = getattr(kind.cls.__eq__, "__code__", None)
+    is_object = isinstance(kind, Record | Member)
+    return is_object and code is not None and not code.co_qualname.startswith("__create_fn__")
 
 
 def parts(kind: Kind, depth: int = 0) -> Iterator[Kind]:

@@ -16,6 +16,7 @@ from typing import Any
 
 from rumbo.native.lowering.model import kinds
 from rumbo.native.lowering.model.captured import Captured, array_kind, is_buffer, items_of
+from rumbo.native.lowering.model.classes import record_names
 from rumbo.native.lowering.model.kinds import Array, Container, Kind, Member, Record, Static, Union
 from rumbo.native.memory import address_of
 
@@ -219,6 +220,8 @@ def _tag_of(value: Any, kind: Union) -> int:
         if isinstance(member, Record) and isinstance(value, tuple):
             fits = issubclass(member.cls, tuple) and len(value) == len(member.fields)
             return fits and (not exactly or type(value) is member.cls)
+        if isinstance(member, Record):
+            return type(value) is member.cls and record_names(value) == member.names
         if type(value) is int and kinds.WIDE in kind.members:
             return member is kinds.WIDE
         if exactly:

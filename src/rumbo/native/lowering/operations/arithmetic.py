@@ -159,17 +159,21 @@ def _on_floats(b: Builder, name: str, left: Value, right: Value) -> Value:
         right = hidden(b, right)
     x, y = as_float(b, left), as_float(b, right)
     if name == "pow":
-        b.require(f"({x} != 0.0) | ({y} >= 0.0)", ZeroDivisionError)
+        b.require(f"({x} != 0.0) | ({y} >= 0.0) | (not math.isfinite({y}))", ZeroDivisionError)
         result = b.let(f"math.pow({x}, {y})")
         b.require(
             f"({result} == {result}) | ({x} != {x}) | ({y} != {y})", None, "this power is a complex number"
         )
-        b.require(f"math.isfinite({result}) | (not math.isfinite({x} + {y}))", OverflowError)
+        b.require(stays_finite(x, y, result), OverflowError)
     else:
         if name in ("truediv", "floordiv", "mod") and not (isinstance(right, Known) and right.value):
             b.require(f"{y} != 0.0", ZeroDivisionError)
         result = b.let(f"{x} {SIGNS[name]} {y}")
     return real(result)
+
+
+def stays_finite(x: str, y: str, result: str) -> str:
+    return f"math.isfinite({result}) | (not math.isfinite({x})) | (not math.isfinite({y}))"
 
 
 def hidden(b: Builder, exponent: Value) -> Value:

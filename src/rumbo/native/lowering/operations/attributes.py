@@ -1,32 +1,31 @@
 """Attributes and methods."""
 
+import enum
 import functools
 import inspect
 import operator
+from collections.abc import Hashable
 from types import FunctionType, MethodDescriptorType, ModuleType, WrapperDescriptorType
 from typing import Any
 
 from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder
-from rumbo.native.lowering.model import kinds
+from rumbo.native.lowering.model import classes, kinds
+from rumbo.native.lowering.model.classes import ABSENT, class_attribute
 from rumbo.native.lowering.model.kinds import COMPLEX, FLOAT, Array, Member, Record
 from rumbo.native.lowering.model.values import Bundle, Draft, Known, Method, Runtime, Value, integer
 from rumbo.native.lowering.operations import containers, folding, numpy_numbers, objects, operators
 from rumbo.native.lowering.registry import REPLACEMENTS
 from rumbo.native.lowering.syntax import calls
 
-_ABSENT = object()
 _PARTS = {name: operator.attrgetter(name) for name in ("real", "imag")}
 _METHODS = (FunctionType, MethodDescriptorType, WrapperDescriptorType, type(functools.cache(len)))
+_PROPERTIES = (property, enum.property)
 
 
 class Super(Value):
     def __init__(self, below: type, receiver: Value):
         self.below, self.receiver = below, receiver
-
-
-def class_attribute(cls: type, name: str) -> Any:
-    return next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), _ABSENT)
 
 
 def own_method(cls: type, name: str) -> bool:
@@ -36,7 +35,8 @@ def own_method(cls: type, name: str) -> bool:
 
 
 def has_replacement(cls: type, name: str) -> bool:
-    return class_attribute(cls, name) in REPLACEMENTS
+    found = class_attribute(cls, name)
+    return isinstance(found, Hashable) and found in REPLACEMENTS
 
 
 def call_method(b: Builder, receiver: Value, name: str, *arguments: Value) -> Value:
@@ -59,7 +59,12 @@ def _inherited(b: Builder, below: type, receiver: Value, name: str) -> Value:
     found = next((vars(base)[name] for base in later if name in vars(base)), None)
     if found is object.__init__:
         return b.captured.literal(tuple)  # which, like it, does nothing
-    if isinstance(found, property):
+    if name == "__init__" and objects.is_generated(found):
+        owner = next(base for base in later if name in vars(base))
+        return Method(
+            Method(b.captured.literal(objects.set_fields), b.captured.derive(owner, lambda: owner)), receiver
+        )
+    if type(found) is property:
         return calls.call_ours(b, found.fget, receiver)
     if not isinstance(found, _METHODS):
         b.refuse(f"`super().{name}`; name the class")
@@ -69,42 +74,71 @@ def _inherited(b: Builder, below: type, receiver: Value, name: str) -> Value:
 def _attribute(b: Builder, value: Value, name: str) -> Value:
     cls = convert.class_of(value)
     found = class_attribute(cls, name)
-    if name in ("_replace", "_asdict") and issubclass(cls, tuple):
+    if name in ("_replace", "_asdict") and issubclass(cls, tuple) and not own_method(cls, name):
         return Method(
             b.captured.literal(objects.replace if name == "_replace" else objects.as_keywords), value
         )
-    if isinstance(value, Runtime) and isinstance(value.kind, kinds.Real):
-        if not all(hasattr(each, name) for each in value.kind.classes):
-            b.refuse(f"`.{name}` of {value.kind.identity}; {numpy_numbers.CONVERT}")
-        if name == "__class__":
-            return calls.call_ours(b, type, value)
+    if len({hasattr(each, name) for each in convert.classes_of(value) if not issubclass(each, tuple)}) > 1:
+        b.refuse(f"`.{name}` of {numpy_numbers.UNSURE}; {numpy_numbers.CONVERT}")
     if isinstance(value, Known):
         return _of_known(b, value, name, found)
+    if name == "__class__":
+        return calls.call_ours(b, type, value)
+    if b.handler(AttributeError) and len(convert.possible_classes(b, value)) > 1:
+        b.refuse(f"catching the lack of `.{name}` on a value that is of several classes; keep to one")
     if (field := _field(b, value, name)) is not None:
         return field
-    if name == "__class__":
-        return b.captured.derive(cls, lambda: cls, literal=True)
-    known = b.captured.derive((cls, name), lambda: getattr(cls, name, None))
-    getter = found.func if isinstance(found, functools.cached_property) else getattr(found, "fget", None)
-    if not calls.is_foreign(getter):
-        return calls.call(b, b.captured.derive(getter, lambda: getter), value)
     if isinstance(value, Runtime) and isinstance(value.kind, Member):
-        if isinstance(found, _METHODS) and calls.is_foreign(found) and issubclass(cls, int | str):
-            return get_attribute(b, operators.underlying(b, value), name)
-        if not isinstance(found, (*_METHODS, classmethod, staticmethod)):
-            return _of_member(b, value, name)
+        if isinstance(found, _METHODS):
+            if b.captured.members_hide(cls, name):
+                b.refuse(f"`.{name}`, which some {cls.__name__} has in place of the method; use a subclass")
+            if calls.is_foreign(found) and issubclass(cls, int | str | float | tuple):
+                return get_attribute(b, operators.underlying(b, value), name)
+        elif calls.is_foreign(getattr(found, "fget", None) if type(found) in _PROPERTIES else None):
+            is_shared = isinstance(found, classmethod | staticmethod) and not b.captured.members_hide(
+                cls, name
+            )
+            if not is_shared:
+                return _of_member(b, value, name)
+    return _of_class(b, value, name)
+
+
+def _of_class(b: Builder, value: Value, name: str) -> Value:
+    """An attribute that the object does not hold itself."""
+    cls = convert.class_of(value)
+    found = classes.require_plain_attribute(cls, name)
+    known = b.captured.derive((cls, name), lambda: getattr(cls, name, None))
+    is_cached = classes.is_cached(cls, name)
+    getter = found.func if is_cached else found.fget if type(found) in _PROPERTIES else None
+    if not calls.is_foreign(getter):
+        result = calls.call(b, b.captured.derive(getter, lambda: getter), value)
+        if is_cached and (_may_change(b, value) or _may_change(b, result)):
+            b.refuse(
+                f"the cached `{name}`, since it or its {cls.__name__} may change; use a property, or tuples"
+            )
+        return result
     if isinstance(found, _METHODS):
         return Method(known, value)
-    if found is _ABSENT or inspect.isdatadescriptor(found):
+    if found is ABSENT or is_cached or inspect.isdatadescriptor(found):
         b.refuse(f"`.{name}` of {convert.describe(value)}")
     return known
+
+
+def _may_change(b: Builder, value: Value) -> bool:
+    if not convert.is_storable(value):
+        return True
+    containers_in = (
+        kind for kind in kinds.parts(convert.kind_of(b, value)) if isinstance(kind, kinds.Container)
+    )
+    return any(kind.cls not in (*kinds.SPANS, frozenset) for kind in containers_in)
 
 
 def _of_known(b: Builder, value: Known, name: str, found: Any) -> Value:
     whole = value.value
     if isinstance(whole, type) and issubclass(whole, tuple) and name == "_make":
         return Method(b.captured.literal(objects.make), value)
-    is_overridden = isinstance(whole, type | ModuleType) or name in getattr(whole, "__dict__", ())
+    is_overridden = isinstance(whole, type | ModuleType) or name in classes.instance_dict(whole)
+    is_overridden = is_overridden or own_method(type(whole), "__getattribute__")
     if isinstance(found, _METHODS) and not is_overridden:
         return Method(b.captured.derive((type(whole), name), lambda: found), value)
     part = folding.fold_part(b, getattr, value, b.captured.literal(name))
@@ -147,27 +181,34 @@ def _field(b: Builder, value: Value, name: str) -> Value | None:
 def _of_member(b: Builder, member: Runtime, name: str) -> Value:
     try:
         column = b.captured.column(member.kind.cls, name)
-    except AttributeError:
+    except Exception:
         b.refuse(f"`.{name}`, which not every {member.kind} has")
     return containers.item_at(b, column, member.word)
 
 
-def set_attribute(b: Builder, whole: Value, name: str, value: Value) -> None:
-    if isinstance(whole, Draft):
-        b.variables[whole.frame, name] = convert.settle(b, value)
-    else:
-        convert.apply(b, lambda one: _set_attribute(b, one, name, value), whole)
+def set_attribute(b: Builder, whole: Value, name: str, value: Value, is_direct: bool = False) -> None:
+    """`is_direct` stands for `object.__setattr__`, which a frozen dataclass does not stop."""
+    convert.apply(b, lambda one: _set_attribute(b, one, name, value, is_direct), whole)
 
 
-def _set_attribute(b: Builder, whole: Value, name: str, value: Value) -> None:
+def _set_attribute(b: Builder, whole: Value, name: str, value: Value, is_direct: bool) -> None:
     cls = convert.class_of(whole)
-    if not calls.is_foreign(setter := getattr(class_attribute(cls, name), "fset", None)):
-        calls.call_ours(b, setter, whole, value)
+    found = classes.require_plain_attribute(cls, name)
+    if cls.__setattr__ is not object.__setattr__ and not (is_direct and isinstance(whole, Draft)):
+        b.refuse(f"an assignment to `.{name}` of a {cls.__name__}; give it that value when it is made")
+    if type(found) is property and not calls.is_foreign(found.fset):
+        calls.call_ours(b, found.fset, whole, value)
+        return
+    if isinstance(whole, Draft):
+        is_plain = cls.__dictoffset__ and not inspect.isdatadescriptor(found) and not name.endswith("__")
+        if not (is_plain or classes.is_slot(cls, name)):
+            b.refuse(f"an assignment to `.{name}`, for which a {cls.__name__} has no place")
+        whole.frame.assign(b, name, convert.settle(b, value))
         return
     names = () if isinstance(whole, Known) else getattr(convert.kind_of(b, whole), "names", ())
     if not names:
         b.refuse(f"an assignment to `.{name}`, which outlives the call; keep what changes in the state")
-    if name not in names or issubclass(cls, tuple) or cls.__setattr__ is not object.__setattr__:
+    if name not in names or issubclass(cls, tuple | range):
         b.refuse(f"an assignment to `.{name}` of a {cls.__name__}; give it that value when it is made")
     box = (convert.fields(b, whole) or [])[names.index(name)]
     if convert.class_of(box) is not kinds.Box:

@@ -9,7 +9,7 @@ import typing
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import fields, is_dataclass
-from typing import Any, NoReturn
+from typing import Any
 
 from rumbo.core.freeze import freeze
 from rumbo.native.lowering import primitives
@@ -98,85 +98,12 @@ def _with_keywords(
     return calls.call(b, function, *arguments, **dict(zip(given.names, given.fields, strict=True)) | keywords)
 
 
-@replaces(isinstance)
-@Primitive
-def _isinstance(b: Builder, value: Value, classes: Value) -> Value:
-    if not isinstance(classes, Known):
-        b.refuse("this `isinstance`; name the classes")
-
-    def act(one: Value) -> Value:
-        possible = convert.classes_of(one)
-        if b.context.frame.is_ours and isinstance(kind := getattr(one, "kind", None), kinds.Real):
-            # The prelude only asks what sort of number it is, not whose.
-            possible = (float if kind.is_float else bool if kind.is_truth else int,)
-        answers = {issubclass(cls, classes.value) for cls in possible}
-        if len(answers) > 1:
-            _refuse_unsure(b, "this `isinstance`", possible)
-        return boolean(str(int(answers.pop())))
-
-    return convert.cases(b, value, act)
-
-
-def _refuse_unsure(b: Builder, question: str, classes: tuple[Any, ...]) -> NoReturn:
-    names = " and sometimes ".join(
-        f"{cls.__module__}.{cls.__name__}".removeprefix("builtins.") for cls in classes
-    )
-    b.refuse(f"{question} of a value that is sometimes {names}; keep to one class")
-
-
-@replaces(type)
-@Primitive
-def _type(b: Builder, value: Value) -> Value:
-    def act(one: Value) -> Value:
-        possible = convert.classes_of(one)
-        if len(possible) > 1:
-            _refuse_unsure(b, "`type`", possible)
-        return b.captured.derive(possible[0], lambda: possible[0], literal=True, fixed=True)
-
-    return convert.cases(b, value, act)
-
-
-@replaces(getattr)
-@Primitive
-def _getattr(b: Builder, value: Value, name: Value, default: Value | None = None) -> Value:
-    if default:
-        return convert.cases(
-            b,
-            value,
-            lambda one: _getattr.write(b, one, name) if _hasattr.write(b, one, name).value else default,
-        )
-    if isinstance(name, Known):
-        return attributes.get_attribute(b, value, name.value)
-
-    def among(names: tuple[str, ...]) -> Value:
-        if not names:
-            b.throw(None, "`getattr` with a name that varies can only read a field")
-        found = comparison.equal(b, name, b.captured.literal(names[0]))
-        return b.branch(found, lambda: attributes.get_attribute(b, value, names[0]), lambda: among(names[1:]))
-
-    return among(getattr(convert.kind_of(b, value), "names", ()))
-
-
 @replaces(super)
 @Primitive
 def _super(b: Builder, cls: Any = None, receiver: Value | None = None) -> Value:
     below: Any = cls or frames.look_up(b, "__class__")
     first = b.context.frame.definition.node.args.args[0].arg
     return attributes.Super(below.value, receiver or frames.look_up(b, first))
-
-
-@replaces(hasattr)
-@Primitive
-def _hasattr(b: Builder, value: Value, name: Known) -> Value:
-    def act(one: Value) -> Value:
-        if folded := folding.fold(b, hasattr, one, name):
-            return folded
-        kind = convert.kind_of(b, one)
-        if isinstance(kind, kinds.Member) or not isinstance(name, Known):
-            b.refuse("this `hasattr`; use `isinstance`")
-        return boolean(str(int(name.value in getattr(kind, "names", ()) or hasattr(kind.cls, name.value))))
-
-    return convert.cases(b, value, act)
 
 
 @replaces(hash)

@@ -1,16 +1,18 @@
 """Truth, equality, order, identity and membership. Each gives a word that is 0 or 1."""
 
 import ast
-import dataclasses
 import enum
 import operator
+from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from types import MappingProxyType
 from typing import Any
 
 from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.emit.code import Assign, Code
 from rumbo.native.lowering.model import kinds
+from rumbo.native.lowering.model.classes import ABSENT, CONTAINERS, class_attribute, compared_fields
 from rumbo.native.lowering.model.kinds import BOOL, CHAR, COMPLEX, NAME, Member, Record, Static, Union
 from rumbo.native.lowering.model.values import (
     Bundle,
@@ -28,6 +30,7 @@ from rumbo.native.lowering.operations import (
     containers,
     folding,
     numpy_numbers,
+    objects,
     operators,
     special,
     wide,
@@ -99,7 +102,9 @@ def truth(b: Builder, value: Value) -> Word:
         if isinstance(one, Known):
             return _folded(b, bool, one) or "1"
         if attributes.own_method(cls, "__bool__"):
-            return truth(b, attributes.call_method(b, one, "__bool__"))
+            return _decide(b, lambda answer: _as_bool(b, answer), attributes.call_method(b, one, "__bool__"))
+        if attributes.own_method(cls, "__len__") and class_attribute(cls, "__bool__") is ABSENT:
+            return truth(b, containers.length(b, one))
         if operators.is_number(b, number := operators.underlying(b, one)):
             if isinstance(one, Runtime) and kinds.is_truth(one.kind):
                 return one.word
@@ -108,9 +113,20 @@ def truth(b: Builder, value: Value) -> Word:
             return truth(b, attributes.get_attribute(b, one, "_value_"))
         if containers.is_ndarray(one):
             b.refuse("the truth of an array; test its items")
-        return truth(b, containers.length(b, number)) if hasattr(cls, "__len__") else "1"
+        return (
+            truth(b, containers.length(b, number)) if class_attribute(cls, "__len__") is not ABSENT else "1"
+        )
 
     return _decide(b, test, value)
+
+
+def _as_bool(b: Builder, answer: Value) -> Word:
+    """Python takes nothing but its own bool from `__bool__`."""
+    if bool not in convert.classes_of(answer):
+        b.throw(TypeError)
+    if convert.classes_of(answer) != (bool,):
+        b.refuse("a `__bool__` that does not always give True or False; convert its result with bool()")
+    return truth(b, answer)
 
 
 def _folded(b: Builder, operation: Callable[..., Any], *values: Value) -> Word | None:
@@ -255,12 +271,16 @@ def _relate_plainly(b: Builder, name: str, left: Value, right: Value) -> Word:
         return _relate_numbers(b, name, left, right)
     if any(issubclass(one, alike) and issubclass(other, alike) for alike in _COMPARED_ALIKE):
         return _relate_containers(b, name, left, right)
-    derived = getattr(getattr(one, f"__{name}__"), "__code__", None)
-    if one is other and derived and derived.co_qualname.startswith("__create_fn__"):  # by dataclass
-        compared = [field.name for field in dataclasses.fields(one) if field.compare]
+    if one is other and objects.is_generated(getattr(one, f"__{name}__")):
+        compared = compared_fields(one, f"__{name}__")
         sides = ([attributes.get_attribute(b, side, field) for field in compared] for side in (left, right))
         return _relate_fields(b, name, *sides)
-    if name != "eq" or "ndarray" in (one.__name__, other.__name__) or {one, other} & {range, *kinds.VIEWS}:
+    for side in (left, right):
+        cls = convert.class_of(side)
+        if isinstance(side, Known) and cls.__eq__ is not object.__eq__ and cls not in CONTAINERS:
+            convert.kind_of(b, side)  # which refuses a class whose equality is not modelled
+    has_array = containers.is_ndarray(left) or containers.is_ndarray(right)
+    if name != "eq" or has_array or {one, other} & {range, memoryview, MappingProxyType, *kinds.VIEWS}:
         b.refuse(f"`{_SIGNS[name]}` between {convert.describe(left)} and {convert.describe(right)}")
     return _identical(b, left, right)
 
@@ -299,7 +319,8 @@ def _relate_containers(b: Builder, name: str, left: Value, right: Value) -> Word
         ]
         if sides[0] is not None and sides[1] is not None:
             return _relate_fields(b, name, sides[0], sides[1])
-    if issubclass(cls, dict | set | frozenset | kinds.KEYS):
+    is_ordered = all(issubclass(convert.class_of(side), OrderedDict) for side in (left, right))
+    if issubclass(cls, dict | set | frozenset | kinds.KEYS) and not (is_ordered and name == "eq"):
         if issubclass(cls, dict) and name != "eq":
             b.throw(TypeError)
         if name in ("gt", "ge"):

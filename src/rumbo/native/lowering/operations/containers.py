@@ -12,6 +12,7 @@ from rumbo.native.lowering.model.captured import MAX_RECORD_WORDS
 from rumbo.native.lowering.model.kinds import TEXT, Array, Cell, Container, Kind, Record, cell_at
 from rumbo.native.lowering.model.values import Bundle, Known, Runtime, Value, Word, integer
 from rumbo.native.lowering.operations import (
+    arithmetic,
     attributes,
     effects,
     folding,
@@ -138,8 +139,12 @@ def is_ndarray(value: Value) -> bool:
 def length(b: Builder, value: Value) -> Value:
     def act(one: Value) -> Value:
         cls = convert.class_of(one)
-        if attributes.own_method(cls, "__len__") or cls is range:
+        if cls is range:
             return attributes.call_method(b, one, "__len__")
+        if attributes.own_method(cls, "__len__"):
+            count = arithmetic.as_index(b, attributes.call_method(b, one, "__len__"))
+            b.require(f"{count} >= 0", ValueError)
+            return integer(count)
         if folded := folding.fold(b, len, one):
             return folded
         if (listed := fixed_items(b, one)) is not None:

@@ -5,7 +5,8 @@ import dataclasses
 from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.model import kinds
-from rumbo.native.lowering.model.values import Value, Word, float_in, integer
+from rumbo.native.lowering.model.classes import compared_fields
+from rumbo.native.lowering.model.values import Value, Word, float_in, integer, real
 from rumbo.native.lowering.operations import arithmetic, attributes, containers, operators
 from rumbo.native.lowering.prelude import tables
 from rumbo.native.lowering.syntax import calls
@@ -16,8 +17,13 @@ def fingerprint(b: Builder, value: Value) -> Word:
     if kinds.is_exact(whole.kind):
         return _stirred(b, whole.words)
     tuples = [member for member in kinds.members(whole.kind) if issubclass(member.cls, tuple)]
+    has_floats = any(issubclass(member.cls, float | complex) for member in kinds.members(whole.kind))
 
     def act(one: Value) -> Value:
+        if has_floats and kinds.is_integer(convert.kind_of(b, number := operators.underlying(b, one))):
+            one = real(
+                arithmetic.as_float(b, number)
+            )  # a large integer hashes unlike the float that it equals
         # Equal tuples of different classes are laid out differently, and would hash differently.
         is_ambiguous = len(tuples) > 1 and issubclass(convert.class_of(one), tuple)
         return containers.length(b, one) if is_ambiguous else integer(_fingerprint(b, one))
@@ -57,7 +63,5 @@ def _fingerprint(b: Builder, value: Value) -> Word:
         b.refuse(f"a {cls.__name__} in a set or as a key; make it a frozen dataclass")
     fields = convert.fields(b, whole) or []
     if dataclasses.is_dataclass(cls):
-        fields = [
-            attributes.get_attribute(b, whole, each.name) for each in dataclasses.fields(cls) if each.compare
-        ]
+        fields = [attributes.get_attribute(b, whole, name) for name in compared_fields(cls)]
     return _stirred(b, [fingerprint(b, field) for field in fields])

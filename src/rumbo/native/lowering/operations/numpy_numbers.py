@@ -114,8 +114,7 @@ def _on_floats(b: Builder, name: str, left: Value, right: Value, kind: Real) -> 
     if name == "pow":
         result = b.let(f"math.pow({x}, {y})")
         if is_unsure:  # Python raises, or gives a complex number, where NumPy gives inf or nan
-            stays_finite = f"math.isfinite({result}) | (not math.isfinite({x} + {y}))"
-            _require(b, stays_finite, f"this power has {UNSURE}", left, right)
+            _require(b, arithmetic.stays_finite(x, y, result), f"this power has {UNSURE}", left, right)
         return real(result, kind)
     divides = name in ("truediv", "floordiv", "mod")
     may_be_zero = not isinstance(right, Known) or not abs(right.value) > 1e-30

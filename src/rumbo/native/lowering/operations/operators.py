@@ -33,9 +33,12 @@ def _binary(b: Builder, name: str, left: Value, right: Value) -> Value:
         return result
     if containers.is_ndarray(right) and not containers.is_ndarray(left):
         return attributes.call_method(b, right, f"__r{name}__", left)
-    if issubclass(convert.class_of(left), enum.Flag) and name in ("and", "or", "xor"):
-        values = [attributes.get_attribute(b, each, "_value_") for each in (left, right)]
-        return calls.call(b, b.captured.literal(convert.class_of(left)), binary(b, name, *values))
+    if name in arithmetic.BITWISE and (flags := _flag_class(b, left, right)):
+        values = [
+            attributes.get_attribute(b, each, "_value_") if convert.class_of(each) is flags else each
+            for each in (left, right)
+        ]
+        return calls.call(b, b.captured.derive(flags, lambda: flags), binary(b, name, *values))
     left, right = underlying(b, left), underlying(b, right)
     if is_number(b, left) and is_number(b, right):
         return arithmetic.binary(b, name, left, right)
@@ -44,6 +47,17 @@ def _binary(b: Builder, name: str, left: Value, right: Value) -> Value:
     if not is_number(b, left) and attributes.has_replacement(convert.class_of(left), f"__{name}__"):
         return attributes.call_method(b, left, f"__{name}__", right)
     b.refuse(f"`{_SIGNS[name]}` between {convert.describe(left)} and {convert.describe(right)}")
+
+
+def _flag_class(b: Builder, left: Value, right: Value) -> type | None:
+    """The Flag that a bitwise operator on these gives, if either is one."""
+    present = {*convert.classes_of(left), *convert.classes_of(right)}
+    flags = next((cls for cls in present if issubclass(cls, enum.Flag)), None)
+    if flags and not present <= {flags, int if issubclass(flags, int) else flags}:
+        b.refuse(
+            f"a bitwise operator between {convert.describe(left)} and {convert.describe(right)}; use `.value`"
+        )
+    return flags
 
 
 def in_place(b: Builder, name: str, left: Value, right: Value) -> Value:
@@ -79,5 +93,6 @@ def underlying(b: Builder, value: Value) -> Value:
     """The number or string that a member of an IntEnum or a StrEnum also is."""
     cls = convert.class_of(value)
     if isinstance(cls, enum.EnumType) and issubclass(cls, int | str | float | tuple):
+        b.captured.admit(cls)
         return attributes.get_attribute(b, value, "_value_")
     return value

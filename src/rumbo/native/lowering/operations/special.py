@@ -8,6 +8,7 @@ from typing import Any
 from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.model import kinds
+from rumbo.native.lowering.model.classes import class_attribute
 from rumbo.native.lowering.model.values import Value, boolean
 from rumbo.native.lowering.operations import attributes, comparison, numpy_numbers
 from rumbo.native.lowering.syntax import calls
@@ -41,7 +42,7 @@ def try_operator(b: Builder, name: str, left: Value, right: Value) -> Value | No
 
 
 def _method(cls: type, name: str) -> Any:
-    return attributes.class_attribute(cls, f"__{name}__")
+    return class_attribute(cls, f"__{name}__")
 
 
 def _attempt(b: Builder, first: Value, name: str, second: Value, is_reflected: bool) -> Value | None:

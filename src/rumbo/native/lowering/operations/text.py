@@ -38,6 +38,10 @@ def formatted(b: Builder, value: Value, style: Value, conversion: str = "") -> V
 
     def act(one: Value) -> Value:
         kind = convert.kind_of(b, one)
+        stand_ins = {cls for part in kinds.parts(kind) for cls in b.captured.classes_compiled_as(part.cls)}
+        is_plain_text = kind.cls is str and conversion in ("", "s")
+        if any(not (is_plain_text and cls.__module__ == "numpy") for cls in stand_ins):
+            return UNSPELT  # a subclass may be written in another way
         if kind.cls is str and not spec and conversion in ("", "s"):
             return one
         if not spec and kind.cls in (str, tuple, list) and all(map(_has_plain_repr, kinds.parts(kind))):
@@ -71,7 +75,7 @@ def _has_plain_repr(kind: kinds.Kind) -> bool:
 @replaces(str)
 @Primitive
 def _str(b: Builder, value: Value | None = None) -> Value:
-    if value is None or convert.class_of(value) is str:
+    if value is None or convert.possible_classes(b, value) == (str,):
         return value or b.captured.literal("")
     return formatted(b, value, b.captured.literal(""), "s")
 

@@ -1,5 +1,6 @@
 """Writes the routines that pack a value of some kind into bits, and unpack it again."""
 
+import dataclasses
 from typing import Any
 
 from rumbo.native.lowering.emit import convert
@@ -8,7 +9,7 @@ from rumbo.native.lowering.model import kinds
 from rumbo.native.lowering.model.kinds import Container, Kind, Member, Record, Static, Union
 from rumbo.native.lowering.model.values import Runtime, Value, Word, float_in, real
 from rumbo.native.lowering.operations import arithmetic, attributes, containers, iteration
-from rumbo.native.lowering.packing.identity import has_own_identity, identity_of
+from rumbo.native.lowering.packing.identity import has_own_identity, identity_of, share_identity
 from rumbo.native.lowering.packing.layout import BITS, FIELD_SLOTS, LOW, MASK, WORDS, Field, Layout
 from rumbo.native.lowering.prelude import tables
 from rumbo.native.lowering.syntax import calls
@@ -121,14 +122,35 @@ class Packer(_Fields):
         tag = convert.tag_for(kind, union)
         member = union.members[tag]
         if self.is_key and kinds.is_ambiguous(union):
+            if kinds.decides_equality(member) or dataclasses.is_dataclass(member.cls):
+                return self._pack_object(value, member, union, path)
             tag, value, member = self._canonical(value, union, member)
         self._put("put", self.slot((*path, "tag"), union), str(tag))
         self.pack(convert.coerce(b, value, member), (*path, tag))
 
+    def _pack_object(self, value: Value, member: Kind, union: Union, path: Path) -> None:
+        """Objects of several classes, or with different attributes, may be one state. They share the first tag."""
+        b = self.b
+        alike = [
+            other
+            for other in union.members
+            if kinds.may_equal(member, other) and share_identity(b, member, other)
+        ]
+        tag = union.members.index(alike[0])
+        self._put("put", self.slot((*path, "tag"), union), str(tag))
+        identity = identity_of(b, value)
+        cell = kinds.cell_at(b.unit.site["identities"][self.layout.slot][path][tag])
+        cell.widen(convert.kind_of(b, identity))
+        self.pack(convert.coerce(b, identity, cell.item), (*path, tag, "identity"))
+
     def _canonical(self, value: Value, union: Union, member: Kind) -> tuple[int, Value, Kind]:
         """The first member of the union that can be equal to this one, and the value in a form they share."""
         b = self.b
-        alike = [tag for tag, other in enumerate(union.members) if kinds.may_equal(member, other)]
+        alike = [
+            tag
+            for tag, other in enumerate(union.members)
+            if kinds.may_equal(member, other) and not kinds.decides_equality(other)
+        ]
         others = [union.members[tag] for tag in alike]
         if len(alike) == 1:
             return alike[0], value, member
