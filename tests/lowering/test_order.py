@@ -45,6 +45,7 @@ min(s, default=0), max(s, default=0), max((x / 2 for x in s), default=0), min(s,
 min((x % 2 for x in s), key=lambda x: -x, default=0), max(0, 1, *s), heapq.nsmallest(2, s)
 {x % 4 for x in s}, frozenset(x for x in s if x + 7 not in s), set(list(s)), set(tuple(s) + (1,))
 sum(x / 4 for x in s), math.fsum(x / 10 for x in s), sum(math.inf if x == 9 else x for x in s)
+{1.0, 5.0} & {len(s), 1}, {1.0, 5.0}.intersection(t), s.intersection(t[1:], {2, 9, 8}), s.difference(t[:1], [2])
 len(list(s)), 9 in list(s), [x % 2 for x in s].count(1), sorted([*s, 3]), sorted(list(s) * 2)
 functools.reduce(operator.or_, s, 0), functools.reduce(max, s, 0)
 next((x for x in s if x == 16), None), next((x % 1 for x in s), None), next(iter({len(s)})), {len(s)}.pop()

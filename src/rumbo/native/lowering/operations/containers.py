@@ -229,8 +229,6 @@ def extend(b: Builder, whole: Runtime, items: Value) -> None:
 
 def collect(b: Builder, items: Value, cls: Any) -> Runtime:
     """A new list, or the like, with these items."""
-    if cls is kinds.Iterator:
-        return laziness.keep(b, items)
     if is_sequence(b, items):
         made = copy_of(b, span_in(b, items, cell_at(b.site.next("new"))), cls)
         return order.shuffle(b, made, order.origin_of(b, items))

@@ -93,35 +93,46 @@ def _union(items: Any, *others: Any) -> Any:
     return _include_all(set(items) if isinstance(items, KEYS) else low.copy(items), others)
 
 
-def _filtered(items: Any, others: Any, wanted: bool) -> Any:
-    """The items that are in all of the others, or else in none."""
+def _without(items: Any, others: Any) -> Any:
+    """The items that are in none of the others."""
     if len(others) == 0:
         return low.copy(items)
     if not low.is_fixed(others):
         for other in others:
-            items = _filtered(items, (other,), wanted)
+            items = _without(items, (other,))
         return items
     made, other = low.new_like(items), _searchable(others[0])
     for item in items:
-        if (item in other) == wanted:
+        if item not in other:
             low.push(made, item)
-    return made if len(others) == 1 else _filtered(made, others[1:], wanted)
+    return made if len(others) == 1 else _without(made, others[1:])
 
 
 @replaces(*methods("intersection", *SETS))
 def _intersection(items: Any, *others: Any) -> Any:
-    return _filtered(items, others, True)
+    if low.is_fixed(others) and len(others) == 1:
+        return low.each_case(_common, items, others[0])
+    common = low.copy(items)
+    for other in others:
+        common = low.each_case(_common, common, other)
+    return common
+
+
+def _common(items: Any, other: Any) -> Any:
+    if isinstance(other, SETS):
+        return items & other
+    return _include_all(low.new_like(items), ((item for item in other if item in items),))
 
 
 @replaces(*methods("difference", *SETS))
 def _difference(items: Any, *others: Any) -> Any:
-    return _filtered(items, others, False)
+    return _without(items, others)
 
 
 @replaces(*methods("symmetric_difference", *SETS))
 def _symmetric_difference(items: Any, other: Any) -> Any:
     theirs = _searchable(other)
-    made = _filtered(items, (theirs,), False)
+    made = _without(items, (theirs,))
     for item in theirs:
         if item not in items:
             low.push(made, item)
@@ -154,8 +165,8 @@ def _or(items: Any, other: Any) -> Any:
 @replaces(*methods("__and__", *SETS, KEYS))
 def _and(items: Any, other: Any) -> Any:
     made = low.new_like(items)
-    # The smaller is gone through: the other may be all the walls of a maze.
-    if len(items) <= len(_operand(other)):
+    # The smaller is gone through, as in CPython, which decides whether 1 or 1.0 is kept.
+    if len(items) < len(_operand(other)):
         low.extend(made, (item for item in items if item in other))
     else:
         low.extend(made, (item for item in other if item in items))
@@ -164,7 +175,7 @@ def _and(items: Any, other: Any) -> Any:
 
 @replaces(*methods("__sub__", *SETS, KEYS))
 def _subtract(items: Any, other: Any) -> Any:
-    return _filtered(items, (_operand(other),), False)
+    return _without(items, (_operand(other),))
 
 
 @replaces(*methods("__xor__", *SETS, KEYS))
@@ -186,12 +197,12 @@ def _update(items: Any, *others: Any) -> None:
 
 @replaces(set.difference_update)
 def _difference_update(items: Any, *others: Any) -> None:
-    _become(items, _filtered(items, others, False))
+    _become(items, _without(items, others))
 
 
 @replaces(set.intersection_update)
 def _intersection_update(items: Any, *others: Any) -> None:
-    _become(items, _filtered(items, others, True))
+    _become(items, _intersection(items, *others))
 
 
 @replaces(set.symmetric_difference_update)

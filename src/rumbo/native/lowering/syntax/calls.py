@@ -193,10 +193,6 @@ def _call_primitive(b: Builder, primitive: Primitive, arguments: Any, keywords: 
     return primitive.write(b, *arguments, **keywords) or NOTHING
 
 
-def spell_out(b: Builder, arguments: Any, count: int) -> list[Value]:
-    return list(arguments)
-
-
 def call_defined(
     b: Builder, function: FunctionType | Closure, arguments: Any, keywords: dict[str, Value]
 ) -> Value:
