@@ -94,7 +94,8 @@ class Inspection:
         self.whole = survey.whole
         if self.whole:
             return
-        room = (len(survey) + 10) * _SHARE_OF_EACH_SAMPLE, seconds and seconds * _SHARE_OF_EACH_SAMPLE
+        share = _SHARE_OF_EACH_SAMPLE
+        room = (len(survey) + 10) * share, seconds and seconds * share, share
         goals = survey.add_all(self._listed_goals())
         survey.allow(*room)
         if self.space.informed and (met := survey.head_for_goal()) is not None and met not in goals:

@@ -10,10 +10,12 @@ from typing import Any
 
 from rumbo.core.containers import unhashable
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.room import Allowance
 from rumbo.paths.space import Space
 
 _MOST_MOVES = 1_000_000
 _LONGEST_WALK = 1000
+_SHARE_OF_MEMORY = 0.25  # studying the graph takes up to twice as much again
 
 
 def edges_of(space: Space, state: Any) -> list[tuple[Any, Any, Any]]:
@@ -39,6 +41,7 @@ class Survey:
         self.expanded = 0
         self._room: float = math.inf
         self._deadline = math.inf
+        self._memory = Allowance(_SHARE_OF_MEMORY)
         self.starts = self.add_all(space.starts())
 
     def __len__(self) -> int:
@@ -48,13 +51,16 @@ class Survey:
     def whole(self) -> bool:
         return self.expanded == len(self.states)
 
-    def allow(self, states: float | None, seconds: float | None) -> None:
-        """Set how much the exploring that follows may add."""
+    def allow(self, states: float | None, seconds: float | None, part: float = 1) -> None:
+        """Set how much the exploring that follows may add. It may take this part of the usual memory."""
+        self._memory = Allowance(_SHARE_OF_MEMORY * part)
         self._room = math.inf if states is None else len(self) + states
         self._deadline = math.inf if seconds is None else perf_counter() + seconds
 
     def has_room(self) -> bool:
-        return len(self.states) <= self._room and perf_counter() < self._deadline
+        return (
+            len(self.states) <= self._room and perf_counter() < self._deadline and not self._memory.is_spent()
+        )
 
     def add(self, state: Any) -> int:
         key = self.space.key(state)

@@ -46,7 +46,11 @@ def starts_at_depth(
     survey.allow(_MOST_STATES, None)
     levels = survey.spread(survey.starts, depth=max(depths))
     if max(depths) >= len(levels):
-        why = "the farthest state" if survey.whole else f"as far as {_MOST_STATES:,} states reach"
+        why = (
+            "the farthest state"
+            if survey.whole
+            else f"as far as {min(len(survey), _MOST_STATES):,} states reach"
+        )
         raise ProblemError(f"depth {max(depths)} is past {len(levels) - 1}, which is {why}")
     chance = random.Random(seed)
     return {

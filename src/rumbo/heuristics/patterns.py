@@ -2,14 +2,18 @@
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, Unpack
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
+from rumbo.core.room import Allowance
 from rumbo.heuristics.combining import Heuristic
 from rumbo.paths.distances import distances
 from rumbo.paths.keywords import RunOptions, lists_options
 from rumbo.paths.problem import Problem
+
+_SHARE_OF_MEMORY = 0.6  # a dictionary that doubles needs the old and the new at once
 
 
 @pickled_in("rumbo.heuristics")
@@ -73,12 +77,16 @@ def pattern_database(
     if options.get("max_depth") is not None:
         raise ProblemError("max_depth could hide a cheaper path and so overestimate; use max_cost")
     found = distances(_backwards(simple, reversible), **options)
-    if simple.key is None:
-        return PatternDatabase(dict(found.items()), project, found.complete)
     key = simple.key.__getitem__ if isinstance(simple.key, Mapping) else simple.key
-    return PatternDatabase(
-        {key(one): cost for one, cost in found.items()}, _KeyOf(key, project), found.complete
-    )
+    costs, allowance = {}, Allowance(_SHARE_OF_MEMORY)
+    with suppress(MemoryError):
+        # The nearest come first, so a table that is cut short here is as sound as one after a limit.
+        for state, cost in found.items():
+            costs[state if key is None else key(state)] = cost
+            if allowance.is_spent():
+                break
+    complete = found.complete and len(costs) == len(found)
+    return PatternDatabase(costs, project if key is None else _KeyOf(key, project), complete)
 
 
 def _backwards(simple: Problem, reversible: bool) -> Problem:
