@@ -1,10 +1,15 @@
 """The graph that a search explored, with its S and N labels."""
 
+from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
 
 from rumbo.andor.graph import NONE, SOLVED, Graph
 from rumbo.core.pickles import pickled_in
+from rumbo.core.room import require_room
+
+_NODE_BYTES, _OPTION_BYTES, _PART_BYTES = 250, 200, 50  # as Python's objects
 
 
 @pickled_in("rumbo.stored")
@@ -30,6 +35,26 @@ class Subproblem:
     order: int | None
     """When it was expanded, counting from 1; None if it never was."""
     options: list[Option] = field(default_factory=list)
+
+
+def reader_of(graph: Graph) -> Callable[[], Graph]:
+    """A function that gives the graph for reading. It keeps the nodes and options, but nothing to search with."""
+    idle, open_source = copy(graph), graph.source.reader()
+    del idle.index, idle.keys, idle.source
+
+    def reopened() -> Graph:
+        readable = copy(idle)
+        readable.source = open_source()
+        return readable
+
+    return reopened
+
+
+def require_room_for(graph: Graph) -> None:
+    """Raise MemoryError if the labels or the subproblems would not fit."""
+    require_room(
+        len(graph.values) * _NODE_BYTES + len(graph.costs) * _OPTION_BYTES + len(graph.parts) * _PART_BYTES
+    )
 
 
 def labels_of(graph: Graph, trusting: bool) -> list[str | None]:

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Any, Generic, Unpack
 
 from rumbo.andor.backtracking import Backtracking
 from rumbo.andor.descent import CYCLE, Descent
+from rumbo.andor.explored import reader_of
 from rumbo.andor.extraction import extract
 from rumbo.andor.graph import NONE, ROOT, SOLVED, Graph
 from rumbo.andor.layers import Layers
@@ -90,7 +90,7 @@ class Planner(Generic[StateT]):
         if self.problem.approximate or self.graph.misled or result.overestimate is not None:
             result.optimal, result.bound = False, None
         result.combine, result.strategy, result.problem = self.combine, self.strategy, self.problem
-        result.graph = self._whole_graph
+        result.open_graph = reader_of(self._whole_graph)
         return result
 
     def _examine_heuristic(self, result: PlanResult) -> None:
@@ -181,11 +181,10 @@ class _OnGraph:
         if solved:
             graph.require_exact(value)
         if solved and (most is None or not exceeds(value, most)):
-            optimal, tree = self.best_first or value == 0, partial(extract, graph, graph.choice_of)
-            result: PlanResult = PlanResult(
-                "solved", None, value, optimal, value if optimal else 0, stats, make_tree=tree
-            )
-            if self.options.max_depth is not None and result.tree:  # its stand-ins may cost less
+            optimal = self.best_first or value == 0
+            result: PlanResult = PlanResult("solved", None, value, optimal, value if optimal else 0, stats)
+            if self.options.max_depth is not None:  # the stand-ins in its tree may cost less
+                result.tree = extract(graph, graph.choice_of)
                 result.cost = result.tree.cost
             return result
         if isinstance(signal, str):

@@ -1,11 +1,13 @@
 """What a search for a plan gives."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic
 
-from rumbo.andor.explored import Subproblem, labels_of, subproblems_of
+from rumbo.andor.explored import Subproblem, labels_of, require_room_for, subproblems_of
+from rumbo.andor.extraction import extract
 from rumbo.andor.graph import Graph
 from rumbo.andor.tree import Plan
 from rumbo.core.pickles import pickled_in
@@ -38,8 +40,7 @@ class PlanResult(Shown, Generic[StateT]):
     combine: str = "sum"
     strategy: Any = None
     problem: Any = None
-    graph: Graph | None = None
-    make_tree: Callable[[], Plan] | None = None
+    open_graph: Callable[[], Graph] | None = None
     overestimate: Overestimate | None = None
     """Where a table of estimates overestimates. The result then has neither `optimal` nor `bound`."""
     trusts_heuristic: bool = False
@@ -47,26 +48,42 @@ class PlanResult(Shown, Generic[StateT]):
 
     @cached_property
     def tree(self) -> Plan[StateT] | None:
-        return self.make_tree() if self.make_tree else None
+        if not self or self.open_graph is None:
+            return None
+        graph = self.open_graph()
+        return extract(graph, graph.choice_of)
+
+    @cached_property
+    def labels(self) -> dict[Any, str] | None:
+        """ "S" or "N" for each subproblem, or its key, of which the search learnt whether it has a plan.
+
+        None if there is no memory for them.
+        """
+        key = self.problem.key or (lambda problem: problem)
+        with suppress(MemoryError):
+            graph, marks = self._labelled_graph()
+            return {key(graph.problem_of(node)): mark for node, mark in enumerate(marks) if mark}
+        return None
+
+    @cached_property
+    def explored(self) -> list[Subproblem] | None:
+        """Every subproblem met, the start first, with its options and its label. None if there is no memory."""
+        with suppress(MemoryError):
+            return subproblems_of(*self._labelled_graph())
+        return None
+
+    def _labelled_graph(self) -> tuple[Graph, list[str | None]]:
+        assert self.open_graph
+        graph = self.open_graph()
+        require_room_for(graph)
+        return graph, self._node_labels
 
     @cached_property
     def _node_labels(self) -> list[str | None]:
-        assert self.graph
-        found = labels_of(self.graph, trusting=not self.problem.approximate and self.overestimate is None)
-        return [None if mark == "N" else mark for mark in found] if self.problem.approximate else found
-
-    @cached_property
-    def labels(self) -> dict[Any, str]:
-        """ "S" or "N" for each subproblem, or its key, of which the search learnt whether it has a plan."""
-        assert self.graph
-        problem_of, key = self.graph.problem_of, self.problem.key or (lambda problem: problem)
-        return {key(problem_of(node)): mark for node, mark in enumerate(self._node_labels) if mark}
-
-    @cached_property
-    def explored(self) -> list[Subproblem]:
-        """Every subproblem met, the start first, with its options and its label."""
-        assert self.graph
-        return subproblems_of(self.graph, self._node_labels)
+        assert self.open_graph
+        approximate = self.problem.approximate
+        found = labels_of(self.open_graph(), trusting=not approximate and self.overestimate is None)
+        return [None if mark == "N" else mark for mark in found] if approximate else found
 
     def __bool__(self) -> bool:
         return self.status == "solved"
@@ -74,7 +91,7 @@ class PlanResult(Shown, Generic[StateT]):
     def __getstate__(self) -> dict[str, Any]:
         made = {name: getattr(self, name) for name in ("tree", "labels", "explored")}
         # The problem's functions may not pickle, and the trace's states lead to them.
-        return {**vars(self), **made, **dict.fromkeys(("problem", "graph", "make_tree", "trace"))}
+        return {**vars(self), **made, **dict.fromkeys(("problem", "open_graph", "trace"))}
 
     def __repr__(self) -> str:
         if not self:

@@ -1,6 +1,6 @@
 """What the searches need from an AND/OR problem, in either engine."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from rumbo.core.parts import Kind, Part
@@ -41,6 +41,10 @@ class Source(Part):
         return 0
 
     # The rest is called from Python.
+
+    def reader(self) -> Callable[[], "Source"]:
+        """A function that gives a source fit to decode. It is all that a result keeps of this one."""
+        return lambda: self
 
     def decode(self, state: Any) -> Any:
         return state

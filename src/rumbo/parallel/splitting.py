@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Callable
 from copy import copy
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
@@ -14,7 +14,7 @@ from rumbo.parallel.pickling import pack
 from rumbo.parallel.walker import Recipe, Walker
 from rumbo.paths.depth_first_procedure import OneRound, Rounds
 from rumbo.paths.node import last_node
-from rumbo.paths.procedure import Procedure
+from rumbo.paths.procedure import Procedure, node_later
 from rumbo.paths.setup import Setup
 from rumbo.paths.space import Route
 
@@ -116,6 +116,8 @@ def _split_kind(kind: Any) -> Any:
 
         def closest(self, heuristic: Callable[[Any], Any] | None) -> Any:
             found = self.foreman.closest
-            return found and (lambda: last_node(self.told(found)))
+            if found is None:
+                return None
+            return partial(last_node, found.told) if found.told else node_later(self.setup.space, found)
 
     return Split

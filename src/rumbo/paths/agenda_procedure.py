@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from rumbo.core.errors import ProblemError
@@ -12,7 +11,7 @@ from rumbo.paths.agendas import Agenda, GoalsFirst
 from rumbo.paths.bounds import Bounds
 from rumbo.paths.node import Node
 from rumbo.paths.nodes import NONE, Nodes
-from rumbo.paths.procedure import Procedure, node_at
+from rumbo.paths.procedure import Procedure, node_at, node_later
 from rumbo.paths.pruning import choose_pruning
 from rumbo.paths.setup import Setup
 from rumbo.paths.space import Route
@@ -115,11 +114,14 @@ class AgendaProcedure(Procedure):
         if count == 0:
             return None
         if nodes.informed or heuristic is None:
-            return partial(node_at, space, nodes.route(max(nodes.closest, 0)))
+            return node_later(space, nodes.route(max(nodes.closest, 0)))
         if count > _MOST_ESTIMATED_LATE:
             return None
 
+        open_space = space.reader()
+
         def estimate_late() -> Node:
+            space = open_space()
             h, number = min(
                 (heuristic(space.decode(state)), at) for at, state in enumerate(nodes.states[:count])
             )

@@ -1,7 +1,6 @@
 """SMA*: A* on a tree of at most `max_nodes`, which forgets its worst leaves and remembers their values."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any
 
 from rumbo.core.engine import NEVER, Engine
@@ -11,7 +10,7 @@ from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT, Stats
 from rumbo.paths.bounds import Bounds
 from rumbo.paths.node import Node
 from rumbo.paths.nodes import NONE
-from rumbo.paths.procedure import Procedure, node_at
+from rumbo.paths.procedure import Procedure, node_later
 from rumbo.paths.pruning import Cycles, Pruning
 from rumbo.paths.setup import Setup
 from rumbo.paths.space import Route
@@ -299,4 +298,4 @@ class BoundedMemory(Procedure):
         tree = self.loop.tree
         held = (node for node in range(len(tree.depths)) if tree.depths[node] >= 0)
         node = min(held, key=tree.estimates.__getitem__, default=None)
-        return None if node is None else partial(node_at, self.setup.space, tree.route(node))
+        return None if node is None else node_later(self.setup.space, tree.route(node))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from rumbo.core.numbers import padded
@@ -10,7 +9,7 @@ from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, Stats
 from rumbo.paths.bounds import Bounds
 from rumbo.paths.depth_first_loop import BARREN, DepthFirstLoop
 from rumbo.paths.node import Node
-from rumbo.paths.procedure import Procedure, node_at
+from rumbo.paths.procedure import Procedure, node_later
 from rumbo.paths.setup import Setup
 from rumbo.paths.space import Route
 
@@ -76,7 +75,7 @@ class OneRound(Procedure):
 
     def closest(self, heuristic: Callable[[Any], Any] | None) -> Callable[[], Node] | Node | None:
         route = self.loop.line.closest()
-        return None if route is None else partial(node_at, self.setup.space, route)
+        return None if route is None else node_later(self.setup.space, route)
 
 
 class Rounds(OneRound):

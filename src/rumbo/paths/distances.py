@@ -1,20 +1,23 @@
 """`distances`: the cost of, and a path to, every state that can be reached."""
 
-from collections.abc import ItemsView, Iterator, Mapping
-from functools import cached_property
+from collections.abc import ItemsView, Iterator, Mapping, ValuesView
+from functools import cached_property, partial
 from typing import Any, Self, Unpack
 
 from rumbo.core.engine import Engine
+from rumbo.core.room import has_room
 from rumbo.core.status import Stats
 from rumbo.core.types import Cost, StateT
 from rumbo.paths.function_space import FunctionSpace
 from rumbo.paths.keywords import LimitOptions, SerialOptions, lists_options
-from rumbo.paths.nodes import TAKEN
 from rumbo.paths.problem import Problem
+from rumbo.paths.reached import Reached
 from rumbo.paths.search import Search
 from rumbo.paths.setup import Setup
 from rumbo.paths.strategies import BreadthFirst, UniformCost
 from rumbo.paths.strategy import Strategy
+
+_BYTES_TO_READ = 100  # for each state, with some to spare for the user
 
 
 @lists_options
@@ -47,7 +50,9 @@ class Distances(Mapping[StateT, Cost]):
     """Every cost in it is final. After a limit it holds the nearest states, and `run` goes on."""
 
     def __init__(self, problem: Problem[StateT], **options: Unpack[SerialOptions]):
-        self._search = _Flood(problem, **options)
+        self._new_search = partial(_Flood, problem, **options)
+        self._search: _Flood | None = self._new_search()
+        self._found_all = False
         self._key = FunctionSpace(problem).key
         self.reason: str | None = None
         """The limit or bound that kept states out, or None if all are here."""
@@ -55,10 +60,17 @@ class Distances(Mapping[StateT, Cost]):
 
     @lists_options
     def run(self, **limits: Unpack[LimitOptions]) -> Self:
-        vars(self).pop("_entries", None)
+        if self._found_all:
+            return self
+        search = self._search = self._search or self._new_search()
+        vars(self).pop("_reached", None)
         self.reason = "interrupted"
-        result = self._search.run(**limits)
+        result = search.run(**limits)
         self.reason, self.stats = result.reason if result.status == "limit" else None, result.stats
+        self._found_all = self.complete
+        crowded = self.reason == "max_memory" and not has_room(self.stats.tested * _BYTES_TO_READ)
+        if self.complete or crowded:  # the index and the agenda are of no more use, and their room is
+            self._reached, self._search = self._reached, None
         return self
 
     @property
@@ -70,39 +82,29 @@ class Distances(Mapping[StateT, Cost]):
         return "solved" if self.complete else "limit"
 
     @cached_property
-    def _entries(self) -> dict[Any, tuple[Any, Any, int]]:
-        """For each key, its state, its cost and the number of its node."""
-        loop = self._search.procedure.loop
-        nodes, space = loop.nodes, loop.space
-        costs, states = nodes.costs[:], nodes.states[:]
-        if nodes.has_marks:
-            taken = sorted(
-                (node for node, mark in enumerate(nodes.marks[:]) if mark == TAKEN), key=costs.__getitem__
-            )
-        else:
-            taken = list(range(loop.tested))
-        entries: dict[Any, tuple[Any, Any, int]] = {}
-        for node in taken:
-            state = space.decode(states[node])
-            entries.setdefault(self._key(state), (state, space.decode_cost(costs[node]), node))
-        return entries
+    def _reached(self) -> Reached:
+        assert self._search
+        return Reached(self._search.procedure, self._key)
 
     def __getitem__(self, state: StateT) -> Cost:
-        return self._entries[self._key(state)][1]
+        return self._reached.find(state)[1]
 
     def __iter__(self) -> Iterator[StateT]:
-        return (state for state, _, _ in self._entries.values())
+        _ = self._reached.table  # the states are likely to be looked up next, and are then decoded only once
+        return (state for state, _, _ in self._reached.entries())
 
     def __len__(self) -> int:
-        return len(self._entries)
+        return self._reached.count
+
+    def values(self) -> ValuesView[Cost]:
+        return _Values(self)
 
     def items(self) -> ItemsView[StateT, Cost]:
         return _Items(self)
 
     def path(self, state: StateT) -> list[StateT]:
         """A cheapest path to the state."""
-        loop = self._search.procedure.loop
-        return loop.space.narrate(loop.nodes.route(self._entries[self._key(state)][2])).states
+        return self._reached.path(state)
 
     def __repr__(self) -> str:
         return f"<Distances to {len(self):,} states{f', stopped by {self.reason}' if self.reason else ''}>"
@@ -112,4 +114,11 @@ class _Items(ItemsView[Any, Any]):
     _mapping: Distances
 
     def __iter__(self) -> Iterator[tuple[Any, Any]]:
-        return ((state, cost) for state, cost, _ in self._mapping._entries.values())
+        return ((state, cost) for state, cost, _ in self._mapping._reached.entries())
+
+
+class _Values(ValuesView[Any]):
+    _mapping: Distances
+
+    def __iter__(self) -> Iterator[Any]:
+        return (cost for _, cost in self._mapping.items())

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from rumbo.core.collector import collector_paused
 from rumbo.core.numbers import plain_number
+from rumbo.core.room import require_room
 from rumbo.core.status import EXHAUSTED, FOUND
 from rumbo.paths.agenda_procedure import AgendaProcedure, build_loop
 from rumbo.paths.agendas import Ranked
@@ -19,6 +20,7 @@ from rumbo.paths.retrace import retrace
 from rumbo.paths.setup import Setup
 from rumbo.paths.space import Route
 
+_VERTEX_BYTES, _EDGE_BYTES = 300, 150  # as Python's objects, which is many times what compiled code takes
 SOURCE, SINK = 0, 1  # two extra vertices: one leads to every start, and every goal leads to the other
 
 
@@ -81,6 +83,7 @@ class Exploration(AgendaProcedure):
     @collector_paused()
     def graph(self) -> Explored:
         nodes, log = self.loop.nodes, self.log
+        require_room(len(nodes) * _VERTEX_BYTES + len(log.tails) * _EDGE_BYTES)
         graph = Explored([[], []], [0, math.inf], [NONE, NONE])
         numbers: dict[Any, int] = {}
         vertices = [numbers.setdefault(key, len(numbers) + 2) for key in nodes.keys[:]]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from rumbo.core.numbers import EXACT_AS_FLOAT, exceeds
@@ -101,7 +102,8 @@ class Findings:
             if result.bound == math.inf and status != "unsolvable":
                 # No path lies within max_depth and max_cost, but one may lie beyond them.
                 result.bound = setup.max_cost if reason == "max_cost" else procedure.floor()
-            result.find_closest = procedure.closest(_as_function(setup.problem.heuristic))
+            with suppress(MemoryError):  # the way to it is too long to hold
+                result.find_closest = procedure.closest(_as_function(setup.problem.heuristic))
         return self.qualified(result)
 
 

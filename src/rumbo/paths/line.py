@@ -4,10 +4,11 @@ from typing import Any
 
 from rumbo.core.bits import select
 from rumbo.core.parts import Part
+from rumbo.core.room import require_room
 from rumbo.paths.bounds import Bounds
 from rumbo.paths.moves import Moves
 from rumbo.paths.setup import Setup
-from rumbo.paths.space import Route
+from rumbo.paths.space import ROUTE_STEP_BYTES, Route
 
 
 class Steps(Part):
@@ -52,6 +53,7 @@ class Steps(Part):
             self.actions.append(0)
 
     def fields(self, length: int) -> list[list[Any]]:
+        require_room(length * ROUTE_STEP_BYTES)
         actions = self.actions[:length] if self.has_actions else [None] * length
         estimates = self.estimates[:length] if self.informed else [0] * length
         return [self.states[:length], actions, self.costs[:length], estimates]

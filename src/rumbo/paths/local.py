@@ -4,7 +4,6 @@ import math
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from rumbo.core.engine import NEVER
@@ -16,7 +15,7 @@ from rumbo.paths.bounds import Bounds
 from rumbo.paths.line import Steps
 from rumbo.paths.node import Node
 from rumbo.paths.nodes import NONE
-from rumbo.paths.procedure import Procedure, node_at
+from rumbo.paths.procedure import Procedure, node_later
 from rumbo.paths.setup import Setup
 from rumbo.paths.space import Route
 from rumbo.paths.strategy import Properties, Strategy
@@ -274,7 +273,7 @@ class Wandering(Procedure):
     def closest(self, heuristic: Callable[[Any], Any] | None) -> Callable[[], Node] | Node | None:
         loop = self.loop
         return (
-            partial(node_at, loop.space, self.route(loop.closest_began, loop.closest + 1))
+            node_later(loop.space, self.route(loop.closest_began, loop.closest + 1))
             if len(loop.trail)
             else None
         )

@@ -175,6 +175,10 @@ class Negated(Space):
     def prepare_for_floats(self) -> None:
         self.inner.prepare_for_floats()
 
+    def reader(self) -> Callable[[], Space]:
+        open_inner = self.inner.reader()
+        return lambda: Negated(open_inner())
+
     def audit(self) -> None:
         self.inner.audit()
 

@@ -3,12 +3,14 @@
 from typing import Any
 
 from rumbo.core.parts import Part
+from rumbo.core.room import require_room
 from rumbo.paths.bounds import Bounds
 from rumbo.paths.setup import Setup
-from rumbo.paths.space import Route
+from rumbo.paths.space import ROUTE_STEP_BYTES, Route
 from rumbo.paths.trace import Recorder
 
 NONE = -1
+_LONG_ROUTE = 100_000  # steps
 WAITING, TAKEN, REPLACED, DISCARDED = range(4)
 
 
@@ -128,6 +130,8 @@ class Nodes(Part):
         line, parents = [], self.parents
         while node != NONE:
             line.append(node)
+            if len(line) % _LONG_ROUTE == 0:
+                require_room(len(line) * ROUTE_STEP_BYTES)
             node = parents[node]
         line.reverse()
 

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
+from rumbo.core.room import require_room
 from rumbo.core.status import Stats
 from rumbo.paths.node import Node, last_node
 from rumbo.paths.setup import Setup
 from rumbo.paths.space import Route, Space
+
+_NODE_BYTES = 600  # with its state, and its copy in a pickle or in `to_dict`
 
 
 class Procedure:
@@ -73,4 +76,11 @@ class Procedure:
 
 
 def node_at(space: Space, route: Route) -> Node:
+    require_room(len(route.states) * _NODE_BYTES)
     return last_node(space.narrate(route))
+
+
+def node_later(space: Space, route: Route) -> Callable[[], Node]:
+    """As `node_at`, for when it is asked for. Until then, only the route is kept."""
+    open_space = space.reader()
+    return lambda: node_at(open_space(), route)

@@ -47,9 +47,12 @@ class Result(Shown, Generic[StateT]):
 
     @property
     def closest(self) -> Node[StateT] | None:
-        """When not solved, the node with the lowest h that was seen."""
+        """When not solved, the node with the lowest h that was seen. None if there is no memory for its path."""
         if callable(self.find_closest):
-            self.find_closest = self.find_closest()
+            try:
+                self.find_closest = self.find_closest()
+            except MemoryError:
+                return None
         return self.find_closest
 
     def __bool__(self) -> bool:

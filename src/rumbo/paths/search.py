@@ -246,7 +246,10 @@ class Search(Generic[StateT]):
                 break
         if signal == FOUND:
             self._driver.torn = True
-            self.findings.note(self.procedure)
+            try:
+                self.findings.note(self.procedure)
+            except MemoryError:  # the path is too long to hold
+                return "max_memory"
             self._unnoted = self._driver.torn = False
         return signal
 

@@ -12,6 +12,8 @@ from rumbo.core.parts import Column, Kind, Part
 if TYPE_CHECKING:
     from rumbo.paths.moves import Moves
 
+ROUTE_STEP_BYTES = 150  # about what one step of a Route takes, as Python's objects
+
 
 @dataclass
 class Route:
@@ -132,6 +134,10 @@ class Space(Part):
             list(map(self.decode_cost, route.costs)),
             list(map(self.decode_cost, route.estimates)),
         )
+
+    def reader(self) -> Callable[[], "Space"]:
+        """A function that gives a space fit to `decode` and `narrate`. It is all that a result keeps of this one."""
+        return lambda: self
 
     def audit(self) -> None:
         """Raise if the user's functions are seen to have misbehaved. Called before each result."""

@@ -9,6 +9,7 @@ from typing import Any
 from rumbo.andor.explored import Option, Subproblem
 from rumbo.andor.result import PlanResult
 from rumbo.andor.tree import Plan
+from rumbo.core.errors import ProblemError
 from rumbo.core.text import label
 from rumbo.show import labels, style
 from rumbo.show.diagram import Diagram, polyline
@@ -39,8 +40,14 @@ class _Twig:
     children: list["_Twig"] = field(default_factory=list)
 
 
+def _explored(result: PlanResult) -> list[Subproblem]:
+    if result.explored is None:
+        raise ProblemError("there is no memory to show so large a search: give it a lower max_expansions")
+    return result.explored
+
+
 def subproblems_table(result: PlanResult, most_rows: int | None = None) -> Table:
-    explored, name = result.explored, namer(result.problem)
+    explored, name = _explored(result), namer(result.problem)
     ordered = sorted(explored, key=lambda one: one.order or math.inf)
     rows = [
         [
@@ -57,7 +64,7 @@ def subproblems_table(result: PlanResult, most_rows: int | None = None) -> Table
 
 class PlanTree:
     def __init__(self, result: PlanResult, room: int):
-        self.result, self.explored = result, result.explored
+        self.result, self.explored = result, _explored(result)
         self.title, self.name = headline(result), namer(result.problem)
         self.homes: dict[Subproblem, _Twig] = {}  # where each is unfolded
         root = _Twig(self.explored[0], None, 0)

@@ -1,6 +1,7 @@
 """The space whose methods call a problem's lowered functions."""
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from math import inf
 from typing import Any
 
@@ -201,6 +202,23 @@ class LoweredSpace(Space):
         return min(
             ((at % 256 != action, at, edge[2]) for at, edge in edges if edge[0] == wanted), default=[None]
         )[-1]
+
+    def reader(self) -> Callable[[], Space]:
+        """A workspace takes 200 MB of address space, so it is let go, and each reading has a new one."""
+        idle = copy(self)
+        idle.python = copy(self.python)
+        idle.python.program = program = copy(self.python.program)
+        del program.workspace
+        idle.python.lowered = copy(self.python.lowered)
+        idle.python.lowered.program = program
+
+        def reopened() -> Space:
+            space = copy(idle)
+            space.python = copy(idle.python)
+            space.python.program = program.fork()
+            return space
+
+        return reopened
 
     def narrate(self, route: Route) -> Route:
         python, states = self.python, list(map(self.states.words_of, route.states))
