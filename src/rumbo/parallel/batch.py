@@ -20,7 +20,7 @@ from rumbo.paths.names import as_strategy
 from rumbo.paths.options import checked_options
 from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
-from rumbo.paths.search import Search
+from rumbo.paths.search import run_search
 
 _NEAR, _FAR = 0.03, 0.3  # seconds that a task should take, for threads and for other processes
 _WAIT = 0.1
@@ -140,7 +140,7 @@ class Batch:
         if self.strategy is None and self.options in ({}, {"compile": True}):
             result = problem.shortcut(bool(self.options))
         if result is None:
-            result = Search(problem, self.strategy, **self.options, progress=watch).run()
+            result = run_search(problem, self.strategy, {**self.options, "progress": watch})
         return self.finish(result) if self.finish else result
 
 

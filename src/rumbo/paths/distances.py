@@ -17,7 +17,7 @@ from rumbo.paths.setup import Setup
 from rumbo.paths.strategies import BreadthFirst, UniformCost
 from rumbo.paths.strategy import Strategy
 
-_BYTES_TO_READ = 100  # for each state, with some to spare for the user
+_BYTES_TO_READ, _BYTES_A_STATE = 256 << 20, 100  # with some to spare for the user
 
 
 @lists_options
@@ -68,8 +68,10 @@ class Distances(Mapping[StateT, Cost]):
         result = search.run(**limits)
         self.reason, self.stats = result.reason if result.status == "limit" else None, result.stats
         self._found_all = self.complete
-        crowded = self.reason == "max_memory" and not has_room(self.stats.tested * _BYTES_TO_READ)
-        if self.complete or crowded:  # the index and the agenda are of no more use, and their room is
+        crowded = self.reason == "max_memory" and not has_room(
+            _BYTES_TO_READ + self.stats.tested * _BYTES_A_STATE
+        )
+        if self.complete or crowded:  # let the index and the agenda go
             self._reached, self._search = self._reached, None
         return self
 

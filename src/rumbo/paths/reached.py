@@ -5,6 +5,7 @@ table of such objects, and looking up makes one only if there is room.
 """
 
 import heapq
+import weakref
 from array import array
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -15,6 +16,7 @@ from typing import Any
 from rumbo.core.room import Allowance, has_room
 from rumbo.paths.nodes import NONE, TAKEN
 from rumbo.paths.procedure import Procedure
+from rumbo.paths.space import Space
 
 Entry = tuple[Any, Any, int]  # a state, its cost and the number of its node
 
@@ -26,9 +28,16 @@ _SHARE_OF_MEMORY = 0.6
 class Reached:
     def __init__(self, procedure: Procedure, key: Callable[[Any], Any]):
         self.nodes, self.tested, self.key = procedure.loop.nodes, procedure.loop.tested, key
-        self.open_space = procedure.loop.space.reader()
+        self._reader = procedure.loop.space.reader()
+        self._open: Callable[[], Space | None] = lambda: None
         # Under max_depth, a state is taken again when a dearer path to it has fewer steps.
         self.repeats = procedure.setup.max_depth is not None and self.nodes.has_marks
+
+    def open_space(self) -> Space:
+        """Readings that overlap share one, since a compiled space takes much address space while it is open."""
+        space = self._open() or self._reader()
+        self._open = weakref.ref(space)
+        return space
 
     @cached_property
     def count(self) -> int:

@@ -45,7 +45,15 @@ def search(
             answer = problem.shortcut(bool(options))
         elif options.keys() <= {"max_seconds", "max_expansions"}:
             answer = problem.shortcut_within(Limits(**options))  # type: ignore[misc]
-    return Search(problem, strategy, **options).run() if answer is None else answer
+    return run_search(problem, strategy, options) if answer is None else answer
+
+
+def run_search(problem: Problem, strategy: StrategyLike | None, options: Any) -> Result:
+    """A search that has no memory even to begin in, or to begin again in, has met its limit too."""
+    try:
+        return Search(problem, strategy, **options).run()
+    except MemoryError:
+        return Result("limit", "max_memory", problem=problem)
 
 
 @lists_options
@@ -275,7 +283,7 @@ class Search(Generic[StateT]):
         token = may_compile.set(self._driver.seconds_left > _TIME_TO_COMPILE)
         try:
             self._build(compiled_engine())
-        except (NotCached, CompileError):  # nobody asked for it, and the interpreted search goes on
+        except (NotCached, CompileError, MemoryError):  # nobody asked, and the interpreted search goes on
             pass
         finally:
             may_compile.reset(token)

@@ -30,7 +30,10 @@ class Workspace:
             self._memory = windows.Reservation(total)
             self.address = self._memory.address
         else:
-            self._memory = mmap.mmap(-1, total, flags=mmap.MAP_PRIVATE)
+            try:
+                self._memory = mmap.mmap(-1, total, flags=mmap.MAP_PRIVATE)
+            except OSError as error:
+                raise MemoryError(f"compiled code needs {total >> 20} MB of address space") from error
             self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
         self.arguments, self.saved, self.result, self.rows, self.spare_rows, arena, end = (
             self.address + size for size in accumulate(sizes)
