@@ -1,7 +1,8 @@
 """An AND/OR problem of ordinary functions, as a source for the compiled engine."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from copy import copy
 from math import inf
 from typing import Any
 
@@ -188,6 +189,21 @@ class LoweredSource(Source):
 
     def failure(self) -> BaseException:
         return self.lowered.failure(self.program)
+
+    def reader(self) -> Callable[[], Source]:
+        """A workspace takes 200 MB of address space, so it is let go, and each reading has a new one."""
+        idle = copy(self)
+        idle.lowered = copy(self.lowered)
+        idle.program = idle.lowered.program = copy(self.program)
+        del idle.program.workspace
+        idle.lowered._listed = None, []
+
+        def reopened() -> Source:
+            source = copy(idle)
+            source.lowered, source.program = copy(idle.lowered), idle.program.fork()
+            return source
+
+        return reopened
 
     def decode(self, state: Any) -> Any:
         return self.program.decode(self.lowered.state, self.states.words_of(state))
