@@ -66,9 +66,9 @@ def kind_of(b: "Builder", value: Value) -> Kind:
 def settle(b: "Builder", value: Value) -> Value:
     """Run a generator to its end, so that it can be kept. Anything else stays as it is."""
     if isinstance(value, Stream):
-        from rumbo.native.lowering.operations.containers import collect
+        from rumbo.native.lowering.operations.laziness import keep
 
-        return collect(b, value, kinds.Iterator)
+        return keep(b, value)
     return value
 
 

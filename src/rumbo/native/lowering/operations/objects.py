@@ -137,7 +137,6 @@ def _field_values(
     """The arguments of a call of a NamedTuple or a dataclass by name, with the defaults of the rest."""
     maker = cls.__new__ if issubclass(cls, tuple) else cls.__init__
     signature = b.captured.derive((cls, "signature"), lambda: inspect.signature(maker), fixed=True).value
-    arguments = calls.spell_out(b, arguments, len(signature.parameters) - 1 - len(keywords))
     try:
         _, *given = signature.bind(cls, *arguments, **keywords).arguments.items()
     except TypeError as error:
