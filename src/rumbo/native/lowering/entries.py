@@ -4,6 +4,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
+from rumbo.core.numbers import DISTINCT_AS_FLOAT
 from rumbo.native.lowering import primitives
 from rumbo.native.lowering.emit import convert, routines
 from rumbo.native.lowering.emit.builder import Builder, Context
@@ -29,6 +30,7 @@ from rumbo.native.lowering.operations import (
     introspection,
     iteration,
     laziness,
+    operators,
     order,
     subscripts,
 )
@@ -171,6 +173,7 @@ class Round:
         return Runtime({int: kinds.INT, float: kinds.FLOAT, bool: kinds.BOOL}[role], [word])
 
     def _word(self, b: Builder, role: Any, value: Value) -> Word:
+        number = role if isinstance(role, Number) else Number()
         if isinstance(role, Number):
             for member in kinds.members(convert.kind_of(b, value)):
                 if kinds.is_real(member) and not kinds.is_integer(member):
@@ -178,7 +181,17 @@ class Round:
             role = int if self._cell(role).item is kinds.NEVER else float
         if role is bool:
             return comparison.truth(b, value)
-        return arithmetic.as_int(b, value) if role is int else real(arithmetic.as_float(b, value)).word
+        if role is int:
+            return arithmetic.as_int(b, value)
+
+        def as_float(one: Value) -> Value:
+            if kinds.is_integer(convert.kind_of(b, operators.underlying(b, one))):
+                number.is_mixed = True
+                check = _require_small if number.summed else _require_exact_as_float
+                calls.call_ours(b, check, integer(arithmetic.as_int(b, one)))
+            return real(arithmetic.as_float(b, one))
+
+        return real(arithmetic.as_float(b, convert.apply(b, as_float, value))).word
 
     def _unpack(self, b: Builder, role: Packed, address: Word) -> Value:
         kind = self._cell(role).item
@@ -221,6 +234,16 @@ class Round:
 
         iteration.iterate(b, items, write)
         return integer(count)
+
+
+def _require_exact_as_float(number: int) -> None:
+    if int(float(number)) != number:
+        primitives.fail("this integer would be rounded, since compiled code holds it as a float")
+
+
+def _require_small(number: int) -> None:
+    if not -DISTINCT_AS_FLOAT < number < DISTINCT_AS_FLOAT:
+        primitives.fail("where costs or estimates mix integers and floats, an integer must be below 2**38")
 
 
 def _result(b: Builder) -> Word:

@@ -34,7 +34,8 @@ class Lowering:
         self.addresses: dict[str, int] = {}
         self.sized: list[Layout] = []  # of the packed roles, as the first random walks left them
         self._findings = [
-            (role.kind, role.layout) if isinstance(role, Packed) else role.is_float for role in lowered.roles
+            (role.kind, role.layout) if isinstance(role, Packed) else copy.copy(role)
+            for role in lowered.roles
         ]
 
     def describe(self, roles: list[Any]) -> None:
@@ -42,7 +43,7 @@ class Lowering:
             if isinstance(role, Packed):
                 role.kind, role.layout = found[0], copy.copy(found[1])
             else:
-                role.is_float = found
+                role.is_float, role.is_mixed = found.is_float, found.is_mixed
 
     def holds_functions(self) -> bool:
         """In its states, which are then decoded to the very objects that were lowered."""

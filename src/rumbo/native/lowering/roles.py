@@ -38,9 +38,17 @@ class Packed:
 
 
 class Number:
-    """An int if the functions only ever give integers in this role; otherwise a float."""
+    """An int if the functions only ever give integers in this role; otherwise a float.
+
+    An integer that must become a float stops compiled code if that would round it. If the loops add these
+    numbers up, they are `summed`, and the limit is lower.
+    """
 
     is_float = False
+    is_mixed = False  # whether some of the floats stand for integers
+
+    def __init__(self, summed: bool = False):
+        self.summed = summed
 
 
 class Rows:

@@ -76,7 +76,7 @@ class Lowered:
         one_goal = self.goal_keys if self.python.one_goal else []
         self.state = state = Packed(problem.starts + (problem.goals if two_way else [] if key else one_goal))
         self.key = Packed(self.python.origin_keys + one_goal, is_key=True) if key else state
-        self.cost, self.estimate = Number(), Number()
+        self.cost, self.estimate = Number(summed=True), Number(summed=True)
         rows = Rows(state, self.cost, *[self.key] * bool(key))
 
         def moves(states: Any, edges: Any, backward: bool) -> Entry:
