@@ -14,7 +14,7 @@ from rumbo.native.lowering.prelude.regrouping import are_alike
 from rumbo.native.lowering.registry import Primitive, minds_order, replaces, shared
 
 COMPENSATES = sys.version_info >= (3, 12)
-COMPENSATES_INTEGERS = sys.version_info >= (3, 14)
+COMPENSATES_INTEGERS = COMPENSATES_COMPLEXES = sys.version_info >= (3, 14)
 RUN = 16  # so many items are sorted by insertion before any merging
 _OPERATIONS = (
     (operator.add, "add"), (operator.mul, "mul"), (operator.or_, "or"), (operator.and_, "and"),
@@ -34,25 +34,45 @@ def _sum(items: Any, start: Any = 0) -> Any:
             low.regroup("add", start, item)
             start = start + item
         return start
-    total, lost = start, 0.0
+    total, lost, lost_imaginary = start, 0.0, 0.0
     for item in items:
         low.regroup("add", total, item)
-        total, lost = low.each_case(_add_to_sum, total, lost, item)
-    return total + lost if lost and math.isfinite(lost) else total
+        total, lost, lost_imaginary = low.each_case(_add_to_sum, total, lost, lost_imaginary, item)
+    return low.each_case(_restored, total, lost, lost_imaginary)
 
 
-def _add_to_sum(total: Any, lost: float, item: Any) -> Any:
+def _add_to_sum(total: Any, lost: float, lost_imaginary: float, item: Any) -> Any:
     """Python keeps what rounding lost only while it adds its own floats. Any other item ends that."""
+    if COMPENSATES_COMPLEXES and isinstance(total, complex):
+        new = total + item
+        lost += _rounding_error(total.real, float(item.real))
+        return new, lost, lost_imaginary + _rounding_error(total.imag, float(item.imag))
     if not (low.is_real(total) and isinstance(total, float)) or low.is_numpy(total):
-        return total + item, lost
+        return total + item, lost, 0.0
     if not low.is_real(item) or low.is_numpy(item):
-        return (total + lost if lost and math.isfinite(lost) else total) + item, 0.0
+        return _restored(total, lost, 0.0) + item, 0.0, 0.0
     new = total + item
     if COMPENSATES_INTEGERS or isinstance(item, float):
-        lost += float((total - new) + item if abs(total) >= abs(item) else (item - new) + total)
+        lost += _rounding_error(float(total), float(item))
     if (low.may_be_numpy(total) or low.may_be_numpy(item)) and lost and math.isfinite(lost):
         low.fail("`sum` rounds Python's floats and NumPy's differently, and these may be either; use float()")
-    return new, lost
+    return new, lost, 0.0
+
+
+def _rounding_error(x: float, y: float) -> float:
+    total = x + y
+    return (x - total) + y if abs(x) >= abs(y) else (y - total) + x
+
+
+def _restored(total: Any, lost: float, lost_imaginary: float) -> Any:
+    """A sum, with what rounding lost put back."""
+    if COMPENSATES_COMPLEXES and isinstance(total, complex):
+        return low.make_complex(_restored_part(total.real, lost), _restored_part(total.imag, lost_imaginary))
+    return _restored_part(total, lost) if low.is_real(total) and isinstance(total, float) else total
+
+
+def _restored_part(total: Any, lost: float) -> Any:
+    return total + lost if lost and math.isfinite(lost) else total
 
 
 @replaces(math.fsum)
