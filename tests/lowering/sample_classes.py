@@ -280,6 +280,10 @@ class Backwards(Point):
         return iter((self.y, self.x))
 
 
+class Hiding(Point):
+    x = property(lambda self: 7)
+
+
 class Hand(list):
     def count(self, value):
         return 99

@@ -71,7 +71,10 @@ REFUSED = {
     "Door(n) | Key.A": "a bitwise operator between",
     "attempted(lambda: Bits(4 + n).value)": "no member with this value",
     "attempted(lambda: Forgiving(n).value)": "no member with this value",
-    "CODES[n % 2] + 1": "also a int",
+    "CODES[n % 2] + 1": "extends int in a way of its own",
+    "Hiding(n).x": "its own `x`",
+    "divmod(Cell(n), 2)": "`divmod` of anything",
+    "'%s' % HALVES[n % 2] == '0.5'": "formatted text",
 }
 
 

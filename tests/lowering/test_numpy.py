@@ -38,6 +38,7 @@ EXACT = """
     MASK[a] is True, isinstance(LONGS[a], int), isinstance(DOUBLES[a], float), type(LONGS[a] > 0) is np.bool_
     ~(0 < GRID[a, b] < 3), f"{MASK[a]} {LONGS[a]}" == "True 0"
     GRID[a][GRID[b] > 0].sum(), list(TENTHS[~MASK | (GRID[a] == 0)]), (~MASK).sum(), list(GRID[GRID[a] > 1, b])
+    list(np.where(MASK, GRID[a], 0.5)), list(np.where(GRID[a], 1, BYTES)), [~(k > 0) for k, _ in enumerate(x, BYTES[a])]
     SINGLES[a] == 0.1, SINGLES[a] * 3.3, (SINGLES[:2] + (0.1, 0.2))[a % 2], SINGLES.sum() + a, LONGS[a] == 2.0**62
     1 / DOUBLES[a], GRID[a, b] / GRID[b, a], np.sqrt(GRID[a, b] - 1), (DOUBLES[a] - 3) ** 0.5, DOUBLES[a] ** -1
     np.floor(DOUBLES[a]), np.ceil(-DOUBLES[a]), np.sign(DOUBLES[a]), np.minimum(1, DOUBLES[a]), np.maximum(a, 0.5)

@@ -137,6 +137,8 @@ class Captured:
         if issubclass(cls, enum.Enum):
             return self._member(cls, [*cls, *values])
         if numpy and issubclass(cls, numpy.generic):
+            if issubclass(cls, numpy.unsignedinteger) and int(max(values)) >= 2**63:
+                raise Unrepresentable("NumPy's integer of 2**63 or more; convert it with int()")
             return numpy_scalar(cls)
         if is_buffer(first):
             return kinds.join_all(map(array_kind, values), site)

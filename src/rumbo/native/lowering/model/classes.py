@@ -53,10 +53,11 @@ _DECLARING = _special(
     "new init post_init init_subclass subclasshook class_getitem set_name prepare repr str format "
     "annotate annotate_func new_member"
 )
+_TUPLE_FIELD = type(vars(namedtuple("Row", "item"))["item"])
 _DESCRIPTORS = (
     types.FunctionType, staticmethod, classmethod, property, functools.cached_property, type(functools.cache(len)),
     types.MethodDescriptorType, types.WrapperDescriptorType, types.ClassMethodDescriptorType, types.MethodType,
-    types.MemberDescriptorType, types.GetSetDescriptorType, enum.property, type(namedtuple("Row", "item").item),  # type: ignore[attr-defined]
+    types.MemberDescriptorType, types.GetSetDescriptorType, enum.property, _TUPLE_FIELD,
 )  # fmt: skip
 _METACLASSES = (type, abc.ABCMeta, enum.EnumType, type(typing.Protocol))
 _ENUM_BASES = (int, float, str, tuple)
@@ -104,7 +105,8 @@ def require_modelled(cls: Any) -> None:
     """Refuse a class of records, or of numbered objects, that has a meaning of its own for something."""
     require_plain_metaclass(cls)
     for name, value in _added(cls):
-        if _is_hook(name, value) and not _is_modelled(cls, name, value):
+        hides_field = issubclass(cls, tuple) and name in field_names(cls) and type(value) is not _TUPLE_FIELD
+        if hides_field or (_is_hook(name, value) and not _is_modelled(cls, name, value)):
             raise Unrepresentable(
                 f"an object of class {cls.__name__}, which has its own `{name}`; use plain attributes and methods"
             )
@@ -119,7 +121,7 @@ def _is_modelled(cls: type, name: str, method: Any) -> bool:
         # Another library's operator is refused where it is called, but these have a default that would be used.
         module = method.__globals__.get("__name__", "").partition(".")[0]
         is_generated = method.__code__.co_qualname.startswith("__create_fn__")
-        return is_generated or module not in _LIBRARIES or name not in _special("eq ne bool contains")
+        return is_generated or module not in _LIBRARIES or name not in _special("eq ne bool")
     is_inherited = any(
         vars(base).get(name) is method for base in cls.__mro__ if not is_written_in_python(base)
     )
@@ -154,7 +156,7 @@ def require_plain_enum(cls: Any) -> None:
         issubclass(base, _ENUM_BASES) and all(base.__eq__(member, member._value_) is True for member in cls)
     ):
         raise Unrepresentable(
-            f"the enum {cls.__name__}, which is also a {base.__name__}; use its members' values"
+            f"the enum {cls.__name__}, which extends {base.__name__} in a way of its own; use its members' values"
         )
 
 

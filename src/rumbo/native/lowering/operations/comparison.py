@@ -5,7 +5,7 @@ import enum
 import operator
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from types import MappingProxyType
+from types import FunctionType, MappingProxyType
 from typing import Any
 
 from rumbo.native.lowering.emit import convert
@@ -409,6 +409,10 @@ def _contains(b: Builder, whole: Value, item: Value) -> Word:
         return equal(b, operators.binary(b, "and", whole, item), item)
     if cls is memoryview and convert.class_of(item) in (bytes, bytearray):  # as long bytes are kept
         return truth(b, calls.call_ours(b, bytes.__contains__, whole, item))
+    if isinstance(class_attribute(cls, "__contains__"), FunctionType) and not attributes.own_method(
+        cls, "__contains__"
+    ):
+        b.refuse(f"`in` before a {cls.__name__}, which takes it from a library; write its `__contains__`")
     listed = containers.fixed_items(b, whole) if issubclass(cls, tuple) else None
     if cls is str and isinstance(whole, Known) and whole.literal and convert.kind_of(b, item) is CHAR:
         listed = [b.captured.literal(letter) for letter in whole.value]

@@ -51,6 +51,7 @@ def fixed_items(b: Builder, value: Value, long_too: bool = False) -> list[Value]
     """The items of a tuple whose length is part of its kind."""
     if not issubclass(convert.class_of(value), tuple):
         return None
+    b.captured.admit(convert.class_of(value))
     if not isinstance(value, Known) or (long_too and len(value.value) <= MAX_RECORD_WORDS):
         return convert.fields(b, value)
     holds_functions = any(map(callable, value.value[:MAX_RECORD_WORDS]))

@@ -39,7 +39,9 @@ def _binary(b: Builder, name: str, left: Value, right: Value) -> Value:
             for each in (left, right)
         ]
         return calls.call(b, b.captured.derive(flags, lambda: flags), binary(b, name, *values))
-    left, right = underlying(b, left), underlying(b, right)
+    left = underlying(b, left)
+    if not (name == "mod" and convert.class_of(left) is str):  # A member is not written as its value is.
+        right = underlying(b, right)
     if is_number(b, left) and is_number(b, right):
         return arithmetic.binary(b, name, left, right)
     if name == "mul" and is_number(b, left):

@@ -273,9 +273,33 @@ def _places(items: Any) -> Any:
     return _row(at for at, number in enumerate(_array(items)) if number)
 
 
-@replaces(np.nonzero, np.where, np.ndarray.nonzero)
+@replaces(np.nonzero, np.ndarray.nonzero)
 def _nonzero(items: Any) -> Any:
     return (_places(items),)
+
+
+def _choice_example(x: Any, y: Any) -> Any:
+    return np.where([True], x, y)[0]
+
+
+@replaces(np.where)
+def _where(mask: Any, then: Any = None, otherwise: Any = None) -> Any:
+    if then is None and otherwise is None:
+        return _nonzero(mask)
+    picks = _array(mask)
+    pairs = zip(picks, _spread(then, len(picks)), _spread(otherwise, len(picks)), strict=True)
+    return _row(
+        low.cast(x, _choice_example, x, y) if pick else low.cast(y, _choice_example, x, y)
+        for pick, x, y in pairs
+    )
+
+
+def _spread(items: Any, count: int) -> Any:
+    if not isinstance(items, _SEQUENCES):
+        return [items] * count
+    if len(items) != count:
+        low.fail("arrays of different lengths are not broadcast; take the one item out")
+    return _as_row(items)
 
 
 @replaces(np.array_equal)

@@ -135,7 +135,7 @@ def _iter(items: Any) -> Any:
 def _enumerate(iterable: Any, start: Any = 0) -> Any:
     if isinstance(start, float):
         raise TypeError
-    return _numbered(iterable, start)
+    return _numbered(iterable, low.as_index(start) if low.may_be_numpy(start) else start)
 
 
 def _numbered(iterable: Any, start: Any) -> Iterator[Any]:

@@ -41,6 +41,12 @@ def _fabs(number: Any) -> Any:
 
 @replaces(divmod)
 def _divmod(number: Any, divisor: Any) -> Any:
+    return low.each_case(_quotient_and_rest, number, divisor)
+
+
+def _quotient_and_rest(number: Any, divisor: Any) -> Any:
+    if not low.is_real(number, divisor):
+        low.refuse("`divmod` of anything but real numbers; use `//` and `%`")
     return number // divisor, number % divisor
 
 
