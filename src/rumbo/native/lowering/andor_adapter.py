@@ -76,7 +76,7 @@ class _Lowered:
         problem, is_solved = self.problem, _test(self.problem.is_solved)
         self.state = state = Packed([problem.start])
         self.key = Packed([key(problem.start)], is_key=True) if key else state
-        self.cost, self.estimate = Number(), Number()
+        self.cost, self.estimate = Number(summed=True), Number(summed=True)
         rows = Rows(state, self.cost, int)
         entries = {
             "options": Entry(_expansion(problem.options, is_solved), (state,), rows, problem.options),
@@ -145,6 +145,7 @@ class LoweredSource(Source):
         self.float_costs, self.float_estimates = lowered.cost.is_float, lowered.estimate.is_float
         self.cost_kind = "f8" if self.float_costs else "i8"
         self.estimate_kind = "f8" if self.float_estimates else "i8"
+        self.mixed_costs = lowered.cost.is_mixed
         self.cost_offset = Fixed(8 * lowered.state.words)
         self.row = self.end = 0
 

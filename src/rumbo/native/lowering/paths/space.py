@@ -7,6 +7,7 @@ from typing import Any
 
 from rumbo.core.engine import NEVER
 from rumbo.core.errors import CompileError
+from rumbo.core.numbers import DISTINCT_AS_FLOAT, EXACT_AS_FLOAT
 from rumbo.core.parts import Fixed, Part
 from rumbo.native.lowering.calling import PackedMemory, as_float, as_word, call1, call4, set_word, word_at
 from rumbo.native.lowering.emit import unit
@@ -49,6 +50,9 @@ class LoweredSpace(Space):
         self.float_costs, self.float_estimates = lowered.cost.is_float, lowered.estimate.is_float
         self.cost_kind = "f8" if self.float_costs else "i8"
         self.estimate_kind = "f8" if self.float_estimates else "i8"
+        self.mixed_costs = lowered.cost.is_mixed
+        self.in_floats = False
+        self.ceiling = Fixed(DISTINCT_AS_FLOAT if self.mixed_costs else NEVER)  # for integer costs
         self.many_ties = lowered.many_ties
         self.action_kind = "u1" if python.weighted else None  # it tells parallel edges apart
         self.cost_offset = Fixed(8 * lowered.state.words)
@@ -145,18 +149,40 @@ class LoweredSpace(Space):
         if not self.informed:
             return 0
         word = self._ask(self.estimator, state)
+        if self.in_floats and not self.float_estimates and abs(word) >= EXACT_AS_FLOAT:
+            raise self.too_costly()
         return as_float(word) if self.float_estimates else word
 
     def worth(self, state: Any) -> Any:
         return as_float(self._ask(self.appraiser, state))
 
     def total(self, cost: Any, step: Any) -> Any:
-        if not self.float_costs and cost + step >= NEVER:
+        if not self.float_costs and cost + step >= self.ceiling:
+            raise self.too_costly()
+        # Among mixed costs, one that is over the ceiling already is a float in Python too.
+        if self.mixed_costs and cost + step >= self.ceiling and max(cost, step) < self.ceiling:
             raise self.too_costly()
         return cost + step
 
+    def prepare_for_floats(self) -> None:
+        self.in_floats = True
+        is_mixed = self.mixed_costs or self.python.lowered.estimate.is_mixed
+        self.ceiling = Fixed(DISTINCT_AS_FLOAT if is_mixed else EXACT_AS_FLOAT)
+
     def too_costly(self) -> BaseException:
-        return CompileError("the cost of a path passed 2**60; use smaller costs, floats, or compile=False")
+        limit = f"2**{self.ceiling.bit_length() - 1}"
+        if self.ceiling == NEVER:
+            message = f"the cost of a path passed {limit}; use smaller costs, floats, or compile=False"
+        else:
+            message = (
+                f"an integer cost or estimate passed {limit}, and compiled code would round it among the "
+                "floats; use only integers, only floats, or compile=False"
+            )
+        problem = self.python.lowered.problem
+        for function in (problem.cost, problem.edges, problem.heuristic):
+            if (code := getattr(function, "__code__", None)) is not None:
+                return CompileError(message, code.co_filename, code.co_firstlineno)
+        return CompileError(message)
 
     def failure(self) -> BaseException:
         return self.python.lowered.failure(self.python.program)
