@@ -30,6 +30,9 @@ WIDE_SAMPLES = [
     (-(3**50), 2**63, 0.5, (2**63, 1), "-1"),
 ]
 BATCH = 8
+# Now and then a value of one of these kinds stands in for another. Python may take it, or raise a TypeError.
+MISTAKEN = ["int", "bool", "float", "number", "maybe", "str", "bytes", "pair", "point", "level", "scalar", "range"]
+MISTAKEN += ["list_int", "tuple_int", "set_int", "dict_int", "iter_int"]
 
 
 def _outcome(action, *arguments):
@@ -109,23 +112,32 @@ def _finding(case, fault):
     return Finding(function_source(body), *check(body))
 
 
+def _random_sample(rng):
+    a, b, *row = (rng.randint(-4, 8) for _ in range(rng.randint(2, 7)))
+    word = "".join(rng.choices("aab, 1A", k=rng.randint(0, 5)))
+    return a, b, rng.randint(-20, 20) / rng.choice([1, 2, 10]), tuple(row), word
+
+
 def check_seed(seed, counts):
     """Compile one batch of functions as a single program, and yield what is wrong with them."""
     rng = random.Random(seed)
-    samples = WIDE_SAMPLES if seed % 5 == 4 else SAMPLES
+    samples = (WIDE_SAMPLES if seed % 5 == 4 else SAMPLES) + [_random_sample(rng) for _ in range(10)]
     accepted = []
     with warnings.catch_warnings(action="ignore"):
         while len(accepted) < BATCH:
-            case = _case(PYTHON.grow(rng, "body", 4), samples)
-            if case is None or all(sort == "exception" for sort, _ in case.expected):
+            body, is_mistyped = PYTHON.grow(rng, "body", 4), rng.random() < 0.25
+            case = _case(PYTHON.mistyped(rng, body, MISTAKEN) if is_mistyped else body, samples)
+            if case is None or (not is_mistyped and all(sort == "exception" for sort, _ in case.expected)):
                 continue
-            counts["programs"] += 1
+            programs = "mistyped programs" if is_mistyped else "programs"
+            counts[programs] += 1
             try:
                 case.lowered()
                 accepted.append(case)
             except CompileError as error:
-                counts["programs refused"] += 1
-                counts["refused", error.message[:70]] += 1
+                counts[f"{programs} refused"] += 1
+                if not is_mistyped:
+                    counts["refused", error.message[:70]] += 1
             except Exception:
                 yield _finding(case, case.check_alone(counts))
         try:

@@ -58,6 +58,19 @@ class Grammar:
             return 2  # An expression is as rich in the innermost statement as in the outermost.
         return depth - 1
 
+    def mistyped(self, rng, node, kinds):
+        """The program with one expression of these kinds replaced by an atom of another of them."""
+        found = [inner for inner in node.descendants() if inner.kind in kinds]
+        if not found:
+            return node
+        old = rng.choice(found)
+        new = self.grow(rng, rng.choice(kinds), 0)._replace(kind=old.kind)
+
+        def rebuilt(inner):
+            return new if inner is old else inner._replace(children=tuple(map(rebuilt, inner.children)))
+
+        return rebuilt(node)
+
     def text(self, node):
         children = iter(node.children)
 
