@@ -111,12 +111,35 @@ EXACT = {
     "a negative tolerance": "return math.isclose(r, 1, rel_tol=b)",
     "a complex power overflows": "return complex(1e200 * a, r) ** 2",
     "a complex length overflows": "return abs(complex(1.7e308, 1.7e308 * (a % 2)))",
+    "a slice of a range is a range": """
+        part = range(a, 9, 2)[b::-1]
+        return isinstance(part, range), list(part), list(range(a)[1:]), part.start, part.stop, part.step
+    """,
+    "a format that does not suit": "return [f'{a or None:.2f}', 1][1]",
+    "a template that does not suit": "return ['%d' % w if a else '{} {}'.format(a), 1][1]",
+    "a sort whose key fails leaves the list alone": """
+        items = list(t)
+        try:
+            items.sort(key=lambda v: 6 // v, reverse=True)
+        except ZeroDivisionError:
+            pass
+        return items
+    """,
+    "a default beside several arguments": "return min(a, b, default=1)",
+    "a sum of strings": "return sum([w, w], '')",
+    "a replacement that is never used": "return w.replace('z', a)",
+    "a deep copy of rows that are apart": """
+        grid = [[a], [b]]
+        twin = copy.deepcopy((grid, Account(a)))
+        twin[0][0].append(1)
+        return grid, twin
+    """,
     "a search may start at None": "return w.find('a', None), w.rfind('a', None, 2), w.count('a', a or None, 9)",
     "a prefix may start at None": "return w.startswith('a', None), w.startswith('', a), w.startswith('b', b)",
     "an empty separator": "return w.partition(w[1:2]), w.rpartition(w[2:3])",
     "a filling of several letters": "return w.ljust(5, w[1:3]), w.rjust(5, w[:1])",
     "a list as a prefix": "return w.startswith(['a']) if a else w.removesuffix(('a', 'b'))",
-    "a list of letters to strip": "return (w + 'a').strip(['a'])",
+    "a list of letters to strip": "return w.strip(['a'])",
     "int skips fewer blanks than strip": "return int('\\x1c1'[a % 2 :])",
     "a slice with a step is assigned whole or not at all": """
         items = list(t)
@@ -162,3 +185,11 @@ def test_what_is_not_modelled_is_refused(words):
     with pytest.raises(CompileError) as caught:
         lower(function_of(REFUSED[words]), samples=SAMPLES)
     assert words in caught.value.message
+
+
+def test_a_deep_copy_of_shared_rows_stops_the_search():
+    function = function_of("return copy.deepcopy([[a]] * (b % 3))")
+    program = lower(function, samples=SAMPLES).load()
+    assert program.call("0", (5, 1, 0.0, (), "")) == [[5]]
+    with pytest.raises(CompileError, match="holds the same list or object twice"):
+        program.call("0", (5, 2, 0.0, (), ""))

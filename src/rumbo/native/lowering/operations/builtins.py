@@ -15,8 +15,19 @@ from rumbo.core.freeze import freeze
 from rumbo.native.lowering import primitives
 from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder
+from rumbo.native.lowering.emit.unit import FRESH
 from rumbo.native.lowering.model import kinds
-from rumbo.native.lowering.model.values import NOTHING, Bundle, Known, Method, Stream, Value, boolean, integer
+from rumbo.native.lowering.model.values import (
+    NOTHING,
+    Bundle,
+    Known,
+    Method,
+    Runtime,
+    Stream,
+    Value,
+    boolean,
+    integer,
+)
 from rumbo.native.lowering.operations import (
     attributes,
     comparison,
@@ -183,7 +194,9 @@ def _is_frozen(kind: kinds.Kind) -> bool:
     )
 
 
-def _copied(b: Builder, value: Value, deep: bool) -> Value:
+def _copied(b: Builder, value: Value, seen: Value | None) -> Value:
+    """A deep copy, if `seen` is there to collect what has been copied; otherwise a shallow one."""
+    deep = seen is not None
     kind, special = convert.kind_of(b, value), "__deepcopy__" if deep else "__copy__"
     if attributes.own_method(kind.cls, special):
         return attributes.call_method(b, value, special, *[containers.new(b, dict)] * deep)
@@ -191,21 +204,29 @@ def _copied(b: Builder, value: Value, deep: bool) -> Value:
         b.captured.keep_by_value(kind.cls)
     if isinstance(kind, kinds.Record):
         parts = [
-            convert.apply(b, lambda one: _copied(b, one, deep), field)
+            convert.apply(b, lambda one: _copied(b, one, seen), field)
             if deep or convert.class_of(field) is kinds.Box
             else field
             for field in convert.fields(b, value) or ()
         ]
         return Bundle(parts, kind.cls, kind.names)
-    if deep and isinstance(kind, kinds.Container) and not _is_frozen(kind.cell.item):
-        return calls.call_ours(b, tables.deep_copy, value)
-    return (
-        primitives.copy.write(b, value) if kind.cls in (*kinds.LISTS, kinds.Box, set, *kinds.DICTS) else value
-    )
+    is_changeable = kind.cls in (*kinds.LISTS, kinds.Box, set, *kinds.DICTS)
+    if seen and is_changeable and isinstance(value, Runtime):
+        # What came with the state was unpacked afresh, so only what this call made can be there twice.
+        is_new = f"({value.word} >= load_state(w, {FRESH}))"
+        b.branch(is_new, lambda: calls.call_ours(b, tables.note_copied, seen, integer(value.word)))
+    if seen and isinstance(kind, kinds.Container) and not _is_frozen(kind.cell.item):
+        return calls.call_ours(b, tables.deep_copy, value, b.captured.literal(_copy_part), seen)
+    return primitives.copy.write(b, value) if is_changeable else value
 
 
-_define(copy.copy, lambda b, value: convert.apply(b, lambda one: _copied(b, one, False), value))
-_define(copy.deepcopy, lambda b, value, memo=None: convert.apply(b, lambda one: _copied(b, one, True), value))
+@Primitive
+def _copy_part(b: Builder, value: Value, seen: Value | None = None) -> Value:
+    return convert.apply(b, lambda one: _copied(b, one, seen), value)
+
+
+_define(copy.copy, lambda b, value: _copy_part.write(b, value))
+_define(copy.deepcopy, lambda b, value, memo=None: _copy_part.write(b, value, containers.new(b, set)))
 
 
 @replaces(operator.itemgetter)

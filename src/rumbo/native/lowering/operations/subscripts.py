@@ -155,8 +155,8 @@ def _get_slice(b: Builder, whole: Value, part: Slice) -> Value:
         if (listed := containers.fixed_items(b, whole)) is not None and known.value.step != 0:
             return containers.bundle(b, listed[known.value])
     if cls is range:
-        whole = containers.convert_to(b, whole, tuple)
-    elif not containers.is_sequence(b, whole) or cls is kinds.deque:
+        return calls.call_ours(b, sequences.range_slice, whole, *parts)
+    if not containers.is_sequence(b, whole) or cls is kinds.deque:
         b.refuse(f"a slice of {convert.describe(whole)}; loop over the indices")
     if not _is_none(part.step):
         return calls.call_ours(b, sequences.stepped_slice, whole, *parts)

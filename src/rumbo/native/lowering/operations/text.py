@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder
@@ -14,6 +14,7 @@ from rumbo.native.lowering.registry import Primitive, replaces
 from rumbo.native.lowering.syntax import calls
 
 UNSPELT = Runtime(kinds.UNSPELT, [])
+_EXAMPLES = {int: 1, bool: True, float: 1.0, str: "a", type(None): None}
 
 
 def is_unspelt(b: Builder, value: Value) -> bool:
@@ -29,9 +30,21 @@ def joined(b: Builder, parts: Sequence[Value]) -> Value:
     return whole
 
 
+def _rehearse(b: Builder, write: Callable[..., str], values: Sequence[Value]) -> None:
+    """Raise what Python raises for a format that does not suit these classes, even if the text is never made."""
+    classes = [convert.class_of(value) for value in values]
+    if all(cls in _EXAMPLES for cls in classes):
+        try:
+            write(*map(_EXAMPLES.get, classes))
+        except (LookupError, TypeError, ValueError) as error:
+            b.throw(type(error))
+
+
 def formatted(b: Builder, value: Value, style: Value, conversion: str = "") -> Value:
     if not conversion and (folded := folding.fold(b, format, value, style)):
         return folded
+    if isinstance(style, Known) and style.value and not conversion and "{" not in style.value:
+        convert.cases(b, value, lambda one: _rehearse(b, lambda example: format(example, style.value), [one]))
     if not b.captured.guesses.spells or not isinstance(style, Known) or is_unspelt(b, value):
         return UNSPELT
     spec = style.value
@@ -95,6 +108,16 @@ def _format(b: Builder, value: Value, style: Value | None = None) -> Value:
 @replaces(str.format)
 @Primitive
 def _fill(b: Builder, template: Value, /, *values: Value, **named: Value) -> Value:
+    def fill(*examples: object) -> str:
+        return str(
+            template.value.format(
+                *examples[: len(values)], **dict(zip(named, examples[len(values) :], strict=True))
+            )
+        )  # type: ignore[attr-defined]
+
+    # A field such as `{0[3]}` depends on the value, and not only on its class.
+    if isinstance(template, Known) and not re.search(r"\{[^:}]*[.\[]|:[^}]*\{", template.value):
+        _rehearse(b, fill, [*values, *named.values()])
     if not (b.captured.guesses.spells and isinstance(template, Known)):
         return UNSPELT
     parts: list[Value] = []
@@ -114,11 +137,15 @@ def _fill(b: Builder, template: Value, /, *values: Value, **named: Value) -> Val
 @replaces(str.__mod__)
 @Primitive
 def _percent(b: Builder, template: Value, values: Value) -> Value:
-    if not (b.captured.guesses.spells and isinstance(template, Known)):
+    if not isinstance(template, Known):
         return UNSPELT
     listed = containers.fixed_items(
         b, values if issubclass(convert.class_of(values), tuple) else Bundle([values])
     )
+    if listed is not None:
+        _rehearse(b, lambda *examples: template.value % examples, listed)
+    if not b.captured.guesses.spells:
+        return UNSPELT
     first, *rest = re.split(r"%(s|\d*d)", template.value)
     if listed is None or 2 * len(listed) != len(rest) or any("%" in piece for piece in (first, *rest)):
         return UNSPELT

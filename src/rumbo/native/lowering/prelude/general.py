@@ -29,6 +29,8 @@ class Missing:
 @replaces(sum)
 @minds_order
 def _sum(items: Any, start: Any = 0) -> Any:
+    if isinstance(start, str | bytes | bytearray):
+        raise TypeError
     if not COMPENSATES:
         for item in items:
             low.regroup("add", start, item)
@@ -133,6 +135,8 @@ def _all(items: Any) -> bool:
 
 @minds_order
 def _extreme(given: Any, key: Any, default: Any, highest: bool) -> Any:
+    if default is not Missing and len(given) != 1:
+        raise TypeError
     if low.is_fixed(given) and len(given) > 1 and key is None:
         first, second = given[0], given[1]
         if low.are_integers(first, second):
@@ -236,13 +240,16 @@ def sorted_moves(moves: Any, key: Any) -> Any:
 
 
 def _sort_list(items: Any, key: Any, reverse: Any, was_unordered: Any) -> None:
-    if reverse:  # before and after, so that equal items keep their order
-        items.reverse()
+    # To sort backwards, the items are reversed before and after, so that equal ones keep their order.
     if key is None:
+        if reverse:
+            items.reverse()
         _merge_sort(items, False)
         _check_sorted(items, False, was_unordered)
     else:
         pairs = [(key(item), item) for item in items]
+        if reverse:
+            pairs.reverse()
         _merge_sort(pairs, True)
         _check_sorted(pairs, True, was_unordered)
         for at in range(len(pairs)):

@@ -69,6 +69,12 @@ def stepped_slice(whole: Any, start: Any, stop: Any, step: Any) -> Any:
     return low.finish_like(made, whole)
 
 
+def range_slice(whole: Any, start: Any, stop: Any, step: Any) -> Any:
+    places = slice_indices(len(whole), start, stop, step)
+    first, stride = whole.start, whole.step
+    return range(first + places.start * stride, first + places.stop * stride, places.step * stride)
+
+
 def replace_slice(items: Any, start: int, count: int, given: Any) -> None:
     low.changeable(items)
     new = [low.admit(items, _item_for(items, item)) for item in given]

@@ -150,6 +150,7 @@ def _remove_suffix(text: Any, suffix: Any) -> Any:
 @shared
 def _replace(text: Any, old: Any, new: Any, count: Any = -1) -> Any:
     made, done, at = low.new_text(), 0, 0
+    old, new, count = _string(old), _string(new), low.as_index(count)
     while count != 0 and (at := _find(text, old, at)) >= 0:
         _add(made, text[done:at])
         _add(made, new)
@@ -211,16 +212,16 @@ def _split_lines(text: Any) -> Any:
 
 @replaces(str.lstrip)
 def _strip_left(text: Any, letters: Any = None) -> Any:
-    at = 0
-    while at < len(text) and (text[at].isspace() if letters is None else text[at] in _string(letters)):
+    at, letters = 0, None if letters is None else _string(letters)
+    while at < len(text) and (text[at].isspace() if letters is None else text[at] in letters):
         at += 1
     return text[at:]
 
 
 @replaces(str.rstrip)
 def _strip_right(text: Any, letters: Any = None) -> Any:
-    end = len(text)
-    while end and (text[end - 1].isspace() if letters is None else text[end - 1] in _string(letters)):
+    end, letters = len(text), None if letters is None else _string(letters)
+    while end and (text[end - 1].isspace() if letters is None else text[end - 1] in letters):
         end -= 1
     return text[:end]
 

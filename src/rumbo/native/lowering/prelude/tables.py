@@ -1,6 +1,5 @@
 """What sets and dicts share: items in the order of insertion, and an index that is built when first needed."""
 
-import copy
 from typing import Any
 
 from rumbo.core.bits import GOLDEN
@@ -90,8 +89,15 @@ def frozen_pairs(table: Any) -> Any:
     return dict, frozenset((key, freeze(value)) for key, value in table.items())
 
 
-def deep_copy(items: Any) -> Any:
+@shared
+def note_copied(seen: Any, address: int) -> None:
+    if address in seen:
+        low.fail("`deepcopy` is not compiled for a value that holds the same list or object twice")
+    seen.add(address)
+
+
+def deep_copy(items: Any, copy_part: Any, seen: Any) -> Any:
     made = low.new_like(items)
     for item in items.items() if isinstance(items, dict) else items:
-        low.push(made, copy.deepcopy(item))
+        low.push(made, copy_part(item, seen))
     return low.finish_like(made, items)

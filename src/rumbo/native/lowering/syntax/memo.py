@@ -26,10 +26,10 @@ def call_cached(b: Builder, function: Known, arguments: Sequence[Value]) -> Valu
 
 
 def _float_mark(b: Builder, arguments: Sequence[Value]) -> list[Value]:
-    """A further part of the key, since Python never serves a lone 1.0 with its result for 1."""
+    """A further part of the key, since Python never serves a lone 1.0 or True with its result for 1."""
 
     def mark(argument: Value) -> Value:
-        return b.captured.literal(float if convert.class_of(argument) is float else None)
+        return b.captured.literal(float if convert.class_of(argument) in (float, bool) else None)
 
     return [convert.cases(b, arguments[0], mark)] if len(arguments) == 1 else []
 
