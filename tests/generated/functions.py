@@ -31,7 +31,20 @@ WIDE_SAMPLES = [
 ]
 BATCH = 8
 # Now and then a value of one of these kinds stands in for another. Python may take it, or raise a TypeError.
-MISTAKEN = ["int", "bool", "float", "number", "maybe", "str", "bytes", "pair", "point", "level", "scalar", "range"]
+MISTAKEN = [
+    "int",
+    "bool",
+    "float",
+    "number",
+    "maybe",
+    "str",
+    "bytes",
+    "pair",
+    "point",
+    "level",
+    "scalar",
+    "range",
+]
 MISTAKEN += ["list_int", "tuple_int", "set_int", "dict_int", "iter_int"]
 
 

@@ -152,7 +152,7 @@ PYTHON.add("function", "abs; operator.neg; Shape.twice; lambda int_1: int_1 + in
     functools.partial(weigh, scale=$int); $var_shape.grow; $var_account.pay
 """)  # fmt: skip
 kind("range", "range(a % 5); range(b % 7, -2, -2)", "range(3)", """
-    range($small); range($index, $int % 6); range($int % 9, $index, $step or 1); $range[$end:$end]
+    range($small); range($index, $int % 6); range($int % 9, $index, $step or 1); $range[$end:$end:$step]
 """)  # fmt: skip
 
 # NumPy
@@ -224,7 +224,9 @@ _HASHED_ITEM = {
         $T in $set_T; $T in $frozenset_T; $T in $dict_T; $set_T <= $frozenset_T; $set_T > $set_T; $set_T == $frozenset_T
         $set_T.isdisjoint($iter_T); $frozenset_T.issubset($iter_T); $dict_T == $dict_T; ($T, $int) in $dict_T.items()
     """,
-    "iter_T": "$dict_T; $dict_T.keys(); reversed($dict_T); (T_1 for T_1, _ in Counter($iter_T).most_common())",
+    "iter_T": """
+        $dict_T; $dict_T.keys(); reversed($dict_T); (T_1 for T_1, _ in Counter($iter_T).most_common()); $set_T
+    """,
     "iter_int": "$dict_T.values(); ($int for T_1, int_1 in $dict_T.items())",
 }  # fmt: skip
 
@@ -356,6 +358,7 @@ _COMPOUND = """
     if $var_maybe is not None: ¶→$BLOCK ¶→$var_int = $var_maybe or $int
     for $var_int in $iter_int: ¶→$round; for $var_int in $iter_int: ¶→$round ¶ else: ¶→$BLOCK
     for $var_int, $var_int in $iter_pair: ¶→$round; for $var_str in $iter_str: ¶→$round
+    for $var_int in $set_int: ¶→$round; for int_2 in $frozenset_int: ¶→$update; $var_int = $var_set_int.pop()
     for $var_number in ($int, $float): ¶→$round; for $var_list_int in $iter_list_int: ¶→$round
     while (fuel := fuel - 1) > 0 and $test: ¶→$round; while fuel > 0: ¶→fuel -= 2 ¶→$round ¶ else: ¶→$BLOCK
     try: ¶→$BLOCK ¶ except $error: ¶→$BLOCK; try: ¶→$BLOCK ¶→$BLOCK ¶ except Exception: ¶→$BLOCK

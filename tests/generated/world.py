@@ -139,8 +139,8 @@ def is_odd(number):
     return number > 0 and is_even(number - 1)
 
 
-def weigh(first, second=2, /, *rest, scale=3, **named):
-    return first * scale - second + sum(rest) + named.get("extra", 0)
+def weigh(first, second=2, /, *rest, scale=3, extra=0):
+    return first * scale - second + sum(rest) + extra
 
 
 def push(items, item):
