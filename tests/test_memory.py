@@ -45,10 +45,11 @@ def workspaces():
         (lambda **given: search(RING, "bnb", max_expansions=9, **given), lambda found: found.closest.path),
         (lambda **given: distances(RING, **given), lambda found: (dict(found), found.path(15))),
         (lambda **given: plan(HALVES, **given), lambda found: (found.labels, found.tree.to_dict())),
+        (lambda **given: best_paths(RING, **given), lambda found: (found.count, list(found))),
         (lambda **given: best_move(NIM, **given), lambda found: found.line),
         (lambda **given: maximize(start=0, successors=ring, value=abs, **given), lambda found: found.value),
     ],
-    ids=["astar", "bfs", "bnb", "distances", "plan", "best_move", "maximize"],
+    ids=["astar", "bfs", "bnb", "distances", "plan", "best_paths", "best_move", "maximize"],
 )
 def test_a_kept_result_holds_no_workspace(run, read):
     gc.collect()

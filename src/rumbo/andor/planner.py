@@ -50,7 +50,13 @@ def plan(
     A plan costs its action plus the "sum" of its parts, or with combine="max" the dearest of them. The
     default is the problem's own `combine`.
     """
-    return Planner(problem, strategy, combine=combine, **options).run()
+    planner = Planner(problem, strategy, combine=combine, **options)
+    try:
+        return planner.run()
+    finally:
+        del (
+            planner._way
+        )  # the two refer to each other, which would keep the search until the collector next runs
 
 
 class Planner(Generic[StateT]):

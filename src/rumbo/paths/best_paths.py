@@ -94,6 +94,9 @@ class BestPaths(Iterator[Result[StateT]]):
         self._begun = False
         self.status, self.reason, self.cost = self._first.status, self._first.reason, self._first.cost
         self._stopped = self.reason is not None and self.reason.startswith(("max_e", "max_s", "max_m"))
+        if not self._first:  # there is nothing to list or count, so the search need not be kept
+            self._rest = iter(())
+            del self._search
 
     def _listed(self) -> Iterator[Result]:
         results = Enumeration(self._problem, **self._options).results(or_failure=True)
@@ -126,6 +129,12 @@ class BestPaths(Iterator[Result[StateT]]):
     def _census(self) -> tuple[int, list[Any]] | None:
         if not self._first:
             return None if self._stopped else (0, [])
+        try:
+            return self._counted()
+        except MemoryError:
+            return None
+
+    def _counted(self) -> tuple[int, list[Any]] | None:
         options = self._search.options
         if options.max_depth is not None:
             results = list(self._listed())

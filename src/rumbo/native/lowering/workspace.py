@@ -1,9 +1,11 @@
 """The memory in which one thread runs the routines of a program."""
 
 import ctypes
+import gc
 import mmap
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import accumulate
 
 from rumbo.native import windows
@@ -13,6 +15,16 @@ from rumbo.native.lowering.entries import COMMITTED_BYTES, ROW_BYTES, STRIDE
 MAX_ARGUMENTS = 8
 # These are only address space until they are used.
 ARENA_BYTES = 128 << 20
+
+
+def _reserve(size: int) -> mmap.mmap:
+    with suppress(OSError):
+        return mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+    gc.collect()  # the workspaces of searches that have ended may only be waiting for this
+    try:
+        return mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+    except OSError as error:
+        raise MemoryError(f"compiled code needs {size >> 20} MB of address space") from error
 
 
 class Workspace:
@@ -30,10 +42,7 @@ class Workspace:
             self._memory = windows.Reservation(total)
             self.address = self._memory.address
         else:
-            try:
-                self._memory = mmap.mmap(-1, total, flags=mmap.MAP_PRIVATE)
-            except OSError as error:
-                raise MemoryError(f"compiled code needs {total >> 20} MB of address space") from error
+            self._memory = _reserve(total)
             self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
         self.arguments, self.saved, self.result, self.rows, self.spare_rows, arena, end = (
             self.address + size for size in accumulate(sizes)
