@@ -20,6 +20,20 @@ class AgendaLoop(Part):
     The observer and the prefetcher change nothing in the search, so a first reading can skip their lines.
     """
 
+    def __init__(self, setup: Setup, bounds: Bounds, nodes: Nodes, pruning: Pruning, agenda: Agenda):
+        self.space, self.bounds, self.nodes = setup.space, bounds, nodes
+        self.pruning, self.agenda = pruning, agenda
+        self.observer = AgendaObserver(setup, bounds, nodes, pruning, agenda)
+        self.prefetcher = Prefetcher(setup, bounds, nodes, pruning, agenda)
+        self.starts = setup.start_column()
+        self.no_action = 0 if setup.engine.compiled else None
+        self.tests_goal = setup.goal_test != "never"
+        self.begun = 0  # whether the starts have been added
+        self.node = NONE  # the node that has been taken and tested, but not yet expanded
+        self.last = NONE  # the last node taken
+        self.allowed = NEVER  # the number of expansions at which to give SPENT
+        self.tested = self.expanded = self.generated = self.peak_agenda = 0
+
     def advance(self, budget: int) -> int:
         """Take up to `budget` nodes. After FOUND, `node` is the goal, and the search can go on."""
         space, nodes = self.space, self.nodes
@@ -125,17 +139,3 @@ class AgendaLoop(Part):
         self.starts[0] = start
         self.node = self.last = NONE
         self.begun = self.tested = self.expanded = self.generated = self.peak_agenda = 0
-
-    def __init__(self, setup: Setup, bounds: Bounds, nodes: Nodes, pruning: Pruning, agenda: Agenda):
-        self.space, self.bounds, self.nodes = setup.space, bounds, nodes
-        self.pruning, self.agenda = pruning, agenda
-        self.observer = AgendaObserver(setup, bounds, nodes, pruning, agenda)
-        self.prefetcher = Prefetcher(setup, bounds, nodes, pruning, agenda)
-        self.starts = setup.start_column()
-        self.no_action = 0 if setup.engine.compiled else None
-        self.tests_goal = setup.goal_test != "never"
-        self.begun = 0  # whether the starts have been added
-        self.node = NONE  # the node that has been taken and tested, but not yet expanded
-        self.last = NONE  # the last node taken
-        self.allowed = NEVER  # the number of expansions at which to give SPENT
-        self.tested = self.expanded = self.generated = self.peak_agenda = 0

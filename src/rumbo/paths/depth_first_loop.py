@@ -22,6 +22,28 @@ class DepthFirstLoop(Part):
     `line` is the current path. The observer changes nothing in the search.
     """
 
+    def __init__(self, setup: Setup, bounds: Bounds, by_cost: bool, by_depth: bool, has_threshold: bool):
+        space, engine = setup.space, setup.engine
+        self.space, self.bounds = space, bounds
+        self.has_threshold = has_threshold
+        self.has_horizon = by_depth or bounds.depth_bounded
+        self.moves = space.moves(engine, may_return=setup.prune == "none")
+        self.knows_girth = has_threshold and self.moves.girth > 0
+        leaps = self.knows_girth and engine.compiled and self.moves.peeks
+        self.line: Any = LeapingLine(setup, bounds, self.moves) if leaps else Line(setup, bounds)
+        self.seen = Seen(setup, by_cost or bounds.cost_bounded, self.has_horizon)
+        self.observer = DepthFirstObserver(setup, bounds, self.line)
+        self.starts = setup.start_column()
+        self.no_action = 0 if engine.compiled else None
+        self.threshold = bounds.endless
+        self.beyond = bounds.endless  # the lowest g + h that was over the threshold
+        self.horizon = bounds.max_depth
+        self.beyond_horizon = 0  # whether the horizon has cut a path short
+        self.started = 0  # how many of the starts this round has taken
+        self.stage = OPEN
+        self.allowed = NEVER  # the number of expansions at which to give SPENT
+        self.tested = self.expanded = self.generated = 0
+
     def advance(self, budget: int) -> int:
         """Draw up to `budget` successors. After FOUND the path ends in a goal, and the search can go on."""
         line, space = self.line, self.space
@@ -133,25 +155,3 @@ class DepthFirstLoop(Part):
         self.started = self.beyond_horizon = 0
         self.beyond = self.bounds.endless
         self.seen.forget()
-
-    def __init__(self, setup: Setup, bounds: Bounds, by_cost: bool, by_depth: bool, has_threshold: bool):
-        space, engine = setup.space, setup.engine
-        self.space, self.bounds = space, bounds
-        self.has_threshold = has_threshold
-        self.has_horizon = by_depth or bounds.depth_bounded
-        self.moves = space.moves(engine, may_return=setup.prune == "none")
-        self.knows_girth = has_threshold and self.moves.girth > 0
-        leaps = self.knows_girth and engine.compiled and self.moves.peeks
-        self.line: Any = LeapingLine(setup, bounds, self.moves) if leaps else Line(setup, bounds)
-        self.seen = Seen(setup, by_cost or bounds.cost_bounded, self.has_horizon)
-        self.observer = DepthFirstObserver(setup, bounds, self.line)
-        self.starts = setup.start_column()
-        self.no_action = 0 if engine.compiled else None
-        self.threshold = bounds.endless
-        self.beyond = bounds.endless  # the lowest g + h that was over the threshold
-        self.horizon = bounds.max_depth
-        self.beyond_horizon = 0  # whether the horizon has cut a path short
-        self.started = 0  # how many of the starts this round has taken
-        self.stage = OPEN
-        self.allowed = NEVER  # the number of expansions at which to give SPENT
-        self.tested = self.expanded = self.generated = 0
