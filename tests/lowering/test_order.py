@@ -149,12 +149,96 @@ it = iter(t) ;; sorted((x, next(it)) for x in s)
 """)
 
 
-@pytest.mark.parametrize("body", FREE_OF_ORDER)
+FLOODS = [
+    """
+seen, todo = set(s), set(s)
+while todo:
+ x = todo.pop()
+ for y in (x // 2, x - 5):
+  if y > 0 and y not in seen:
+   seen.add(y)
+   todo.add(y)
+seen""",
+    """
+seen, todo = set(), set(s)
+while todo:
+ x = todo.pop()
+ seen.add(x)
+ for y in (x // 2, x - 5):
+  if y > 0 and y not in seen:
+   todo.add(y)
+seen""",
+    """
+seen, todo, total = set(), deque((x, 1) for x in s), 0
+while todo:
+ r, c = todo.popleft()
+ if (r, c) in seen or r < 0:
+  continue
+ seen.add((r, c))
+ total += r
+ for y in {(r // 2, c), (r - 5, 1 - c)}:
+  if y not in seen:
+   todo.append(y)
+seen, total""",
+    """
+seen, todo, size = {50}, [50], 0
+while todo:
+ x = todo.pop()
+ size += 1
+ for step in s:
+  y = x - step
+  if y < 0:
+   continue
+  if y in seen:
+   continue
+  seen.add(y)
+  todo.append(y)
+size""",
+    """
+depths, edge, depth = dict.fromkeys(s, 0), s, 0
+while edge:
+ depth, new = depth + 1, set()
+ for x in edge:
+  for y in (x // 2, x // 3):
+   if y not in depths:
+    depths[y] = depth
+    new.add(y)
+ edge = new
+sorted(depths.items())""",
+]
+
+FLOOD = """
+seen, todo, n = set(), set(s), 0
+while todo:
+ x = todo.pop()
+ {}
+ y = x // 4
+ if y not in seen:
+  seen.add(y)
+  todo.add(y)
+  {}
+n"""
+FLOODS_DECIDED_BY_ORDER = [
+    FLOOD.format(*statements)
+    for statements in [
+        ("n += x", "pass"),
+        ("pass", "n += x"),
+        ("pass", "n = y"),
+        ("pass", "n += len(seen)"),
+        ("pass", "n += y; break"),
+        ("seen.add(x)", "n += y"),
+        ("todo.discard(x + 7)", "n += y"),
+        ("n = max(n, len(todo))", "pass"),
+    ]
+]
+
+
+@pytest.mark.parametrize("body", FREE_OF_ORDER + FLOODS)
 def test_what_no_order_can_change_is_compiled(body):
     check(function(body), *SAMPLES)
 
 
-@pytest.mark.parametrize("body", DECIDED_BY_ORDER)
+@pytest.mark.parametrize("body", DECIDED_BY_ORDER + FLOODS_DECIDED_BY_ORDER)
 def test_what_an_order_could_change_is_refused_at_the_users_line(body):
     with emulated(), pytest.raises(CompileError, match="order of a set") as caught:
         lower(function(body), samples=SAMPLES).load().call("0", SAMPLES[0])

@@ -322,9 +322,8 @@ def new_counter(b: Builder, start: Value) -> Value:
 
 @Primitive
 def next_count(b: Builder, counter: Runtime) -> Value:
-    for watch in effects.watches(b):
-        if isinstance(watch, order.Loop) and watch.is_older(counter.word):
-            watch.must_be_single = True
+    for loop in order.open_loops(b):
+        loop.must_be_single |= loop.is_older(counter.word)
     count = b.let(counter.word)
     b.assign(counter.word, f"{count} + 1")
     return integer(count)
@@ -356,6 +355,13 @@ def has_next(b: Builder, iterator: Runtime) -> Value:
 def take(b: Builder, iterator: Runtime) -> Value:
     order.require_ordered(b, iterator)
     return iteration.take(b, iterator)
+
+
+@Primitive
+def any_item_at(b: Builder, whole: Value, index: Value) -> Value:
+    """As `item_at`, for a caller that does not mind which item it gets."""
+    address, _, cell = containers.span(b, whole, by_position=False)
+    return convert.load(b, address, arithmetic.as_int(b, index), cell.item)
 
 
 @Primitive

@@ -37,3 +37,10 @@ def agrees(assigned: Any, place: Any, item: Any) -> Any:
         return low.is_plain(item) and assigned[place] == item
     assigned[place] = item if low.is_plain(item) else None
     return True
+
+
+def take_any(todo: Any) -> Any:
+    low.changeable(todo)
+    item = low.any_item_at(todo, 0)
+    low.splice(todo, 0, 1, 0)
+    return item

@@ -10,7 +10,15 @@ from rumbo.native.lowering.emit.builder import Builder, Label
 from rumbo.native.lowering.model.kinds import Unbound
 from rumbo.native.lowering.model.values import NOTHING, Known, Value
 from rumbo.native.lowering.operations import attributes, iteration, laziness, operators, subscripts
-from rumbo.native.lowering.syntax import accumulation, calls, conditions, expressions, frames, patterns
+from rumbo.native.lowering.syntax import (
+    accumulation,
+    calls,
+    conditions,
+    expressions,
+    flooding,
+    frames,
+    patterns,
+)
 
 # Compiled code does not see Ctrl-C, so a loop that may never end is stopped after some seconds.
 MAX_REPEATS = 1 << 30
@@ -55,7 +63,7 @@ def _nothing(b: Builder, node: ast.stmt) -> None:
 def _expression(b: Builder, node: ast.Expr) -> None:
     if isinstance(node.value, ast.YieldFrom):
         expressions.yield_all(b, node.value)
-    else:
+    elif not flooding.visit(b, node):
         expressions.evaluate(b, node.value)
 
 
@@ -119,14 +127,14 @@ def _return(b: Builder, node: ast.Return) -> None:
 
 @_lowers(ast.If)
 def _if(b: Builder, node: ast.If) -> None:
-    if not accumulation.lower(b, node):
+    if not (accumulation.lower(b, node) or flooding.guarded(b, node)):
         conditions.choose(b, node.test, lambda: execute(b, node.body), lambda: execute(b, node.orelse))
 
 
 def _loop_body(b: Builder, body: list[ast.stmt], leave: Label) -> None:
     def write(again: Label) -> None:
         with b.within(b.context._replace(loop=(leave, again))):
-            execute(b, body)
+            execute(b, flooding.without_skips(b, body))
 
     b.block(write)
 
@@ -159,7 +167,8 @@ def _while(b: Builder, node: ast.While) -> None:
         b.loop(once)
 
     def write(leave: Label) -> None:
-        b.block(lambda done: repeat(leave, done))
+        if not flooding.work_list(b, node, lambda body: _loop_body(b, body, leave)):
+            b.block(lambda done: repeat(leave, done))
         execute(b, node.orelse)
 
     b.block(write)
