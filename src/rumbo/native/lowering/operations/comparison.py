@@ -10,11 +10,12 @@ from typing import Any
 
 from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder
-from rumbo.native.lowering.emit.code import Assign, Code
 from rumbo.native.lowering.model import kinds
 from rumbo.native.lowering.model.classes import ABSENT, CONTAINERS, class_attribute, compared_fields
 from rumbo.native.lowering.model.kinds import BOOL, CHAR, COMPLEX, NAME, Member, Record, Static, Union
 from rumbo.native.lowering.model.values import (
+    FALSE,
+    TRUE,
     Bundle,
     Known,
     Runtime,
@@ -58,42 +59,11 @@ def negation(b: Builder, word: Word) -> Word:
 
 
 def both(b: Builder, first: Word, second: Callable[[], Word]) -> Word:
-    return _short_circuit(b, first, second, "&")
+    return convert.in_words(b, b.branch(first, lambda: boolean(second()), lambda: FALSE)).word
 
 
 def either(b: Builder, first: Word, second: Callable[[], Word]) -> Word:
-    return _short_circuit(b, first, second, "|")
-
-
-def _short_circuit(b: Builder, first: Word, second: Callable[[], Word], sign: str) -> Word:
-    settled = boolean("0" if sign == "&" else "1")
-    outer, start, variables = b.code, len(b.code), dict(b.variables)
-    harmless: list[Any] = []
-
-    def go_on() -> Value:
-        code = b.code
-        word = second()
-        if b.code is code and b.variables == variables and all(map(_is_harmless, code)):
-            harmless.extend([list(code), word])
-        return boolean(word)
-
-    outcome = (
-        b.branch(first, go_on, lambda: settled) if sign == "&" else b.branch(first, lambda: settled, go_on)
-    )
-    if not harmless or is_literal(first):
-        return convert.in_words(b, outcome).word
-    # Numba takes longer over a branch than over anything else, and this one guards nothing.
-    outer[start:], b.code = harmless[0], outer
-    if is_literal(harmless[1]):
-        return first if (harmless[1] == "1") == (sign == "&") else harmless[1]
-    return b.let(f"{first} {sign} {harmless[1]}")
-
-
-def _is_harmless(statement: Code) -> bool:
-    if not isinstance(statement, Assign):
-        return False
-    text = statement.expression.replace("load_constant(w", "")
-    return not any(risk in text for risk in ("load_", "/", "%", "<<", ">>"))
+    return convert.in_words(b, b.branch(first, lambda: TRUE, lambda: boolean(second()))).word
 
 
 def truth(b: Builder, value: Value) -> Word:

@@ -68,6 +68,11 @@ def is_instance(b: Builder, number: Value, cls: Known) -> Value:
 
 
 @Primitive
+def signs_of_zero_matter(b: Builder) -> Value:
+    return b.captured.literal(b.captured.guesses.signed_zeros)
+
+
+@Primitive
 def dot_method(b: Builder) -> Value:
     return Bundle([b.captured.literal(part) for part in _dot_method()])
 

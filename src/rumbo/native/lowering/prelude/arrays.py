@@ -100,6 +100,13 @@ def _floor(x: Any) -> Any:
     return float(x) // 1.0 if math.isfinite(x) else float(x)
 
 
+def _unless_tied_zeros(chosen: Any, other: Any) -> Any:
+    are_zeros = rows.signs_of_zero_matter() and not low.is_integer(chosen) and chosen == other == 0.0
+    if are_zeros and math.copysign(1.0, chosen) != math.copysign(1.0, other):
+        low.fail("NumPy's choice between 0.0 and -0.0 depends on the processor; use min() or max()")
+    return chosen
+
+
 def _converter(cls: Any) -> Any:
     plain = bool if cls is np.bool_ else float if issubclass(cls, np.floating) else int
     return _of_each(lambda x: low.cast(plain(x), cls, 1))
@@ -112,8 +119,8 @@ for _name in "add sub mul truediv floordiv mod lshift rshift and or xor pow eq n
         REPLACEMENTS[_reflected] = _of_pairs(_operation, reflected=True)
 for _theirs, _ours in {
     np.add: operator.add, np.subtract: operator.sub, np.multiply: operator.mul,
-    np.minimum: lambda x, y: x if x < y or x != x else y,
-    np.maximum: lambda x, y: x if x > y or x != x else y,
+    np.minimum: lambda x, y: x if x < y or x != x else _unless_tied_zeros(y, x),
+    np.maximum: lambda x, y: x if x > y or x != x else _unless_tied_zeros(y, x),
     np.hypot: lambda x, y: low.raw_float("math.hypot({}, {})", x, y),
 }.items():  # fmt: skip
     REPLACEMENTS[_theirs] = _binary(_theirs, _ours)
@@ -242,7 +249,11 @@ def _norm(items: Any, ord: Any = 2) -> Any:
 
 
 def _ordered(items: Any) -> Any:
-    for number in _array(items):
+    row = _array(items)
+    zero, has_zero = rows.example(row), False
+    for number in row:
+        if rows.signs_of_zero_matter() and number == 0:
+            zero, has_zero = _unless_tied_zeros(number, zero) if has_zero else number, True
         if number != number:
             low.fail("NumPy's minimum and maximum are not compiled for NaN; use math.inf")
         yield number
