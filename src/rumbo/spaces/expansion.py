@@ -33,14 +33,17 @@ class Unpacking:
     def __init__(self, path: str | PathLike[str], spare_values: int):
         self.path, self.spare_values = path, spare_values
         self.size = self.values = 0
+        self.uncounted: list[bytes] = []
 
     def add(self, block: bytes, packed: int) -> None:
         """`packed` is how much of the file has been read by now."""
         self.size += len(block)
+        self.uncounted.append(block)
         if self.size > SPARE_BYTES + MOST_BYTES_A_BYTE * packed:
             raise self._error(f"{self.size:,} bytes", packed, MOST_BYTES_A_BYTE)
         if self.size > MOST_VALUES_A_BYTE * packed:  # most data packs less well, and need not be counted
-            self.values += _values_in(block)
+            self.values += sum(map(_values_in, self.uncounted))
+            self.uncounted.clear()
         if self.values > self.spare_values + MOST_VALUES_A_BYTE * packed:
             raise self._error(f"{self.values:,} values and lines", packed, MOST_VALUES_A_BYTE)
 
