@@ -193,3 +193,16 @@ def test_a_deep_copy_of_shared_rows_stops_the_search():
     assert program.call("0", (5, 1, 0.0, (), "")) == [[5]]
     with pytest.raises(CompileError, match="holds the same list or object twice"):
         program.call("0", (5, 2, 0.0, (), ""))
+
+
+def test_a_kind_that_holds_itself_in_several_ways_is_refused_and_not_unfolded():
+    function = function_of("""
+        items, table = [a], {a: 1}
+        if b > 100:
+            items.append(items)
+            items.append((items, table))
+            table[b] = items
+        return items
+    """)
+    with pytest.raises(CompileError, match="nest ever deeper"):
+        lower(function, samples=SAMPLES)

@@ -381,9 +381,13 @@ def decides_equality(kind: Kind) -> bool:
     return is_object and code is not None and not code.co_qualname.startswith("__create_fn__")
 
 
-def parts(kind: Kind, depth: int = 0) -> Iterator[Kind]:
-    """The kind, and every kind within it."""
+def parts(kind: Kind, entered: list[Cell] | None = None) -> Iterator[Kind]:
+    """The kind, and every kind within it. Each cell is entered once, since it may hold containers of itself."""
     yield kind
+    entered = [] if entered is None else entered
     inside = kind.fields if isinstance(kind, Record) else kind.members if isinstance(kind, Union) else ()
-    for part in (kind.cell.item,) if isinstance(kind, Container) and depth < MAX_NESTING else inside:
-        yield from parts(part, depth + 1)
+    if isinstance(kind, Container) and kind.cell not in entered:
+        entered.append(kind.cell)
+        inside = (kind.cell.item,)
+    for part in inside:
+        yield from parts(part, entered)

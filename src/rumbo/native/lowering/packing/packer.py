@@ -16,6 +16,7 @@ from rumbo.native.lowering.syntax import calls
 
 NEGATIVE_ZERO = -(2**63)  # its bits, which are no other float's code
 Path = tuple[Any, ...]  # leads from the whole value to one part; "item" steps into a container
+MAX_DEEP_CONTAINERS = 40  # in one state, counting those that lie within two others
 
 
 def _is_one_integer(leaves: list[tuple[int, bool]] | None) -> bool:
@@ -32,6 +33,7 @@ class _Fields:
 
     def __init__(self, b: Builder, layout: Layout):
         self.b, self.layout = b, layout
+        self.deep_containers = 0
 
     def slot(self, path: Path, kind: Kind = kinds.INT) -> int:
         if path not in self.layout.fields:
@@ -57,7 +59,10 @@ class _Fields:
         return [(self.slot((*path, "word", at), kind), is_float) for at in range(kind.width)]
 
     def step_into(self, path: Path) -> Path:
-        if len(path) > 4 * kinds.MAX_NESTING:
+        # A kind that holds itself in two ways doubles its code at each level, so depth alone is no bound.
+        self.deep_containers += path.count("item") >= 2
+        is_too_many = path.count("item") >= 2 and self.deep_containers > MAX_DEEP_CONTAINERS
+        if is_too_many or len(path) > 4 * kinds.MAX_NESTING:
             self.b.refuse("states that nest ever deeper, as a linked list does; use a flat tuple")
         return (*path, "item")
 
