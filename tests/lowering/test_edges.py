@@ -162,7 +162,7 @@ REFUSED = {
     """,
     "`int` with a base": "return int(a, 10)",
     "str where a real number is needed": "return math.trunc(w)",
-    "without its argument `first`": "return weigh(first=a)",
+    "without its argument `first`": "return (lambda first, /, **named: first)(first=a)",
     "gives its argument `by` twice": "return (lambda by, **named: by)(a, by=b)",
     "arguments that it does not take": "return deque(t).pop(0)",
     "float where an integer is needed": "return t[:0] * r",
