@@ -105,6 +105,11 @@ def changed_after_caching(n):
     return before, made.twice
 
 
+class Pickled(Cell):
+    def __getstate__(self):
+        return {"n": 7}
+
+
 class Contrary(Cell):
     def __eq__(self, other):
         return self.n == other.n

@@ -1,5 +1,6 @@
 """Objects mean in compiled code what they mean in Python, or they are refused at the user's line."""
 
+import copy
 import dataclasses
 import math
 
@@ -72,6 +73,7 @@ REFUSED = {
     "attempted(lambda: Bits(4 + n).value)": "no member with this value",
     "attempted(lambda: Forgiving(n).value)": "no member with this value",
     "CODES[n % 2] + 1": "extends int in a way of its own",
+    "copy.copy(Pickled(n)).n": "its own `__getstate__`",
     "Hiding(n).x": "its own `x`",
     "divmod(Cell(n), 2)": "`divmod` of anything",
     "'%s' % HALVES[n % 2] == '0.5'": "formatted text",
@@ -79,7 +81,7 @@ REFUSED = {
 
 
 def function_of(expression):
-    return define(f"def f(n):\n    return {expression}\n", **vars(sample_classes), math=math)
+    return define(f"def f(n):\n    return {expression}\n", **vars(sample_classes), copy=copy, math=math)
 
 
 @pytest.mark.parametrize("expression", [line.strip() for line in EXACT.strip().splitlines()])

@@ -83,7 +83,7 @@ def fields(b: "Builder", value: Value) -> list[Value] | None:
         return value.fields
     if isinstance(value, Known):
         whole = value.value
-        if field_names(type(whole)) or isinstance(whole, tuple):
+        if field_names(class_of(value)) or isinstance(whole, tuple):
             b.captured.admit(type(whole))
         elif not isinstance(kind_if_any(b, value), Record):
             return None

@@ -192,7 +192,7 @@ def field_names(cls: Any) -> tuple[str, ...]:
     return tuple(getattr(cls, "_fields", ())) if issubclass(cls, tuple) else ()
 
 
-def compared_fields(cls: type, method: str = "__eq__") -> tuple[str, ...]:
+def compared_fields(cls: Any, method: str = "__eq__") -> tuple[str, ...]:
     """The fields that a dataclass's method compares. An inherited one knows only those of its own class."""
     owner = next(base for base in cls.__mro__ if method in vars(base))
     fields = dataclasses.fields(owner) if dataclasses.is_dataclass(owner) else ()
@@ -222,7 +222,7 @@ def attribute_names(value: Any) -> tuple[str, ...]:
 
 def record_names(value: Any) -> tuple[str, ...]:
     """The fields of the object as a record: those that its class declares, and then any others that it has."""
-    cls = type(value)
+    cls: Any = type(value)
     declared = field_names(cls)
     if cls in (tuple, range):
         return declared

@@ -200,6 +200,9 @@ def _copied(b: Builder, value: Value, seen: Value | None) -> Value:
     kind, special = convert.kind_of(b, value), "__deepcopy__" if deep else "__copy__"
     if attributes.own_method(kind.cls, special):
         return attributes.call_method(b, value, special, *[containers.new(b, dict)] * deep)
+    for hook in ("__reduce_ex__", "__reduce__", "__getstate__", "__setstate__", "__getnewargs__"):
+        if attributes.own_method(kind.cls, hook):
+            b.refuse(f"a copy of a {kind}, which has its own `{hook}`; give it a `{special}`")
     if isinstance(kind, kinds.Member) and not issubclass(kind.cls, enum.Enum):
         b.captured.keep_by_value(kind.cls)
     if isinstance(kind, kinds.Record):

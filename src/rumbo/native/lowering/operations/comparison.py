@@ -132,7 +132,7 @@ def outcome(b: Builder, sign: type, left: Value, right: Value) -> Value:
     classes += [member.cls for kind in sides for member in kinds.members(kind)]
     if any(map(special.compares_itself, classes)):
         return convert.apply(b, lambda x, y: _own_outcome(b, name, x, y), left, right)
-    kind = numpy_numbers.truth_kind(b, *sides, is_order=sign in _ORDERS)
+    kind = numpy_numbers.truth_kind(b, sides[0], sides[1], is_order=sign in _ORDERS)
     word = compare(b, sign, left, right)
     return boolean(word) if kind is BOOL else Runtime(kind, [word])
 

@@ -73,12 +73,12 @@ def signs_of_zero_matter(b: Builder) -> Value:
 
 
 @Primitive
-def dot_method(b: Builder) -> Value:
-    return Bundle([b.captured.literal(part) for part in _dot_method()])
+def dot_method(b: Builder, product: Known) -> Value:
+    return Bundle([b.captured.literal(part) for part in _dot_method(product.value)])
 
 
 @cache
-def _dot_method() -> tuple[int, bool]:
+def _dot_method(product: Any) -> tuple[int, bool]:
     """Up to which length NumPy adds products one after another, and whether it leaves them unrounded.
 
     That depends on the BLAS library and on the processor, so it is found by trial.
@@ -92,7 +92,8 @@ def _dot_method() -> tuple[int, bool]:
             totals[at] = (
                 float(Fraction(x) * Fraction(y) + Fraction(totals[at])) if fuses else x * y + totals[at]
             )
-            # Columns and rows are multiplied by different code.
-            if not totals[at] == np.dot(*pairs.T) == np.dot(*pairs.T.copy()):
+            # Columns, rows and reversed rows are multiplied by different code.
+            layouts = pairs.T, pairs.T.copy(), pairs[::-1].T.copy()[:, ::-1]
+            if not all(totals[at] == product(left, right) for left, right in layouts):
                 return length - 1, fuses
     return MAX_DOT, fuses

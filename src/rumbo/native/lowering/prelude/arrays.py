@@ -211,8 +211,17 @@ def _mean(items: Any) -> Any:
     return low.cast(float(_total(row)) / len(row), abs, rows.example(row))
 
 
-@replaces(np.dot, np.ndarray.dot, np.ndarray.__matmul__)
+@replaces(np.dot, np.ndarray.dot)
 def _dot(first: Any, second: Any) -> Any:
+    return _product(first, second, np.dot)
+
+
+@replaces(np.ndarray.__matmul__)
+def _matmul(first: Any, second: Any) -> Any:
+    return _product(first, second, np.matmul)
+
+
+def _product(first: Any, second: Any, theirs: Any) -> Any:
     left, right = _array(first), _array(second)
     total = rows.example(left) * rows.example(right)
     if len(left) != len(right):
@@ -220,21 +229,21 @@ def _dot(first: Any, second: Any) -> Any:
     if rows.is_instance(total, np.float32):
         low.refuse("a product or a norm of rows of float32; make the array one of float64")
     if not low.is_integer(total):
-        return np.float64(_dot_of_floats(left, right))
+        return np.float64(_dot_of_floats(left, right, theirs))
     for x, y in zip(left, right, strict=True):
         total = total + x * y
     return total
 
 
-def _dot_of_floats(left: Any, right: Any) -> Any:
-    longest, fuses = rows.dot_method()
+def _dot_of_floats(left: Any, right: Any, theirs: Any) -> Any:
+    longest, fuses = rows.dot_method(theirs)
     total, size, are_whole = 0.0, 0.0, True
     for x, y in zip(map(float, left), map(float, right), strict=True):
         total = low.raw_float("fused({}, {}, {})", x, y, total) if fuses else x * y + total
         if len(left) > longest:
             size, are_whole = size + abs(x * y), are_whole and x.is_integer() and y.is_integer()
     if not (are_whole and size < EXACT):  # otherwise nothing is rounded, in any order
-        low.fail("the last bit of NumPy's product or norm of so long a row is its own; use `(a * b).sum()`")
+        low.fail("the last bit of NumPy's product or norm is its own here; use `(a * b).sum()`")
     return total
 
 

@@ -45,6 +45,8 @@ def _sum(items: Any, start: Any = 0) -> Any:
 
 def _add_to_sum(total: Any, lost: float, lost_imaginary: float, item: Any) -> Any:
     """Python keeps what rounding lost only while it adds its own floats. Any other item ends that."""
+    if _is_long_among_floats(total, item) or _is_long_among_floats(item, total):
+        low.fail("`sum` of floats and an integer of more than 64 bits; convert it with float()")
     if COMPENSATES_COMPLEXES and isinstance(total, complex):
         new = total + item
         lost += _rounding_error(total.real, float(item.real))
@@ -59,6 +61,10 @@ def _add_to_sum(total: Any, lost: float, lost_imaginary: float, item: Any) -> An
     if (low.may_be_numpy(total) or low.may_be_numpy(item)) and lost and math.isfinite(lost):
         low.fail("`sum` rounds Python's floats and NumPy's differently, and these may be either; use float()")
     return new, lost, 0.0
+
+
+def _is_long_among_floats(number: Any, other: Any) -> bool:
+    return low.is_wide(number) and isinstance(other, float) and not -(2**63) <= number < 2**63
 
 
 def _rounding_error(x: float, y: float) -> float:

@@ -69,6 +69,8 @@ def _pow(base: Any, exp: Any, mod: Any = None) -> Any:
 
 def _whole(number: Any, rounding: str) -> Any:
     if low.is_integer(number):
+        if rounding == "nearest" and low.may_be_numpy(number):
+            return low.as_index(number)  # NumPy's bool cannot be rounded.
         if low.may_be_numpy(number) and rounding in ("down", "up") and abs(low.as_int(number)) > 2**53:
             low.fail("`math` may round one of NumPy's integers to a float here; convert it with int()")
         return number if low.is_wide(number) else low.as_int(number)
@@ -102,6 +104,8 @@ def _int(value: Any = 0, base: Any = None) -> Any:
 
 @replaces(math.trunc)
 def _truncate(number: Any) -> Any:
+    if low.may_be_numpy(number):
+        low.refuse("`math.trunc` of NumPy's number, which only float64 allows; use int()")
     return low.each_case(_whole, number, "inwards")
 
 

@@ -97,6 +97,7 @@ def replace_stepped(items: Any, start: Any, stop: Any, step: Any, given: Any) ->
 
 @replaces(*methods("index", tuple, list, deque))
 def _index(items: Any, wanted: Any, start: Any = 0, stop: Any = None) -> Any:
+    start = low.as_index(start)
     first = start if start >= 0 else max(start + len(items), 0)
     for at, item in enumerate(items if start == 0 and stop is None else low.items(items)[start:stop]):
         if low.matches(item, wanted):
@@ -289,7 +290,8 @@ def _nlargest(n: Any, iterable: Any, key: Any = None) -> Any:
 def _bisect(items: Any, wanted: Any, start: Any, stop: Any, key: Any, right: bool) -> Any:
     if start < 0:
         raise ValueError
-    end = len(items) if stop is None or stop == -1 else stop  # CPython's own default is -1.
+    end = len(items) if stop is None or stop == -1 else low.as_index(stop)  # CPython's own default is -1.
+    start = low.as_index(start)
     while start < end:
         middle = (start + end) // 2
         found = items[middle] if key is None else key(items[middle])

@@ -72,7 +72,7 @@ def _string(text: Any) -> Any:
 def _from_front(text: Any, start: Any) -> Any:
     if start is None:
         return 0
-    return max(start + len(text), 0) if start < 0 else low.as_int(start)
+    return max(low.as_int(start) + len(text), 0) if start < 0 else low.as_int(start)
 
 
 def _find_from(text: Any, wanted: Any, start: Any) -> Any:
