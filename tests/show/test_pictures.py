@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 from PIL import Image, ImageColor
 
-from rumbo import FormatError, Problem, ProblemError, best_move, freeze, plan, search
+from rumbo import FormatError, Problem, ProblemError, RumboError, best_move, freeze, plan, search
 from rumbo.core.text import label
 from rumbo.examples import tictactoe
 from rumbo.games import game_tree
@@ -241,7 +241,7 @@ def test_a_failure_leaves_the_old_file(lecture, tmp_path, monkeypatch):
     with pytest.raises(ProblemError, match="Choose from tree, graph, steps"):
         save(lecture("astar"), file, kind="map")
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
-    with pytest.raises(ImportError):
+    with pytest.raises(RumboError, match="needs Graphviz"):
         save(lecture("astar"), file)
     assert [(one.name, one.read_text()) for one in tmp_path.iterdir()] == [("tree.svg", "old")]
 
