@@ -212,6 +212,18 @@ def test_the_command(tmp_path, name, text):
     assert done.returncode == 0 and "cost 12, optimal" in done.stdout and "1 → 2 → 3 → 1" in done.stdout
 
 
+def test_a_search_that_runs_out_of_time_gives_the_first_tour():
+    draw = random.Random(4)
+    problem = read_tsp([(draw.random(), draw.random()) for _ in range(8)])
+    hurried = Search(problem, max_seconds=0)
+    result = hurried.run()
+    tour = [stop.city for stop in result.path]
+    assert sorted(tour[1:]) == problem.cities and result.cost == pytest.approx(length(problem, tour))
+    assert (result.reason, result.optimal) == ("max_seconds", False) and result.bound <= brute_force(problem)
+    assert hurried.run(max_seconds=None).optimal
+    assert not search(problem, max_seconds=0, max_cost=result.cost / 2)
+
+
 def test_a_short_time_limit_on_many_cities_goes_to_local_search():
     draw = random.Random(3)
     problem = read_tsp([(draw.random(), draw.random()) for _ in range(400)])

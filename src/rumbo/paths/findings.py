@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from rumbo.core.numbers import EXACT_AS_FLOAT, exceeds
 from rumbo.core.text import label
@@ -11,6 +11,14 @@ from rumbo.paths.overestimates import Overestimate, overestimate_along
 from rumbo.paths.procedure import Procedure
 from rumbo.paths.result import Result
 from rumbo.paths.space import Route
+
+
+@runtime_checkable
+class KnowsSolution(Protocol):
+    """A space that has a solution before any search, which is better than none when time runs out."""
+
+    def known_solution(self) -> Route:
+        """The solution, in the user's terms."""
 
 
 class Findings:
@@ -73,6 +81,10 @@ class Findings:
         return result
 
     def at_limit(self, limit: str, procedure: Procedure | None) -> Result:
+        if limit == "max_seconds" and procedure is not None and _wants_best_so_far(procedure):
+            space = procedure.setup.space
+            if isinstance(space, KnowsSolution):
+                return self.solved(space.known_solution(), procedure, limit)
         return self.unsolved("limit", limit, procedure)
 
     def exhausted(self, procedure: Procedure) -> Result:
@@ -105,6 +117,12 @@ class Findings:
             with suppress(MemoryError):  # the way to it is too long to hold
                 result.find_closest = procedure.closest(_as_function(setup.problem.heuristic))
         return self.qualified(result)
+
+
+def _wants_best_so_far(procedure: Procedure) -> bool:
+    """Whether any solution at all would be an answer, since the strategy improves on those that it has."""
+    setup = procedure.setup
+    return procedure.goes_on and not setup.every and setup.max_depth is None and setup.max_cost is None
 
 
 def _ranked_with_rounding(route: Route) -> bool:

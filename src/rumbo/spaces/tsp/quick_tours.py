@@ -11,7 +11,7 @@ from rumbo.paths.space import Route
 from rumbo.paths.strategy import Properties, Strategy
 from rumbo.spaces.tsp.cities import Cities
 from rumbo.spaces.tsp.first_tour import CANDIDATES, Improver, from_home, nearest_neighbour_tour
-from rumbo.spaces.tsp.space import Stop
+from rumbo.spaces.tsp.space import round_trip
 
 _FIRST_KICKS = 32  # between the first tour and the second
 _KICKS_PER_CITY = 100  # after so many, better tours are rare
@@ -74,14 +74,7 @@ class _Kicking(Procedure):
         return Stats(self.kicks, 0, self.kicks, seconds=seconds, compiled=self.setup.engine.compiled)
 
     def narrated(self) -> Route:
-        names, tour = self.cities.names, from_home(list(self.loop.best))
-        route = Route(
-            [Stop(names[0], frozenset(names[1:]))], [None] * self.count, [0], [0] * (self.count + 1)
-        )
-        for before, city in zip(tour, [*tour[1:], 0], strict=True):
-            route.states.append(Stop(names[city], route.states[-1].left - {names[city]}))
-            route.costs.append(route.costs[-1] + self.distance(before, city))
-        return route
+        return round_trip(self.cities, from_home(list(self.loop.best)))
 
     def bound(self) -> float:
         return self.least

@@ -11,7 +11,7 @@ from rumbo.core.engine import Engine
 from rumbo.core.numbers import ROUNDING
 from rumbo.core.parts import Fixed, Part
 from rumbo.core.pickles import pickled_in
-from rumbo.paths.space import Space
+from rumbo.paths.space import Route, Space
 from rumbo.spaces.tsp.bound import TreeBound
 from rumbo.spaces.tsp.cities import Cities
 
@@ -33,6 +33,17 @@ class Stop:
 
     def __str__(self) -> str:
         return str(self.city)
+
+
+def round_trip(cities: Cities, tour: list[int]) -> Route:
+    """The route through these cities, of which the first is home, and back."""
+    names, count = cities.names, len(tour)
+    route = Route([Stop(names[0], frozenset(names[1:]))], [None] * count, [0], [0] * (count + 1))
+    for before, city in zip(tour, [*tour[1:], 0], strict=True):
+        step = cities.distances[before * count + city]
+        route.states.append(Stop(names[city], route.states[-1].left - {names[city]}))
+        route.costs.append(route.costs[-1] + (int(step) if cities.whole else step))
+    return route
 
 
 class _Words(Part):
@@ -64,7 +75,7 @@ class TourSpace(Space):
     many_ties = False
 
     def __init__(self, engine: Engine, cities: Cities, guide: Callable[[], tuple[array, float]]):
-        self.engine, self.guide = engine, guide
+        self.engine, self.cities, self.guide = engine, cities, guide
         self.names, self.whole = cities.names, cities.whole
         self.count = count = len(cities.names)
         words = next(words for words in (2, 4, 8, 17) if count <= words * _WORD)  # each is compiled apart
@@ -142,6 +153,13 @@ class TourSpace(Space):
             return max(0, math.ceil(known - self.noise))
         # A bound that equals the best tour but for rounding must count as no better.
         return max(known, enough + 2 * self.noise) if known >= enough else known
+
+    def known_solution(self) -> Route:
+        """The guide's tour, which a depth-first search would find first."""
+        order, tour = self.guide()[0], [0]
+        while len(tour) < self.count:
+            tour.append(order[tour[-1] * self.count])
+        return round_trip(self.cities, tour)
 
     def decode(self, state: Any) -> Stop:
         bits = sum(word << _WORD * at for at, word in enumerate(state[1:]))
