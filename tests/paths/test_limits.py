@@ -160,6 +160,7 @@ def test_depth_first_memory_follows_the_depth(strategy):
         start=1, goal=0, successors=lambda n: [2 * n, 2 * n + 1] * (n < 2**20), heuristic=lambda n: 1
     )
     running = Search(problem, strategy, prune="cycles")
+    running.run(max_expansions=6000)
     running.run(max_seconds=0.2)  # by when it is woven, and has imported all that it needs
     tracemalloc.start()
     assert running.run(max_expansions=6000).status == "limit"
