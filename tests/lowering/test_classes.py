@@ -31,6 +31,7 @@ EXACT = """
     Harbour(n, 2).n, Harbour(n, 2) == Harbour(n, 3), Unasked(n).n, Point(n)._replace(y=2), Point(*[n] * 2).y
     isinstance(Point(n), tuple), type(Point(n)) is Point, Point(n) == (1, 0), {(1, 0): 5}.get(Point(n))
     PILES[n][0], len(PILES[n]), isinstance(PILES[n], list), NAMES[n] == "b", ORDERED[n % 2] == ORDERED[0]
+    Colour(n) in Colour, Colour(True).name, Colour["RED"].value + n
     bool(Colour(n)), bool(Level(n)), Colour(n) == 1, Level(n) == 1, Level(n) + 1, attempted(lambda: Colour(2 * n).name)
     LETTERS[n % 2] == "a", LETTERS[n % 2] + "c", HALVES[n % 2] == 0.5, not HALVES[n % 2], HALVES[n % 2] * 2
     WAYS[n % 2].y, WAYS[n % 2][1], WAYS[n % 2] == (0, 1), [*WAYS[n % 2]], len(WAYS[n % 2])

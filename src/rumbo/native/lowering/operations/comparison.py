@@ -379,10 +379,11 @@ def _contains(b: Builder, whole: Value, item: Value) -> Word:
         return equal(b, operators.binary(b, "and", whole, item), item)
     if cls is memoryview and convert.class_of(item) in (bytes, bytearray):  # as long bytes are kept
         return truth(b, calls.call_ours(b, bytes.__contains__, whole, item))
-    if isinstance(class_attribute(cls, "__contains__"), FunctionType) and not attributes.own_method(
-        cls, "__contains__"
-    ):
-        b.refuse(f"`in` before a {cls.__name__}, which takes it from a library; write its `__contains__`")
+    if cls is enum.EnumType and isinstance(whole, Known) and convert.class_of(item) is whole.value:
+        return "1"
+    is_in_python = isinstance(class_attribute(cls, "__contains__"), FunctionType)
+    if is_in_python and not attributes.own_method(cls, "__contains__"):
+        b.refuse(f"`in` before a {cls.__name__}, which takes it from a library; look in a list of its items")
     listed = containers.fixed_items(b, whole) if issubclass(cls, tuple) else None
     if cls is str and isinstance(whole, Known) and whole.literal and convert.kind_of(b, item) is CHAR:
         listed = [b.captured.literal(letter) for letter in whole.value]
