@@ -58,7 +58,9 @@ class Rumbo:
 def readme(rumbo):
     """The README's first command. The board is the first of Korf's hundred, which takes 57 moves."""
     board = "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3"
-    output = rumbo.run("solve", "tiles", "--start", board, "--strategy", "idastar").decode()
+    # The heuristic is the one that it begins with. Unless that is named, a slow machine goes on to build tables.
+    options = "--strategy", "idastar", "--heuristic", "linear-conflict"
+    output = rumbo.run("solve", "tiles", "--start", board, *options).decode()
     assert "57 moves, cost 57, optimal" in output and "idastar, compiled" in output, output
     assert any(path.is_file() for path in Path("cache").rglob("*")), "nothing was cached"
 
