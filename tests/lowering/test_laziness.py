@@ -8,7 +8,7 @@ import math
 import pytest
 
 from rumbo import CompileError
-from tests.lowering.agreement import check, define, emulated, lower
+from tests.lowering.agreement import check, define, lower
 from tests.lowering.test_order import cases
 
 SAMPLES = (1, 2, 1, 3), (4, 4), (0,), ()
@@ -101,6 +101,7 @@ FLOATS.index(FLOATS[len(t) - 1])
 [FLOATS[len(t) - 1]] == [math.nan]
 (FLOATS[len(t) - 1], 1) == (math.nan, 1)
 FLOATS[len(t) - 1] in {math.nan: 1}
+float("nan") in (float("nan"),)
 sorted(FLOATS[: len(t)])
 TWICE[len(t) - 4] is TWICE[len(t) - 3]
 n = len(t) + 1000 ;; n is n + 0
@@ -117,6 +118,6 @@ def test_agrees_with_python(body):
 def test_what_cannot_be_exact_is_refused_at_the_users_line(body):
     f = function(body)
     f(SAMPLES[0])  # Python has an answer.
-    with emulated(), pytest.raises(CompileError, match=r"cannot compile|but Python does not") as caught:
+    with pytest.raises(CompileError, match=r"cannot compile|but Python does not") as caught:
         lower(f, samples=SAMPLES).load().call("0", SAMPLES[0])
     assert caught.value.file == f.__code__.co_filename and caught.value.line > 1

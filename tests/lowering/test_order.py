@@ -11,7 +11,7 @@ import pytest
 
 from rumbo import CompileError
 from rumbo.native.lowering import Entry, Packed, Program, Rows
-from tests.lowering.agreement import check, define, emulated, lower
+from tests.lowering.agreement import check, define, lower
 
 # CPython goes through these in an order that is neither that of insertion nor that of size.
 SAMPLES = (9, 2, 16, 33, 7), (40, 8, 1, 24), (5,), ()
@@ -19,6 +19,7 @@ NAMES = {
     **vars(itertools),
     **{module.__name__: module for module in (functools, heapq, math, operator)},
     "Counter": collections.Counter,
+    "defaultdict": collections.defaultdict,
     "deque": collections.deque,
     "CAPTURED": {9, 2, 16, 33, 7},
     "NEAR": [{9, 2, 16}, {40, 8, 1, 24}],
@@ -56,6 +57,9 @@ list(CAPTURED), next(iter(CAPTURED)), [x + len(s) for x in CAPTURED], tuple(NEAR
 {frozenset(pair) for pair in combinations(s, 2)}, sum(max(pair) for pair in combinations(s, 2))
 sorted(permutations(s, 2)), sorted(product(s, s)), sorted(combinations(s, 1)), len(list(combinations(s, len(s) // 2)))
 n = 0 ;; for x in s: ;;  n += x ;;  n -= 1 ;; n
+ok = True ;; for x in s: ;;  ok = ok and x > 2 ;; ok
+d = defaultdict(int) ;; for x in s: ;;  d[x % 2] += x ;; sorted(d.items())
+d = defaultdict(list) ;; for x in s: ;;  d[x % 2].append(x) ;; sorted(d[1]), len(d)
 n = m = 1 ;; for x in s: ;;  y = x + 1 ;;  n = n * y ;;  m = y ^ m ;; n, m
 best = math.inf ;; for x in s: ;;  best = min(best, x % 7) ;; best
 best = None ;; for x in s: ;;  y = x % 7 ;;  if best is None or y > best: ;;   best = y ;; best
@@ -129,6 +133,9 @@ n = 0 ;; for x in s: ;;  n += 1 ;;  if x == 16: ;;   break ;; n
 n = 0 ;; for x in s: ;;  if n < 20: ;;   n += x ;; n
 n = 0 ;; for x in s: ;;  if x % 2: ;;   n = 1 ;;  else: ;;   n = 2 ;; n
 best, at = 9, 0 ;; for x in s: ;;  if x % 2 < best: ;;   best, at = x % 2, x ;; at
+n = 0 ;; for x in s: ;;  n = n or x ;; n
+d = defaultdict(list) ;; for x in s: ;;  d[x % 2].append(x) ;; d[1][0]
+d, n = defaultdict(int), 0 ;; for x in s: ;;  n += d[0] ;;  d[0] += x * x ;; n
 text = "" ;; for x in s: ;;  text += str(x) ;; text
 out = () ;; for x in s: ;;  out += (x,) ;; out
 out = [] ;; for x in s: ;;  out.append(x) ;; out[0]
@@ -240,7 +247,7 @@ def test_what_no_order_can_change_is_compiled(body):
 
 @pytest.mark.parametrize("body", DECIDED_BY_ORDER + FLOODS_DECIDED_BY_ORDER)
 def test_what_an_order_could_change_is_refused_at_the_users_line(body):
-    with emulated(), pytest.raises(CompileError, match="order of a set") as caught:
+    with pytest.raises(CompileError, match="order of a set") as caught:
         lower(function(body), samples=SAMPLES).load().call("0", SAMPLES[0])
     assert caught.value.file.startswith("<cell") and 1 <= caught.value.line <= body.count("\n") + 3
 
@@ -261,10 +268,9 @@ def test_what_an_order_could_change_is_refused_at_the_users_line(body):
 )
 def test_moves_may_come_in_any_order_and_the_program_says_where(body, line):
     f = function(body.replace(" ;; ", "\n"))
-    with emulated():
-        program = Program({"moves": Entry(f, (Packed(SAMPLES),), Rows(int))}).load()
-        assert program.orders_sets == (line is not None)
-        assert program._unit.set_order_site == (line and (f.__code__.co_filename, line))
-        arrange = sorted if line else list
-        for sample in SAMPLES:
-            assert arrange(program.call("moves", sample)) == arrange(f(sample))
+    program = Program({"moves": Entry(f, (Packed(SAMPLES),), Rows(int))}).load()
+    assert program.orders_sets == (line is not None)
+    assert program._unit.set_order_site == (line and (f.__code__.co_filename, line))
+    arrange = sorted if line else list
+    for sample in SAMPLES:
+        assert arrange(program.call("moves", sample)) == arrange(f(sample))

@@ -211,6 +211,16 @@ def default_factory(b: Builder, table: Value) -> Value:
 
 
 @Primitive
+def plain_default(b: Builder, table: Value) -> Value:
+    """The default of a defaultdict. It is shared by the turns of a loop, though one of them makes it."""
+    counts = [(loop, len(loop.made)) for loop in order.open_loops(b)]
+    value = calls.call(b, default_factory.write(b, table))
+    for loop, count in counts:
+        del loop.made[count:]
+    return value
+
+
+@Primitive
 def fingerprint(b: Builder, value: Value) -> Value:
     return integer(hashing.fingerprint(b, value))
 
@@ -485,3 +495,6 @@ has_total_order = _question(
 may_not_compare = _question(lambda b, value: order.may_not_compare(convert.kind_of(b, value)))
 is_in_any_order = Primitive(lambda b: b.captured.literal(bool(order.loops_in_call(b))))
 spells = Primitive(lambda b: b.captured.literal(b.captured.guesses.spells))
+has_plain_default = _question(
+    lambda b, table: getattr(convert.kind_of(b, table), "factory", None) in (int, list, set)
+)

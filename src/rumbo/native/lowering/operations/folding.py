@@ -1,20 +1,25 @@
 """Operations on values that are all known are done now, by Python."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.model.values import Known, Value
 
 _CHANGEABLE = (list, set, dict, deque, bytearray, Iterator)
 
 
-def fold(b: Builder, operation: Callable[..., Any], /, *operands: Value, **keywords: Value) -> Known | None:
+def fold(b: Builder, operation: Callable[..., Any], /, *operands: Value, **keywords: Value) -> Any:
     """The result, unless it is an object that each call would make anew and might change."""
     if any(callable(getattr(value, "value", None)) for value in keywords.values()):
         return None
     result = fold_part(b, operation, *operands, **keywords)
+    if result is not None and type(result.value) is float and math.isnan(result.value):
+        # Each call makes a new NaN, which a container does not take for the one that it holds.
+        return convert.in_words(b, result)
     return None if result is None or _is_changeable(result.value) else result
 
 

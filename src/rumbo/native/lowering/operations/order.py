@@ -45,7 +45,7 @@ def origin_of(b: Builder, whole: Value) -> Origin | None:
     if SHUFFLED not in marks or not isinstance(whole, Runtime):
         return None
     if SORTED not in marks:
-        return marks[SHUFFLED]  # type: ignore[no-any-return]
+        return marks[SHUFFLED]
     if kind.cls is list:
         is_sorted = b.let(f"load_head({whole.word}, {memory.END}) & 1 == 0")
         require(b, f"{is_sorted} | {_is_single(b, whole)}", marks[SHUFFLED])

@@ -11,7 +11,7 @@ from rumbo.native.lowering.model.values import Bundle, Known, Runtime, Value
 from rumbo.native.lowering.operations import containers, folding, operators
 from rumbo.native.lowering.prelude import numerals
 from rumbo.native.lowering.registry import Primitive, replaces
-from rumbo.native.lowering.syntax import calls
+from rumbo.native.lowering.syntax import calls, stars
 
 UNSPELT = Runtime(kinds.UNSPELT, [])
 _EXAMPLES = {int: 1, bool: True, float: 1.0, str: "a", type(None): None}
@@ -108,6 +108,9 @@ def _format(b: Builder, value: Value, style: Value | None = None) -> Value:
 @replaces(str.format)
 @Primitive
 def _fill(b: Builder, template: Value, /, *values: Value, **named: Value) -> Value:
+    if values and isinstance(values[-1], stars.Starred):
+        return UNSPELT
+
     def fill(*examples: object) -> str:
         return str(
             template.value.format(
@@ -132,6 +135,9 @@ def _fill(b: Builder, template: Value, /, *values: Value, **named: Value) -> Val
                 formatted(b, value, b.captured.literal(spec), conversion or "") if value else UNSPELT
             )
     return joined(b, parts)
+
+
+_fill.takes_stars = True  # type: ignore[attr-defined]
 
 
 @replaces(str.__mod__)

@@ -17,6 +17,7 @@ from rumbo.native.lowering.prelude import regrouping
 from rumbo.native.lowering.syntax import calls
 
 VISIT = "visit"  # with a loop or a node, the way in which a flood fill adds to what it has seen
+PEEK = "peek"  # the way of a reading for an update whose family is only known once the other operand is
 _COUNTING = ("add", "mul", "xor", "toggle", "append")  # the ways in which two changes are not the same as one
 
 
@@ -126,6 +127,8 @@ class Loop(effects.Watch):
             self._readings.append((kind, header, _leave_gap(b), self._is_single, self.top))
 
     def changes(self, b: Builder, kind: Container, header: Word | None, way: Any) -> None:
+        if way == PEEK:  # A defaultdict gains the key, and the assignment that follows tells in which way.
+            return
         self._counts |= way in _COUNTING and self._keys is None and not self._adds_work
         self._changes.append((kind, header, way))
 

@@ -27,6 +27,8 @@ def _from_keys(keys: Any, value: Any = None) -> Any:
 
 @replaces(*methods("__getitem__", *READABLE))
 def _get_item(table: Any, key: Any) -> Any:
+    if isinstance(table, defaultdict) and low.has_plain_default(table) and not low.is_known(table):
+        return _get_or_add(table, key)
     if (at := low.locate(table, key)) >= 0:
         return low.found_under(key, low.item_at(table, at)[1])
     if isinstance(table, Counter):
@@ -36,6 +38,14 @@ def _get_item(table: Any, key: Any) -> Any:
     value = low.default_factory(table)()
     if not low.is_known(table):  # a captured one is only read
         table[key] = value
+    return value
+
+
+@commutes("default")
+def _get_or_add(table: Any, key: Any) -> Any:
+    if (at := low.locate(table, key)) >= 0:
+        return low.found_under(key, low.item_at(table, at)[1])
+    table[key] = value = low.plain_default(table)
     return value
 
 

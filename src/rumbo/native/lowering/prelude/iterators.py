@@ -3,6 +3,7 @@
 import itertools
 from collections import deque
 from collections.abc import Iterator
+from enum import EnumType
 from typing import Any
 
 from rumbo.native.lowering import primitives as low
@@ -153,7 +154,7 @@ def _reversed(items: Any) -> Any:
         raise TypeError
     if isinstance(items, (dict, deque, KEYS, VALUES, ITEMS)):
         return low.keep(_backwards_through_copy(items))
-    listed = tuple(items) if isinstance(items, type) else items
+    listed: Any = tuple(items) if isinstance(items, EnumType) else items
     return _backwards(listed, len(listed))
 
 

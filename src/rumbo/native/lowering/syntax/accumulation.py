@@ -11,10 +11,9 @@ from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.model import kinds
 from rumbo.native.lowering.model.values import Known, Runtime, Value
-from rumbo.native.lowering.operations import attributes, effects, operators, order, subscripts
+from rumbo.native.lowering.operations import attributes, effects, operators, order, subscripts, turns
 from rumbo.native.lowering.syntax import calls, conditions, expressions, frames, statements
 
-_PEEK = "peek"  # a reading whose way is only known once the other operand is
 _SYMMETRIC = (ast.Add, ast.Mult, ast.BitOr, ast.BitAnd, ast.BitXor)
 
 
@@ -45,6 +44,8 @@ def _assignment(b: Builder, target: ast.expr, value: ast.expr) -> bool:
         if _reads(value.right, target):
             _fold(b, target, value.right, value.left, name, lambda x, y: operators.binary(b, name, y, x))
             return True
+    if isinstance(value, ast.BoolOp) and isinstance(target, ast.Name) and _reads(value.values[0], target):
+        return _verdict(b, target, value)
     if not (isinstance(value, ast.Call) and isinstance(value.func, ast.Name)):
         return False
     if len(value.args) != 2 or value.keywords or any(isinstance(each, ast.Starred) for each in value.args):
@@ -58,6 +59,30 @@ def _assignment(b: Builder, target: ast.expr, value: ast.expr) -> bool:
         _fold(b, target, second, first, function.value.__name__, lambda x, y: calls.call(b, function, y, x))
     else:
         return False
+    return True
+
+
+def _verdict(b: Builder, target: ast.Name, value: ast.BoolOp) -> bool:
+    """`ok = ok and test`, or the same with `or`. The test is skipped in some turns, so it may change nothing."""
+    variable = b.context.frame.owner(target.id), target.id
+    if (
+        variable not in b.variables
+        or sum(getattr(each, "id", None) == target.id for each in ast.walk(value)) > 1
+    ):
+        return False
+    old, loops = b.variables[variable], order.open_loops(b)
+    before = [loop.count_changes() for loop in loops]
+    with effects.updating(b, variable, turns.PEEK):
+        new = expressions.evaluate(b, value)
+    way: str | None = "and" if isinstance(value.op, ast.And) else "or"
+    are_truths = all(
+        convert.is_storable(each) and convert.kind_of(b, each) is kinds.BOOL for each in (old, new)
+    )
+    if not are_truths or before != [loop.count_changes() for loop in loops]:
+        way = None
+        effects.read_variable(b, variable)
+    with effects.updating(b, variable, way):
+        frames.bind(b, target.id, new)
     return True
 
 
@@ -81,7 +106,7 @@ def _reads(node: ast.expr, target: ast.expr) -> bool:
 def _fold(b: Builder, target: Any, source: ast.expr, operand: ast.expr, name: str, combine: Any) -> None:
     if isinstance(target, ast.Name):
         variable = b.context.frame.owner(target.id), target.id
-        with effects.updating(b, variable, _PEEK):
+        with effects.updating(b, variable, turns.PEEK):
             old = frames.look_up(b, target.id)
         value = expressions.evaluate(b, operand)
         way = (
@@ -97,7 +122,7 @@ def _fold(b: Builder, target: Any, source: ast.expr, operand: ast.expr, name: st
         return
     whole, index = expressions.evaluate(b, target.value), expressions.evaluate(b, target.slice)
     is_container = isinstance(whole, Runtime) and isinstance(whole.kind, kinds.Container)
-    with effects.updating(b, whole, _PEEK if is_container else None):
+    with effects.updating(b, whole, turns.PEEK if is_container else None):
         if isinstance(source, ast.Call):
             old = attributes.call_method(b, whole, "get", index, expressions.evaluate(b, source.args[1]))
         else:
