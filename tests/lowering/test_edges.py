@@ -134,6 +134,9 @@ EXACT = {
         twin[0][0].append(1)
         return grid, twin
     """,
+    "a set cannot hold a set": "return len({a if b > 1 else set(t)})",
+    "a key cannot hold a list": "return len({(a, [b] if a else 1): 1})",
+    "only a set is searched for a set": "return set(t) in {frozenset(t)}, a and {frozenset(t): 1}.get(set(t))",
     "a search may start at None": "return w.find('a', None), w.rfind('a', None, 2), w.count('a', a or None, 9)",
     "a prefix may start at None": "return w.startswith('a', None), w.startswith('', a), w.startswith('b', b)",
     "an empty separator": "return w.partition(w[1:2]), w.rpartition(w[2:3])",

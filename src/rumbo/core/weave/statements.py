@@ -132,7 +132,7 @@ class _Weaver(Expressions):
         """The term, evaluated now into locals that the statement does not assign."""
         if isinstance(term, Pack):
             return Pack([self.kept_through(node, item) for item in term.items])
-        if term in map(self.scope.local, assignments(node)):
+        if isinstance(term, str) and term in map(self.scope.local, assignments(node)):
             return self.copied(term)
         return self.settled(term)
 

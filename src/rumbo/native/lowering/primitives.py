@@ -134,8 +134,7 @@ def locate(b: Builder, table: Value, key: Value) -> Value:
     assert isinstance(whole.kind, Container)
     if not (isinstance(key, Runtime) and isinstance(key.kind, kinds.Union)):
         convert.require_spelt(b, key)
-        if convert.class_of(key).__hash__ is None and convert.class_of(key) is not set:
-            b.throw(TypeError)
+    hashing.require_hashable(b, key, allows_set=whole.kind.cls in kinds.SETS)
     kind, cell = indexed_as(whole.kind), whole.kind.cell
     probe = convert.kind_of(b, key)
     if kind.cls is dict and cell.item is kinds.NEVER:
@@ -151,6 +150,11 @@ def locate(b: Builder, table: Value, key: Value) -> Value:
     containers.note_reading(b, table)
     with effects.unwatched(b):
         return calls.call_ours(b, tables.find, Runtime(kind, whole.words), convert.coerce(b, key, wanted))
+
+
+@Primitive
+def require_hashable(b: Builder, item: Value) -> None:
+    hashing.require_hashable(b, item)
 
 
 def _mixes_precisions(kind: kinds.Kind) -> bool:

@@ -7,9 +7,30 @@ from rumbo.native.lowering.emit.builder import Builder
 from rumbo.native.lowering.model import kinds
 from rumbo.native.lowering.model.classes import compared_fields
 from rumbo.native.lowering.model.values import Value, Word, float_in, integer, real
-from rumbo.native.lowering.operations import arithmetic, attributes, containers, operators
+from rumbo.native.lowering.operations import arithmetic, attributes, containers, iteration, operators
 from rumbo.native.lowering.prelude import tables
 from rumbo.native.lowering.syntax import calls
+
+
+def require_hashable(b: Builder, key: Value, allows_set: bool = False) -> None:
+    """Raise TypeError if the key is a list or the like, or a tuple that holds one.
+
+    A set that is only searched takes another set for the frozenset that it equals.
+    """
+
+    def act(one: Value) -> None:
+        cls = convert.class_of(one)
+        if cls.__hash__ is None and not (allows_set and cls is set):
+            b.throw(TypeError)
+        if cls.__hash__ is tuple.__hash__ and may_be_unhashable(b, one):
+            iteration.iterate(b, one, lambda item: require_hashable(b, item))
+
+    if may_be_unhashable(b, key):
+        convert.cases(b, key, act)
+
+
+def may_be_unhashable(b: Builder, value: Value) -> bool:
+    return any(part.cls.__hash__ is None for part in kinds.parts(convert.kind_of(b, value)))
 
 
 def fingerprint(b: Builder, value: Value) -> Word:

@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from rumbo.native.lowering.emit import convert
 from rumbo.native.lowering.emit.builder import Builder
@@ -111,16 +112,13 @@ def _fill(b: Builder, template: Value, /, *values: Value, **named: Value) -> Val
     if values and isinstance(values[-1], stars.Starred):
         return UNSPELT
 
-    def fill(*examples: object) -> str:
-        return str(
-            template.value.format(
-                *examples[: len(values)], **dict(zip(named, examples[len(values) :], strict=True))
-            )
-        )  # type: ignore[attr-defined]
+    def fill(text: str, *examples: object) -> str:
+        by_name = dict(zip(named, examples[len(values) :], strict=True))
+        return text.format(*examples[: len(values)], **by_name)
 
     # A field such as `{0[3]}` depends on the value, and not only on its class.
     if isinstance(template, Known) and not re.search(r"\{[^:}]*[.\[]|:[^}]*\{", template.value):
-        _rehearse(b, fill, [*values, *named.values()])
+        _rehearse(b, partial(fill, template.value), [*values, *named.values()])
     if not (b.captured.guesses.spells and isinstance(template, Known)):
         return UNSPELT
     parts: list[Value] = []

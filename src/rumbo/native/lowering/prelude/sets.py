@@ -12,6 +12,7 @@ SETS = (set, frozenset)
 
 @commutes("include")
 def _include(items: Any, item: Any) -> None:
+    low.require_hashable(item)
     if not low.holds(items, item):
         low.push(items, item)
 

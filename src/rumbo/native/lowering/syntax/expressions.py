@@ -13,6 +13,7 @@ from rumbo.native.lowering.operations import (
     attributes,
     comparison,
     containers,
+    hashing,
     iteration,
     laziness,
     operators,
@@ -163,7 +164,7 @@ def _and_or(b: Builder, node: ast.BoolOp, at: int = 0) -> Value:
 def _compare(b: Builder, node: ast.Compare) -> Value:
     def link(left: Value, at: int) -> Value:
         operator, operand = type(node.ops[at]), node.comparators[at]
-        if operator in (ast.In, ast.NotIn) and at == len(node.ops) - 1 and _serves_as_tuple(operand, left):
+        if operator in (ast.In, ast.NotIn) and at == len(node.ops) - 1 and _serves_as_tuple(b, operand, left):
             right = lower_node(b, operand, _tuple)
         else:
             right = evaluate(b, operand)
@@ -184,13 +185,14 @@ def _compare(b: Builder, node: ast.Compare) -> Value:
     return link(evaluate(b, node.left), 0)
 
 
-def _serves_as_tuple(operand: ast.expr, item: Value) -> bool:
+def _serves_as_tuple(b: Builder, operand: ast.expr, item: Value) -> bool:
     """Whether a list or set that is only searched need not be made. A set would refuse what cannot be hashed."""
     if isinstance(operand, ast.Set):
-        is_unhashable = convert.class_of(item) in (list, dict) or any(
-            isinstance(each, ast.List | ast.Dict | ast.Set) for each in operand.elts
-        )
-        return not is_unhashable
+        if any(isinstance(each, ast.List | ast.Dict | ast.Set) for each in operand.elts):
+            return False
+        if isinstance(item, Known):
+            return type(item.value).__hash__ is not None
+        return not (convert.is_storable(item) and hashing.may_be_unhashable(b, item))
     return isinstance(operand, ast.List)
 
 
