@@ -65,16 +65,17 @@ def main(check_seed):
     parser.add_argument("--seconds", type=float, default=60, help="the processor time to spend")
     options = parser.parse_args()
     faulthandler.enable()
-    counts = Counter()
-    for seed in itertools.count(options.seed):
-        # If machine code kills the process, this is the seed to run again.
-        print(f"seed {seed}", end="\r", file=sys.stderr)
-        for finding in check_seed(seed, counts):
-            counts["findings"] += 1
-            print(f"--- seed {seed}: {finding}", flush=True)
-        if time.process_time() > options.seconds:
-            break
-    print(f"Python {sys.version.split()[0]}, seeds {options.seed} to {seed}, {counts['findings']} findings")
+    counts = Counter(findings=0)
+    with contextlib.suppress(KeyboardInterrupt):  # Ctrl-C ends the run early, with its counts.
+        for seed in itertools.count(options.seed):
+            # If machine code kills the process, this is the seed to run again.
+            print(f"seed {seed}", end="\r", file=sys.stderr)
+            for finding in check_seed(seed, counts):
+                counts["findings"] += 1
+                print(f"--- seed {seed}: {finding}", flush=True)
+            if time.process_time() > options.seconds:
+                break
+    print(f"Python {sys.version.split()[0]}, seeds {options.seed} to {seed}, {time.process_time():.0f} s")
     for name, count in counts.most_common():
         print(f"{count:8} {name if isinstance(name, str) else ': '.join(name)}")
     sys.exit(1 if counts["findings"] else 0)
