@@ -415,13 +415,24 @@ def begin_sort(b: Builder, items: Value) -> Value:
 
 
 @Primitive
+def push_with_key(b: Builder, pairs: Runtime, key: Value, item: Value) -> None:
+    """A key that has the item as one of its fields, as `(cost, item)` does, cannot tie with that of another."""
+    containers.push(b, pairs, Bundle([key, item]))
+    has_item = isinstance(key, Bundle) and any(field is item for field in key.fields)
+    if not (has_item and order.has_total_order(convert.kind_of(b, key))):
+        containers.span(b, pairs, by_position=False).cell.mark(order.MAY_TIE, True)
+
+
+@Primitive
 def may_sort_otherwise(b: Builder, items: Runtime, paired: Known, was_unordered: Value) -> Value:
     """Whether the result of sorting items, or pairs of a key and an item, needs to be checked."""
     item = containers.item_kind(items)
     key = item.fields[0] if paired.value and isinstance(item, Record) else item
     if order.may_not_compare(key):
         return boolean("1")
-    return boolean("0") if not paired.value and order.has_total_order(key) else was_unordered
+    marks = containers.span(b, items, by_position=False).cell.marks
+    may_tie = order.MAY_TIE in marks if paired.value else not order.has_total_order(key)
+    return was_unordered if may_tie else boolean("0")
 
 
 @Primitive

@@ -23,7 +23,8 @@ OVERLAPS = (
 )
 # The marks of a cell are CHANGED_AHEAD, and the site of each kept generator that reads its containers.
 CHANGED_AHEAD = "is changed by a generator that runs ahead"
-# The END of a kept generator's header is the address of these words.
+_GUARDED = "can be noticed to run ahead"  # marks the cell of a kept generator, and that of its site
+# The END of such a generator's header is the address of these words.
 _SLOT, _CHANGES, _IS_OPEN, _HAS_EFFECTS = range(4)
 
 
@@ -33,6 +34,11 @@ def keep(b: Builder, stream: Value) -> Runtime:
     # A `try` around the making of a generator does not catch what it raises later.
     with effects.watching(b, watch), b.within(b.context._replace(handlers=())):
         containers.extend(b, made := containers.new(b, kinds.Iterator), stream)
+    cell = containers.span(b, made, by_position=False).cell
+    if watch.has_effects or _GUARDED in cell_at(site).marks:
+        cell.mark(_GUARDED, True)
+    if _GUARDED not in cell.marks:
+        return made
     slot = b.unit.reserve(site, 1)
     words = [str(slot), b.let(f"load_state(w, {slot})"), "1", str(int(watch.has_effects))]
     record = convert.lay_out(b, [Runtime(kinds.INT, [word]) for word in words], kinds.INT)
@@ -51,6 +57,9 @@ def keep_all(b: Builder, value: Value) -> Value:
 
 def draw(b: Builder, iterator: Runtime, is_last: Word) -> None:
     """Python would now run the generator on: to its next item or, if this `is_last`, to its end."""
+    assert isinstance(iterator.kind, Container)
+    if _GUARDED not in iterator.kind.cell.marks:
+        return
     record = b.let(f"load_head({iterator.word}, {memory.END})")
     slot, changes, is_open, has_effects = (b.let(f"load_item({record}, {at})") for at in range(4))
     now = b.let(f"load_state(w, {slot})")
@@ -80,6 +89,7 @@ def change(b: Builder, cell: Cell) -> None:
 def outdate(b: Builder, readers: Any) -> None:
     """Something has changed that the generators kept at these sites have read."""
     for site in readers:
+        cell_at(site).mark(_GUARDED, True)
         _add(b, b.unit.reserve(site, 1), "1")
 
 

@@ -30,6 +30,7 @@ MADE = "holds sets that compiled code made"
 WRITTEN = "is a set of constants that is written out in the source"
 SHUFFLED = "is filled in the order of a set"
 SORTED = "is sorted in place"  # then the lowest bit of a list's END says whether it is unordered just now
+MAY_TIE = "holds pairs of a key and an item, where different items may have one key"
 ASSIGN = "assign"  # the way of changing a container in which no two turns may give one place different values
 
 

@@ -253,7 +253,9 @@ def _sort_list(items: Any, key: Any, reverse: Any, was_unordered: Any) -> None:
         _merge_sort(items, False)
         _check_sorted(items, False, was_unordered)
     else:
-        pairs = [(key(item), item) for item in items]
+        pairs: Any = []
+        for item in items:
+            low.push_with_key(pairs, key(item), item)
         if reverse:
             pairs.reverse()
         _merge_sort(pairs, True)
