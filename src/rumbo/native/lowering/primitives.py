@@ -16,6 +16,7 @@ from rumbo.native.lowering.operations import (
     effects,
     hashing,
     iteration,
+    laziness,
     numpy_numbers,
     operators,
     order,
@@ -363,6 +364,12 @@ def keep(b: Builder, generator: Value) -> Value:
 @Primitive
 def has_next(b: Builder, iterator: Runtime) -> Value:
     return boolean(iteration.has_next(b, iterator))
+
+
+@Primitive
+def resume(b: Builder, iterator: Runtime, is_last: Value) -> None:
+    """For a caller that reads the items in place: Python would run the generator on here."""
+    laziness.draw(b, iterator, comparison.truth(b, is_last))
 
 
 @Primitive

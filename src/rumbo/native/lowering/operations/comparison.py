@@ -23,6 +23,7 @@ from rumbo.native.lowering.model.values import (
     Value,
     Word,
     boolean,
+    float_in,
     is_literal,
 )
 from rumbo.native.lowering.operations import (
@@ -181,13 +182,17 @@ def matches(b: Builder, item: Value, wanted: Value) -> Word:
         if Member in (type(first), type(second)):
             return either(b, _identical(b, x, y) if first == second else "0", lambda: equal(b, x, y))
 
-        def unless_both_are_nan() -> Value:
-            b.require(f"{equal(b, x, x)} | {equal(b, y, y)}", None, _FINDS_NAN)
-            return boolean("0")
-
-        return convert.in_words(b, b.branch(equal(b, x, y), lambda: boolean("1"), unless_both_are_nan)).word
+        outcome = equal(b, x, y)
+        b.require(f"{outcome} | {_is_number(b, x)} | {_is_number(b, y)}", None, _FINDS_NAN)
+        return outcome
 
     return _decide(b, test, item, wanted)
+
+
+def _is_number(b: Builder, value: Value) -> Word:
+    """Whether a float or a complex number is free of NaN."""
+    parts = map(float_in, convert.in_words(b, value).words)
+    return b.let(" & ".join(f"({part} == {part})" for part in parts))
 
 
 def _members(b: Builder, value: Value) -> tuple[kinds.Kind, ...]:

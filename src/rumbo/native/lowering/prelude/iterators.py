@@ -294,15 +294,19 @@ def _groupby(iterable: Any, key: Any = None) -> Iterator[Any]:
     source = low.keep(item if key is None else (key(item), item) for item in iterable)
     listed = low.items(source)
     start = 0
-    for end in range(1, len(listed) + 1):
-        name = listed[start] if key is None else listed[start][0]
-        if end == len(listed) or not low.matches(name, listed[end] if key is None else listed[end][0]):
-            # A group reads `start`, so that one which is kept cannot be drawn from once the next has begun.
-            yield name, (item if key is None else item[1] for item in listed[start:end] if start < end)
-            low.has_next(source)  # This checks that nothing which it read has changed meanwhile.
-            start = end
-    low.splice(source, 0, len(listed), 0)
-    low.has_next(source)
+    while start < len(listed):
+        name, end = _key_at(listed, start, key), start + 1
+        while end < len(listed) and low.matches(name, _key_at(listed, end, key)):
+            end += 1
+        # A group reads `start`, so that one which is kept cannot be drawn from once the next has begun.
+        yield name, (item if key is None else item[1] for item in listed[start:end] if start < end)
+        low.resume(source, end == len(listed))
+        start = end
+    low.resume(source, True)
+
+
+def _key_at(listed: Any, at: int, key: Any) -> Any:
+    return low.item_at(listed, at) if key is None else low.item_at(listed, at)[0]
 
 
 @replaces(itertools.zip_longest)
