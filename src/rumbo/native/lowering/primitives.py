@@ -520,3 +520,6 @@ spells = Primitive(lambda b: b.captured.literal(b.captured.guesses.spells))
 has_plain_default = _question(
     lambda b, table: getattr(convert.kind_of(b, table), "factory", None) in (int, list, set)
 )
+holds_lists = _question(
+    lambda b, value: any(kind.cls is list for kind in kinds.members(_item_kind(b, value)))
+)

@@ -119,8 +119,9 @@ def drawn_in_turn(iterators: Any, strict: Any) -> Iterator[Any]:
 
 
 def _columns(listed: Any, strict: Any) -> Iterator[Any]:
-    at = 0
-    while listed and all(at < len(row) for row in listed):
+    at, width = 0, min((len(row) for row in listed), default=0)
+    # Lists may grow or shrink between one column and the next.
+    while listed and all(at < len(row) for row in listed) if low.holds_lists(listed) else at < width:
         yield tuple(row[at] for row in listed)
         at += 1
     if strict and any(at < len(row) for row in listed):
@@ -294,14 +295,13 @@ def _groupby(iterable: Any, key: Any = None) -> Iterator[Any]:
     source = low.keep(item if key is None else (key(item), item) for item in iterable)
     listed = low.items(source)
     start = 0
-    while start < len(listed):
-        name, end = _key_at(listed, start, key), start + 1
-        while end < len(listed) and low.matches(name, _key_at(listed, end, key)):
-            end += 1
-        # A group reads `start`, so that one which is kept cannot be drawn from once the next has begun.
-        yield name, (item if key is None else item[1] for item in listed[start:end] if start < end)
-        low.resume(source, end == len(listed))
-        start = end
+    for end in range(1, len(listed) + 1):
+        name = _key_at(listed, start, key)
+        if end == len(listed) or not low.matches(name, _key_at(listed, end, key)):
+            # A group reads `start`, so that one which is kept cannot be drawn from once the next has begun.
+            yield name, (item if key is None else item[1] for item in listed[start:end] if start < end)
+            low.resume(source, end == len(listed))
+            start = end
     low.resume(source, True)
 
 
