@@ -169,6 +169,12 @@ class Sample(Part):
         except KeyError:
             return 1
 
+    def reuses_a_name(self, n):
+        for counter in self.counters:
+            counter.next()
+        for counter in self.counters:
+            counter.next()
+
     def guarded(self):
         try:
             yield 1
@@ -231,6 +237,7 @@ def test_assigning_a_constant_is_refused_with_its_line():
     [
         ("asserts", True, "only an `assert` of a constant"),
         ("sets_a_property", False, "self.counter.double is no field"),
+        ("reuses_a_name", False, "counter holds a part"),
         ("catches_its_failure", False, "no `try` can catch it"),
         ("loops_over_a_try", False, "a `try` around a `yield`"),
     ],

@@ -137,6 +137,11 @@ class _Weaver(Expressions):
         return self.settled(term)
 
     def assign(self, target: ast.expr, term: Term) -> None:
+        if isinstance(target, ast.Name) and part_of(term) is not None:
+            # Its fields are locals of the routine, which a call through a variable would not see.
+            raise NotImplementedError(
+                f"{target.id} holds a part; assign it in one place, and read it only there"
+            )
         if isinstance(target, ast.Tuple):
             self.unpack(target, term)
         elif isinstance(target, ast.Subscript):
