@@ -7,7 +7,7 @@ import contextlib
 import random
 import traceback
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 
 from rumbo.core.errors import CompileError
 from rumbo.native.lowering.model import kinds
@@ -57,6 +57,16 @@ def _outcome(action, *arguments):
         return "exception", type(error)
 
 
+def _with_sorted_dicts(outcome):
+    """A dict that is filled from a set may be in any order, since compiled code refuses to read that order."""
+    if not isinstance(outcome, tuple | list):
+        return outcome
+    parts = [_with_sorted_dicts(part) for part in outcome]
+    if len(parts) == 2 and parts[0] in (dict, Counter, defaultdict):
+        parts[1].sort(key=repr)
+    return parts
+
+
 class Case:
     """A generated function, with what Python makes of each sample."""
 
@@ -86,6 +96,8 @@ class Case:
                     return "false exception", f"x = {sample!r}\n{error.message}"
                 counts["calls stopped at a limit"] += 1
                 continue
+            if "set" in self.source:
+                found, expected = _with_sorted_dicts(found), _with_sorted_dicts(expected)
             if found != expected:
                 sort = f"{found[0]} in place of {expected[0]}"
                 return sort, f"x = {sample!r}\nPython:   {expected[1]}\ncompiled: {found[1]}"

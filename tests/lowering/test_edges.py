@@ -163,6 +163,8 @@ REFUSED = {
         except ZeroDivisionError as LIMIT:
             return LIMIT == 5
     """,
+    "tuple where an integer is needed": "return deque().rotate(t)",
+    "float64 where an integer is needed": "return w[9 : FLOAT64[0, a % 3] : 1]",
     "`int` with a base": "return int(a, 10)",
     "str where a real number is needed": "return math.trunc(w)",
     "without its argument `first`": "return (lambda first, /, **named: first)(first=a)",

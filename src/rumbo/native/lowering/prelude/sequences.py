@@ -55,7 +55,10 @@ def slice_indices(length: int, start: Any, stop: Any, step: Any) -> Any:
     lowest, highest = (0, length) if step > 0 else (-1, length - 1)
 
     def bound(index: Any, default: int) -> Any:
-        return default if index is None else max(index + length, lowest) if index < 0 else min(index, highest)
+        if index is None:
+            return default
+        place = low.as_index(index)
+        return max(place + length, lowest) if place < 0 else min(place, highest)
 
     return range(
         bound(start, lowest if step > 0 else highest), bound(stop, highest if step > 0 else lowest), step
@@ -207,6 +210,7 @@ def _reverse(items: Any) -> None:
 
 @replaces(deque.rotate)
 def _rotate(items: Any, steps: Any = 1) -> None:
+    steps = low.as_index(steps)
     low.changeable(items)
     if len(items) > 1:
         # Each item leaves at the front, so that a loop over the deque sees that it has changed.
