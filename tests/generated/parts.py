@@ -251,8 +251,9 @@ def check_seed(seed, counts):
     for engine in (INTERPRETED, compiled_engine()):
         if fault := _check(tree, engine, counts):
 
-            def still_fails(smaller, engine=engine, fault=fault):
-                found = _check(smaller, engine, Counter())
+            def still_fails(smaller, engine=engine, fault=fault, rule=tree.rule):
+                is_a_class = smaller.rule == rule
+                found = is_a_class and _check(smaller, engine, Counter())
                 return found and found[0] == fault[0]
 
             tree = WOVEN.shrink(tree, still_fails)
