@@ -139,13 +139,6 @@ def tiles_c(strategy, instances):
     return timing
 
 
-def warm_numba():
-    with tempfile.TemporaryDirectory() as folder:
-        script = Path(folder, "trivial.py")
-        script.write_text("import numba\n@numba.njit(cache=True)\ndef f(x): return x + 1\nf(1)\n")
-        return command("python", script)
-
-
 def jobs():
     for strategy in ("astar", "ucs", "bfs"):
         entries = {"rumbo": interpreted, "plain.py's loop": own_loop, "nographs": nographs}
@@ -173,6 +166,5 @@ def jobs():
         "start-up: compiled, warm cache",
         {
             "rumbo solve tiles --compile": partial(solve, "tiles", "--compile"),
-            "a cached Numba function": warm_numba,
         },
     )
