@@ -1,7 +1,11 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+# Compiled containers check their indices, and no other process takes the cores to optimise code that has served.
+os.environ.setdefault("RUMBO_DEBUG", "indices,quick")
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -64,10 +64,11 @@ def test_a_kept_result_holds_no_workspace(run, read):
 @pytest.mark.parametrize("strategy", ["astar", "bfs", "ucs"])
 def test_a_kept_result_holds_no_nodes(strategy):
     tree = Problem(start=1, goal=0, successors=lambda n: [2 * n, 2 * n + 1])
-    search(tree, strategy, max_expansions=10_000)
+    search(tree, strategy, max_expansions=10_000, compile=False)
+    search(tree, strategy, max_seconds=0.1, compile=False)  # by when its loop is woven
     tracemalloc.start()
     try:
-        found = search(tree, strategy, max_expansions=10_000)
+        found = search(tree, strategy, max_expansions=10_000, compile=False)
         gc.collect()
         assert tracemalloc.get_traced_memory()[0] < 100_000
     finally:

@@ -275,4 +275,4 @@ def test_compiled_costs_never_overflow_in_silence():
 def test_a_table_that_must_be_filled_is_weighed_little_more_than_once():
     planner = Planner(matrices(70))
     planner.run()
-    assert planner._way.loop.slack.weighed < 1.6 * planner.graph.whole_bulk()
+    assert planner._way.attempt.loop.slack.weighed < 1.6 * planner.graph.whole_bulk()

@@ -28,8 +28,9 @@ def test_expressions(kind, cell, values, listed):
     source = "".join(
         f"def {name}(a: {kind}, b: {kind}) -> {kind}:\n return {text}\n" for name, text in expressions.items()
     )
-    for name, address in load([source], list(expressions)).items():
-        compiled = ctypes.CFUNCTYPE(cell, cell, cell)(address)
+    library = load([source], list(expressions))
+    for name in expressions:
+        compiled = ctypes.CFUNCTYPE(cell, cell, cell)(library[name])
         for a, b in itertools.product(values, repeat=2):
             try:
                 expected = eval(expressions[name], {"math": math, "a": a, "b": b})

@@ -11,8 +11,9 @@ import numpy as np
 import pytest
 
 from rumbo import ProblemError, Search, distances, search
+from rumbo.core import policy
 from rumbo.core.engine import INTERPRETED
-from rumbo.spaces import Grid, lean
+from rumbo.spaces import Grid
 from rumbo.spaces.lean import DenseIndex
 from tests.grids.reference import random_map
 
@@ -107,8 +108,8 @@ def test_limits_mean_the_same_on_a_prepared_grid(limits):
 
 
 def test_queries_are_interpreted_until_compiling_pays(monkeypatch):
-    monkeypatch.setattr(lean, "_interpreted_steps", {})
-    monkeypatch.setattr(lean, "patience", lambda: 300)
+    monkeypatch.setattr(policy, "_accounts", {})
+    monkeypatch.setattr(policy, "price_of_built_in", lambda: 300 * policy.SECONDS_A_STEP)
     grid = Grid(costs=np.arange(1, 901).reshape(30, 30))
     short, long = grid.problem((0, 0), (0, 1)), grid.problem((0, 0), (29, 29))
     assert [search(problem).stats.compiled for problem in (short, long, short)] == [False, True, True]

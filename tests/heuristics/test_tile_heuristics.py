@@ -47,8 +47,8 @@ def scrambled(goal, columns, moves, seed=0):
 
 @pytest.fixture
 def no_tables(tmp_path, monkeypatch):
-    """An empty folder for tables, while compiled code stays where it is."""
-    monkeypatch.setattr(tables, "_name", lambda pattern, name=tables._name: str(tmp_path / name(pattern)))
+    """An empty cache. Code that this process has already compiled stays loaded."""
+    monkeypatch.setenv("RUMBO_CACHE", str(tmp_path))
     monkeypatch.setattr(tables, "_kept", {})
     choice._spent_without.clear()
     return tmp_path / "tiles"

@@ -67,7 +67,7 @@ CASES = {
         (10, 20, 30)[a], "xyz"[b]
         (1, "two", None)[b]
         GRID[b][a % 3], GRID[b][a % 3] in "#.", len(GRID[0]), ROWS[b % 3][-1]
-        BIG.get(a), BIG.get(a * 7, "none"), a in BIG, (a, b) in CELLS, list(GRAPH[a])
+        BIG.get(a), BIG.get(a * 7, "none"), a in BIG, (a, b) in CELLS, list(GRAPH[a % 2 + 1])
         BIG[a]
         {1: "one", 7: "seven"}[a]
         ARRAY[b, a % 4], ARRAY[b][-1], len(ARRAY), ARRAY.shape, sum(ARRAY[b]), ARRAY.max()

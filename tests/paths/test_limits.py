@@ -76,7 +76,7 @@ def test_search_goes_on_after_real_interrupts(strategy, compile, board):
 def test_search_goes_on_after_an_interrupt_at_any_line(strategy):
     from rumbo.examples.towns import problem
 
-    expected = search(problem, strategy)
+    expected = search(problem, strategy, compile=False)
     for seed in range(150):
         left = random.Random(seed).randrange(1, 25 * expected.stats.generated + 400)
 
@@ -87,7 +87,7 @@ def test_search_goes_on_after_an_interrupt_at_any_line(strategy):
                 raise KeyboardInterrupt
             return count_down
 
-        running, tracer = Search(problem, strategy), sys.gettrace()
+        running, tracer = Search(problem, strategy, compile=False), sys.gettrace()
         try:
             sys.settrace(count_down)
             running.run()
@@ -159,7 +159,7 @@ def test_depth_first_memory_follows_the_depth(strategy):
     problem = Problem(
         start=1, goal=0, successors=lambda n: [2 * n, 2 * n + 1] * (n < 2**20), heuristic=lambda n: 1
     )
-    running = Search(problem, strategy, prune="cycles")
+    running = Search(problem, strategy, prune="cycles", compile=False)
     running.run(max_expansions=6000)
     running.run(max_seconds=0.2)  # by when it is woven, and has imported all that it needs
     tracemalloc.start()

@@ -15,6 +15,7 @@ from rumbo.analysis.variants import require_paths
 from rumbo.core.engine import can_compile
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.limits import checked_limit
+from rumbo.core.policy import SECONDS_A_STEP, BuiltIn, worth_compiling
 from rumbo.paths.options import Options
 from rumbo.paths.problem import Problem
 from rumbo.paths.search import search
@@ -23,7 +24,6 @@ from rumbo.paths.space import Space
 _USUAL_DEPTH, _DEEP, _DEEPEST = 30, 200, 10_000
 _LEVELS_SHOWN, _CHILDREN_SHOWN = 3, 5
 _TRIAL = 1.0  # seconds
-_WORTH_COMPILING = 20_000  # states
 
 
 def estimate(
@@ -59,7 +59,8 @@ def estimate(
     survey.allow(max_states, seconds / 2)
     counted = survey.spread(survey.starts)
     if compile is None:
-        compile = problem.patience() is not None and len(survey) > _WORTH_COMPILING and can_compile()
+        compile = worth_compiling(len(survey) * SECONDS_A_STEP) and can_compile()
+        compile = compile and isinstance(problem.account(), BuiltIn)
     timed = _with_goal_in_reach(problem)
     rates = measure(timed, compile, prune)
     steps = next((at for at, level in enumerate(counted) if any(map(survey.is_goal, level))), None)

@@ -17,6 +17,7 @@ class Layers(Source):
         self.graph, self.max_depth = graph, min(max_depth, _DEEPEST)
         self.cost_kind, self.estimate_kind = graph.source.cost_kind, graph.value_kind
         self.informed, self.mixed_costs = graph.informed, graph.source.mixed_costs
+        self.guard, self.set_order_site = graph.source.guard, graph.source.set_order_site
         self.left = 0  # to the parts of the options being drawn
         self.cut = 0  # whether the bound has hidden anything
 

@@ -139,6 +139,7 @@ class PartialPlans(Space):
         engine, kind = graph.engine, "f8" if graph.source.cost_kind in ("f4", "f8") else "i8"
         self.graph, self.plan_heuristic = graph, plan_heuristic
         self.cost_kind, self.estimate_kind = kind, graph.value_kind
+        self.guard, self.set_order_site = graph.source.guard, graph.source.set_order_site
         self.asks_user = self.signed = plan_heuristic is not None
         self.informed = graph.informed or self.asks_user
         # By task

@@ -1,7 +1,7 @@
 """`plan` and `Planner`: a search of an AND/OR graph driven under limits, and the result that it earns."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from typing import Any, Generic, Unpack
 
@@ -16,17 +16,20 @@ from rumbo.andor.result import PlanResult
 from rumbo.andor.rounds import Rounds
 from rumbo.andor.strategy import AOStar, plan_strategy
 from rumbo.core.driver import Driver
-from rumbo.core.engine import INTERPRETED, NEVER, Engine, compiled_engine
+from rumbo.core.engine import NEVER, Engine
 from rumbo.core.errors import CompileError, ProblemError, brief
+from rumbo.core.job import Guard, Job
 from rumbo.core.limits import Limits
 from rumbo.core.numbers import exceeds, padded
-from rumbo.core.status import Stats
+from rumbo.core.policy import Account, is_unasked
+from rumbo.core.status import RUNNING, Stats
 from rumbo.core.types import StateT
 from rumbo.paths.keywords import LimitOptions, SerialOptions, StrategyLike, lists_options
 from rumbo.paths.options import Options, checked_options
 from rumbo.paths.problem import Problem
 from rumbo.paths.search import Search
-from rumbo.paths.space import Outgrown, Space
+from rumbo.paths.set_order import fixed_count
+from rumbo.paths.space import Space
 from rumbo.paths.strategies import DepthFirst
 
 _NO_PLAN = "every option needs a subproblem that has no plan"
@@ -87,7 +90,8 @@ class Planner(Generic[StateT]):
     def run(self, **limits: Unpack[LimitOptions]) -> PlanResult[StateT]:
         """Search to the end, or to a limit. Limits count from each call."""
         result = self._way.run(limits)
-        cut = isinstance(self.graph.source, Layers) and self.graph.source.cut
+        source = self.graph.source
+        cut = isinstance(source, Layers) and source.cut
         if result.status == "unsolvable" and cut:
             result.status, result.reason, result.bound = "limit", "max_depth", 0
         elif result.status == "unsolvable" and self.problem.approximate:
@@ -96,7 +100,7 @@ class Planner(Generic[StateT]):
         if self.problem.approximate or self.graph.misled or result.overestimate is not None:
             result.optimal, result.bound = False, None
         result.combine, result.strategy, result.problem = self.combine, self.strategy, self.problem
-        result.open_graph = reader_of(self._whole_graph)
+        result.open_graph = reader_of(source.graph if isinstance(source, Layers) else self.graph)
         return result
 
     def _examine_heuristic(self, result: PlanResult) -> None:
@@ -116,15 +120,29 @@ class Planner(Generic[StateT]):
 
     def new_graph(self, engine: Engine, informed: bool) -> Graph:
         worst_case, depth = self.combine == "max", self.options.max_depth
-        self.graph = self._whole_graph = Graph(self.problem.source(engine), engine, worst_case, informed)
-        if depth is not None:
-            self.graph = Graph(Layers(self.graph, depth), engine, worst_case, informed)
-        return self.graph
+        graph = Graph(self.problem.source(engine), engine, worst_case, informed)
+        return graph if depth is None else Graph(Layers(graph, depth), engine, worst_case, informed)
+
+    @property
+    def graph(self) -> Graph:
+        return self._way.graph
 
 
-class _OnGraph:
+class _Attempt:
+    """A graph, and the loop that is growing it."""
+
+    def __init__(self, graph: Graph, loop: Descent | Backtracking):
+        self.graph, self.earlier_steps = graph, 0
+        self.use(loop)
+
+    def use(self, loop: Descent | Rounds | Backtracking) -> None:
+        self.loop, self.run = loop, self.graph.engine.sliced(loop.advance)
+
+
+class _OnGraph(Job):
     """AO* and depth-first search, which work on the graph itself."""
 
+    attempt: _Attempt
     asks_plan_heuristic = False
 
     def __init__(self, planner: Planner, given: Mapping[str, Any]):
@@ -134,51 +152,84 @@ class _OnGraph:
                 raise ProblemError(f"{name}= does not apply to {planner.strategy} on an AND/OR problem")
         self.best_first = isinstance(planner.strategy, AOStar)
         self.driver = Driver(self.options.progress)
-        self.build()
+        self.allowed = NEVER
+        self.driver.begin(self, self.options.compile, planner.problem.account())
 
-    def build(self) -> None:
-        """Begin, or begin again. A search is deterministic, so it comes back to where it was."""
-        engine = compiled_engine() if self.options.compile else INTERPRETED
-        self.graph = graph = self.planner.new_graph(engine, self.best_first)
-        most = self.options.max_cost
-        self.max_cost = graph.endless if most is None else padded(most)
-        if engine.compiled:
-            self.max_cost = type(graph.endless)(min(self.max_cost, graph.endless))
-        self.use(Descent(graph, self.max_cost) if self.best_first else Backtracking(graph))
-        self.driver.torn = False
-
-    def use(self, loop: Descent | Rounds | Backtracking) -> None:
-        self.loop, self.advance = loop, self.graph.engine.sliced(loop.advance)
+    @property
+    def graph(self) -> Graph:
+        return self.attempt.graph
 
     @property
     def uses_heuristic(self) -> bool:
         return self.graph.informed
 
+    # What the driver calls
+
+    def begin(self, engine: Engine) -> None:
+        graph = self.planner.new_graph(engine, self.best_first)
+        counts_decide = is_unasked() and self.allowed != NEVER
+        is_cheapest = self.best_first and not self.planner.problem.approximate
+        if (site := graph.source.set_order_site) is not None and (counts_decide or not is_cheapest):
+            raise CompileError(
+                "cannot compile options that come in the order of a set, since the answer depends on it; use sorted()",
+                *site,
+            )
+        self.attempt = _Attempt(
+            graph, Descent(graph, self.max_cost(graph)) if self.best_first else Backtracking(graph)
+        )
+
+    def max_cost(self, graph: Graph) -> Any:
+        most = graph.endless if self.options.max_cost is None else padded(self.options.max_cost)
+        return type(graph.endless)(min(most, graph.endless)) if graph.compiled else most
+
     @property
     def steps(self) -> int:
-        return self.loop.steps
+        return self.attempt.earlier_steps + self.attempt.loop.steps
+
+    def advance(self, budget: int) -> int:
+        attempt = self.attempt
+        attempt.loop.allowed = self.allowed
+        signal = attempt.run(budget)
+        if signal != CYCLE:
+            return signal
+        attempt.earlier_steps = self.steps
+        attempt.use(Rounds(attempt.graph, self.max_cost(attempt.graph)))
+        return RUNNING
 
     def stats(self, seconds: float) -> Stats:
+        graph, why = self.graph, self.driver.why_interpreted
+        counts = graph.size, graph.expanded, graph.generated
+        return Stats(*counts, seconds=seconds, compiled=graph.compiled, why_interpreted=why)
+
+    @property
+    def guard(self) -> Guard | None:
+        return self.graph.source.guard
+
+    def position(self) -> Hashable | None:
         graph = self.graph
-        return Stats(graph.size, graph.expanded, graph.generated, seconds=seconds, compiled=graph.compiled)
+        return None if graph.source.set_order_site else (graph.size, graph.expanded, graph.generated)
+
+    def has_reached_fixed_count(self) -> bool:
+        return self.graph.generated >= fixed_count(self.planner.problem.start)
+
+    # Running
 
     def run(self, given: Mapping[str, Any]) -> PlanResult:
         options = self.options
         limits = replace(Limits(options.max_expansions, options.max_seconds, options.max_memory), **given)
         self.driver.allow(limits)
         more = limits.max_expansions
-        allowed = NEVER if more is None else min(NEVER, self.graph.expanded + more)
+        self.allowed = NEVER if more is None else min(NEVER, self.graph.expanded + more)
         while True:
-            if self.driver.torn:
-                self.build()
-            self.loop.allowed = allowed
+            signal = self.driver.drive(self)
+            if isinstance(signal, str):
+                self.driver.hand_back(self)
+            else:
+                self.driver.note_end(self)
             try:
-                signal = self.driver.drive(self)
-            except Outgrown:
-                continue
-            if signal != CYCLE:
                 return self.outcome(signal)
-            self.use(Rounds(self.graph, self.max_cost))
+            except CompileError as error:  # The cost is too large for compiled code to have added up exactly.
+                self.driver.fall_back(self, error)
 
     def outcome(self, signal: int | str) -> PlanResult:
         graph, stats, most = self.graph, self.stats(self.driver.seconds), self.options.max_cost
@@ -206,14 +257,16 @@ class _PlanProblem(Problem):
         super().__init__(start=0, goals=[], edges={}, approximate=planner.problem.approximate)
         self.planner = planner
 
+    def account(self) -> Account:
+        return self.planner.problem.account()
+
     def space(self, engine: Engine) -> Space:
         from rumbo.andor.partial_plans import PartialPlans
 
         own = self.planner.problem.plan_heuristic
         if engine.compiled and own is not None:
             raise CompileError("plan_heuristic cannot be compiled; use compile=False")
-        self.plans = PartialPlans(self.planner.new_graph(engine, informed=True), own)
-        return self.plans
+        return PartialPlans(self.planner.new_graph(engine, informed=True), own)
 
 
 class _OverPlans:
@@ -222,27 +275,46 @@ class _OverPlans:
     def __init__(self, planner: Planner, given: Mapping[str, Any]):
         self.problem = _PlanProblem(planner)
         # No partial plan is met twice, and the graph sees to the depth.
-        options: dict[str, Any] = {**given, "prune": "none", "max_depth": None}
-        self.search = Search(self.problem, planner.strategy, **options)
+        self.options: dict[str, Any] = {**given, "prune": "none", "max_depth": None}
+        self.search = Search(self.problem, planner.strategy, **self.options)
+
+    @property
+    def plans(self) -> Any:
+        return self.search.procedure.setup.space
+
+    @property
+    def graph(self) -> Graph:
+        return self.plans.graph
 
     @property
     def uses_heuristic(self) -> bool:
         """Even a blind strategy leaves out the options that the heuristic calls dead ends."""
-        graph = self.problem.plans.graph
+        graph = self.plans.graph
         return self.search.findings.trusts_heuristic or (graph.informed and graph.endless in graph.values[:])
 
     @property
     def asks_plan_heuristic(self) -> bool:
-        return self.problem.plans.asks_user
+        return self.plans.asks_user
 
     def run(self, limits: LimitOptions) -> PlanResult:
-        found = self.search.run(**limits)
+        try:
+            return self.outcome(self.search.run(**limits))
+        except CompileError as error:  # The cost is too large for compiled code to have added up exactly.
+            if self.search.options.compile or not self.graph.compiled:
+                raise
+            self.options["compile"] = False
+            self.search = Search(self.problem, self.search.strategy, **self.options)
+            result = self.run(limits)
+            result.stats = replace(result.stats, why_interpreted=str(error))
+            return result
+
+    def outcome(self, found: Any) -> PlanResult:
         reason = {"unsolvable": _NO_PLAN, **_UNSURE}.get(found.status, found.reason)
         result: PlanResult = PlanResult(
             found.status, reason, None, found.optimal, found.bound, found.stats, found.trace
         )
         if found.path is not None:
-            plans = self.problem.plans
+            plans = self.plans
             choices = plans.choices(found.path[-1].number)
             result.tree = tree = extract(plans.graph, lambda node: choices.get(node, NONE))
             plans.graph.require_exact(tree.cost)

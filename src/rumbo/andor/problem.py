@@ -10,6 +10,7 @@ from rumbo.andor.source import Source
 from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
+from rumbo.core.policy import Account, account_of_functions
 from rumbo.core.searchable import Searchable
 from rumbo.core.types import StateT
 from rumbo.paths.mappings import checked_estimates
@@ -86,6 +87,10 @@ class AndOr(Searchable, Generic[StateT]):
         if combine not in self._overestimates or callable(self.is_solved):
             self._overestimates[combine] = overestimate_in(self, worst_case=combine == "max")
         return self._overestimates[combine]
+
+    def account(self) -> Account:
+        """With compile=None, this decides when the search goes over to machine code."""
+        return account_of_functions(self.options, self.is_solved, self.heuristic)
 
     def source(self, engine: Engine) -> Source:
         """The problem as the loops see it. Each search asks for its own."""

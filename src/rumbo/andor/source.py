@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from rumbo.core.job import Guard
 from rumbo.core.parts import Kind, Part
 
 
@@ -18,6 +19,10 @@ class Source(Part):
     keyed = False  # `key` differs from the state
     mixed_costs = False  # the costs are held as floats, but some of them stand for integers
     informed = False  # there is an `estimate`
+
+    guard: Guard | None = None
+    set_order_site: tuple[str | None, int | None] | None = None
+    """The file and line at which the options take an order that is not Python's, if they do."""
 
     def start(self) -> Any:
         """Called from Python."""

@@ -4,22 +4,21 @@ from typing import Any, Self
 
 from rumbo.cli.output import tell
 from rumbo.core.progress import Bar
+from rumbo.core.text import visible
 
-_LONG = 3  # seconds, after which compiling would have paid
+_LONG = 1  # seconds, after which machine code would have been noticeably faster
 
 
 class Watch(Bar):
-    """A progress function for a `with` block: a bar on a terminal, and once, a word about --compile."""
+    """A progress function for a `with` block: a bar on a terminal, and once, why a long search is interpreted."""
 
-    def __init__(self, suggest_compiling: bool = False):
-        super().__init__()
-        self.suggest_compiling = suggest_compiling
+    _has_told_why = False
 
     def __call__(self, stats: Any) -> None:
-        if self.suggest_compiling and stats.seconds > _LONG:
-            self.suggest_compiling = False
+        if stats.why_interpreted and stats.seconds > _LONG and not self._has_told_why:
+            self._has_told_why = True
             self.close()
-            tell("This is taking a while: --compile usually runs it tens of times faster.")
+            tell(visible(f"Not compiled, and so slower: {stats.why_interpreted}"))
         super().__call__(stats)
 
     def __enter__(self) -> Self:

@@ -27,7 +27,7 @@ def solve(loaded: Loaded, request: Request, options: SearchOptions) -> int:
         (tell if request.json or request.trace_format else say)(note)
     game, tracing = loaded.subject, request.trace or request.trace_format is not None
     with (
-        Watch(loaded.compilable and options.compile is None and not tracing) as watch,
+        Watch() as watch,
         redirect_stdout(sys.stderr),
     ):
         result = best_move(

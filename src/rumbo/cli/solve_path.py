@@ -29,7 +29,7 @@ def solve(loaded: Loaded, request: Request, options: SearchOptions) -> int:
     listing = request.all or request.k is not None
     given = {**options.given(), "trace": request.trace or request.trace_format is not None}
     last = None
-    with Watch(loaded.compilable and options.compile is None and not given["trace"]) as watch:
+    with Watch() as watch:
         results = _results(loaded.subject, request, listing, {**given, "progress": watch})
         for count, last in enumerate(islice(_muted(results), request.k), 1):
             watch.close()

@@ -22,7 +22,7 @@ def solve(loaded: Loaded, request: Request, options: SearchOptions) -> int:
     for note in loaded.notes:
         (tell if request.json or request.trace_format else say)(note)
     problem, tracing = loaded.subject, request.trace or request.trace_format is not None
-    with Watch(loaded.compilable and options.compile is None) as watch, redirect_stdout(sys.stderr):
+    with Watch() as watch, redirect_stdout(sys.stderr):
         result = plan(problem, request.strategy, **options.given(), trace=tracing, progress=watch)
         output: Any = result.to_dict() if request.json else "\n".join(_lines(result, request))
     (say_json if request.json else say)(output)

@@ -35,8 +35,6 @@ class Loaded:
     """A Problem, a Game or an AndOr."""
     notes: list[str] = field(default_factory=list)
     """How the target was read, for the user."""
-    compilable: bool = False
-    """Whether it is Python that runs interpreted unless --compile is given."""
     strategy: Any = None
     """The one that its module names, for when none is given."""
 
@@ -170,8 +168,7 @@ def _with_ends(subject: Any, texts: dict[str, str], target: Target) -> Loaded:
         subject = subject.replace(**changes)
         if had_heuristic and subject.heuristic is None:
             notes.append("the heuristic is for another goal, so it is not used")
-    interpreted = not hasattr(subject, "patience") or subject.patience() is None
-    return Loaded(subject, notes, compilable=interpreted)
+    return Loaded(subject, notes)
 
 
 def _like(state: Any, text: str) -> Any:

@@ -1,20 +1,17 @@
 """What a part asks of the engine that runs it: containers, and a way to call its methods fast."""
 
 import math
-import sys
 from collections.abc import Callable
 from functools import cache
 from time import perf_counter
 from typing import Any
 
-from rumbo.core import containers
+from rumbo.core import containers, policy
 from rumbo.core.errors import CompileError
 from rumbo.core.parts import Column, Kind, SourceMissing, Table, source_of
 
 NEVER = 1 << 60  # infinity among compiled integers; a few of them can be added without overflow
-# A loop is woven once it has had this budget in this process, and has used some of it: weaving takes 20 to 60 ms.
-_STEPS_TO_WEAVE, _SECONDS_TO_WEAVE = 4000, 0.004
-_unwoven: dict[Any, tuple[int, float]] = {}
+_WORTH_A_LOOKUP = 8  # steps, which take as long as finding a loop that was woven before
 
 
 class Engine:
@@ -60,33 +57,28 @@ class Engine:
 
     def sliced(self, advance: Callable[[int], int]) -> Callable[[int], int]:
         """As `weave` for a loop's `advance(budget)`, except that little work is not worth weaving."""
-        return _Tiered(advance)
+        return _WovenOnceItPays(advance)
 
 
-class _Tiered:
+class _WovenOnceItPays:
     def __init__(self, advance: Any):
         self.advance = advance
+        self.account = policy.account_of(advance.__func__, policy.Account)
         self.woven: Callable[[int], int] | None = None
 
     def __call__(self, budget: int) -> int:
         if self.woven is None:
-            loop = self.advance.__func__
-            steps, seconds = _unwoven.get(loop, (0, 0.0))
-            if steps + budget < _STEPS_TO_WEAVE or seconds < _SECONDS_TO_WEAVE:
+            # A search that may compile decides that first, and then needs no weaving here.
+            if budget < _WORTH_A_LOOKUP or self.account.spent < 1.25 * policy.SECONDS_TO_LOAD:
                 began = perf_counter()
                 signal = int(self.advance(budget))
-                _unwoven[loop] = steps + budget, seconds + perf_counter() - began
+                self.account.spent += perf_counter() - began
                 return signal
             self.woven = INTERPRETED.weave(self.advance)
         return self.woven(budget)
 
 
 INTERPRETED = Engine()
-
-
-def patience() -> int:
-    """How many steps of a built-in space to interpret: they take as long as getting to compiled code."""
-    return 300 if "rumbo.native.engine" in sys.modules else 20_000
 
 
 @cache

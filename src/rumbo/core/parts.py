@@ -67,6 +67,9 @@ class Part:
     tuple of these; so are class attributes and globals. Any other field is a variable.
     """
 
+    users_fields: tuple[str, ...] = ()
+    """Fields that hold the user's states or moves. They are variables, even if those are bools."""
+
     def __init_subclass__(cls) -> None:
         for member in vars(cls).values():
             if hasattr(member, "__code__"):

@@ -9,6 +9,8 @@ _AFTER = 0.5  # seconds of work before anything is shown
 class Bar:
     """A progress function that shows the stats' counts, on a terminal or in a notebook."""
 
+    leaves_data_alone = True
+
     def __init__(self, title: str = "searching") -> None:
         self.title = title
         self._live: Any = None

@@ -7,6 +7,7 @@ from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.kept import Idle
 from rumbo.core.pickles import pickled_in
+from rumbo.core.policy import Account, account_of_functions
 from rumbo.core.searchable import Searchable
 from rumbo.core.types import MoveT, StateT
 from rumbo.games.function_rules import FunctionRules
@@ -92,9 +93,9 @@ class Game(Searchable, Generic[StateT, MoveT]):
             return LoweredGame(self, states)
         return lambda purpose: FunctionRules(self)
 
-    def patience(self) -> int | None:
-        """With compile=None: the positions to interpret before compiling pays, or None never to compile."""
-        return None
+    def account(self) -> Account:
+        """With compile=None, this decides when the search goes over to machine code."""
+        return account_of_functions(self.moves, self.play, self.score or self.mover_score)
 
     def longest(self, state: Any) -> int | None:
         """The most moves that the game can still last, if that is known."""

@@ -25,6 +25,9 @@ class GameStats:
     seconds: float = 0.0
     """Time spent searching, without compiling."""
     compiled: bool = False
+    """Whether the search ended in machine code."""
+    why_interpreted: str | None = None
+    """The file, line and construct that kept a long search interpreted, if nobody asked for that."""
 
 
 @pickled_in("rumbo")

@@ -7,14 +7,11 @@ from typing import Any, Literal
 from rumbo.core.bits import shift_down
 from rumbo.core.containers import unhashable
 from rumbo.core.engine import NEVER, Engine
+from rumbo.core.job import Guard
 from rumbo.core.parts import Column, Kind, Part
 
 # Who asks: a textbook strategy, or the default one with a horizon, or with none.
 Purpose = Literal["textbook", "limited", "solving"]
-
-
-class Outgrown(Exception):
-    """The packing of compiled states was too narrow and is now wider: ask for new rules, and begin again."""
 
 
 def zero(kind: Kind) -> Any:
@@ -37,6 +34,10 @@ class Rules(Part):
     compact = False
     """Whether, in solving, the game alternates, never repeats and is bounded; a key has 1 to 49 bits; and
     a score lies within ±31 and already favours quick wins. Then null windows and a packed table serve."""
+
+    guard: Guard | None = None
+    follows_sets = False
+    """Whether the moves come in an order that is not Python's."""
 
     def __init__(
         self, engine: Engine, state_kind: Kind = "i8", key_kind: Kind = "i8", move_kind: Kind = "i8"

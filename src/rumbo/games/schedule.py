@@ -1,53 +1,60 @@
 """Which searchers run, in which engine, and whose turn it is."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any
 
 from rumbo.core.driver import Driver
-from rumbo.core.engine import INTERPRETED, NEVER, can_compile, compiled_engine
+from rumbo.core.engine import NEVER, Engine
+from rumbo.core.job import Guard, Job
 from rumbo.core.status import FOUND, RUNNING
 from rumbo.games.question import Question, Workshop
 from rumbo.games.result import GameStats
-from rumbo.games.rules import Outgrown
 from rumbo.games.searcher import Searcher
 from rumbo.games.walk import Answer
 
-_TIME_TO_LOAD, _TIME_TO_COMPILE = 0.3, 10  # seconds that must be left, to go over to compiled code unasked
+_FIXED_COUNT = (
+    20_000  # positions, at which a game whose moves come in a set's order goes over to machine code
+)
 
 
-class Schedule:
+class _Turns:
+    """The searchers of one attempt, and whose turn it is."""
+
+    def __init__(self, workshop: Workshop, searchers: list[Searcher], shares: dict[bool, int]):
+        self.workshop, self.searchers = workshop, searchers
+        self.coming = _turns(searchers, shares)
+        self.current, self.ends = next(self.coming)
+
+
+class Schedule(Job):
     """Up to two searchers take turns. One deepens, so that there is always an answer and no endless line
     can swallow the search; the other goes straight to the end, which is quickest when it can be reached.
     """
+
+    attempt: _Turns
 
     def __init__(self, question: Question, driver: Driver, horizon: int, sharing: tuple[Any, Any] | None):
         self.question, self.driver, self.sharing = question, driver, sharing
         self.timed = driver.seconds_left != math.inf
         self.longest = question.game.longest(question.state)
         self.horizon = NEVER if self.longest is not None and horizon >= self.longest else horizon
-        self.patience: int | None = None
-        self.searchers: list[Searcher] = []
-        self.grain = 1
+        self.on_many_threads = sharing is not None
         self.earlier: Answer | None = None  # from before the search began again
 
     def run(self, compile: bool | None) -> str | None:
         """Search, and give the name of the limit that stopped it, if one did."""
-        self.patience = self.question.game.patience() if compile is None else None
         try:
-            if self.patience == 0 or (self.patience and self.sharing):
-                self.compile_unasked()
-            if not self.searchers:
-                self.build(Workshop(self.question, compiled_engine() if compile else INTERPRETED))
-            while True:
-                try:
-                    signal = self.driver.drive(self)
-                    return signal if isinstance(signal, str) else None
-                except Outgrown:
-                    self.build(self.workshop)
+            self.driver.begin(self, compile, self.question.game.account() if compile is None else None)
+            signal = self.driver.drive(self)
+            self.driver.note_end(self)
+            return signal if isinstance(signal, str) else None
         finally:
-            for searcher in self.searchers:
-                searcher.close()
+            self._close()
+
+    def _close(self) -> None:
+        for searcher in self.attempt.searchers if self.attempt else ():
+            searcher.close()
 
     def plan(self) -> dict[bool, int]:
         """The positions of each searcher's first turn, by whether it deepens, in the order of their turns."""
@@ -58,8 +65,11 @@ class Schedule:
             return {False: 1}
         return {False: 32, True: 1} if self.horizon != NEVER else {False: 1024, True: 64}
 
-    def build(self, workshop: Workshop) -> None:
-        shares = self.plan()
+    def begin(self, engine: Engine) -> None:
+        shares, before = self.plan(), self.attempt
+        # After a widening, the rules are made again from the same lowering.
+        again = before is not None and before.workshop.engine is engine
+        workshop = before.workshop if again else Workshop(self.question, engine)
         if self.sharing and self.horizon:
             from rumbo.games.split import SplitSearcher
 
@@ -68,32 +78,18 @@ class Schedule:
             ]
         else:
             searchers = [Searcher(workshop, self.horizon, deepens, self.timed) for deepens in shares]
-        self.earlier = self.answer() if self.searchers else None
-        self.workshop, self.searchers = workshop, searchers
-        self.turns = _turns(searchers, shares)
-        self.current, self.turn_ends = next(self.turns)
-        self.grain = searchers[0].loop.grain if workshop.engine.compiled else 1
-
-    def compile_unasked(self) -> None:
-        loaded, self.patience = self.patience == 0, None
-        if not self.timed and can_compile():
-            return self.build(Workshop(self.question, compiled_engine()))
-        if (loaded or self.driver.seconds_left > _TIME_TO_LOAD) and can_compile():
-            from rumbo.native.loader import NotCached, may_compile
-
-            token = may_compile.set(self.driver.seconds_left > _TIME_TO_COMPILE)
-            try:
-                self.build(Workshop(self.question, compiled_engine()))
-            except NotCached:  # nobody asked for it, and the interpreted search goes on
-                pass
-            finally:
-                may_compile.reset(token)
+        if before is not None:
+            self.earlier = self.answer()
+        if self.sharing:  # Nothing is compared on many threads, so the last attempt will not be put back.
+            self._close()
+        self.attempt = _Turns(workshop, searchers, shares)
+        self.least_budget = searchers[0].loop.grain if engine.compiled else 1
 
     def answer(self) -> Answer | None:
-        for searcher in self.searchers:
+        for searcher in self.attempt.searchers:
             if searcher.done:
                 return searcher.answer
-        answers = [self.earlier, *(searcher.answer for searcher in self.searchers)]
+        answers = [self.earlier, *(searcher.answer for searcher in self.attempt.searchers)]
         return max(filter(None, answers), key=lambda answer: answer.depth, default=None)
 
     # What the driver calls
@@ -101,31 +97,49 @@ class Schedule:
     @property
     def steps(self) -> int:
         visited = 0
-        for searcher in self.searchers:
+        for searcher in self.attempt.searchers:
             visited += searcher.counts[0]
-        return visited // self.grain
+        return visited
 
     def advance(self, budget: int) -> int:
-        if self.patience is not None and self.steps >= self.patience:
-            self.compile_unasked()
-            return RUNNING
-        searcher = self.current
-        if searcher.counts[0] >= self.turn_ends:
-            searcher, self.turn_ends = next(self.turns)
-            self.current = searcher
-        searcher.advance(min(budget * self.grain, self.turn_ends - searcher.counts[0]))
+        turns = self.attempt
+        if turns.current.counts[0] >= turns.ends:
+            turns.current, turns.ends = next(turns.coming)
+        searcher = turns.current
+        searcher.advance(min(budget, turns.ends - searcher.counts[0]))
         return FOUND if searcher.done else RUNNING
 
     def stats(self, seconds: float) -> GameStats:
         visited = leaves = cutoffs = 0
-        for searcher in self.searchers:
+        for searcher in self.attempt.searchers:
             # A textbook strategy that finishes has the textbook's counts, whether or not a clock was running.
             if searcher.done and self.question.strategy.textbook:
                 visited, leaves, cutoffs = searcher.counts
                 break
             more = searcher.counts
             visited, leaves, cutoffs = visited + more[0], leaves + more[1], cutoffs + more[2]
-        return GameStats(visited, leaves, cutoffs, seconds, self.workshop.engine.compiled)
+        compiled = self.attempt.workshop.engine.compiled
+        return GameStats(visited, leaves, cutoffs, seconds, compiled, self.driver.why_interpreted)
+
+    @property
+    def guard(self) -> Guard | None:
+        guard = self.attempt.searchers[0].loop.rules.guard
+        if guard is not None:
+            guard.concurrent = self.on_many_threads
+        return guard
+
+    def position(self) -> Hashable | None:
+        searchers = self.attempt.searchers
+        if (
+            self.on_many_threads
+            or searchers[0].loop.rules.follows_sets
+            or not self.question.strategy.textbook
+        ):
+            return None
+        return tuple(searcher.counts for searcher in searchers)
+
+    def has_reached_fixed_count(self) -> bool:
+        return self.steps >= _FIXED_COUNT
 
 
 def _turns(searchers: list[Searcher], shares: dict[bool, int]) -> Iterator[tuple[Searcher, int]]:

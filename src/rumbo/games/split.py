@@ -4,9 +4,9 @@ from time import perf_counter
 from typing import Any
 
 from rumbo.core.engine import INTERPRETED, NEVER, compiled_engine
+from rumbo.core.job import Outgrown
 from rumbo.core.status import FOUND
 from rumbo.games.question import Question, Workshop
-from rumbo.games.rules import Outgrown
 from rumbo.games.searcher import Searcher, joined
 from rumbo.games.walk import Answer, Passes, Walk
 

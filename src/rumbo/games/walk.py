@@ -11,9 +11,6 @@ from rumbo.games.rules import Rules, zero
 from rumbo.games.trace import FINISHED, HORIZON, NOISY, OPEN, REPEAT, Recorder, Visit
 
 EVERY = -1  # of the root's moves
-_WORTH_WEAVING = 10_000  # interpreted positions in this process: weaving takes about as long as they do
-_WORTH_A_LOOKUP = 8  # positions in a search: so does finding what was woven before
-_unwoven: dict[type, int] = {}
 
 
 @dataclass
@@ -41,7 +38,8 @@ class Walk(Part):
 
     users_fields: tuple[str, ...] = ("root", "state", "key")
     grain = 128
-    """Compiled, the positions that make one step for the driver, whose first slices are a few steps."""
+    """Compiled, the positions of the first slice."""
+    routine: Callable[[int], int]
 
     def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool, tracing: bool):
         self.rules, self.limited, self.tracing = rules, limited, tracing
@@ -62,7 +60,6 @@ class Walk(Part):
         self.estimated = 0  # whether this pass has met the horizon
         self.visited = self.leaves = self.cutoffs = self.deepest = 0
         self.guesses = 0  # leaves at the horizon, which only the default search counts
-        self.routine: Callable[[int], int] | None = None
 
     def advance(self, budget: int) -> int:
         raise NotImplementedError
@@ -135,20 +132,10 @@ class Walk(Part):
 
     def prepare(self) -> None:
         """Compile now, before the clock starts."""
-        if self.rules.compiled:
-            self.routine = self.rules.engine.weave(self.advance)
+        self.routine = self.rules.engine.sliced(self.advance)
 
     def run(self, budget: int) -> int:
-        """As `advance`, woven once that pays."""
-        if self.routine is None:
-            _unwoven[type(self)] = _unwoven.get(type(self), 0) + budget
-            if self.visited < _WORTH_A_LOOKUP or _unwoven[type(self)] < _WORTH_WEAVING:
-                return self.advance(budget)
-            # The weaver would take a state or a move that is a bool for a constant.
-            held = {name: getattr(self, name) for name in self.users_fields}
-            vars(self).update(dict.fromkeys(held))
-            self.routine = self.rules.engine.weave(self.advance)
-            vars(self).update(held)
+        """As `advance`, made fast."""
         return self.routine(budget)
 
     def answer(self, worth: Any, score: Any, moves: Any, exact: bool) -> Answer:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from rumbo.core import debug
 from rumbo.core.bits import GOLDEN
 from rumbo.core.parts import Fixed, Kind, Operation, Part, compiles_to
 from rumbo.native import memory
@@ -53,6 +54,8 @@ def hasher(kind: Kind) -> Operation:
 class Table(Part):
     """A column of fixed size over someone else's buffer."""
 
+    checks_indices = debug.CHECK_INDICES
+
     def __init__(self, buffer: Any):
         self.cells = memoryview(buffer)
         letter = self.cells.format[-1]
@@ -80,10 +83,19 @@ class Table(Part):
             yield self[at]
 
     def native_getitem(self, at: int) -> Any:
+        self.check(at)
         return self.load(self.address, at)  # type: ignore[operator]
 
     def native_setitem(self, at: int, value: Any) -> None:
+        self.check(at)
         self.store(self.address, at, value)  # type: ignore[operator]
+
+    def check(self, at: int) -> None:
+        if self.checks_indices and not 0 <= at < self.size:
+            raise self.out_of_range()
+
+    def out_of_range(self) -> IndexError:
+        return IndexError("column index out of range")
 
     def prefetch(self, at: int) -> None:
         """Start to bring the item into the processor's cache."""
@@ -127,7 +139,7 @@ class Column(Table):
 
     def _checked(self, at: int) -> int:
         if not -self.size <= at < self.size:
-            raise IndexError("column index out of range")
+            raise self.out_of_range()
         return at % self.size
 
     def __getitem__(self, at: Any) -> Any:

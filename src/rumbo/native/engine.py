@@ -6,7 +6,7 @@ from typing import Any
 
 from rumbo.core.engine import NEVER, Engine
 from rumbo.core.parts import Kind
-from rumbo.native import kernel, loader
+from rumbo.native import kernel, linker
 from rumbo.native.column import Column, Table
 from rumbo.native.lookups import Index, Line
 from rumbo.native.queues import Heap, Piles
@@ -16,7 +16,7 @@ class CompiledEngine(Engine):
     compiled = True
 
     def __init__(self) -> None:
-        loader.check_machine()
+        linker.check_machine()
 
     def column(self, kind: Kind, size: int = 0, fill: Any = 0) -> Column:
         return Column(kind, size, fill)

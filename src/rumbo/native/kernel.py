@@ -5,6 +5,7 @@ import struct
 from array import array
 from collections.abc import Callable, Hashable
 from functools import partial
+from time import perf_counter
 from typing import Any
 
 from rumbo.core.bits import signed
@@ -15,7 +16,7 @@ from rumbo.core.weave.interpreted import define, failures
 from rumbo.core.weave.shape import survey
 from rumbo.core.weave.statements import weave_method
 from rumbo.native import memory
-from rumbo.native.loader import load
+from rumbo.native.loader import Library, load
 
 _kernels: dict[Hashable, Callable[..., Any]] = {}
 _Routine = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)  # a call releases the GIL
@@ -66,9 +67,24 @@ class _Block:
             if returns:  # `| 0` refuses a float, which the store would cut short in silence
                 self.stores.append(f"store_{kind}(block, {word}, {local}{suffix}{' | 0' * (kind == 'i8')})")
         comma = "," * several
-        self.loads.append(f"{local} = {', '.join(loads)}{comma}")
+        self.loads.append(f"{local}: Field = ({', '.join(loads)}{comma})")
         if returns:
             self.received.append(f"{place} = {', '.join(results)}{comma}")
+
+
+def _provide_routine(namespace: dict[str, Any], library: Library) -> None:
+    """While the code is quick, each call is timed, so that the library knows when optimising is worth it."""
+    routine = _Routine.from_address(library.slots["routine"])  # It reads the slot at each call.
+
+    def timed(block: Any) -> Any:
+        began = perf_counter()
+        raised = routine(block)
+        library.note_use(perf_counter() - began)
+        if library.optimised:
+            namespace["routine"] = routine
+        return raised
+
+    namespace["routine"] = routine if library.optimised else timed
 
 
 def _build(method: Any, parts: list[Part]) -> Callable[..., Any]:
@@ -91,14 +107,14 @@ def _build(method: Any, parts: list[Part]) -> Callable[..., Any]:
     body = [*block.loads, "raised = 0", *woven.body, *block.stores, "return raised"]
     source = "\n".join(["def routine(block: int) -> int:", *low_level_lines(body)])
     layout = struct.Struct(block.formats)
-    namespace = {
-        "routine": _Routine(load([memory.ROUTINES, source], ["routine"])["routine"]),
+    namespace: dict[str, Any] = {
         "pack": layout.pack,
         "unpack": layout.unpack,
         "signed": signed,
         "allocator": memory.ALLOCATOR,
         "source": source,
     }
+    _provide_routine(namespace, load([memory.ROUTINES, source], ["routine"]))
     caller = [
         "result = 0",
         f"block = pack({', '.join(block.sent)})",  # new bytes, seen by no one else, so safe to write to

@@ -1,86 +1,128 @@
-"""From low-level source to the addresses of its routines, through the cache on disk."""
+"""From low-level source to machine code that can be called, through the cache on disk.
 
+Code is made twice. Quick code takes a third of the time to make, and runs nearly as fast. Once it has been used a
+little, another process optimises it, and the optimised code takes its place, even in the middle of a search.
+"""
+
+import ctypes
 import hashlib
-import mmap
-import sys
+import math
+import os
 import threading
 from collections.abc import Sequence
-from contextvars import ContextVar
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-import llvmlite
-import llvmlite.binding as llvm
+from rumbo.core import debug, policy
+from rumbo.core.cache import is_stored, recall, remember
+from rumbo.native import linker
 
-from rumbo.core.cache import recall, remember
-from rumbo.native.c_library import pinned_addresses
+_SECONDS_A_LINE, _SECONDS_A_LINE_OPTIMISED = 0.00012, 0.0005  # of low-level source
+_SECONDS_TO_START = 0.005  # another process; and so the time between two looks at it
+_SHARE_GAINED = 0.25  # of its time, when quick code is optimised
+_WITNESS = "code/writable"
 
-_lock = threading.Lock()
-_libraries: dict[str, Any] = {}  # a library's code is unloaded when its last reference goes
-may_compile = ContextVar("may_compile", default=True)
-
-
-class NotCached(Exception):
-    """The code would have to be compiled, and `may_compile` is off."""
+_lock = threading.RLock()
+_libraries: dict[str, "Library"] = {}
 
 
-def load(sources: Sequence[str], exports: Sequence[str]) -> dict[str, int]:
-    """The address of each exported routine, for `ctypes` or the `call` intrinsic."""
-    name = _name(sources, exports)
+def load(sources: Sequence[str], exports: Sequence[str]) -> "Library":
+    """The exported routines, compiled. Raises `policy.NotYet` if a search that did not ask cannot wait for that."""
+    name = hashlib.blake2b(repr((_toolchain(), *sources, *exports)).encode(), digest_size=16).hexdigest()
     with _lock:
         if name not in _libraries:
-            _libraries[name] = _link(name, _object_code(name, sources, exports), exports)
-    return {export: _libraries[name][name + export] for export in exports}
+            _libraries[name] = Library(f"code/{name}", sources, exports)
+        return _libraries[name]
 
 
-def check_machine() -> None:
-    """Raise OSError or RuntimeError if code cannot be loaded here, before any search depends on it."""
-    if sys.platform == "linux":
-        # SELinux and systemd can forbid a process to run what it wrote, and LLVM would then abort the process.
-        anything = mmap.PROT_READ | mmap.PROT_WRITE | mmap.PROT_EXEC
-        mmap.mmap(-1, mmap.PAGESIZE, flags=mmap.MAP_PRIVATE, prot=anything).close()
-    load(["def probe() -> int:\n    return 0"], ["probe"])
+class Library:
+    """Each routine is called through a word of memory, its slot, so that it can be replaced at any time."""
 
+    def __init__(self, name: str, sources: Sequence[str], exports: Sequence[str]):
+        self._names = {False: f"{name}-quick", True: name}
+        self._sources, self._exports = sources, exports
+        self._lines = sources[-1].count("\n")  # The earlier sources are shared, and little of them is used.
+        self._words: Any = (ctypes.c_int64 * len(exports))()
+        self.slots = {export: ctypes.addressof(self._words) + 8 * at for at, export in enumerate(exports)}
+        self.optimised = False
+        self._used, self._next_look = 0.0, math.inf if debug.ONLY_QUICK else _SECONDS_TO_START
+        if self._recall(optimised=True) or (not debug.ONLY_OPTIMISED and self._recall(optimised=False)):
+            return
+        price = self._lines * _SECONDS_A_LINE
+        if not policy.may_compile(price):
+            self._compile_elsewhere(optimised=False)
+            raise policy.NotYet(price)
+        self._compile(debug.ONLY_OPTIMISED)
 
-def _name(sources: Sequence[str], exports: Sequence[str]) -> str:
-    return (
-        "r" + hashlib.blake2b(repr((_toolchain(), *sources, *exports)).encode(), digest_size=16).hexdigest()
-    )
+    def __getitem__(self, export: str) -> int:
+        """The address that the routine has now."""
+        return ctypes.c_int64.from_address(self.slots[export]).value
 
+    def note_use(self, seconds: float) -> None:
+        """The quick code has run for so much longer. This is where optimised code is ordered, and put in."""
+        self._used += seconds
+        if self._used >= self._next_look and _lock.acquire(blocking=False):
+            try:
+                self._next_look = self._used + _SECONDS_TO_START
+                self._improve()
+            except (OSError, RuntimeError, MemoryError):  # The quick code gives the same answers.
+                self._next_look = math.inf
+            finally:
+                _lock.release()
 
-def _object_code(name: str, sources: Sequence[str], exports: Sequence[str]) -> bytes:
-    if (stored := recall(f"code/{name}")) is not None:
-        return bytes(stored)
-    if not may_compile.get():
-        raise NotCached
-    from rumbo.native.llvm.compiler import compile_source
+    def _improve(self) -> None:
+        from rumbo.core.cores import cores
+        from rumbo.native import background
 
-    code = compile_source(sources, exports, prefix=name)
-    remember(f"code/{name}", code)
-    return code
+        if background.is_compiling(self._names[True]) or self._recall(optimised=True):
+            return
+        paid_for_at = self._lines * _SECONDS_A_LINE_OPTIMISED / _SHARE_GAINED
+        if self._used >= paid_for_at:
+            self._compile(optimised=True)
+        elif cores() == 1 or (background.has_room() and not self._compile_elsewhere(optimised=True)):
+            self._next_look = paid_for_at
 
+    def _compile_elsewhere(self, optimised: bool) -> bool:
+        from rumbo.native import background
 
-def _link(name: str, code: bytes, exports: Sequence[str]) -> Any:
-    builder = llvm.JITLibraryBuilder().add_object_img(code).add_current_process()
-    for function, address in pinned_addresses().items():
-        builder.import_symbol(function, address)
-    for export in exports:
-        builder.export_symbol(name + export)
-    return builder.link(_linker(), name)
+        if not is_stored(_WITNESS):
+            remember(_WITNESS, b"")
+        name = self._names[optimised]
+        return background.has_room() and background.start(
+            name, _WITNESS, self._sources, self._exports, optimised
+        )
 
+    def _recall(self, optimised: bool) -> bool:
+        stored = recall(self._names[optimised])
+        if stored is not None:
+            self._install(bytes(stored), optimised)
+        return stored is not None
 
-@cache
-def _linker() -> Any:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    # llvmlite has no JITLink on Windows.
-    return llvm.create_lljit_compiler(use_jit_link=sys.platform != "win32", suppress_errors=True)
+    def _compile(self, optimised: bool) -> None:
+        from rumbo.native.llvm.compiler import compile_source
+
+        code = compile_source(self._sources, self._exports, optimised)
+        self._install(code, optimised)
+        remember(self._names[optimised], code)
+
+    def _install(self, code: bytes, optimised: bool) -> None:
+        self._words[:] = linker.link(code, [f"rumbo_{export}" for export in self._exports])
+        self.optimised = optimised
+        if optimised:
+            self._next_look = math.inf
 
 
 @cache
 def _toolchain() -> str:
     """All that object code depends on beside its source."""
-    ours = [file.read_bytes() for file in sorted(Path(__file__).with_name("llvm").glob("*.py*"))]
-    processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-    return hashlib.blake2b(repr((ours, processor, llvmlite.__version__)).encode()).hexdigest()
+    digest = hashlib.blake2b(repr(linker.target()).encode())
+    folder = os.path.join(os.path.dirname(__file__), "llvm")
+    for name in sorted(os.listdir(folder)):
+        if name.endswith(".py"):
+            with open(os.path.join(folder, name), "rb") as file:
+                digest.update(file.read())
+    return digest.hexdigest()
+
+
+if hasattr(os, "register_at_fork"):  # A child must not inherit the lock from a thread that it does not have.
+    os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)

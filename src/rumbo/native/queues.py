@@ -58,8 +58,8 @@ class Heap(containers.Heap):
 
     def pop(self) -> int:
         first = self.items[0]
-        value, tie, item = self.values.pop(), self.ties.pop() if self.tied else 0, self.items[-1]
         size = len(self.items) - 1
+        value, tie, item = self.values[size], self.tie(size), self.items[size]
         at = 0
         while 2 * at + 1 < size:
             left = 2 * at + 1
@@ -70,7 +70,9 @@ class Heap(containers.Heap):
             self.put(at, self.values[below], self.tie(below), self.items[below])
             at = below
         self.rise(at, value, tie, item)
-        del self.items[size:]
+        del self.values[size:], self.items[size:]
+        if self.tied:
+            del self.ties[size:]
         return first
 
     def peek(self) -> int:

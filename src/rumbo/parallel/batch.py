@@ -136,6 +136,7 @@ class Batch:
             if stopped():
                 raise _Stopped
 
+        watch.leaves_data_alone = True  # type: ignore[attr-defined]
         result = None
         if self.strategy is None and self.options in ({}, {"compile": True}):
             result = problem.shortcut(bool(self.options))

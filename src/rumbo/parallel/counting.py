@@ -27,6 +27,7 @@ class _Count(Enumeration):
     def _procedure_for(self, setup: Any) -> Any:
         from rumbo.parallel.splitting import split_procedure
 
+        self.on_many_threads = True
         if not self.options.parallel:
             self.options.workers = 1
         return split_procedure(self, setup)

@@ -10,6 +10,7 @@ from typing import Any
 
 from rumbo.core.engine import INTERPRETED, compiled_engine
 from rumbo.core.errors import ProblemError
+from rumbo.core.job import Outgrown
 from rumbo.core.parts import Part
 from rumbo.core.status import EXHAUSTED, FOUND, SPENT
 from rumbo.parallel.branches import Branch, Found, Order, Outcome, Step
@@ -19,7 +20,7 @@ from rumbo.paths.depth_first_loop import BARREN, OPEN, TESTED, DepthFirstLoop
 from rumbo.paths.problem import Problem
 from rumbo.paths.reordered import reordered
 from rumbo.paths.setup import Setup
-from rumbo.paths.space import Outgrown, Route
+from rumbo.paths.space import Route
 from rumbo.paths.strategy import Strategy
 
 _LONGEST_SLICE = 0.01  # seconds

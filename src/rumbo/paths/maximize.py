@@ -146,6 +146,7 @@ class Negated(Space):
         self.inner = inner
         self.state_kind, self.key_kind, self.action_kind = inner.state_kind, inner.key_kind, inner.action_kind
         self.keyed = inner.keyed
+        self.guard, self.set_order_site = inner.guard, inner.set_order_site
         self.record = -math.inf
         self.decode: Callable[[Any], Any] = inner.decode  # type: ignore[assignment]
 

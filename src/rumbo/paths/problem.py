@@ -7,6 +7,7 @@ from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.limits import Limits
 from rumbo.core.pickles import pickled_in
+from rumbo.core.policy import Account, account_of_functions
 from rumbo.core.searchable import Searchable
 from rumbo.core.types import StateT
 from rumbo.paths.function_space import FunctionSpace
@@ -159,9 +160,11 @@ class Problem(Searchable, Generic[StateT]):
             return lower_problem(self)
         return FunctionSpace(self)
 
-    def patience(self) -> int | None:
-        """With compile=None: the steps to interpret before compiling pays, or None never to compile."""
-        return None
+    def account(self) -> Account | None:
+        """With compile=None, this decides when the search goes over to machine code. None means never."""
+        if type(self).space is not Problem.space:  # A space of its own is compiled unchecked, so it must ask.
+            return None
+        return account_of_functions(self.successors, self.edges, self.heuristic, self.is_goal)
 
     def strategy_for(self, options: "Options") -> "Strategy | None":
         """As `default_strategy`, for a space whose own way does not take every option."""

@@ -20,6 +20,13 @@ class Procedure:
     estimates_cost_left = True
     """Whether a route's estimates are the heuristic's, so that they can be checked against its cost."""
     loop: Any
+    # These three are kept by the search that runs the procedure.
+    found = 0
+    """The solutions that it has met."""
+    to_skip: Any = 0
+    """How many of them an earlier procedure met first, or their marks if it met them in another order."""
+    unnoted = False
+    """Whether Ctrl-C came between a solution and its noting."""
 
     def __init__(self, setup: Setup):
         self.setup = setup

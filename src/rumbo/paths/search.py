@@ -1,30 +1,35 @@
 """`search`, `solutions` and `Search`: a procedure driven under limits, and the result that it earns."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from time import perf_counter
 from typing import Any, Generic, Unpack
 
+from rumbo.core import policy
 from rumbo.core.driver import Driver
-from rumbo.core.engine import INTERPRETED, NEVER, Engine, can_compile, compiled_engine
+from rumbo.core.engine import NEVER, Engine
 from rumbo.core.errors import CompileError, ProblemError, brief
+from rumbo.core.job import Guard, Job
 from rumbo.core.limits import Limits
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, Stats
 from rumbo.core.types import StateT
 from rumbo.paths.findings import Findings
+from rumbo.paths.function_space import FunctionSpace
+from rumbo.paths.given import Given
 from rumbo.paths.keywords import LimitOptions, SearchOptions, StrategyLike, lists_options
 from rumbo.paths.names import as_strategy
 from rumbo.paths.options import checked_options
 from rumbo.paths.problem import Problem
 from rumbo.paths.procedure import Procedure
 from rumbo.paths.result import Result
+from rumbo.paths.set_order import fixed_count, require_any_order
 from rumbo.paths.setup import Setup
-from rumbo.paths.space import Outgrown
 from rumbo.paths.strategies import AStar, BreadthFirst, IDAStar, UniformCost
 from rumbo.paths.strategy import Strategy
 from rumbo.paths.trace import Record, Trace
 
-_STEPPED, _REBUILD, _SHARPEN = 10, 11, 12  # signals of our own
-_TIME_TO_COMPILE = 10  # seconds that must be left, to compile unasked what is not cached
+_STEPPED, _SHARPEN = 10, 11  # signals of our own
+_STEPS_A_STATE = 10  # Telling one state of a compiled path takes as long as so many interpreted steps.
 
 
 @lists_options
@@ -51,7 +56,9 @@ def search(
 def run_search(problem: Problem, strategy: StrategyLike | None, options: Any) -> Result:
     """A search that has no memory even to begin in, or to begin again in, has met its limit too."""
     try:
-        return Search(problem, strategy, **options).run()
+        once = Search(problem, strategy, **options)
+        once.resumable = False
+        return once.run()
     except MemoryError:
         return Result("limit", "max_memory", problem=problem)
 
@@ -68,11 +75,11 @@ def solutions(
     return Enumeration(problem, strategy, **options).results()
 
 
-class Search(Generic[StateT]):
+class Search(Job, Generic[StateT]):
     """A search as an object, which can be taken a step at a time, and resumed after a limit or Ctrl-C."""
 
     every = counts_only = False
-    refutable = True
+    refutable = resumable = True
     least_cost: Any = 0
 
     @lists_options
@@ -97,12 +104,14 @@ class Search(Generic[StateT]):
         self._allowed = NEVER
         self._trial, self._asked_at = problem.trial(self.strategy), 0.0
         teaching = self.options.trace or self.options.children != "given"
-        self._patience = problem.patience() if self.options.compile is None and not teaching else None
         if self.options.compile and self.options.children != "given":
             raise CompileError(
                 "children= cannot be compiled: give the moves in that order, or use compile=False"
             )
-        self._build(compiled_engine() if self.options.compile and not teaching else INTERPRETED)
+        compile = False if teaching else self.options.compile
+        self._given = Given() if self.every and compile is None else None
+        self._reordered = False  # whether solutions may come in another order than they did before
+        self._driver.begin(self, compile, problem.account() if compile is None else None)
 
     def _check_ends(self) -> None:
         if self.problem.goals is None and self.problem.is_goal is None:
@@ -138,47 +147,106 @@ class Search(Generic[StateT]):
 
     def _procedure_for(self, setup: Setup) -> Procedure:
         if self.options.parallel:
+            self.on_many_threads = True
             from rumbo.parallel.splitting import split_procedure
 
             return split_procedure(self, setup)
         return self.strategy.procedure(setup)
 
-    def _build(self, engine: Engine) -> None:
-        """Begin, or begin again. A search is deterministic, so it comes back to where it was."""
-        self.procedure = self._procedure_for(self._setup(engine))
-        self._to_skip = self.findings.count
-        self._unnoted = False  # whether Ctrl-C came between a solution and its noting
-        self._driver.torn = False
+    @property
+    def procedure(self) -> Procedure:
+        return self.attempt
 
     # What the driver calls
 
+    def begin(self, engine: Engine) -> None:
+        if self.attempt is not None:
+            self._done()
+        setup, given = self._setup(engine), self._given
+        reordered = self._reordered or self._driver.data_changed
+        if setup.space.set_order_site is not None:
+            require_any_order(setup, self.strategy, policy.is_unasked() and self._allowed != NEVER)
+            reordered = reordered or self.options.compile is None
+        procedure = self._procedure_for(setup)
+        if given is not None and setup.space.guard is not None:
+            given.keep_marks(FunctionSpace(self.problem).key)
+        if not reordered:
+            procedure.to_skip = self.findings.count
+        elif given is not None:
+            procedure.to_skip = given.marks()
+        self.attempt, self._reordered = procedure, reordered
+
     @property
     def steps(self) -> int:
-        return self.procedure.steps
+        return self.attempt.steps
 
     def advance(self, budget: int) -> int:
-        procedure = self.procedure
+        procedure: Procedure = self.attempt
         if self._trial is not None and not self.findings.count and self._stop_at_tested == NEVER:
             if procedure.steps < self._trial:
                 budget = min(budget, self._trial - procedure.steps)
             elif self._took_sharper():
                 return _SHARPEN
-        if self._patience is not None and procedure.steps >= self._patience:
-            return _REBUILD
         if self._stop_at_tested != NEVER:
             if procedure.stats(0).tested >= self._stop_at_tested:
                 return _STEPPED
             budget = 1
+        procedure.allow(self._allowed)
         signal = procedure.advance(budget)
-        if signal == FOUND and self._to_skip:
-            self._to_skip -= 1
-            return RUNNING
-        self._unnoted = signal == FOUND
+        if signal == FOUND:
+            procedure.found += 1
+            if procedure.to_skip and self._was_met_before(procedure):
+                return RUNNING
+        procedure.unnoted = signal == FOUND
         return signal
+
+    def _was_met_before(self, procedure: Procedure) -> bool:
+        if isinstance(procedure.to_skip, int):
+            return procedure.found <= procedure.to_skip
+        assert self._given is not None
+        route = procedure.narrated()
+        mark = self._given.mark(route.states, route.costs[-1])
+        procedure.to_skip[mark] -= 1
+        return bool(procedure.to_skip[mark] >= 0)
 
     def stats(self, seconds: float | None = None) -> Stats:
         """The work done so far."""
-        return self.procedure.stats(self._driver.seconds if seconds is None else seconds)
+        stats = self.procedure.stats(self._driver.seconds if seconds is None else seconds)
+        why = self._driver.why_interpreted
+        return stats if why is None else replace(stats, why_interpreted=why)
+
+    def pause(self) -> None:
+        self.attempt.pause()
+
+    @property
+    def guard(self) -> Guard | None:
+        guard = self.procedure.setup.space.guard
+        if guard is not None:
+            guard.concurrent = self.on_many_threads
+        return guard
+
+    def may_go_over(self) -> bool:
+        if self._stop_at_tested != NEVER:
+            return False
+        given = self._given
+        return given is None or (given.is_whole and given.states * _STEPS_A_STATE <= self.steps)
+
+    def position(self) -> Hashable | None:
+        procedure = self.procedure
+        if self.on_many_threads or procedure.setup.space.set_order_site is not None:
+            return None
+        stats = procedure.stats(0)
+        return (
+            procedure.found,
+            stats.tested,
+            stats.expanded,
+            stats.generated,
+            stats.reopened,
+            stats.peak_agenda,
+        )
+
+    def has_reached_fixed_count(self) -> bool:
+        return self.procedure.stats(0).generated >= fixed_count(self.problem.start)
 
     # Running
 
@@ -226,40 +294,49 @@ class Search(Generic[StateT]):
                 signal = self._drive()
         finally:
             self.procedure.pause()
+        if self.resumable and (signal == _STEPPED or isinstance(signal, str)):
+            self._driver.hand_back(self)
         if signal == _STEPPED:
             return None
         result = self._outcome(signal)
         if not isinstance(signal, str):
+            self._driver.note_end(self)
             self._result = result
         return result
 
     def _drive(self) -> int | str:
         """Go on to the next solution, which is noted, or to whatever else stops the search."""
-        signal: int | str = FOUND
-        while self._driver.torn or not self._unnoted:
-            if self._driver.torn:
-                self._furthest = Stats() if signal == _SHARPEN else self._done()
-                self.procedure.pause()
-                self._build(self.procedure.setup.engine)
-            self.procedure.allow(self._allowed)
-            try:
-                signal = self._driver.drive(self)
-            except Outgrown:
-                continue
+        driver = self._driver
+        while True:
+            signal = FOUND if self.procedure.unnoted and not driver.torn else driver.drive(self)
             if signal == _SHARPEN:
-                self._driver.torn = True
-            elif signal == _REBUILD:
-                self._compile_unasked()
+                self._begin_sharper()
+            elif signal != FOUND:
+                return signal
             else:
-                break
-        if signal == FOUND:
-            self._driver.torn = True
-            try:
-                self.findings.note(self.procedure)
-            except MemoryError:  # the path is too long to hold
-                return "max_memory"
-            self._unnoted = self._driver.torn = False
-        return signal
+                try:
+                    self._note_solution()
+                    return FOUND
+                except MemoryError:  # the path is too long to hold
+                    return "max_memory"
+                except CompileError as error:  # Python does not take the path that compiled code found
+                    driver.fall_back(self, error)
+
+    def _note_solution(self) -> None:
+        driver, began = self._driver, perf_counter()
+        driver.torn = True
+        self.findings.note(self.procedure)
+        if self._given is not None:
+            self._given.add(self.findings.latest)
+        self.procedure.unnoted = driver.torn = False
+        if self.procedure.setup.space.guard is not None:
+            driver.overhead += perf_counter() - began
+
+    def _begin_sharper(self) -> None:
+        """The search begins again with a better heuristic, and so do its counts."""
+        self.pause()
+        self._driver.begin_another(self, self.problem.account())
+        self._furthest = Stats()
 
     def _took_sharper(self) -> bool:
         driver = self._driver
@@ -269,24 +346,7 @@ class Search(Generic[StateT]):
         self._asked_at = driver.seconds
         if sharper is not None:
             self.problem, self._trial = sharper, sharper.trial(self.strategy)
-            self._patience = self._patience and sharper.patience()
         return sharper is not None
-
-    def _compile_unasked(self) -> None:
-        self._patience = None
-        if not can_compile():
-            return
-        from rumbo.native.loader import NotCached, may_compile
-
-        self.procedure.pause()
-        self._done()
-        token = may_compile.set(self._driver.seconds_left > _TIME_TO_COMPILE)
-        try:
-            self._build(compiled_engine())
-        except (NotCached, CompileError, MemoryError):  # nobody asked, and the interpreted search goes on
-            pass
-        finally:
-            may_compile.reset(token)
 
     # Results
 
@@ -339,6 +399,7 @@ class Enumeration(Search):
             while (signal := self._drive()) == FOUND:
                 # Listing further solutions proves nothing more about the lowest cost.
                 proves = self.findings.count == 1 or self.procedure.goes_on
+                self._driver.hand_back(self)
                 yield self._signed(
                     self.findings.solved(self.findings.latest, self.procedure if proves else None)
                 )

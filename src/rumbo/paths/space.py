@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rumbo.core.containers import Index
 from rumbo.core.engine import Engine
 from rumbo.core.errors import CompileError, ProblemError
+from rumbo.core.job import Guard
 from rumbo.core.parts import Column, Kind, Part
 
 if TYPE_CHECKING:
@@ -23,10 +24,6 @@ class Route:
     actions: list[Any]
     costs: list[Any]
     estimates: list[Any]
-
-
-class Outgrown(Exception):
-    """Raised by a space whose packing proved too small. The search asks the problem for its space again."""
 
 
 class Space(Part):
@@ -53,6 +50,10 @@ class Space(Part):
     cheap_estimates = False  # `estimate_after` is as cheap, and `edges` works without a call of `expand`
     looks_ahead = False  # there is a `foresee`
     undoable = False  # most states have their parent among their successors
+
+    guard: Guard | None = None
+    set_order_site: tuple[str | None, int | None] | None = None
+    """The file and line at which the moves take an order that is not Python's, if they do."""
 
     def starts(self) -> list[Any]:
         """Called from Python."""

@@ -11,8 +11,9 @@ from functools import cached_property, partial
 from time import perf_counter
 from typing import Any
 
+from rumbo.core import policy
 from rumbo.core.containers import Index
-from rumbo.core.engine import Engine, compiled_engine, patience
+from rumbo.core.engine import Engine, compiled_engine
 from rumbo.core.kept import RESUME, SLICE, finish
 from rumbo.core.limits import Limits
 from rumbo.core.parts import Column, Part
@@ -30,7 +31,6 @@ from rumbo.paths.setup import Setup
 _SLOWEST_RATE = 500_000  # nodes a second
 _LAST_BASE = 1 << 31
 _SETTING_UP = 100  # interpreted steps that take as long as building a general search
-_interpreted_steps: dict[type, int] = {}  # in this process, by the kind of problem
 
 
 class DenseIndex(Index):
@@ -163,10 +163,9 @@ def search_while_cheap(problem: Problem, step_time: int = 1) -> Result | None:
 
     `step_time` is the time of one of the problem's steps, in ordinary ones.
     """
-    kind = type(problem)
-    spent = _interpreted_steps.get(kind, 0)
-    if spent >= patience():
+    account = policy.account_of(type(problem), policy.BuiltIn)
+    if not (steps := account.steps_left()):
         return None
-    result = Search(problem, compile=False, max_expansions=(patience() - spent) // step_time).run()
-    _interpreted_steps[kind] = spent + _SETTING_UP + step_time * result.stats.tested
+    result = Search(problem, compile=False, max_expansions=steps // step_time).run()
+    account.note_steps(_SETTING_UP + step_time * result.stats.tested)
     return None if result.status == "limit" else result

@@ -5,7 +5,6 @@ from typing import Annotated
 from rumbo.cli.declare import Argument, Option
 from rumbo.cli.options import Target, Text
 from rumbo.cli.targets import load
-from rumbo.core.engine import can_compile
 from rumbo.core.errors import ProblemError
 
 _SECONDS = 1.0
@@ -43,9 +42,6 @@ def command(
     loaded = load(Target(name, start=start, settings=settings))
     if not isinstance(loaded.subject, Game):
         raise ProblemError(f"{name} is not a game; try `rumbo solve`, or `rumbo play tictactoe`")
-    if compile is None:
-        # Under so short a clock, a built-in game would never find the time to compile by itself.
-        compile = loaded.subject.patience() is not None and can_compile()
     options = {
         "strategy": as_strategy(strategy or loaded.strategy),
         "max_depth": max_depth,

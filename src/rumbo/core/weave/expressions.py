@@ -5,7 +5,7 @@ import builtins
 import inspect
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
 from types import FunctionType, MethodType, ModuleType
@@ -111,12 +111,13 @@ class Expressions:
     def combined(self, template: str, *terms: Term) -> Term:
         if all(isinstance(term, Known) for term in terms):
             known = {f"v{at}": term.value for at, term in enumerate(terms)}  # type: ignore[union-attr]
-            return Known(eval(template.format(*known), known))
+            with suppress(ArithmeticError, LookupError, TypeError, ValueError):  # It may never be reached.
+                return Known(eval(template.format(*known), known))
         return template.format(*map(self.source, terms))
 
     def member(self, part: Part, name: str) -> Term:
         if name in vars(part):
-            if is_constant(vars(part)[name]):
+            if is_constant(vars(part)[name]) and (self.compiled or name not in part.users_fields):
                 return Known(vars(part)[name])
             number = self.numbers[id(part)]
             self.fields[f"{name}_of_{number}"] = number, name

@@ -27,9 +27,12 @@ def survey(root: Part, typed: bool) -> tuple[list[Part], Hashable]:
     for part in parts:
         fields = vars(part)
         key += type(part), *fields
-        for value in fields.values():
+        users = () if typed else part.users_fields
+        for name, value in fields.items():
             cls = type(value)
-            if cls is bool:  # the usual cases come first, since a short search pays for all of this
+            if name in users:
+                key.append(None)
+            elif cls is bool:  # the usual cases come first, since a short search pays for all of this
                 key.append(value)
             elif cls in _VARIABLE or not is_constant(value):
                 key.append((tuple(map(type, value)) if cls is tuple else cls) if typed else None)

@@ -16,6 +16,7 @@ from rumbo.native.llvm.writer import BOOL, FLOAT, INT, Scalar, Type, literal, sp
 
 _TYPES = {"int": INT, "float": FLOAT, "bool": BOOL}
 _ATTRIBUTES = {"rare": "cold noinline"}  # for each decorator
+_MOST_LINES_INLINED = 60
 
 
 @dataclass
@@ -28,8 +29,8 @@ class Routine:
 
 
 class Module:
-    def __init__(self, sources: Sequence[str], exports: Sequence[str], prefix: str):
-        self._exports, self._prefix = exports, prefix
+    def __init__(self, sources: Sequence[str], exports: Sequence[str], optimised: bool):
+        self._exports, self._optimised = exports, optimised
         self.definitions: dict[str, ast.FunctionDef] = {}
         self.constants = {"inf": literal(math.inf), "nan": literal(math.nan)}
         for source in (FLOAT_DIVISION, *sources):
@@ -57,7 +58,7 @@ class Module:
         if name not in self._routines:
             definition = self.definitions[name]
             parameters = tuple(_type(parameter.annotation) for parameter in definition.args.args)
-            symbol = self._prefix + name if name in self._exports else f"local.{name}"
+            symbol = f"rumbo_{name}" if name in self._exports else f"local.{name}"
             self._routines[name] = Routine(symbol, parameters, _type(definition.returns))
             self._write(definition, self._routines[name])
         return self._routines[name]
@@ -69,7 +70,7 @@ class Module:
         types: dict[str, Type] = {}
         while True:
             out = Frame(self._declarations, self._regions)
-            variables = Variables(out, assigned_once, types)
+            variables = Variables(out, assigned_once, types, self._optimised)
             for name, argument, kind in zip(names, arguments, routine.parameters, strict=True):
                 variables.write(name, out.spread(argument, kind))
             Statements(self, out, variables, routine.result).body(definition.body)
@@ -81,9 +82,11 @@ class Module:
         routine.can_fail = out.can_fail
         linkage = "" if definition.name in self._exports else "internal "
         attributes = " ".join(_ATTRIBUTES[dotted(decorator)] for decorator in definition.decorator_list)
+        places, lines = variables.finish(), list(filter(None, out.lines))
+        if linkage and not attributes and not self._optimised and len(lines) <= _MOST_LINES_INLINED:
+            attributes = "alwaysinline"  # The quick passes do not weigh what is worth inlining.
         header = f"{result} @{routine.symbol}({', '.join(map(str, arguments))}) nounwind {attributes}"
-        places = variables.finish()
-        self._functions += [f"define {linkage}{header} {{\nentry:", *places, *filter(None, out.lines), "}"]
+        self._functions += [f"define {linkage}{header} {{\nentry:", *places, *lines, "}"]
 
 
 @lru_cache(maxsize=8)  # the routines that every program shares are parsed once

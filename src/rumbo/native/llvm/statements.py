@@ -52,6 +52,10 @@ class Statements(Expressions):
         for target in node.targets:
             self.assign(target, value)
 
+    def _field(self, node: Any) -> None:
+        self.variables.declare_field(node.target.id)
+        self.assign(node.target, self.value(node.value))
+
     def _augmented(self, node: ast.AugAssign) -> None:
         before, change = self.value(node.target), self.value(node.value)
         self.assign(node.target, self.operate(type(node.op), before, change))
@@ -61,7 +65,7 @@ class Statements(Expressions):
         if called == "goto":
             self.out.jump(self._labels[node.value.args[0].value])
         elif called == "label":
-            self.out.begin(self._labels.pop(node.value.args[0].value, None) or self.out.label())
+            self.out.begin(self._labels[node.value.args[0].value])
         elif not isinstance(node.value, ast.Constant):  # a docstring
             self.value(node.value)
 
@@ -129,6 +133,7 @@ class Statements(Expressions):
 
 _WRITERS: dict[type, Callable[[Statements, Any], object]] = {
     ast.Assign: Statements._assignment,
+    ast.AnnAssign: Statements._field,
     ast.AugAssign: Statements._augmented,
     ast.Expr: Statements._expression,
     ast.Return: Statements._return,

@@ -11,12 +11,14 @@ from rumbo.andor.source import Source
 from rumbo.core.containers import Index
 from rumbo.core.errors import CompileError, brief
 from rumbo.core.parts import Fixed
+from rumbo.core.policy import is_unasked
+from rumbo.native.lowering.adapter import Adapter, require_pure
+from rumbo.native.lowering.audit import Audit
 from rumbo.native.lowering.calling import PackedMemory, as_float, call1, word_at
 from rumbo.native.lowering.paths.functions import Function, as_function, estimation, identity
 from rumbo.native.lowering.program import Program
 from rumbo.native.lowering.registry import minds_order
 from rumbo.native.lowering.roles import Entry, Number, Packed, Rows
-from rumbo.paths.space import Outgrown
 
 _FURTHER, _FIRST, _NO_PART = range(3)  # what a row is to its option
 
@@ -54,17 +56,20 @@ def _test(solved: Any) -> Function:
     return (lambda state: state in solved) if solved else lambda state: False
 
 
-class _Lowered:
+class _Lowered(Adapter):
     """The program of one problem, and all that is asked of it from Python."""
 
+    walk = "options"
+
     def __init__(self, problem: Any):
+        require_pure(problem.key, [problem.start])
         self.problem, self.python = problem, FunctionSource(problem)
         Index().claim(self.python.key(problem.start), 0)  # raises if it cannot be hashed
         try:
             program = self._infer(problem.key)
         except CompileError:
-            if not self.python.is_solved(problem.start):
-                self._replay("options", problem.start)  # a malformed option is the likelier cause
+            if not is_unasked() and not self.python.is_solved(problem.start):
+                self.replay("options", problem.start)  # a malformed option is the likelier cause
             raise
         if problem.key is None and self.state.needs_key:
             program = self._infer(identity)
@@ -89,19 +94,18 @@ class _Lowered:
             entries["estimate"] = Entry(estimate, (state,), self.estimate, problem.heuristic)
         return Program(entries)
 
-    def failure(self, program: Program) -> BaseException:
-        self.program = self.program.fork()
-        try:
-            self.program.recover(program.workspace, self._replay)
-        except Exception as error:
-            return error
+    def note_outgrown(self) -> None:
         self.problem.outgrown = self
-        return Outgrown()
 
-    def _replay(self, name: str, state: Any) -> None:
-        answer = getattr(self.python, name)(state)
-        if name == "options":
-            list(answer)
+    def in_python(self, name: str, state: Any, *others: Any) -> Any:
+        if name != "options":
+            return getattr(self.python, name)(state)
+        rows = []
+        for _, cost, parts in () if self.python.is_solved(state) else self.python.options(state):
+            rows += [(part, cost, _FURTHER if at else _FIRST) for at, part in enumerate(parts)]
+            if not parts:
+                rows.append((state, cost, _NO_PART))
+        return rows
 
     def actions(self, program: Program, words: tuple[int, ...]) -> list[Any]:
         """The user's function is run again, which gives the very objects."""
@@ -148,6 +152,10 @@ class LoweredSource(Source):
         self.mixed_costs = lowered.cost.is_mixed
         self.cost_offset = Fixed(8 * lowered.state.words)
         self.row = self.end = 0
+        self.guard, self.set_order_site = (
+            Audit(lowered, self.program, [self.argument]),
+            self.program.set_order_site,
+        )
 
     def start(self) -> Any:
         return self.states.value_of(self.program.fits(self.lowered.state, self.lowered.problem.start))
@@ -194,7 +202,7 @@ class LoweredSource(Source):
     def reader(self) -> Callable[[], Source]:
         """A workspace takes 200 MB of address space, so it is let go, and each reading has a new one."""
         idle = copy(self)
-        idle.lowered = copy(self.lowered)
+        idle.guard, idle.lowered = None, copy(self.lowered)
         idle.program = idle.lowered.program = copy(self.program)
         del idle.program.workspace
         idle.lowered._listed = None, []

@@ -10,25 +10,26 @@ from rumbo.native.lowering.model.memory import bits_of, float_of, words_at
 
 
 @cache
-def _shape(arguments: int) -> Callable[[int], Callable[..., int]]:
-    return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * arguments)
+def _routine_in(slot: int, arguments: int) -> Callable[..., int]:
+    return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * arguments).from_address(slot)
 
 
 def run(routine: int, *words: int) -> int:
-    return _shape(len(words))(routine)(*words)
+    """Call a routine. Here, as in compiled code, `routine` is the address of its slot."""
+    return _routine_in(routine, len(words))(*words)
 
 
-@compiles_to("call({0}, {1}, {2})")
+@compiles_to("call(load_i8({0}, 0), {1}, {2})")
 def call1(routine: int, workspace: int, first: int) -> int:
     return run(routine, workspace, first)
 
 
-@compiles_to("call({0}, {1}, {2}, {3})")
+@compiles_to("call(load_i8({0}, 0), {1}, {2}, {3})")
 def call2(routine: int, workspace: int, first: int, second: int) -> int:
     return run(routine, workspace, first, second)
 
 
-@compiles_to("call({0}, {1}, {2}, {3}, {4}, {5})")
+@compiles_to("call(load_i8({0}, 0), {1}, {2}, {3}, {4}, {5})")
 def call4(routine: int, workspace: int, first: int, second: int, third: int, fourth: int) -> int:
     return run(routine, workspace, first, second, third, fourth)
 

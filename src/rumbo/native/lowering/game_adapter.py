@@ -8,8 +8,10 @@ from rumbo.core.engine import NEVER, compiled_engine
 from rumbo.core.parts import Column, Fixed
 from rumbo.games.function_rules import FunctionRules
 from rumbo.games.game import Game
-from rumbo.games.rules import Outgrown, Purpose, Rules
+from rumbo.games.rules import Purpose, Rules
 from rumbo.native.lowering import primitives as low
+from rumbo.native.lowering.adapter import Adapter, require_pure
+from rumbo.native.lowering.audit import Audit
 from rumbo.native.lowering.calling import PackedMemory, as_float, as_word, call1, call2, word_at
 from rumbo.native.lowering.entries import STRIDE
 from rumbo.native.lowering.prelude.general import sorted_moves
@@ -83,10 +85,13 @@ def _bounding(bounds: Function) -> Function:
     return both
 
 
-class LoweredGame:
+class LoweredGame(Adapter):
     """The program of one game. Call it for rules, and again after they raise `Outgrown`."""
 
+    walk = "children"
+
     def __init__(self, game: Game, states: Sequence[Any]):
+        require_pure(game.key, states)
         self.game, self.python = game, FunctionRules(game)
         for state in states:
             self.python.code(self.python.key(state))  # raises if it cannot be hashed
@@ -123,18 +128,20 @@ class LoweredGame:
             entries["bounds"] = Entry(_bounding(game.bounds), (state,), Rows(self.score), game.bounds)
         return Program(entries)
 
-    def failure(self) -> BaseException:
-        try:
-            self.program.recover(replay=self._replay)
-        except Exception as error:
-            return error
-        return Outgrown()
-
-    def _replay(self, name: str, state: Any, *move: Any) -> None:
-        if name in ("moves", "noisy"):
-            (self.python.expand_noisy(state, []) if name == "noisy" else self.python.expand(state, [], True))
+    def in_python(self, name: str, state: Any, *others: Any) -> Any:
+        python = self.python
+        moves: Any = []
+        if name == "children":
+            return [(python.play(state, move), move) for move in self.game.legal_moves(state)]
+        if name == "bounds":
+            return [(bound,) for bound in python.bounds(state, 1)]
+        if name == "moves":
+            python.expand(state, moves, True)
+        elif name == "noisy":
+            python.expand_noisy(state, moves)
         else:
-            getattr(self.python, name)(state, *((0,) if name in ("score", "side", "bounds") else move))
+            return getattr(python, name)(state, *((0,) if name in ("score", "side") else others))
+        return [(move,) for move in moves]
 
 
 class LoweredRules(Rules):
@@ -154,6 +161,8 @@ class LoweredRules(Rules):
         workspace, routines = lowered.program.workspace, lowered.program.addresses
         self.workspace, self.argument = workspace.address, workspace.arguments
         self.result, self.rows = workspace.result, workspace.rows
+        self.guard = Audit(lowered, lowered.program, [self.argument])
+        self.follows_sets = lowered.program.orders_sets
         self.move_bytes = Fixed(8 * lowered.move.words)
         self.lister, self.player, self.scorer = routines["moves"], routines["play"], routines["score"]
         self.sider, self.ender, self.keyer, self.noisy_lister, self.bounder = (
@@ -171,7 +180,7 @@ class LoweredRules(Rules):
         return -(word & _MAGNITUDE) if self.floats and word < 0 else word
 
     def failure(self) -> BaseException:
-        return self.lowered.failure()
+        return self.lowered.failure(self.lowered.program)
 
     def is_over(self, state: Any) -> Any:
         return self.ends and self._ask(self.ender, state) != 0  # type: ignore[attr-defined]

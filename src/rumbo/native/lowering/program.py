@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from rumbo.core import policy
 from rumbo.core.collector import collector_paused
 from rumbo.core.errors import CompileError, brief
 from rumbo.native import loader
@@ -16,16 +17,17 @@ from rumbo.native.lowering.packing.layout import MAX_WORDS, WORDS, Layout
 from rumbo.native.lowering.primitives import indexed_as
 from rumbo.native.lowering.reuse import lowering_of
 from rumbo.native.lowering.roles import Entry, Number, Packed, Rows
-from rumbo.native.lowering.workspace import Workspace
+from rumbo.native.lowering.workspace import MAX_ARGUMENTS, Workspace
 
 _WALKS, _WALK_STEPS, _WALK_SECONDS = 12, 100, 0.015
+_DECODED = MAX_ARGUMENTS - 1  # The first places keep what the search last asked about.
 Words = tuple[int, ...]
 
 
 class Program:
     """Making one infers the kinds, or raises CompileError; `load` then compiles.
 
-    `call(addresses[name], workspace.address, *arguments)` runs an entry. Every argument and result is one word: a
+    `run(addresses[name], workspace.address, *arguments)` runs an entry. Every argument and result is one word: a
     float is its bits, and a packed value is the address of its words, of which one more must be readable. Rows
     give their count. After a fault every routine gives 0, until `recover`.
     """
@@ -39,6 +41,7 @@ class Program:
         self.wide = wide
         """The operators that were seen to overflow."""
         self._lowering = lowering = lowering_of(self.entries, wide)
+        self.captured, self.set_order_site = lowering.unit.captured, lowering.unit.set_order_site
         self._unit, self.source = lowering.unit, lowering.source
         lowering.describe(roles := roles_of(self.entries))
         self._packed = [role for role in roles if isinstance(role, Packed)]
@@ -53,15 +56,17 @@ class Program:
 
     def load(self) -> "Program":
         lowering = self._lowering
+        if self.orders_sets:
+            policy.note_set_order()
         try:
-            self._addresses = lowering.addresses = lowering.addresses or loader.load(
-                [unit.runtime_source(), self.source], lowering.exports
-            )
+            if lowering.library is None:
+                lowering.library = loader.load([unit.runtime_source(), self.source], lowering.exports)
         except (SyntaxError, MemoryError):
             raise CompileError(
                 "cannot compile loops and branches that nest so deeply; simplify them"
             ) from None
-        self.addresses = {name: self._addresses[f"entry_{name}"] for name in self.entries}
+        self.library: loader.Library = lowering.library
+        self.addresses = {name: self.library.slots[f"entry_{name}"] for name in self.entries}
         self._memory = memory = Memory(self._unit.captured)
         self._slots = slots = [0] * self._unit.size
         with collector_paused():
@@ -84,18 +89,23 @@ class Program:
         """Each thread needs its own, and a new one after any widening."""
         return Workspace(self._slots)
 
-    def fork(self) -> "Program":
+    def fork(self, small: bool = False) -> "Program":
         """The same program in a workspace of its own. A widening through one leaves the other able to decode."""
         twin = copy.copy(self)
-        twin.workspace = self.new_workspace()
+        twin.workspace = Workspace(self._slots, small)
         return twin
 
     @property
     def orders_sets(self) -> bool:
         return self._unit.orders_sets
 
+    def take_seconds_lowering(self) -> float:
+        """How long the lowering took, for the first that asks."""
+        seconds, self._lowering.seconds = self._lowering.seconds, 0.0
+        return seconds
+
     def _run(self, export: str, *words: int) -> int:
-        return run(self._addresses[export], self.workspace.address, *words)
+        return run(self.library.slots[export], self.workspace.address, *words)
 
     def encode_all(self) -> None:
         """Widen the layouts until all the samples fit."""
@@ -137,7 +147,7 @@ class Program:
         return None if fault else words
 
     def decode(self, role: Packed, words: Sequence[int]) -> Any:
-        self._run(f"decode_{self._packed.index(role)}", self.workspace.put_argument(0, words))
+        self._run(f"decode_{self._packed.index(role)}", self.workspace.put_argument(_DECODED, words))
         return self._memory.read(
             iter(words_at(self.workspace.result, self._kinds[role].width)), self._kinds[role]
         )
@@ -248,6 +258,8 @@ class Program:
                 role.layout.words = min(role.words, MAX_WORDS)
             raise CompileError(f"cannot compile states that take more than {8 * MAX_WORDS} bytes when packed")
         self._publish()
+        if self._lowering.sized:  # The next search begins with what this one has learnt.
+            self._lowering.sized = [copy.copy(role.layout) for role in self._packed]
 
     def _publish(self) -> None:
         for role in self._packed:

@@ -4,9 +4,9 @@ Lowering takes 10 to 50 ms, which is longer than many a compiled search.
 """
 
 import copy
-import operator
 import threading
 from collections.abc import Mapping
+from time import perf_counter
 from typing import Any
 
 from rumbo.native.lowering.entries import roles_of
@@ -16,10 +16,10 @@ from rumbo.native.lowering.model.captured import SHIFTS, Captured, Guesses
 from rumbo.native.lowering.model.sites import Rounds, Site
 from rumbo.native.lowering.packing.layout import Layout
 from rumbo.native.lowering.roles import Entry, Packed, Rows
-from rumbo.native.lowering.snapshots import Snapshot, TooLarge
+from rumbo.native.lowering.snapshots import Snapshot, TooLarge, Watch
 
 _KEPT = 8
-_recent: dict[bytes, tuple["Lowering", Snapshot, Snapshot]] = {}
+_recent: dict[bytes, tuple["Lowering", Snapshot, Watch]] = {}
 _lock = threading.Lock()
 
 
@@ -27,13 +27,15 @@ class Lowering:
     """What inference found. It serves any entries of the same functions, with samples of the same kinds."""
 
     def __init__(self, entries: Mapping[str, Entry], wide: tuple[str, ...]):
+        began = perf_counter()
         lowered = infer(entries, wide)
         self.unit = lowered.unit
         self.exports = [*lowered.exports, *dict.fromkeys(self.unit.indexers.values())]
         self.source = self.unit.source()
-        self.addresses: dict[str, int] = {}
+        self.library: Any = None  # the machine code, once it is loaded
+        self.seconds = perf_counter() - began
         self.sized: list[Layout] = []  # of the packed roles, as the first random walks left them
-        self._findings = [
+        self._findings: list[Any] = [
             (role.kind, role.layout) if isinstance(role, Packed) else copy.copy(role)
             for role in lowered.roles
         ]
@@ -59,12 +61,12 @@ def lowering_of(entries: Mapping[str, Entry], wide: tuple[str, ...] = ()) -> Low
         return Lowering(entries, wide)
     with _lock:
         kept = _recent.pop(request.content, None)
-    if kept is None or not _is_current(kept[0].unit.captured, kept[2]):
+    if kept is None or kept[2].sees_change():
         lowering = Lowering(entries, wide)
         if lowering.holds_functions():
             return lowering
         try:
-            kept = lowering, request, Snapshot(lowering.unit.captured.read())
+            kept = lowering, request, Watch(lowering.unit.captured, bounded=True)
         except TooLarge:
             return lowering
     with _lock:
@@ -72,19 +74,6 @@ def lowering_of(entries: Mapping[str, Entry], wide: tuple[str, ...] = ()) -> Low
         if len(_recent) > _KEPT:
             del _recent[next(iter(_recent))]
     return kept[0]
-
-
-def _is_current(captured: Captured, before: Snapshot) -> bool:
-    """What was read must be unchanged, and be read again; or its like, if each reading makes a new object."""
-    earlier, now = captured.read(), captured.read_again()
-    later = now if all(map(operator.is_, earlier, now)) else captured.read_again()
-    try:
-        return Snapshot(earlier).content == before.content and all(
-            new is old or (new is not newer and Snapshot(new).content == Snapshot(old).content)
-            for old, new, newer in zip(earlier, now, later, strict=True)
-        )
-    except TooLarge:
-        return False
 
 
 def _request(entries: Mapping[str, Entry]) -> list[Any]:

@@ -1,6 +1,9 @@
 """All that lowering can tell about some objects, as bytes: equal snapshots mean that nothing has changed."""
 
 import functools
+import hashlib
+import math
+import operator
 import pickle
 from collections import deque
 from collections.abc import Collection, Iterator, Mapping, MappingView
@@ -8,7 +11,7 @@ from numbers import Number
 from types import BuiltinMethodType, FunctionType, MethodType, MethodWrapperType, ModuleType
 from typing import Any
 
-from rumbo.native.lowering.model.captured import is_buffer
+from rumbo.native.lowering.model.captured import Captured, is_buffer
 from rumbo.native.lowering.model.classes import attribute_names, is_plain_class, is_written_in_python
 from rumbo.native.lowering.syntax.source import is_ours
 
@@ -27,9 +30,11 @@ class Snapshot(pickle.Pickler):
     Pickle serves as a quick walk that is safe with cycles. The bytes are only ever compared.
     """
 
-    def __init__(self, value: Any):
+    def __init__(self, value: Any, bounded: bool = True):
         super().__init__(self, pickle.HIGHEST_PROTOCOL)
-        self.content = b""
+        self._most_bytes = MAX_BYTES if bounded else math.inf
+        self._most_objects = MAX_OBJECTS if bounded else math.inf
+        self._digest, self._bytes = hashlib.sha256(), 0
         self.objects = 0
         self.held: list[Any] = []  # so that no other object takes their ids
         try:
@@ -37,15 +42,20 @@ class Snapshot(pickle.Pickler):
         except RecursionError:
             raise TooLarge from None
         self.clear_memo()
+        self.content = self._digest.digest()
 
     def write(self, piece: Any) -> None:
-        if len(self.content) + len(piece) > MAX_BYTES:
+        self._bytes += len(piece)
+        self._require_room(self._bytes)
+        self._digest.update(piece)
+
+    def _require_room(self, size: int) -> None:
+        if size > self._most_bytes:
             raise TooLarge
-        self.content += piece
 
     def reducer_override(self, value: Any) -> Any:
         self.objects += 1
-        if self.objects > MAX_OBJECTS:
+        if self.objects > self._most_objects:
             raise TooLarge
         return NotImplemented if value is list else (list, (), self._parts(value))
 
@@ -66,7 +76,7 @@ class Snapshot(pickle.Pickler):
         if cls is functools.partial:
             return [value.func, value.args, value.keywords]
         if is_buffer(value):
-            return [cls, *_buffer(value)]
+            return [cls, *self._buffer(value)]
         if cls in (range, slice, complex) or (cls.__module__ == "numpy" and isinstance(value, Number)):
             return [cls, repr(value)]
         if issubclass(cls, Iterator) and not is_plain_class(cls):
@@ -75,7 +85,7 @@ class Snapshot(pickle.Pickler):
         if issubclass(cls, _PLAIN) and not is_plain_class(cls):
             return [
                 cls,
-                _items(value),
+                self._items(value),
                 getattr(value, "default_factory", getattr(value, "maxlen", 0)),
                 attributes,
             ]
@@ -97,19 +107,38 @@ class Snapshot(pickle.Pickler):
         ]
         return [self._identity(cls), described]
 
+    def _items(self, container: Any) -> list[Any]:
+        self._require_room(len(container))
+        return list(container.items() if isinstance(container, Mapping) else container)
+
+    def _buffer(self, value: Collection[Any]) -> list[Any]:
+        view: Any = value if hasattr(value, "dtype") else memoryview(value)  # type: ignore[arg-type]
+        self._require_room(view.nbytes)
+        return [str(getattr(view, "dtype", None) or view.format), view.shape, view.tobytes()]
+
 
 def _can_change(cls: type) -> bool:
     return is_written_in_python(cls) and cls.__module__ not in ("enum", "typing", "collections")
 
 
-def _items(container: Any) -> list[Any]:
-    if len(container) > MAX_BYTES:
-        raise TooLarge
-    return list(container.items() if isinstance(container, Mapping) else container)
+class Watch:
+    """Tells whether anything that a lowering read has changed since this was made."""
 
+    def __init__(self, captured: Captured, bounded: bool):
+        self._captured, self._bounded = captured, bounded
+        self._before = Snapshot(captured.read(), bounded)
 
-def _buffer(value: Collection[Any]) -> list[Any]:
-    view: Any = value if hasattr(value, "dtype") else memoryview(value)  # type: ignore[arg-type]
-    if view.nbytes > MAX_BYTES:
-        raise TooLarge
-    return [str(getattr(view, "dtype", None) or view.format), view.shape, view.tobytes()]
+    def sees_change(self) -> bool:
+        """What was read must be unchanged, and be read again; or its like, if each reading makes a new object."""
+        earlier, now = self._captured.read(), self._captured.read_again()
+        later = now if all(map(operator.is_, earlier, now)) else self._captured.read_again()
+        try:
+            return self._content(earlier) != self._before.content or not all(
+                new is old or (new is not newer and self._content(new) == self._content(old))
+                for old, new, newer in zip(earlier, now, later, strict=True)
+            )
+        except TooLarge:
+            return True
+
+    def _content(self, value: Any) -> bytes:
+        return Snapshot(value, self._bounded).content

@@ -14,7 +14,7 @@ from rumbo.native.lowering.entries import COMMITTED_BYTES, ROW_BYTES, STRIDE
 
 MAX_ARGUMENTS = 8
 # These are only address space until they are used.
-ARENA_BYTES = 128 << 20
+ARENA_BYTES, _SMALL_ARENA_BYTES = 128 << 20, 16 << 20
 
 
 def _reserve(size: int) -> mmap.mmap:
@@ -34,9 +34,11 @@ class Workspace:
     `rows`, each until the next call that gives the same. The slot `ROWS` can send rows to `spare_rows` instead.
     """
 
-    def __init__(self, slots: Sequence[int]):
+    def __init__(self, slots: Sequence[int], small: bool = False):
+        """A `small` one is for a few calls from Python. It has no spare rows, and less of an arena."""
         few = 8 * STRIDE * MAX_ARGUMENTS
-        sizes = [8 * len(slots), few, few, few, ROW_BYTES + few, ROW_BYTES + few, ARENA_BYTES]
+        sizes = [8 * len(slots), few, few, few, ROW_BYTES + few]
+        sizes += [COMMITTED_BYTES + few, _SMALL_ARENA_BYTES] if small else [ROW_BYTES + few, ARENA_BYTES]
         total = sum(sizes) + few
         if sys.platform == "win32":
             self._memory = windows.Reservation(total)
@@ -72,6 +74,9 @@ class Workspace:
         slots[unit.ERA] += 1
 
     def put_argument(self, place: int, words: Sequence[int]) -> int:
-        address = self.arguments + 8 * STRIDE * place
+        return self.put(self.arguments + 8 * STRIDE * place, words)
+
+    @staticmethod
+    def put(address: int, words: Sequence[int]) -> int:
         (ctypes.c_int64 * len(words)).from_address(address)[:] = list(words)
         return address

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
-from rumbo.core.engine import INTERPRETED, Engine, patience
+from rumbo.core.engine import INTERPRETED, Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.kept import Idle
 from rumbo.core.pickles import pickled_in
+from rumbo.core.policy import Account, AtOnce, BuiltIn, account_of
 from rumbo.games.game import Game
 from rumbo.games.rules import Purpose, Rules
 from rumbo.spaces.connect4.bitboards import BOTTOM, CELLS, COLUMNS, ROWS, has_four, playable
@@ -16,7 +17,7 @@ from rumbo.spaces.connect4.rules import ConnectFourRules
 _CELLS_OF = {column + 1: 0b111111 << 7 * column for column in range(COLUMNS)}
 _CELLS_BY_NAME = {name: cells for column, cells in _CELLS_OF.items() for name in (column, str(column))}
 _PLAIN = ConnectFourRules(INTERPRETED, "textbook")
-_POSITIONS_A_STEP = 4  # what `patience` counts takes about as long as so many do
+_KEPT = AtOnce()  # A compiled loop is waiting.
 
 
 @pickled_in("rumbo.stored")
@@ -70,8 +71,8 @@ class ConnectFour(Game):
     def rulebook(self, engine: Engine, states: Sequence[Any]) -> Callable[[Purpose], Rules]:
         return partial(ConnectFourRules, engine)
 
-    def patience(self) -> int:
-        return 0 if self.spares else patience() // _POSITIONS_A_STEP
+    def account(self) -> Account:
+        return _KEPT if self.spares else account_of(type(self), BuiltIn)
 
     def longest(self, state: Any) -> int:
         if not isinstance(state, Position):

@@ -5,12 +5,13 @@ from typing import Any
 
 from rumbo.core.engine import INTERPRETED, Engine, fastest_engine
 from rumbo.core.parts import Column, Table
+from rumbo.core.policy import worth_compiling
 
 # An `array`; for costs that no array can hold (fractions, decimals, huge integers), a list.
 Numbers = Any
 
 TYPECODES = {"i4": "i", "i8": "q", "f8": "d"}
-_LARGE = 100_000  # a pass over so many items takes as long interpreted as the compiled engine takes to load
+_SECONDS_AN_ITEM = 1e-6  # of an interpreted pass
 
 
 def zeros(typecode: str, size: int) -> Numbers:
@@ -34,7 +35,8 @@ def kept(column: Column, kind: str) -> Numbers:
 
 def engine_for(costs: Numbers) -> Engine:
     """The engine that ends a pass over these costs sooner."""
-    return fastest_engine() if len(costs) >= _LARGE and isinstance(costs, array) else INTERPRETED
+    is_long = isinstance(costs, array) and worth_compiling(len(costs) * _SECONDS_AN_ITEM)
+    return fastest_engine() if is_long else INTERPRETED
 
 
 def fastest(engine: Engine, method: Any) -> Any:

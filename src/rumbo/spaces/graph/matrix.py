@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rumbo.core.engine import INTERPRETED, Engine, can_compile, compiled_engine, fastest_engine, patience
+from rumbo.core.engine import INTERPRETED, Engine, can_compile, compiled_engine, fastest_engine
 from rumbo.core.errors import ProblemError
 from rumbo.core.parts import Part
+from rumbo.core.policy import SECONDS_A_STEP, worth_compiling
 from rumbo.spaces.graph.arcs import Arcs, ArcTables, group_arcs
 from rumbo.spaces.graph.batches import shared_out
 from rumbo.spaces.graph.buffers import fastest, kept, zeros_like
@@ -38,7 +39,9 @@ def cost_matrix(graph: "Graph", sources: Sequence[int], targets: Sequence[int], 
     plain_work = min(rows, columns) * len(graph)
     if graph.hierarchy and (rows + columns) * _NODES_A_CLIMB < plain_work and can_compile():
         return _by_climbing(graph.hierarchy, sources, targets, workers)
-    compiles = graph.router.may_compile and (graph.router.engine.compiled or plain_work > patience())
+    compiles = graph.router.may_compile and (
+        graph.router.engine.compiled or worth_compiling(plain_work * SECONDS_A_STEP)
+    )
     engine = fastest_engine() if compiles else INTERPRETED
     if rows > columns:
         return _by_sweeping(engine, graph.reverse_arcs, targets, sources, workers).T

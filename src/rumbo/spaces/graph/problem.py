@@ -6,9 +6,10 @@ from functools import cached_property
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from rumbo.core.engine import INTERPRETED, Engine, compiled_engine, patience
+from rumbo.core.engine import INTERPRETED, Engine, compiled_engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
+from rumbo.core.policy import Account, AtOnce
 from rumbo.core.status import FOUND
 from rumbo.core.text import label
 from rumbo.paths.function_space import FunctionSpace
@@ -164,11 +165,11 @@ class GraphProblem(Problem):
     def space(self, engine: Engine) -> Space:
         return GraphSpace(self, engine)
 
-    def patience(self) -> int | None:
+    def account(self) -> Account | None:
         router = self.graph.router
         if not router.may_compile:
             return None
-        return 0 if router.engine.compiled else max(0, patience() - router.work)
+        return AtOnce() if router.engine.compiled else router.account
 
     def strategy_for(self, options: Options) -> Strategy | None:
         unusual = (options.ties, options.max_depth, options.max_cost, options.prune) != (None,) * 4

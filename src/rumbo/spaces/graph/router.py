@@ -11,9 +11,9 @@ from rumbo.core.engine import (
     can_compile,
     compiled_engine,
     fastest_engine,
-    patience,
 )
 from rumbo.core.kept import SLICE, Idle, finish
+from rumbo.core.policy import BuiltIn
 from rumbo.core.status import RUNNING
 from rumbo.spaces.graph.buffers import engine_for, fastest
 from rumbo.spaces.graph.meeting import ClimbingMeeting, GuidedMeeting, Meeting
@@ -58,7 +58,7 @@ class Router:
     def __init__(self, graph: "Graph"):
         self.may_compile = not isinstance(graph.arcs.costs, list)
         self.engine = engine_for(graph.arcs.costs) if graph.hierarchy is None else fastest_engine()
-        self.work = 0  # nodes expanded while interpreted
+        self.account = BuiltIn()
         self.idle: dict[tuple[bool, bool], Idle[Desk]] = {}
         self.idle_sealed: Idle[Desk] = Idle()
         self.last_check: tuple[Any, Any] | None = (
@@ -76,8 +76,8 @@ class Router:
         """A desk at which the query has ended, and its last signal. Give the desk back."""
         if self.engine is INTERPRETED:
             desk = self.borrow(graph, INTERPRETED, closed)
-            signal = desk.run(start, goal, max(patience() - self.work, 0) if self.may_compile else NEVER)
-            self.work += desk.meeting.expanded
+            signal = desk.run(start, goal, self.account.steps_left() if self.may_compile else NEVER)
+            self.account.note_steps(desk.meeting.expanded)
             if signal != RUNNING:
                 return desk, signal
             if not can_compile():

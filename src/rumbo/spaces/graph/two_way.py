@@ -70,8 +70,6 @@ class _Procedure(Procedure):
         self.desk = self.desk or self.borrow()
         start, before = self.problem.origins[0] if self.signal is None else RESUME, self.steps
         self.signal = self.desk.run(start, self.problem.ends[0], min(budget, self.allowed - before))
-        if not self.desk.compiled:
-            self.problem.graph.router.work += self.steps - before
         return SPENT if self.signal == RUNNING and self.steps == self.allowed else self.signal
 
     def stats(self, seconds: float) -> Stats:

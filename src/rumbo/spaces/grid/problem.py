@@ -3,9 +3,10 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from rumbo.core.engine import INTERPRETED, Engine, can_compile, patience
+from rumbo.core.engine import INTERPRETED, Engine, can_compile
 from rumbo.core.limits import Limits
 from rumbo.core.pickles import pickled_in
+from rumbo.core.policy import Account, BuiltIn, account_of
 from rumbo.paths.node import Node
 from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
@@ -71,8 +72,8 @@ class GridProblem(Problem):
         for goal in self.goals or ():
             self._cell(goal, "goal")
 
-    def patience(self) -> int:
-        return patience() // self._step_time()
+    def account(self) -> Account:
+        return account_of(type(self), BuiltIn)
 
     def _step_time(self) -> int:
         return _JUMP_TIME if self.grid.cells.can_jump else 1

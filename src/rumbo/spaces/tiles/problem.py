@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from rumbo.core.engine import INTERPRETED, Engine, patience
+from rumbo.core.engine import INTERPRETED, Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.names import suggestion
 from rumbo.core.pickles import pickled_in
+from rumbo.core.policy import Account, AtOnce, BuiltIn, account_of, account_of_functions
 from rumbo.paths.problem import Problem
 from rumbo.paths.strategies import AStar, BranchAndBound, Focal, IDAStar, SMAStar
 from rumbo.paths.strategy import Strategy
@@ -86,10 +87,10 @@ class TilesProblem(Problem):
         heuristic = ESTIMATES.get(self.estimate_name, manhattan)(engine, packing, self.goal, self.columns)
         return TileSpace(engine, packing, heuristic, self.start, self.goal, self.columns)
 
-    def patience(self) -> int | None:
+    def account(self) -> Account | None:
         if self.estimate_name in LEVELS and len(self.goal) > 10:
-            return 0  # tables this large bring compiled code with them
-        return None if self.own else patience()
+            return AtOnce()  # Tables this large bring compiled code with them.
+        return account_of_functions(self.own) if self.own else account_of(type(self), BuiltIn)
 
     def trial(self, strategy: Strategy) -> int | None:
         by_f = isinstance(strategy, AStar | IDAStar | Focal | SMAStar) or strategy == BranchAndBound()

@@ -5,9 +5,10 @@ from functools import cached_property
 from os import PathLike
 from typing import Any
 
-from rumbo.core.engine import INTERPRETED, Engine, fastest_engine, patience
+from rumbo.core.engine import INTERPRETED, Engine, fastest_engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
+from rumbo.core.policy import Account, AtOnce, BuiltIn, account_of
 from rumbo.paths.options import Options
 from rumbo.paths.problem import Problem
 from rumbo.paths.strategies import BranchAndBound
@@ -77,9 +78,8 @@ class TourProblem(Problem[Stop]):
     def space(self, engine: Engine) -> TourSpace:
         return TourSpace(engine, self._cities, lambda: self._guide)
 
-    def patience(self) -> int:
-        count = len(self.cities)
-        return 0 if count > _FEW else max(150, 40 * patience() // count**2)
+    def account(self) -> Account:
+        return AtOnce() if len(self.cities) > _FEW else account_of(type(self), BuiltIn)
 
     def strategy_for(self, options: Options) -> Strategy:
         count, seconds = len(self.cities), options.max_seconds

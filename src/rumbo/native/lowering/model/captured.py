@@ -11,6 +11,7 @@ from operator import itemgetter
 from types import MappingProxyType, ModuleType
 from typing import Any, NoReturn
 
+from rumbo.core.policy import afford_data
 from rumbo.native.lowering.model import classes, kinds
 from rumbo.native.lowering.model.classes import field_names, is_plain_class, numpy_scalar
 from rumbo.native.lowering.model.kinds import Array, Container, Kind, Record, Unrepresentable, cell_at
@@ -21,6 +22,7 @@ MAX_FIELDS = 8  # a longer tuple of like items is kept in memory, not in variabl
 MAX_RECORD_WORDS = 24
 MAX_SMALL_BYTES = 256
 SHIFTS = "shifts"
+_SECONDS_AN_ITEM = 4e-7  # to find its kind and to copy it
 _SCALARS = {bool: kinds.BOOL, float: kinds.FLOAT, complex: kinds.COMPLEX, type(None): kinds.NONE}
 _STORED_AS = {MappingProxyType: dict, kinds.KEYS: frozenset, kinds.VALUES: tuple, kinds.ITEMS: tuple}
 
@@ -43,6 +45,7 @@ class Captured:
         self._site, self.guesses = site, guesses
         self._kinds: dict[int, tuple[Any, Kind]] = {}
         self._derived: dict[Any, Known] = {}
+        self._items_read = 0
         self.members: dict[type, list[Any]] = {}
         self.records: dict[str, set[type]] = {}  # the classes that dicts hold under each name
         self.stand_ins: dict[type, list[type]] = {}  # the other classes that are compiled as each one
@@ -239,6 +242,8 @@ class Captured:
                     "defaultdicts with different defaults side by side; use dicts and `.get`"
                 )
         cell = cell_at(site)
+        self._items_read += sum(map(len, values))
+        afford_data(self._items_read * _SECONDS_AN_ITEM)
         cell.widen(item := self.kind_of_all(items_of(cls, values), site["items"], depth))
         if cls in kinds.DICTS and any(
             isinstance(part, kinds.Union) for part in getattr(item, "fields", ())[1:]

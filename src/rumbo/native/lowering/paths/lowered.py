@@ -1,5 +1,6 @@
 """The program of one problem, and all that is asked of it from Python."""
 
+from collections import deque
 from collections.abc import Iterable
 from itertools import chain, islice
 from math import inf
@@ -7,23 +8,27 @@ from typing import Any
 
 from rumbo.core.containers import unhashable
 from rumbo.core.errors import CompileError, ProblemError, brief
+from rumbo.core.policy import is_unasked
+from rumbo.native.lowering.adapter import Adapter, require_pure
 from rumbo.native.lowering.paths import functions
 from rumbo.native.lowering.program import Program
 from rumbo.native.lowering.roles import Entry, Number, Packed, Rows
 from rumbo.paths.function_space import FunctionSpace
-from rumbo.paths.space import Outgrown, Route
+from rumbo.paths.space import Route
 
 _FIRST_MOVES = 100
 
 
-class Lowered:
+class Lowered(Adapter):
     """`value` is a function of the node, and `like` an earlier lowering whose packing is to be kept."""
 
-    program: Program
-    state: Packed
+    walk = "expand"
+    draws_lazily = False
+    """Whether the interpreted search would draw the moves of a state one at a time."""
 
     def __init__(self, problem: Any, value: Any = None, like: "Lowered | None" = None):
         self.problem, self.value = problem, value
+        require_pure(functions.as_function(problem.key), problem.starts)
         self.python = FunctionSpace(problem)
         self.wide: tuple[str, ...] = like.program.wide if like else ()
         self.many_ties = True  # until a first cost or estimate is seen to have a fraction
@@ -51,7 +56,9 @@ class Lowered:
             if two_way:  # the moves backwards may never be used
                 self.backward_error = error
                 return self._infer_as_needed(False)
-            if "nest ever deeper" in error.message:  # most likely, costs under successors=
+            if (
+                "nest ever deeper" in error.message and not is_unasked()
+            ):  # most likely, costs under successors=
                 self._check_first_moves()
             raise
         if self.key_function is None and self.state.needs_key:
@@ -110,27 +117,32 @@ class Lowered:
             entries["value"] = Entry(functions.valuation(self.value), parameters, float, self.value)
         return Program(entries, self.wide)
 
-    def failure(self, program: Program) -> BaseException:
-        """What to raise for the fault in this fork of the program."""
-        self.program = self.program.fork()
-        try:
-            self.program.recover(program.workspace, self._replay)
-        except Exception as error:
-            return error
+    def note_outgrown(self) -> None:
         self.problem.outgrown = self
-        return Outgrown()
 
-    def _replay(self, name: str, state: Any, *others: Any) -> None:
-        python = self.python.backwards() if name == "expand_back" else self.python
+    def in_python(self, name: str, state: Any, *others: Any) -> Any:
+        python: Any = self.python.backwards() if name == "expand_back" else self.python
         if name == "value":
-            self.value(functions.CompiledNode(state, *others))
-        elif name == "is_goal":
-            python.is_goal(state, python.key(state))
-        elif name.startswith("expand"):
-            for child, _, _ in python.edges(state):
-                python.key(child)
-        else:
-            getattr(python, name)(state)
+            return self.value(functions.CompiledNode(state, *others))
+        if name == "is_goal":
+            return python.is_goal(state, python.key(state))
+        if name.startswith("expand"):
+            return [(child, step, python.key(child)) for child, step, _ in python.edges(state)]
+        return getattr(python, name)(state)
+
+    def replay(self, name: str, state: Any, *others: Any) -> None:
+        if not (name == "expand" and self.draws_lazily):
+            return super().replay(name, state, *others)
+        edges = self.python.edges(state)
+        if any(True for _ in islice(edges, 1)):
+            try:
+                deque(edges, maxlen=0)
+            except Exception as error:
+                # Python might find its goal below an earlier move, and never come to this one.
+                raise CompileError(
+                    f"compiled code draws all the moves of {brief(state)} at once, and a later one raises {error!r}"
+                ) from error
+        super().replay(name, state)
 
     def retell(self, program: Program, python: Any, route: Route) -> Route:
         """The user's own functions are run along the path, which gives their very objects, actions and costs."""

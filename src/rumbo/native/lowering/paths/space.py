@@ -5,15 +5,18 @@ from copy import copy
 from math import inf
 from typing import Any
 
-from rumbo.core.engine import NEVER
+from rumbo.core.engine import NEVER, Engine
 from rumbo.core.errors import CompileError
+from rumbo.core.job import Outgrown
 from rumbo.core.numbers import DISTINCT_AS_FLOAT, EXACT_AS_FLOAT
 from rumbo.core.parts import Fixed, Part
+from rumbo.native.lowering.audit import Audit
 from rumbo.native.lowering.calling import PackedMemory, as_float, as_word, call1, call4, set_word, word_at
 from rumbo.native.lowering.emit import unit
 from rumbo.native.lowering.entries import STRIDE
 from rumbo.native.lowering.paths.lowered import Lowered
-from rumbo.paths.space import Outgrown, Route, Space
+from rumbo.paths.moves import Moves
+from rumbo.paths.space import Route, Space
 
 _ROWS, _DEPTH = 8 * unit.ROWS, 8 * unit.DEPTH
 # Looking ahead goes on while at least two guesses in three are right, and is tried again now and then.
@@ -69,6 +72,8 @@ class LoweredSpace(Space):
         self.workspace, self.argument = workspace.address, workspace.arguments
         self.result, self.rows = workspace.result, workspace.rows
         self.spare_rows, self.foreseen = workspace.spare_rows, workspace.arguments + 8 * STRIDE
+        self.guard = Audit(lowered, self.python.program, [self.argument, self.foreseen])
+        self.set_order_site = lowered.program.set_order_site
         self.expander = routines["expand_back" if self.backward else "expand"]
         self.keyer, self.goal_test, self.estimator, self.appraiser, self.valuer = (
             routines.get(name, 0) for name in ("key", "is_goal", "estimate", "worth", "value")
@@ -191,6 +196,10 @@ class LoweredSpace(Space):
         role = self.python.lowered.state
         return [self._encoded(self.states, role, state) for state in self.python.space.starts()]
 
+    def moves(self, engine: Engine, may_return: bool) -> Moves:
+        self.python.lowered.draws_lazily = True
+        return super().moves(engine, may_return)
+
     def backwards(self) -> Space:
         lowered = self.python.lowered
         lowered.python.backwards()
@@ -232,7 +241,7 @@ class LoweredSpace(Space):
     def reader(self) -> Callable[[], Space]:
         """A workspace takes 200 MB of address space, so it is let go, and each reading has a new one."""
         idle = copy(self)
-        idle.python = copy(self.python)
+        idle.guard, idle.python = None, copy(self.python)
         idle.python.program = program = copy(self.python.program)
         del program.workspace
         idle.python.lowered = copy(self.python.lowered)

@@ -35,9 +35,9 @@ def _get_item(table: Any, key: Any) -> Any:
         return 0
     if low.default_factory(table) is None:
         raise KeyError
-    value = low.default_factory(table)()
-    if not low.is_known(table):  # a captured one is only read
-        table[key] = value
+    if low.is_known(table):
+        low.fail("reading a missing key adds it to a captured defaultdict; use `.get`")
+    table[key] = value = low.default_factory(table)()
     return value
 
 

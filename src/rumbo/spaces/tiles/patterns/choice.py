@@ -10,7 +10,7 @@ from rumbo.spaces.tiles.patterns.partitions import Pattern
 from rumbo.spaces.tiles.patterns.tables import SMALL, are_in_memory, not_on_disk, placements
 
 # Rough seconds for each placement, and for compiling.
-_TO_LOAD, _TO_BUILD, _TO_BUILD_INTERPRETED, _TO_COMPILE = 5e-10, 1e-8, 1e-5, 2
+_TO_LOAD, _TO_BUILD, _TO_BUILD_INTERPRETED, _TO_COMPILE = 5e-10, 1e-8, 1e-5, 0.5
 _COMPILER_BYTES = 200 << 20
 
 _spent_without: dict[tuple[Pattern, ...], float] = defaultdict(float)  # by all searches of this process
