@@ -97,7 +97,7 @@ class SimulatedCrew:
     journey, handling = 0.005, 0.002
 
     def __init__(self, size, step, recipe, workers, executor, spares):
-        from rumbo.parallel.site import Site
+        from rumbo.workers.worker_context import Site
 
         self.size, self.site = size, Site(recipe, lambda: False, spares)
         [walker] = spares
@@ -134,7 +134,8 @@ def simulate(board, workers, seconds):
     """The efficiency of so many workers, were the search to take one worker so many seconds."""
     alone = search(board, "idastar", compile=True)
     with patch(
-        "rumbo.parallel.splitting.Crew", partial(SimulatedCrew, workers, seconds / alone.stats.generated)
+        "rumbo.paths.depth_first.split.procedure.Crew",
+        partial(SimulatedCrew, workers, seconds / alone.stats.generated),
     ):
         split = Search(board, "idastar", compile=True, workers=2)
     assert split.run().path == alone.path

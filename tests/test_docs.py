@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import rumbo
-from rumbo.paths.names import STRATEGIES, as_strategy
+from rumbo.paths.strategy_names import STRATEGIES, as_strategy
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

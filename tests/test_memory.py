@@ -9,9 +9,10 @@ import tracemalloc
 import pytest
 
 from rumbo import AndOr, Game, Problem, best_move, best_paths, distances, maximize, plan, search
-from rumbo.core import memory, room
-from rumbo.native.lowering.workspace import Workspace
-from rumbo.paths import nodes, reached
+from rumbo.core.system import memory, room
+from rumbo.lowering.workspace import Workspace
+from rumbo.paths.best_first import nodes
+from rumbo.paths.many import reached
 
 
 def ring(n):

@@ -53,7 +53,7 @@ def test_without_graphviz_only_dot_and_pictures_are_lost(tmp_path, monkeypatch):
 # Each of these jobs would move to machine code by itself. With no patience, small ones do.
 LONG_JOBS = """
 import sys
-from rumbo.core import policy
+from rumbo.engine import policy
 policy.SECONDS_TO_LOAD = policy.SECONDS_TO_SET_UP = 1e-5
 from rumbo import CompileError, Problem, best_move, search
 from rumbo.spaces import Graph, Grid, connect_four, sliding_tiles

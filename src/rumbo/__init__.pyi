@@ -38,9 +38,9 @@ from .parallel import (
     count_solutions as count_solutions,
     search_many as search_many,
 )
-from .paths.best_paths import best_paths as best_paths
-from .paths.distances import distances as distances
 from .paths.local import Annealing as Annealing, Climbing as Climbing
+from .paths.many.best_paths import best_paths as best_paths
+from .paths.many.distances import distances as distances
 from .paths.maximize import maximize as maximize
 from .paths.node import Node as Node
 from .paths.problem import Problem as Problem

@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 
 from rumbo import plan
-from rumbo.andor import Planner, slack
+from rumbo.andor import Planner
+from rumbo.andor.loops import slack
 
 OPTIMAL = ["ucs", "astar", "bnb", "bnb:depth_first", "idastar", "museum"]
 COMPLETE = ["dfs", "bfs", "ids", "greedy", "dfs:ordered"]
@@ -101,7 +102,7 @@ def test_a_search_resumed_after_each_expansion_is_the_same(oracle, combine, stra
     ],
 )
 def test_compiling_changes_nothing(oracle, strategy, combine, kinds, options):
-    from rumbo.andor.table_source import Tables
+    from rumbo.andor.sources.table_source import Tables
 
     tried = 0
     for seed in range(300):

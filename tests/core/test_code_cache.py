@@ -6,9 +6,9 @@ import sys
 
 SCRIPT = """
 import ctypes, sys
-from rumbo.native.loader import load
+from rumbo.engine.native.loader import load
 address = load([f"def f(x: int) -> int:\\n    return x + {sys.argv[1]}"], ["f"])["f"]
-print(ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(address)(1), "rumbo.native.llvm.compiler" in sys.modules)
+print(ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(address)(1), "rumbo.engine.native.llvm.compiler" in sys.modules)
 """
 
 

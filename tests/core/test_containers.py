@@ -5,8 +5,8 @@ from array import array
 
 import pytest
 
-from rumbo.core.engine import INTERPRETED, compiled_engine
-from rumbo.core.parts import Part
+from rumbo.engine.engine import INTERPRETED, compiled_engine
+from rumbo.engine.parts import Part
 
 engines = pytest.mark.parametrize("compiled", [False, True])
 

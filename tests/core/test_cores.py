@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from rumbo.core import control_groups, cores
+from rumbo.core.system import control_groups, cores
 
 VERSION_1 = "3:cpu,cpuacct:/box\n2:cpuset:/\n"
 

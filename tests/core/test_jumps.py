@@ -3,9 +3,9 @@
 import ctypes
 import random
 
-from rumbo.core.code import Block, If, Leave, Loop, indent, low_level_lines
-from rumbo.core.weave.jumps import python_lines
-from rumbo.native.loader import load
+from rumbo.engine.code import Block, If, Leave, Loop, indent, low_level_lines
+from rumbo.engine.native.loader import load
+from rumbo.engine.weave.jumps import python_lines
 
 TOSS = "luck = luck * 48271 % 2147483647"
 HEADS = "(luck % 10 < 7)"

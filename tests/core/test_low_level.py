@@ -7,7 +7,7 @@ import math
 import pytest
 
 from rumbo import CompileError
-from rumbo.native.loader import load
+from rumbo.engine.native.loader import load
 
 INTEGERS = [0, 1, -1, 2, -2, 7, -7, 8, -8, 63, 1000, -1001, 2**40 + 3, -(2**40)]
 FLOATS = [0.0, -0.0, 0.1, -0.1, 1.0, -3.0, 2.5, 7.25, 1e18, -1e-9, math.inf]

@@ -4,9 +4,9 @@ from itertools import product
 
 import pytest
 
-from rumbo.core.engine import INTERPRETED, compiled_engine
 from rumbo.core.errors import CompileError
-from rumbo.core.parts import Fixed, Part, inline
+from rumbo.engine.engine import INTERPRETED, compiled_engine
+from rumbo.engine.parts import Fixed, Part, inline
 
 
 @inline

@@ -10,7 +10,7 @@ import warnings
 from collections import Counter, defaultdict
 
 from rumbo.core.errors import CompileError
-from rumbo.native.lowering.model import kinds
+from rumbo.lowering.model import kinds
 from tests.generated.campaign import Finding, TooLarge, bounded, main
 from tests.generated.language import PYTHON, function_source
 from tests.generated.world import NAMES

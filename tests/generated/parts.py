@@ -8,9 +8,9 @@ import random
 import traceback
 from collections import Counter
 
-from rumbo.core.engine import INTERPRETED, compiled_engine
 from rumbo.core.errors import CompileError
-from rumbo.core.parts import Fixed, Part, inline, outside
+from rumbo.engine.engine import INTERPRETED, compiled_engine
+from rumbo.engine.parts import Fixed, Part, inline, outside
 from tests.generated.campaign import Finding, TooLarge, bounded, main
 from tests.generated.grammar import Grammar
 from tests.lowering.agreement import define

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from rumbo import FormatError
+from rumbo.files.text import read_bytes
 from rumbo.spaces import read_graph
 from rumbo.spaces.graph.lookup import node_from_text
 from rumbo.spaces.graph.readers import edge_list, scanners
-from rumbo.spaces.text import read_bytes
 
 TRIANGLE = [("A", "B", 1), ("A", "C", 5), ("B", "C", 2)]
 

@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 
 from rumbo import ProblemError, Search, distances, search
-from rumbo.core import policy
-from rumbo.core.engine import INTERPRETED
+from rumbo.engine import policy
+from rumbo.engine.engine import INTERPRETED
 from rumbo.spaces import Grid
-from rumbo.spaces.lean import DenseIndex
+from rumbo.spaces.kept_search import DenseIndex
 from tests.grids.reference import random_map
 
 

@@ -7,7 +7,7 @@ import itertools
 import linecache
 
 from rumbo.core.errors import CompileError
-from rumbo.native.lowering import Entry, Packed, Program
+from rumbo.lowering import Entry, Packed, Program
 
 _files = itertools.count()
 

@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks import corpus
 from rumbo import freeze, search
-from rumbo.native.lowering import program
-from rumbo.native.lowering.paths.lowered import Lowered
+from rumbo.lowering import program
+from rumbo.paths.space.lowered.program import Lowered
 from tests.lowering.agreement import emulated
 
 SOLVED = "bridge couriers eight_lists fifteen flights missionaries reindeer sokoban terrain word_ladder"

@@ -2,12 +2,12 @@
 
 from hypothesis import given, settings, strategies as st
 
-from rumbo.native.lowering import Entry, Packed, Program
-from rumbo.native.lowering.model import kinds
-from rumbo.native.lowering.model.captured import SHIFTS, Captured, Guesses
-from rumbo.native.lowering.model.kinds import FLOAT, INT, NONE, Container, Record, Union, cell_at, join
-from rumbo.native.lowering.model.memory import Memory
-from rumbo.native.lowering.model.sites import Rounds, Site
+from rumbo.lowering import Entry, Packed, Program
+from rumbo.lowering.model import kinds
+from rumbo.lowering.model.captured import SHIFTS, Captured, Guesses
+from rumbo.lowering.model.kinds import FLOAT, INT, NONE, Container, Record, Union, cell_at, join
+from rumbo.lowering.model.memory import Memory
+from rumbo.lowering.model.sites import Rounds, Site
 from tests.lowering.agreement import emulated, shown
 
 atoms = (

@@ -10,7 +10,7 @@ import operator
 import pytest
 
 from rumbo import CompileError
-from rumbo.native.lowering import Entry, Packed, Program, Rows
+from rumbo.lowering import Entry, Packed, Program, Rows
 from tests.lowering.agreement import check, define, lower
 from tests.lowering.unoptimised import unoptimised  # noqa: F401
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from rumbo import CompileError
-from rumbo.native.lowering import Entry, Packed, Program
+from rumbo.lowering import Entry, Packed, Program
 from tests.lowering.agreement import check, define, emulated, lower
 
 

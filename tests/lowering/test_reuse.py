@@ -7,8 +7,8 @@ from contextlib import suppress
 import pytest
 
 from rumbo import CompileError, Problem, search
-from rumbo.native.lowering.reuse import lowering_of
-from rumbo.native.lowering.roles import Entry, Packed
+from rumbo.lowering.reuse import lowering_of
+from rumbo.lowering.roles import Entry, Packed
 
 SCRIPT = """
 import collections, dataclasses, functools, typing

@@ -17,8 +17,8 @@ from rumbo import (
     search,
     solutions,
 )
-from rumbo.native.llvm import compiler
-from rumbo.native.lowering.syntax import statements
+from rumbo.engine.native.llvm import compiler
+from rumbo.lowering.evaluate.syntax import statements
 
 WALLS = {(1, 1), (1, 2), (3, 0), (3, 1), (2, 3)}
 

@@ -3,8 +3,8 @@
 import llvmlite.binding as llvm
 import pytest
 
-from rumbo.native import loader
-from rumbo.native.llvm import compiler
+from rumbo.engine.native import loader
+from rumbo.engine.native.llvm import compiler
 
 
 @pytest.fixture

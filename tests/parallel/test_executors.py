@@ -10,7 +10,8 @@ from concurrent.futures import Executor
 import pytest
 
 from rumbo import Problem, ProblemError, RumboError, Search, search, solutions
-from rumbo.parallel import WorkersLost, foreman, search_many
+from rumbo.parallel import WorkersLost, search_many
+from rumbo.paths.depth_first.split import scheduler as foreman
 from rumbo.spaces import sliding_tiles
 
 

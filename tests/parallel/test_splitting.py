@@ -10,8 +10,10 @@ from itertools import islice
 import pytest
 
 from rumbo import BranchAndBound, Problem, ProblemError, RumboError, Search, search, solutions
-from rumbo.parallel import count_solutions, crew, foreman
+from rumbo.parallel import count_solutions
+from rumbo.paths.depth_first.split import scheduler as foreman
 from rumbo.spaces import sliding_tiles
+from rumbo.workers import pool as crew
 
 DEPTH_FIRST_BNB = BranchAndBound(depth_first=True)
 SPLITTABLE = ["idastar", "ids", "museum", DEPTH_FIRST_BNB]

@@ -4,7 +4,7 @@ from array import array
 from itertools import accumulate
 
 from rumbo import Problem
-from rumbo.paths.space import Space
+from rumbo.paths.space.base import Space
 
 
 class SampleSpace(Space):

@@ -16,7 +16,7 @@ import pytest
 
 import rumbo
 from rumbo import Problem, Search, search
-from rumbo.core import control_groups, memory
+from rumbo.core.system import control_groups, memory
 from rumbo.spaces import sliding_tiles
 
 ENDLESS = Problem(start=0, goal=-1, successors=lambda n: [n + 1])

@@ -5,9 +5,9 @@ import random
 import pytest
 
 from rumbo import Problem
-from rumbo.core.engine import INTERPRETED
-from rumbo.paths.setup import Setup
-from rumbo.spaces.lean import a_star_loop
+from rumbo.engine.engine import INTERPRETED
+from rumbo.paths.run.setup import Setup
+from rumbo.spaces.kept_search import a_star_loop
 
 
 def outcome(loop):

@@ -1,7 +1,7 @@
 import pytest
 
-from rumbo.core import policy
-from rumbo.core.switch import Switch
+from rumbo.engine import policy
+from rumbo.engine.switch import Switch
 
 
 @pytest.fixture(autouse=True)

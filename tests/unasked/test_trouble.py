@@ -10,11 +10,11 @@ from itertools import islice
 import pytest
 
 from rumbo import AndOr, CompileError, Game, Problem, Search, best_move, plan, search, solutions
-from rumbo.core import policy
-from rumbo.native import linker, loader
-from rumbo.native.lowering import reuse
-from rumbo.native.lowering.emit.unit import Unit
-from rumbo.paths import set_order
+from rumbo.engine import policy
+from rumbo.engine.native import linker, loader
+from rumbo.lowering import reuse
+from rumbo.lowering.emit.unit import Unit
+from rumbo.paths.run import set_order
 
 
 def onward(n):

@@ -6,19 +6,19 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from rumbo.analysis.conduct import Misconduct, own_functions, watched
+from rumbo.analysis.purity import Misconduct, own_functions, watched
 from rumbo.analysis.report import Finding, Report
 from rumbo.analysis.survey import Survey, edges_of
 from rumbo.analysis.variants import heuristic_of, require_paths, with_heuristic
-from rumbo.core.engine import INTERPRETED
 from rumbo.core.errors import ProblemError
 from rumbo.core.limits import checked_limit
 from rumbo.core.numbers import exceeds
 from rumbo.core.text import label, number
-from rumbo.paths.checks import checked_estimate
-from rumbo.paths.function_space import FunctionSpace
+from rumbo.engine.engine import INTERPRETED
 from rumbo.paths.problem import Problem
-from rumbo.paths.space import Space
+from rumbo.paths.space.base import Space
+from rumbo.paths.space.checks import checked_estimate
+from rumbo.paths.space.function_space import FunctionSpace
 
 _SHARE_OF_EACH_SAMPLE = 0.1
 _SHOWN_STATES = 8

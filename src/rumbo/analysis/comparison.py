@@ -12,7 +12,7 @@ from rumbo.core.plain import plain
 from rumbo.core.shown import Shown
 from rumbo.core.text import number
 from rumbo.paths.problem import Problem
-from rumbo.show.tables import Table
+from rumbo.show.text.tables import Table
 
 _MOST_RUN_AGAIN = 300_000  # nodes generated, for dominance that nobody asked for
 

@@ -7,10 +7,10 @@ from typing import Any
 from rumbo.analysis.variants import with_heuristic
 from rumbo.core.errors import ProblemError, brief
 from rumbo.paths import strategies as kinds
-from rumbo.paths.names import as_strategy
 from rumbo.paths.options import checked_options
 from rumbo.paths.problem import Problem
 from rumbo.paths.strategy import Strategy
+from rumbo.paths.strategy_names import as_strategy
 
 OWN: Any = object()  # the heuristic that the problem has
 _BLIND = kinds.BreadthFirst | kinds.UniformCost | kinds.IterativeDeepening | kinds.BritishMuseum

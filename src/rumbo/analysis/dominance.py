@@ -8,14 +8,14 @@ from itertools import permutations
 from typing import Any
 
 from rumbo.analysis.contenders import Contender
-from rumbo.core.engine import Engine
 from rumbo.core.freeze import freeze
-from rumbo.core.parts import outside
-from rumbo.paths.moves import LazyMoves
+from rumbo.engine.engine import Engine
+from rumbo.engine.parts import outside
+from rumbo.paths.depth_first.moves import LazyMoves
 from rumbo.paths.problem import Problem
+from rumbo.paths.run.setup import Setup
 from rumbo.paths.search import Search
-from rumbo.paths.setup import Setup
-from rumbo.paths.space import Space
+from rumbo.paths.space.base import Space
 
 _UNLIMITED = {"compile": False, "max_seconds": None, "workers": None, "executor": None, "progress": None}
 

@@ -12,14 +12,14 @@ from rumbo.analysis.rates import measure
 from rumbo.analysis.sizes import paths_by_depth, states_by_depth
 from rumbo.analysis.survey import Survey, edges_of
 from rumbo.analysis.variants import require_paths
-from rumbo.core.engine import can_compile
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.limits import checked_limit
-from rumbo.core.policy import SECONDS_A_STEP, BuiltIn, worth_compiling
+from rumbo.engine.engine import can_compile
+from rumbo.engine.policy import SECONDS_A_STEP, BuiltIn, worth_compiling
 from rumbo.paths.options import Options
 from rumbo.paths.problem import Problem
 from rumbo.paths.search import search
-from rumbo.paths.space import Space
+from rumbo.paths.space.base import Space
 
 _USUAL_DEPTH, _DEEP, _DEEPEST = 30, 200, 10_000
 _LEVELS_SHOWN, _CHILDREN_SHOWN = 3, 5

@@ -10,7 +10,7 @@ from rumbo.analysis.advice import Advice
 from rumbo.analysis.rates import Rates
 from rumbo.core.plain import plain
 from rumbo.core.text import label, number
-from rumbo.show.tables import Table
+from rumbo.show.text.tables import Table
 
 _ROWS = 16
 _TIMES = (

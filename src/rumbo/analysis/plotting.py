@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rumbo.core.errors import FormatError, ProblemError, RumboError, brief
-from rumbo.core.files import replace_file
+from rumbo.core.system.files import replace_file
 from rumbo.core.text import visible
 
 if TYPE_CHECKING:

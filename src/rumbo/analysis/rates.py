@@ -4,8 +4,8 @@ import tracemalloc
 from dataclasses import dataclass
 from typing import Any
 
-from rumbo.core import memory
 from rumbo.core.status import Stats
+from rumbo.core.system import memory
 from rumbo.paths.problem import Problem
 from rumbo.paths.search import Search
 

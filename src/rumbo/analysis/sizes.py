@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import Any
 
 from rumbo.analysis.survey import edges_of
-from rumbo.paths.space import Space
+from rumbo.paths.space.base import Space
 
 _SAMPLE = 2000  # paths at each depth
 _CHILDREN = 20_000  # at most about so many of their children

@@ -8,10 +8,10 @@ from itertools import islice
 from time import perf_counter
 from typing import Any
 
-from rumbo.core.containers import unhashable
 from rumbo.core.errors import ProblemError, brief
-from rumbo.core.room import Allowance
-from rumbo.paths.space import Space
+from rumbo.core.system.room import Allowance
+from rumbo.engine.containers import unhashable
+from rumbo.paths.space.base import Space
 
 _MOST_MOVES = 1_000_000
 _LONGEST_WALK = 1000

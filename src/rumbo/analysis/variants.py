@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from rumbo.analysis.survey import Survey
-from rumbo.core.engine import INTERPRETED
 from rumbo.core.errors import ProblemError, brief
+from rumbo.engine.engine import INTERPRETED
 from rumbo.paths.problem import Problem
 
 _MOST_STATES = 3_000_000

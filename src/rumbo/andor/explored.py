@@ -5,9 +5,9 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
 
-from rumbo.andor.graph import NONE, SOLVED, Graph
+from rumbo.andor.loops.graph import NONE, SOLVED, Graph
 from rumbo.core.pickles import pickled_in
-from rumbo.core.room import require_room
+from rumbo.core.system.room import require_room
 
 _NODE_BYTES, _OPTION_BYTES, _PART_BYTES = 250, 200, 50  # as Python's objects
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from rumbo.andor.graph import NONE, ROOT, Graph
-from rumbo.andor.layers import Layers
+from rumbo.andor.loops.graph import NONE, ROOT, Graph
+from rumbo.andor.sources.depth_layers import Layers
 from rumbo.andor.tree import Plan, bottom_up
 
 

@@ -6,9 +6,9 @@ from itertools import count
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from rumbo.andor.function_source import FunctionSource
+from rumbo.andor.sources.function_source import FunctionSource
 from rumbo.core.numbers import exceeds
-from rumbo.paths.overestimates import Overestimate
+from rumbo.paths.space.overestimates import Overestimate
 
 if TYPE_CHECKING:
     from rumbo.andor.problem import AndOr

@@ -5,31 +5,31 @@ from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from typing import Any, Generic, Unpack
 
-from rumbo.andor.backtracking import Backtracking
-from rumbo.andor.descent import CYCLE, Descent
 from rumbo.andor.explored import reader_of
 from rumbo.andor.extraction import extract
-from rumbo.andor.graph import NONE, ROOT, SOLVED, Graph
-from rumbo.andor.layers import Layers
+from rumbo.andor.loops.ao_star import CYCLE, Descent
+from rumbo.andor.loops.ao_star_cyclic import Rounds
+from rumbo.andor.loops.backtracking import Backtracking
+from rumbo.andor.loops.graph import NONE, ROOT, SOLVED, Graph
 from rumbo.andor.problem import AndOr, checked_combine
 from rumbo.andor.result import PlanResult
-from rumbo.andor.rounds import Rounds
+from rumbo.andor.sources.depth_layers import Layers
 from rumbo.andor.strategy import AOStar, plan_strategy
-from rumbo.core.driver import Driver
-from rumbo.core.engine import NEVER, Engine
 from rumbo.core.errors import CompileError, ProblemError, brief
-from rumbo.core.job import Guard, Job
 from rumbo.core.limits import Limits
 from rumbo.core.numbers import exceeds, padded
-from rumbo.core.policy import Account, is_unasked
 from rumbo.core.status import RUNNING, Stats
 from rumbo.core.types import StateT
+from rumbo.engine.driver import Driver
+from rumbo.engine.engine import NEVER, Engine
+from rumbo.engine.job import Guard, Job
+from rumbo.engine.policy import Account, is_unasked
 from rumbo.paths.keywords import LimitOptions, SerialOptions, StrategyLike, lists_options
 from rumbo.paths.options import Options, checked_options
 from rumbo.paths.problem import Problem
+from rumbo.paths.run.set_order import fixed_count
 from rumbo.paths.search import Search
-from rumbo.paths.set_order import fixed_count
-from rumbo.paths.space import Space
+from rumbo.paths.space.base import Space
 from rumbo.paths.strategies import DepthFirst
 
 _NO_PLAN = "every option needs a subproblem that has no plan"
@@ -261,7 +261,7 @@ class _PlanProblem(Problem):
         return self.planner.problem.account()
 
     def space(self, engine: Engine) -> Space:
-        from rumbo.andor.partial_plans import PartialPlans
+        from rumbo.andor.loops.partial_plans import PartialPlans
 
         own = self.planner.problem.plan_heuristic
         if engine.compiled and own is not None:

@@ -4,20 +4,20 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Generic
 
 from rumbo.andor.checks import checked_options
-from rumbo.andor.function_source import FunctionSource
 from rumbo.andor.overestimates import overestimate_in
-from rumbo.andor.source import Source
-from rumbo.core.engine import Engine
+from rumbo.andor.sources.function_source import FunctionSource
+from rumbo.andor.sources.source import Source
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
-from rumbo.core.policy import Account, account_of_functions
 from rumbo.core.searchable import Searchable
 from rumbo.core.types import StateT
-from rumbo.paths.mappings import checked_estimates
-from rumbo.paths.overestimates import Overestimate
+from rumbo.engine.engine import Engine
+from rumbo.engine.policy import Account, account_of_functions
+from rumbo.paths.space.mappings import checked_estimates
+from rumbo.paths.space.overestimates import Overestimate
 
 if TYPE_CHECKING:
-    from rumbo.andor.table_source import Tables
+    from rumbo.andor.sources.table_source import Tables
 
 Function = Callable[..., Any] | Mapping[Any, Any]
 _ONLY_FUNCTIONS = ("plan_heuristic", "key", "show", "explain")
@@ -97,10 +97,10 @@ class AndOr(Searchable, Generic[StateT]):
         if not engine.compiled:
             return FunctionSource(self)
         if callable(self.options):
-            from rumbo.native.lowering.andor_adapter import lower_andor
+            from rumbo.andor.sources.lowered_source import lower_andor
 
             return lower_andor(self)
-        from rumbo.andor.table_source import Tables, TableSource
+        from rumbo.andor.sources.table_source import Tables, TableSource
 
         # A function may answer differently next time, but the mappings are our own copies.
         if self._tables is None or any(map(callable, (self.is_solved, self.heuristic, self.key))):

@@ -8,7 +8,7 @@ from typing import Any, Generic
 
 from rumbo.andor.explored import Subproblem, labels_of, require_room_for, subproblems_of
 from rumbo.andor.extraction import extract
-from rumbo.andor.graph import Graph
+from rumbo.andor.loops.graph import Graph
 from rumbo.andor.tree import Plan
 from rumbo.core.pickles import pickled_in
 from rumbo.core.plain import plain
@@ -16,7 +16,7 @@ from rumbo.core.shown import Shown
 from rumbo.core.status import Stats, Status
 from rumbo.core.text import label, number
 from rumbo.core.types import Cost, StateT
-from rumbo.paths.overestimates import Overestimate
+from rumbo.paths.space.overestimates import Overestimate
 
 
 @pickled_in("rumbo")

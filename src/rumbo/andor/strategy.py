@@ -6,11 +6,11 @@ from typing import Any
 from rumbo.core.errors import ProblemError
 from rumbo.core.names import named
 from rumbo.core.pickles import pickled_in
-from rumbo.paths.names import STRATEGIES, as_strategy
-from rumbo.paths.procedure import Procedure
-from rumbo.paths.setup import Setup
+from rumbo.paths.run.procedure import Procedure
+from rumbo.paths.run.setup import Setup
 from rumbo.paths.strategies import TRUE_H, Bidirectional
 from rumbo.paths.strategy import Properties, Strategy
+from rumbo.paths.strategy_names import STRATEGIES, as_strategy
 
 
 @pickled_in("rumbo")

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from rumbo.cli.output import say, tell
-from rumbo.core.engine import INTERPRETED
 from rumbo.core.text import label, number
+from rumbo.engine.engine import INTERPRETED
 from rumbo.games import Game, GameResult, best_move
 
 _MOST_LISTED = 30

@@ -20,11 +20,11 @@ from rumbo.core.searchable import Searchable
 
 # Each module's `load(path, target)` gives a Loaded, or None if the file is not its kind. The last takes any.
 _READERS = (
-    "rumbo.cli.tsp_files",
-    "rumbo.cli.game_files",
-    "rumbo.cli.andor_files",
-    "rumbo.cli.grid_files",
-    "rumbo.cli.graph_files",
+    "rumbo.cli.readers.tsp",
+    "rumbo.cli.readers.game",
+    "rumbo.cli.readers.andor",
+    "rumbo.cli.readers.grid",
+    "rumbo.cli.readers.graph",
 )
 _DEFAULT_NAMES = ("problem", "game")
 

@@ -68,7 +68,7 @@ def remember(name: str, content: bytes | memoryview) -> None:
     """Store the content, if the cache can be written. The name must tell all that it depends on."""
     from pathlib import Path
 
-    from rumbo.core.files import replace_file
+    from rumbo.core.system.files import replace_file
 
     with suppress(OSError):
         path = Path(_trusted_path(name, create=True))

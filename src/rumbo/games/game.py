@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar, Generic
 
-from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
-from rumbo.core.kept import Idle
 from rumbo.core.pickles import pickled_in
-from rumbo.core.policy import Account, account_of_functions
 from rumbo.core.searchable import Searchable
 from rumbo.core.types import MoveT, StateT
-from rumbo.games.function_rules import FunctionRules
-from rumbo.games.rules import Purpose, Rules
+from rumbo.engine.engine import Engine
+from rumbo.engine.kept import Idle
+from rumbo.engine.policy import Account, account_of_functions
+from rumbo.games.rules.base import Purpose, Rules
+from rumbo.games.rules.function_rules import FunctionRules
 
 _FUNCTIONS: tuple[str, ...] = ("moves", "play", "turn", "score", "mover_score", "is_over")
 _FUNCTIONS += ("key", "order", "noisy", "bounds", "show")
@@ -88,7 +88,7 @@ class Game(Searchable, Generic[StateT, MoveT]):
     def rulebook(self, engine: Engine, states: Sequence[Any]) -> Callable[[Purpose], Rules]:
         """What makes the rules for each loop of one search. `states` are the root and the history."""
         if engine.compiled:
-            from rumbo.native.lowering.game_adapter import LoweredGame
+            from rumbo.games.rules.lowered_rules import LoweredGame
 
             return LoweredGame(self, states)
         return lambda purpose: FunctionRules(self)

@@ -4,14 +4,14 @@ import math
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from rumbo.core.driver import Driver
-from rumbo.core.engine import NEVER, Engine
-from rumbo.core.job import Guard, Job
 from rumbo.core.status import FOUND, RUNNING
-from rumbo.games.question import Question, Workshop
+from rumbo.engine.driver import Driver
+from rumbo.engine.engine import NEVER, Engine
+from rumbo.engine.job import Guard, Job
+from rumbo.games.loops.walk import Answer
+from rumbo.games.request import Question, Workshop
 from rumbo.games.result import GameStats
 from rumbo.games.searcher import Searcher
-from rumbo.games.walk import Answer
 
 _FIXED_COUNT = (
     20_000  # positions, at which a game whose moves come in a set's order goes over to machine code

@@ -3,20 +3,20 @@
 from collections.abc import Iterable
 from typing import Any
 
-from rumbo.core.driver import Driver, Progress
-from rumbo.core.engine import INTERPRETED, NEVER
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.freeze import freeze
 from rumbo.core.limits import Limits, checked_limit
 from rumbo.core.types import MoveT, StateT
 from rumbo.core.workers import AnyExecutor, checked_workers
+from rumbo.engine.driver import Driver, Progress
+from rumbo.engine.engine import INTERPRETED, NEVER
 from rumbo.games.game import Game
-from rumbo.games.question import Question
+from rumbo.games.loops.walk import Answer
+from rumbo.games.request import Question
 from rumbo.games.result import GameResult
 from rumbo.games.schedule import Schedule
 from rumbo.games.strategies import GameStrategy, as_strategy
 from rumbo.games.trace import GameTrace
-from rumbo.games.walk import Answer
 
 _START: Any = object()
 _SHARE_TO_SEARCH = 0.95  # of max_seconds; freeing the table takes the rest

@@ -3,11 +3,11 @@
 from collections.abc import Generator
 from dataclasses import replace
 
-from rumbo.core.engine import NEVER
 from rumbo.core.status import FOUND
-from rumbo.games.question import Workshop
+from rumbo.engine.engine import NEVER
+from rumbo.games.loops.walk import Answer, Passes
+from rumbo.games.request import Workshop
 from rumbo.games.trace import GameTrace, Visit
-from rumbo.games.walk import Answer, Passes
 
 _LONGEST_DIVE = 20_000  # plies, after which a search to the end leaves the game to a deepening one
 _LONG_STRIDE = 8  # a tree that allows so long a stride hardly branches, so deepening gains nothing

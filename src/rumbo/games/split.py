@@ -3,12 +3,12 @@
 from time import perf_counter
 from typing import Any
 
-from rumbo.core.engine import INTERPRETED, NEVER, compiled_engine
-from rumbo.core.job import Outgrown
 from rumbo.core.status import FOUND
-from rumbo.games.question import Question, Workshop
+from rumbo.engine.engine import INTERPRETED, NEVER, compiled_engine
+from rumbo.engine.job import Outgrown
+from rumbo.games.loops.walk import Answer, Passes, Walk
+from rumbo.games.request import Question, Workshop
 from rumbo.games.searcher import Searcher, joined
-from rumbo.games.walk import Answer, Passes, Walk
 
 _SLICE = 0.005  # seconds between looks at the clock, or at whether to stop
 Counts = tuple[int, int, int]
@@ -23,7 +23,7 @@ class SplitSearcher(Searcher):
     def __init__(
         self, workshop: Workshop, horizon: int, deepens: bool, timed: bool, workers: Any, executor: Any
     ):
-        from rumbo.parallel.crew import Crew
+        from rumbo.workers.pool import Crew
 
         bench = _Bench(workshop)
         self.crew = Crew((workshop.question, workshop.engine.compiled), workers, executor, [bench])

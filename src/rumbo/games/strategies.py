@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.names import named
 from rumbo.core.pickles import pickled_in
-from rumbo.games.sss import SSSLoop
-from rumbo.games.strongest import StrongestLoop
-from rumbo.games.textbook import AlphaBetaLoop, MinimaxLoop, ScoutLoop
-from rumbo.games.walk import Walk
+from rumbo.games.loops.pvs import StrongestLoop
+from rumbo.games.loops.sss_star import SSSLoop
+from rumbo.games.loops.textbook import AlphaBetaLoop, MinimaxLoop, ScoutLoop
+from rumbo.games.loops.walk import Walk
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from rumbo.core.pickles import pickled_in
 from rumbo.core.plain import plain
 from rumbo.core.shown import Shown
 from rumbo.core.text import label, number
-from rumbo.games.rules import Rules
+from rumbo.games.rules.base import Rules
 
 # What a loop finds a position to be. From FINISHED on, it is a leaf.
 OPEN, NOISY, FINISHED, HORIZON, REPEAT, TABLE, BOUNDS = range(7)

@@ -7,10 +7,10 @@ from typing import Any, Unpack
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
-from rumbo.core.room import Allowance
+from rumbo.core.system.room import Allowance
 from rumbo.heuristics.combining import Heuristic
-from rumbo.paths.distances import distances
 from rumbo.paths.keywords import RunOptions, lists_options
+from rumbo.paths.many.distances import distances
 from rumbo.paths.problem import Problem
 
 _SHARE_OF_MEMORY = 0.6  # a dictionary that doubles needs the old and the new at once

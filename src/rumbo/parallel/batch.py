@@ -12,15 +12,15 @@ from rumbo.core.progress import Bar
 from rumbo.core.status import Stats
 from rumbo.core.types import StateT
 from rumbo.core.workers import AnyExecutor
-from rumbo.parallel.crew import Crew, WorkersLost
-from rumbo.parallel.remote import Failure
-from rumbo.parallel.site import Site
 from rumbo.paths.keywords import SerialOptions, StrategyLike, lists_options
-from rumbo.paths.names import as_strategy
 from rumbo.paths.options import checked_options
 from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
 from rumbo.paths.search import run_search
+from rumbo.paths.strategy_names import as_strategy
+from rumbo.workers.pool import Crew, WorkersLost
+from rumbo.workers.remote import Failure
+from rumbo.workers.worker_context import Site
 
 _NEAR, _FAR = 0.03, 0.3  # seconds that a task should take, for threads and for other processes
 _WAIT = 0.1

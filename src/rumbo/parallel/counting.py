@@ -25,7 +25,7 @@ class _Count(Enumeration):
     counts_only = True
 
     def _procedure_for(self, setup: Any) -> Any:
-        from rumbo.parallel.splitting import split_procedure
+        from rumbo.paths.depth_first.split.procedure import split_procedure
 
         self.on_many_threads = True
         if not self.options.parallel:

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, Literal, Protocol, TypedDict, get_args
 
-from rumbo.core.driver import Progress
-from rumbo.core.parts import Function
 from rumbo.core.types import Cost
 from rumbo.core.workers import AnyExecutor
+from rumbo.engine.driver import Progress
+from rumbo.engine.parts import Function
 from rumbo.paths.node import Node
 from rumbo.paths.options import Options
 from rumbo.paths.strategy import Strategy

@@ -6,18 +6,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from rumbo.core.engine import NEVER
 from rumbo.core.errors import ProblemError
-from rumbo.core.parts import Part
 from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT, Stats
-from rumbo.paths.bounds import Bounds
-from rumbo.paths.line import Steps
+from rumbo.engine.engine import NEVER
+from rumbo.engine.parts import Part
+from rumbo.paths.best_first.nodes import NONE
+from rumbo.paths.depth_first.current_path import Steps
 from rumbo.paths.node import Node
-from rumbo.paths.nodes import NONE
-from rumbo.paths.procedure import Procedure, node_later
-from rumbo.paths.setup import Setup
-from rumbo.paths.space import Route
+from rumbo.paths.run.bounds import Bounds
+from rumbo.paths.run.procedure import Procedure, node_later
+from rumbo.paths.run.setup import Setup
+from rumbo.paths.space.base import Route
 from rumbo.paths.strategy import Properties, Strategy
 from rumbo.paths.trace import Recorder
 

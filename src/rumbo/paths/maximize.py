@@ -11,16 +11,16 @@ from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND
 from rumbo.core.text import label, number
 from rumbo.core.types import StateT
-from rumbo.paths.depth_first_procedure import OneRound
-from rumbo.paths.function_space import FunctionSpace
+from rumbo.paths.depth_first.procedure import OneRound
 from rumbo.paths.keywords import SerialOptions, lists_options
-from rumbo.paths.overestimates import Overestimate
 from rumbo.paths.problem import Function, Problem, Successors
-from rumbo.paths.procedure import Procedure
 from rumbo.paths.result import Result
+from rumbo.paths.run.procedure import Procedure
+from rumbo.paths.run.setup import Setup
 from rumbo.paths.search import Search
-from rumbo.paths.setup import Setup
-from rumbo.paths.space import Route, Space
+from rumbo.paths.space.base import Route, Space
+from rumbo.paths.space.function_space import FunctionSpace
+from rumbo.paths.space.overestimates import Overestimate
 from rumbo.paths.strategies import BranchAndBound
 from rumbo.paths.strategy import Strategy
 

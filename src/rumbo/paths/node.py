@@ -6,7 +6,7 @@ from typing import Any, Generic
 from rumbo.core.errors import brief
 from rumbo.core.pickles import pickled_in
 from rumbo.core.types import Cost, StateT
-from rumbo.paths.space import Route, Space
+from rumbo.paths.space.base import Route, Space
 
 
 class Node(Generic[StateT]):

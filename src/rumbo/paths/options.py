@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from rumbo.core.driver import Progress
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.limits import Limits, checked_limit
 from rumbo.core.names import suggestion
 from rumbo.core.numbers import plain_number
 from rumbo.core.workers import checked_workers
-from rumbo.paths.setup import Ties
+from rumbo.engine.driver import Progress
+from rumbo.paths.run.setup import Ties
 
 
 @dataclass

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Generic
 
-from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.limits import Limits
 from rumbo.core.pickles import pickled_in
-from rumbo.core.policy import Account, account_of_functions
 from rumbo.core.searchable import Searchable
 from rumbo.core.types import StateT
-from rumbo.paths.function_space import FunctionSpace
-from rumbo.paths.mappings import Estimates, checked
-from rumbo.paths.overestimates import Overestimate, overestimate_in
-from rumbo.paths.space import Space
+from rumbo.engine.engine import Engine
+from rumbo.engine.policy import Account, account_of_functions
+from rumbo.paths.space.base import Space
+from rumbo.paths.space.function_space import FunctionSpace
+from rumbo.paths.space.mappings import Estimates, checked
+from rumbo.paths.space.overestimates import Overestimate, overestimate_in
 
 if TYPE_CHECKING:
     from rumbo.paths.options import Options
@@ -155,7 +155,7 @@ class Problem(Searchable, Generic[StateT]):
     def space(self, engine: Engine) -> Space:
         """The problem as the loops see it. Each search asks for its own."""
         if engine.compiled:
-            from rumbo.native.lowering.paths.space import lower_problem
+            from rumbo.paths.space.lowered.space import lower_problem
 
             return lower_problem(self)
         return FunctionSpace(self)

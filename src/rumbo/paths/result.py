@@ -11,7 +11,7 @@ from rumbo.core.status import Stats, Status
 from rumbo.core.text import label, number
 from rumbo.core.types import Cost, StateT
 from rumbo.paths.node import Node
-from rumbo.paths.overestimates import Overestimate
+from rumbo.paths.space.overestimates import Overestimate
 from rumbo.paths.trace import Trace
 
 _SHOWN_STATES = 12

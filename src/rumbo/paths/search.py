@@ -5,27 +5,27 @@ from dataclasses import replace
 from time import perf_counter
 from typing import Any, Generic, Unpack
 
-from rumbo.core import policy
-from rumbo.core.driver import Driver
-from rumbo.core.engine import NEVER, Engine
 from rumbo.core.errors import CompileError, ProblemError, brief
-from rumbo.core.job import Guard, Job
 from rumbo.core.limits import Limits
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, Stats
 from rumbo.core.types import StateT
-from rumbo.paths.findings import Findings
-from rumbo.paths.function_space import FunctionSpace
-from rumbo.paths.given import Given
+from rumbo.engine import policy
+from rumbo.engine.driver import Driver
+from rumbo.engine.engine import NEVER, Engine
+from rumbo.engine.job import Guard, Job
 from rumbo.paths.keywords import LimitOptions, SearchOptions, StrategyLike, lists_options
-from rumbo.paths.names import as_strategy
 from rumbo.paths.options import checked_options
 from rumbo.paths.problem import Problem
-from rumbo.paths.procedure import Procedure
 from rumbo.paths.result import Result
-from rumbo.paths.set_order import fixed_count, require_any_order
-from rumbo.paths.setup import Setup
+from rumbo.paths.run.findings import Findings
+from rumbo.paths.run.given import Given
+from rumbo.paths.run.procedure import Procedure
+from rumbo.paths.run.set_order import fixed_count, require_any_order
+from rumbo.paths.run.setup import Setup
+from rumbo.paths.space.function_space import FunctionSpace
 from rumbo.paths.strategies import AStar, BreadthFirst, IDAStar, UniformCost
 from rumbo.paths.strategy import Strategy
+from rumbo.paths.strategy_names import as_strategy
 from rumbo.paths.trace import Record, Trace
 
 _STEPPED, _SHARPEN = 10, 11  # signals of our own
@@ -128,7 +128,7 @@ class Search(Job, Generic[StateT]):
     def _setup(self, engine: Engine) -> Setup:
         options, space = self.options, self.problem.space(engine)
         if options.children != "given":
-            from rumbo.paths.reordered import reordered
+            from rumbo.paths.space.reordered import reordered
 
             space = reordered(space, options.children)
         return Setup(
@@ -148,7 +148,7 @@ class Search(Job, Generic[StateT]):
     def _procedure_for(self, setup: Setup) -> Procedure:
         if self.options.parallel:
             self.on_many_threads = True
-            from rumbo.parallel.splitting import split_procedure
+            from rumbo.paths.depth_first.split.procedure import split_procedure
 
             return split_procedure(self, setup)
         return self.strategy.procedure(setup)
@@ -374,7 +374,7 @@ class Enumeration(Search):
     every = True
 
     def _default_strategy(self) -> Strategy:
-        from rumbo.paths.cheapest_first import CheapestFirst
+        from rumbo.paths.many.cheapest_first import CheapestFirst
 
         options = self.options
         if (

@@ -7,14 +7,14 @@ from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
-from rumbo.paths import agendas
-from rumbo.paths.agenda_procedure import AgendaProcedure, build_loop
-from rumbo.paths.depth_first_procedure import OneRound, Rounds
+from rumbo.paths.best_first import agendas
+from rumbo.paths.best_first.nodes import Nodes
+from rumbo.paths.best_first.procedure import AgendaProcedure, build_loop
+from rumbo.paths.best_first.ranking import Ranking
+from rumbo.paths.depth_first.procedure import OneRound, Rounds
 from rumbo.paths.node import Node
-from rumbo.paths.nodes import Nodes
-from rumbo.paths.procedure import Procedure
-from rumbo.paths.ranking import Ranking
-from rumbo.paths.setup import Setup
+from rumbo.paths.run.procedure import Procedure
+from rumbo.paths.run.setup import Setup
 from rumbo.paths.strategy import Properties, Strategy
 
 FINITE = "in a finite space"
@@ -293,7 +293,7 @@ class SMAStar(Strategy):
         self._require_number("max_nodes", 1, whole=True)
 
     def procedure(self, setup: Setup) -> Procedure:
-        from rumbo.paths.bounded_memory import BoundedMemory
+        from rumbo.paths.best_first.sma_star import BoundedMemory
 
         return BoundedMemory(setup, self.max_nodes)
 
@@ -307,7 +307,7 @@ class Bidirectional(Strategy):
     properties = Properties("yes", "yes", "b^(d/2)", "b^(d/2)")
 
     def procedure(self, setup: Setup) -> Procedure:
-        from rumbo.paths.bidirectional import BothEnds
+        from rumbo.paths.best_first.bidirectional import BothEnds
 
         return BothEnds(setup)
 

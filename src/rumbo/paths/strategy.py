@@ -5,8 +5,8 @@ from numbers import Real
 from typing import Any, ClassVar
 
 from rumbo.core.errors import ProblemError, brief
-from rumbo.paths.procedure import Procedure
-from rumbo.paths.setup import Setup
+from rumbo.paths.run.procedure import Procedure
+from rumbo.paths.run.setup import Setup
 
 
 @dataclass(frozen=True)

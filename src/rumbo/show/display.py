@@ -4,14 +4,14 @@ from contextlib import suppress
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
-from rumbo.core.graphviz import GraphvizMissing
 from rumbo.core.shown import family_of
 from rumbo.core.text import label
+from rumbo.files.graphviz import GraphvizMissing
 from rumbo.paths.result import Result
 from rumbo.paths.trace import Trace
 from rumbo.show import escape
-from rumbo.show.agendas import READABLE, ROOMY, compact, trace_table
-from rumbo.show.tables import FORMS, Table, unknown_form, without_math
+from rumbo.show.text.agendas import READABLE, ROOMY, compact, trace_table
+from rumbo.show.text.tables import FORMS, Table, unknown_form, without_math
 from rumbo.show.words import headline, namer, one_line, rest_of
 
 _NOTEBOOK_ROWS, _NOTEBOOK_NODES = 100, 60
@@ -36,8 +36,8 @@ def as_html(thing: Any) -> str:
 
 
 def _picture_as_html(thing: Any) -> str:
-    from rumbo.show.diagram import data_address
-    from rumbo.show.pictures import picture
+    from rumbo.show.pictures.diagram import data_address
+    from rumbo.show.pictures.pictures import picture
 
     address = data_address(picture(thing, max_nodes=_NOTEBOOK_NODES).svg().encode(), "svg+xml")
     words = escape.html(repr(thing))
@@ -60,11 +60,11 @@ def _table(thing: Any, front: int, most_rows: int | None = None) -> Table:
     if isinstance(thing, Result):
         return _path_table(thing, most_rows)
     if family_of(thing) == "game":
-        from rumbo.show.game_trees import game_table
+        from rumbo.show.pictures.game_trees import game_table
 
         return game_table(thing, most_rows)
     if family_of(thing) == "plan":
-        from rumbo.show.plan_trees import subproblems_table
+        from rumbo.show.pictures.plan_trees import subproblems_table
 
         return subproblems_table(thing, most_rows)
     raise ProblemError(f"there is no table of {brief(thing)}")

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from rumbo.core.errors import FormatError
-from rumbo.core.files import replace_file
-from rumbo.show.diagram import Picture
-from rumbo.show.page import Page, replay
-from rumbo.show.pictures import picture, suited
+from rumbo.core.system.files import replace_file
+from rumbo.show.pictures.diagram import Picture
+from rumbo.show.pictures.pictures import picture, suited
+from rumbo.show.replays.page import Page, replay
 
 _FORMATS = {
     ".svg": "svg",

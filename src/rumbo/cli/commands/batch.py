@@ -50,12 +50,12 @@ def command(target: Target, plan: Plan, options: SearchOptions) -> int:
     rumbo batch roads.gr pairs.csv --workers 4 --no-paths
     rumbo batch arena.map.scen --cluster tcp://127.0.0.1:8786
     """
-    from rumbo.cli.batch_inputs import Inputs
-    from rumbo.cli.batch_log import Log
-    from rumbo.cli.batch_queries import read_queries
+    from rumbo.cli.batch.inputs import Inputs
+    from rumbo.cli.batch.log import Log
+    from rumbo.cli.batch.queries import read_queries
+    from rumbo.files.text import format_suffix, read_text
     from rumbo.parallel import WorkersLost
     from rumbo.parallel.batch import Batch
-    from rumbo.spaces.text import format_suffix, read_text
 
     if plan.file is None and format_suffix(target.name) != ".scen":
         raise ProblemError("give the FILE of queries after the TARGET, as in: rumbo batch tiles boards.txt")

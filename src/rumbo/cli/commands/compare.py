@@ -118,7 +118,7 @@ def _depths(text: str) -> range:
 
 def _strategy_names(text: str) -> list[str]:
     """A comma also parts a strategy's parameters, so it begins a new one only before a name."""
-    from rumbo.paths.names import STRATEGIES
+    from rumbo.paths.strategy_names import STRATEGIES
 
     return re.split(rf",\s*(?=(?:{'|'.join(STRATEGIES)})\b)" if ":" in text else r",\s*", text, flags=re.I)
 

@@ -16,7 +16,7 @@ from rumbo.cli.targets import kind_of, load
 from rumbo.core.errors import ProblemError, brief
 from rumbo.paths.problem import Problem
 from rumbo.paths.search import search
-from rumbo.show import pictures
+from rumbo.show.pictures import pictures
 from rumbo.show.saving import checked_format, save
 from rumbo.show.words import headline
 

@@ -10,7 +10,11 @@ from rumbo.cli.targets import kind_of, load
 from rumbo.core.errors import ProblemError, brief
 
 # Each module has `solve(loaded, request, options) -> status`.
-_SOLVERS = {"path": "rumbo.cli.solve_path", "game": "rumbo.cli.solve_game", "plan": "rumbo.cli.solve_plan"}
+_SOLVERS = {
+    "path": "rumbo.cli.solvers.path",
+    "game": "rumbo.cli.solvers.game",
+    "plan": "rumbo.cli.solvers.plan",
+}
 
 
 @dataclass

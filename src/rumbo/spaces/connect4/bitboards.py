@@ -1,6 +1,6 @@
 """Sets of cells as bits: seven to a column, from the bottom up, of which the top one is always clear."""
 
-from rumbo.core.parts import inline
+from rumbo.engine.parts import inline
 
 COLUMNS, ROWS, CELLS = 7, 6, 42
 BOTTOM = sum(1 << 7 * column for column in range(COLUMNS))

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
-from rumbo.core.engine import INTERPRETED, Engine
 from rumbo.core.errors import ProblemError, brief
-from rumbo.core.kept import Idle
 from rumbo.core.pickles import pickled_in
-from rumbo.core.policy import Account, AtOnce, BuiltIn, account_of
+from rumbo.engine.engine import INTERPRETED, Engine
+from rumbo.engine.kept import Idle
+from rumbo.engine.policy import Account, AtOnce, BuiltIn, account_of
 from rumbo.games.game import Game
-from rumbo.games.rules import Purpose, Rules
+from rumbo.games.rules.base import Purpose, Rules
 from rumbo.spaces.connect4.bitboards import BOTTOM, CELLS, COLUMNS, ROWS, has_four, playable
 from rumbo.spaces.connect4.rules import ConnectFourRules
 

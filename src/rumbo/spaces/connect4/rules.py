@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rumbo.core.bits import popcount, select, trailing_zeros
-from rumbo.core.engine import Engine
-from rumbo.core.parts import Column, Fixed
-from rumbo.games.rules import Purpose, Rules
+from rumbo.engine.bits import popcount, select, trailing_zeros
+from rumbo.engine.engine import Engine
+from rumbo.engine.parts import Column, Fixed
+from rumbo.games.rules.base import Purpose, Rules
 from rumbo.spaces.connect4.bitboards import (
     BOARD,
     BOTTOM,

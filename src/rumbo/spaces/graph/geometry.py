@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass
 
-from rumbo.core.engine import Engine
-from rumbo.core.parts import Part
 from rumbo.core.pickles import pickled_in
-from rumbo.spaces.graph.arcs import Arcs, ArcTables
-from rumbo.spaces.graph.buffers import Numbers, engine_for, fastest, table
+from rumbo.engine.engine import Engine
+from rumbo.engine.parts import Part
+from rumbo.spaces.graph.storage.arcs import Arcs, ArcTables
+from rumbo.spaces.graph.storage.buffers import Numbers, engine_for, fastest, table
 
 _BINS = 1024
 _SAMPLE = 2000

@@ -5,26 +5,26 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from rumbo.core.engine import can_compile
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
 from rumbo.core.workers import checked_workers
+from rumbo.engine.engine import can_compile
+from rumbo.files.text import FilePath
 from rumbo.paths.result import Result
-from rumbo.spaces.graph import convert
-from rumbo.spaces.graph.arcs import Arcs, group_arcs
-from rumbo.spaces.graph.buffers import Numbers
-from rumbo.spaces.graph.columns import Weight
-from rumbo.spaces.graph.edges import Edges
 from rumbo.spaces.graph.geometry import Geometry, calibrate
 from rumbo.spaces.graph.lookup import node_from_text, unknown_node
-from rumbo.spaces.graph.names import Names
 from rumbo.spaces.graph.problem import TEXTBOOK_ARCS, GraphProblem, listed
 from rumbo.spaces.graph.readers import Options, read_edges
-from rumbo.spaces.graph.router import Router
-from rumbo.spaces.text import FilePath
+from rumbo.spaces.graph.routing.router import Router
+from rumbo.spaces.graph.storage import convert
+from rumbo.spaces.graph.storage.arcs import Arcs, group_arcs
+from rumbo.spaces.graph.storage.buffers import Numbers
+from rumbo.spaces.graph.storage.cost_columns import Weight
+from rumbo.spaces.graph.storage.edges import Edges
+from rumbo.spaces.graph.storage.names import Names
 
 if TYPE_CHECKING:
-    from rumbo.spaces.graph.hierarchy import Hierarchy
+    from rumbo.spaces.graph.hierarchy.hierarchy import Hierarchy
 
 _ABSENT: Any = object()  # None is a name like any other
 
@@ -151,8 +151,8 @@ class Graph:
             and self.router.may_compile
             and can_compile()
         ):
-            from rumbo.spaces.graph.batches import thread_count
-            from rumbo.spaces.graph.contraction import contract
+            from rumbo.spaces.graph.hierarchy.contraction import contract
+            from rumbo.spaces.graph.routing.batches import thread_count
 
             self.hierarchy = contract(self.arcs, thread_count(workers))
             self.router = Router(self)
@@ -161,13 +161,13 @@ class Graph:
 
     def paths(self, pairs: Iterable[tuple[Any, Any]], workers: int | None = None) -> list[Result]:
         """The result for each (start, goal), in order, found on all cores or so many."""
-        from rumbo.spaces.graph.batches import pair_results
+        from rumbo.spaces.graph.routing.batches import pair_results
 
         return pair_results(self, pairs, workers)
 
     def costs(self, pairs: Iterable[tuple[Any, Any]], workers: int | None = None) -> list[Any]:
         """As `paths`, but only the lowest costs, with `inf` where there is no path."""
-        from rumbo.spaces.graph.batches import pair_costs
+        from rumbo.spaces.graph.routing.batches import pair_costs
 
         return pair_costs(self, pairs, workers)
 
@@ -178,7 +178,7 @@ class Graph:
         workers: int | None = None,
     ) -> Any:
         """The lowest costs as a NumPy array of floats, a row for each source. Each defaults to all nodes."""
-        from rumbo.spaces.graph.matrix import cost_matrix
+        from rumbo.spaces.graph.routing.matrix import cost_matrix
 
         workers = checked_workers(workers)
         rows, columns = (

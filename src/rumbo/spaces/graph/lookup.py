@@ -6,7 +6,7 @@ from typing import Any
 from unicodedata import normalize
 
 from rumbo.core.errors import ProblemError, brief
-from rumbo.spaces.graph.names import CountedNames, Names
+from rumbo.spaces.graph.storage.names import CountedNames, Names
 
 _MOST_COMPARED = 5000
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rumbo.core.errors import ProblemError, brief
-from rumbo.spaces.graph.buffers import Numbers
+from rumbo.spaces.graph.storage.buffers import Numbers
 
 if TYPE_CHECKING:
     from rumbo.spaces.graph.graph import Graph

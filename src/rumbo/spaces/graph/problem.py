@@ -6,25 +6,25 @@ from functools import cached_property
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from rumbo.core.engine import INTERPRETED, Engine, compiled_engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
-from rumbo.core.policy import Account, AtOnce
 from rumbo.core.status import FOUND
 from rumbo.core.text import label
-from rumbo.paths.function_space import FunctionSpace
+from rumbo.engine.engine import INTERPRETED, Engine, compiled_engine
+from rumbo.engine.policy import Account, AtOnce
 from rumbo.paths.node import Node
 from rumbo.paths.options import Options
-from rumbo.paths.overestimates import Overestimate, overestimate_in
 from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
 from rumbo.paths.search import Search
-from rumbo.paths.space import Space
+from rumbo.paths.space.base import Space
+from rumbo.paths.space.function_space import FunctionSpace
+from rumbo.paths.space.overestimates import Overestimate, overestimate_in
 from rumbo.paths.strategy import Strategy
-from rumbo.spaces.graph.closures import edge_code
+from rumbo.spaces.graph.routing.bidirectional_strategy import TwoWay
+from rumbo.spaces.graph.routing.hidden import edge_code
 from rumbo.spaces.graph.space import GraphSpace
-from rumbo.spaces.graph.two_way import TwoWay
-from rumbo.spaces.lean import LeanResult
+from rumbo.spaces.kept_search import LeanResult
 
 if TYPE_CHECKING:
     from rumbo.spaces.graph.graph import Graph

@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from rumbo.core.containers import Index
-from rumbo.core.engine import Engine
 from rumbo.core.errors import CompileError
 from rumbo.core.numbers import DISTINCT_AS_FLOAT, EXACT_AS_FLOAT
-from rumbo.core.parts import Column
-from rumbo.paths.space import Space
-from rumbo.spaces.graph.arcs import ArcTables
-from rumbo.spaces.graph.closures import Closures, Members
+from rumbo.engine.containers import Index
+from rumbo.engine.engine import Engine
+from rumbo.engine.parts import Column
+from rumbo.paths.space.base import Space
 from rumbo.spaces.graph.geometry import Ruler
+from rumbo.spaces.graph.routing.hidden import Closures, Members
+from rumbo.spaces.graph.storage.arcs import ArcTables
 
 if TYPE_CHECKING:
     from rumbo.spaces.graph.problem import GraphProblem
@@ -90,7 +90,7 @@ class GraphSpace(Space):
     def index(self, engine: Engine, keys: Column) -> Index:
         if not engine.compiled:
             return engine.index(keys)
-        from rumbo.spaces.lean import DenseIndex
+        from rumbo.spaces.kept_search import DenseIndex
 
         return DenseIndex(engine, keys, len(self.arcs.first))
 

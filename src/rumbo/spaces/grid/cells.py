@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from rumbo.core.pickles import pickled_in
-from rumbo.spaces.grid.stops import Stops, bands
-from rumbo.spaces.grid.ways import FIRST_DIAGONAL, STEPS, Cell, sides
+from rumbo.spaces.grid.directions import FIRST_DIAGONAL, STEPS, Cell, sides
+from rumbo.spaces.grid.jump_bitboards import Stops, bands
 
 _WORTH_NUMPY = 1 << 20  # costs to look through
 

@@ -5,20 +5,20 @@ from copy import deepcopy
 from operator import index
 from typing import Any
 
-from rumbo.core.engine import can_compile
 from rumbo.core.errors import ProblemError, brief
-from rumbo.core.kept import Idle
 from rumbo.core.numbers import plain_number
 from rumbo.core.pickles import pickled_in
+from rumbo.engine.engine import can_compile
+from rumbo.engine.kept import Idle
+from rumbo.files.text import FilePath
 from rumbo.paths.problem import Problem
 from rumbo.spaces.grid.cells import Cells
+from rumbo.spaces.grid.directions import Cell
 from rumbo.spaces.grid.limits import cost_fault
 from rumbo.spaces.grid.nearest import NearestProblem
 from rumbo.spaces.grid.problem import GridProblem
 from rumbo.spaces.grid.query import GridRunner
 from rumbo.spaces.grid.terrain import Terrain
-from rumbo.spaces.grid.ways import Cell
-from rumbo.spaces.text import FilePath
 
 
 @pickled_in("rumbo.spaces")

@@ -10,20 +10,20 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from rumbo.core.bits import trailing_zeros
-from rumbo.core.engine import Engine
 from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED
-from rumbo.paths.agenda_procedure import AgendaProcedure
-from rumbo.paths.procedure import Procedure
-from rumbo.paths.setup import Setup
-from rumbo.paths.space import Route
+from rumbo.engine.bits import trailing_zeros
+from rumbo.engine.engine import Engine
+from rumbo.paths.best_first.procedure import AgendaProcedure
+from rumbo.paths.run.procedure import Procedure
+from rumbo.paths.run.setup import Setup
+from rumbo.paths.space.base import Route
 from rumbo.paths.strategies import AStar
 from rumbo.paths.strategy import Properties, Strategy
 from rumbo.spaces.grid.cells import Cells
+from rumbo.spaces.grid.directions import DOWN, FIRST_DIAGONAL, LEFT, RIGHT, STEPS, UP, sides, way_of
 from rumbo.spaces.grid.steps import StepSpace
-from rumbo.spaces.grid.ways import DOWN, FIRST_DIAGONAL, LEFT, RIGHT, STEPS, UP, sides, way_of
-from rumbo.spaces.lean import a_star_loop
+from rumbo.spaces.kept_search import a_star_loop
 
 _AT_START = 8  # in place of the way by which a cell was reached
 _ALL_OPEN = 255

@@ -5,10 +5,10 @@ from array import array
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from rumbo.core.engine import Engine
 from rumbo.core.pickles import pickled_in
+from rumbo.engine.engine import Engine
 from rumbo.paths.problem import Problem
-from rumbo.paths.space import Space
+from rumbo.paths.space.base import Space
 from rumbo.paths.strategies import AStar
 from rumbo.paths.strategy import Strategy
 from rumbo.spaces.grid.cells import Cells

@@ -3,21 +3,21 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from rumbo.core.engine import INTERPRETED, Engine, can_compile
 from rumbo.core.limits import Limits
 from rumbo.core.pickles import pickled_in
-from rumbo.core.policy import Account, BuiltIn, account_of
+from rumbo.engine.engine import INTERPRETED, Engine, can_compile
+from rumbo.engine.policy import Account, BuiltIn, account_of
 from rumbo.paths.node import Node
 from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
 from rumbo.paths.search import search
 from rumbo.paths.strategies import AStar
 from rumbo.paths.strategy import Strategy
+from rumbo.spaces.grid.directions import FIRST_DIAGONAL, NAMES, ROOT_TWO, TURN_ROUND, Cell
 from rumbo.spaces.grid.jumps import JumpPoints
 from rumbo.spaces.grid.query import GridRunner
 from rumbo.spaces.grid.steps import StepSpace
-from rumbo.spaces.grid.ways import FIRST_DIAGONAL, NAMES, ROOT_TWO, TURN_ROUND, Cell
-from rumbo.spaces.lean import search_while_cheap, surely_allowed
+from rumbo.spaces.kept_search import search_while_cheap, surely_allowed
 
 if TYPE_CHECKING:
     from rumbo.spaces.grid.grid import Grid

@@ -5,16 +5,16 @@ from array import array
 from functools import cached_property, partial
 from typing import Any
 
-from rumbo.core.engine import compiled_engine
 from rumbo.core.status import EXHAUSTED, FOUND
+from rumbo.engine.engine import compiled_engine
 from rumbo.paths.result import Result
 from rumbo.paths.strategies import AStar
+from rumbo.spaces.grid.bucket_queue import Wheel
 from rumbo.spaces.grid.cells import Cells
+from rumbo.spaces.grid.directions import NAMES
 from rumbo.spaces.grid.jumps import JumpPoints, JumpSpace
 from rumbo.spaces.grid.steps import StepSpace
-from rumbo.spaces.grid.ways import NAMES
-from rumbo.spaces.grid.wheel import Wheel
-from rumbo.spaces.lean import LeanResult, Query, Runner
+from rumbo.spaces.kept_search import LeanResult, Query, Runner
 
 
 class GridResult(LeanResult):

@@ -5,7 +5,7 @@ import textwrap
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from rumbo.spaces.grid.ways import Cell
+from rumbo.spaces.grid.directions import Cell
 
 if TYPE_CHECKING:
     from rumbo.spaces.grid.grid import Grid

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from copy import copy
 from typing import Any
 
-from rumbo.core.bits import trailing_zeros
-from rumbo.core.containers import Index
-from rumbo.core.engine import Engine
 from rumbo.core.errors import ProblemError
-from rumbo.core.parts import Column
-from rumbo.paths.space import Route, Space
+from rumbo.engine.bits import trailing_zeros
+from rumbo.engine.containers import Index
+from rumbo.engine.engine import Engine
+from rumbo.engine.parts import Column
+from rumbo.paths.space.base import Route, Space
 from rumbo.spaces.grid.cells import Cells
-from rumbo.spaces.grid.ways import FIRST_DIAGONAL, NAMES, ROOT_TWO, SHORT_ROOT_TWO, TURN_ROUND, Cell
-from rumbo.spaces.lean import DenseIndex
+from rumbo.spaces.grid.directions import FIRST_DIAGONAL, NAMES, ROOT_TWO, SHORT_ROOT_TWO, TURN_ROUND, Cell
+from rumbo.spaces.kept_search import DenseIndex
 
 _QUICKLY_ZEROED = 1 << 21  # cells
 

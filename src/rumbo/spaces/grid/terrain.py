@@ -3,7 +3,7 @@
 from array import array
 from dataclasses import dataclass, field
 
-from rumbo.spaces.grid.ways import Cell
+from rumbo.spaces.grid.directions import Cell
 
 
 @dataclass

@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 from itertools import accumulate, chain, product
 from typing import Any
 
-from rumbo.core.engine import Engine
-from rumbo.core.parts import Part
+from rumbo.engine.engine import Engine
+from rumbo.engine.parts import Part
 from rumbo.spaces.tiles.board import LONGEST_SIDE, Board, distance, neighbours
 from rumbo.spaces.tiles.packing import Narrow
 

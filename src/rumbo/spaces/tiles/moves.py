@@ -4,9 +4,9 @@ from array import array
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from rumbo.core.bits import select, trailing_zeros
-from rumbo.core.engine import Engine
-from rumbo.paths.moves import Moves
+from rumbo.engine.bits import select, trailing_zeros
+from rumbo.engine.engine import Engine
+from rumbo.paths.depth_first.moves import Moves
 from rumbo.spaces.tiles.estimates import TILE_BITS
 
 if TYPE_CHECKING:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from rumbo.core.bits import select, trailing_zeros
-from rumbo.core.parts import Kind, Part
+from rumbo.engine.bits import select, trailing_zeros
+from rumbo.engine.parts import Kind, Part
 from rumbo.spaces.tiles.board import Board
 
 _LOW_BITS = 0x1111111111111111

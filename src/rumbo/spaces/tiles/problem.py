@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from rumbo.core.engine import INTERPRETED, Engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.names import suggestion
 from rumbo.core.pickles import pickled_in
-from rumbo.core.policy import Account, AtOnce, BuiltIn, account_of, account_of_functions
+from rumbo.engine.engine import INTERPRETED, Engine
+from rumbo.engine.policy import Account, AtOnce, BuiltIn, account_of, account_of_functions
 from rumbo.paths.problem import Problem
 from rumbo.paths.strategies import AStar, BranchAndBound, Focal, IDAStar, SMAStar
 from rumbo.paths.strategy import Strategy

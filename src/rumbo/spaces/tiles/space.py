@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from copy import copy
 from typing import Any
 
-from rumbo.core.bits import signed, trailing_zeros
-from rumbo.core.engine import Engine
-from rumbo.paths.moves import Moves
-from rumbo.paths.space import Space
+from rumbo.engine.bits import signed, trailing_zeros
+from rumbo.engine.engine import Engine
+from rumbo.paths.depth_first.moves import Moves
+from rumbo.paths.space.base import Space
 from rumbo.spaces.tiles.board import DIRECTIONS, Board, neighbours
 from rumbo.spaces.tiles.estimates import TILE_BITS, Estimate
 from rumbo.spaces.tiles.moves import TileMoves

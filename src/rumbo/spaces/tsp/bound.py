@@ -10,8 +10,8 @@ tree alone left the bound up to a quarter too low on clustered cities.
 
 from array import array
 
-from rumbo.core.engine import Engine
-from rumbo.core.parts import Part
+from rumbo.engine.engine import Engine
+from rumbo.engine.parts import Part
 
 _FAR, _TINY = 1e300, 1e-9
 # Found by trial on random cities, even and clustered.

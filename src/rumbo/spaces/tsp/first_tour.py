@@ -2,8 +2,8 @@
 
 from array import array
 
-from rumbo.core.engine import Engine
-from rumbo.core.parts import Part
+from rumbo.engine.engine import Engine
+from rumbo.engine.parts import Part
 
 CANDIDATES = 8  # nearest cities that a new link may go to
 _LONGEST_PIECE = 30

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from rumbo.core.errors import FormatError, ProblemError, brief
-from rumbo.spaces.text import FilePath
+from rumbo.files.text import FilePath
 from rumbo.spaces.tsp.cities import MOST_CITIES, TOO_MANY, Cities, Point, matrix, number
 
 _EARTH_KM = 6371.0088

@@ -5,15 +5,15 @@ from functools import cached_property
 from os import PathLike
 from typing import Any
 
-from rumbo.core.engine import INTERPRETED, Engine, fastest_engine
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
-from rumbo.core.policy import Account, AtOnce, BuiltIn, account_of
+from rumbo.engine.engine import INTERPRETED, Engine, fastest_engine
+from rumbo.engine.policy import Account, AtOnce, BuiltIn, account_of
+from rumbo.files.text import read_text
 from rumbo.paths.options import Options
 from rumbo.paths.problem import Problem
 from rumbo.paths.strategies import BranchAndBound
 from rumbo.paths.strategy import Strategy
-from rumbo.spaces.text import read_text
 from rumbo.spaces.tsp.cities import Cities
 from rumbo.spaces.tsp.first_tour import first_tour
 from rumbo.spaces.tsp.points import given_points, read_points

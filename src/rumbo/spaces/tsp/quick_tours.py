@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from heapq import nsmallest
 
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, Stats
-from rumbo.paths.procedure import Procedure
-from rumbo.paths.setup import Setup
-from rumbo.paths.space import Route
+from rumbo.paths.run.procedure import Procedure
+from rumbo.paths.run.setup import Setup
+from rumbo.paths.space.base import Route
 from rumbo.paths.strategy import Properties, Strategy
 from rumbo.spaces.tsp.cities import Cities
 from rumbo.spaces.tsp.first_tour import CANDIDATES, Improver, from_home, nearest_neighbour_tour

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from rumbo.core.bits import popcount, select
-from rumbo.core.engine import Engine
 from rumbo.core.numbers import ROUNDING
-from rumbo.core.parts import Fixed, Part
 from rumbo.core.pickles import pickled_in
-from rumbo.paths.space import Route, Space
+from rumbo.engine.bits import popcount, select
+from rumbo.engine.engine import Engine
+from rumbo.engine.parts import Fixed, Part
+from rumbo.paths.space.base import Route, Space
 from rumbo.spaces.tsp.bound import TreeBound
 from rumbo.spaces.tsp.cities import Cities
 

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable, Iterator
 
 from rumbo.core.errors import FormatError, brief
-from rumbo.spaces.text import FilePath
+from rumbo.files.text import FilePath
 from rumbo.spaces.tsp.cities import MOST_CITIES, TOO_MANY, Cities, Point, matrix, number
 
 _KEYWORD = re.compile(r"([A-Za-z][A-Za-z_]*)\s*(:?)\s*(.*)")

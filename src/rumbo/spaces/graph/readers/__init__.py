@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from rumbo.core.errors import FormatError, ProblemError
-from rumbo.spaces.graph.columns import Weight
-from rumbo.spaces.graph.edges import Edges
-from rumbo.spaces.text import FilePath, format_suffix
+from rumbo.files.text import FilePath, format_suffix
+from rumbo.spaces.graph.storage.cost_columns import Weight
+from rumbo.spaces.graph.storage.edges import Edges
 
 COMPILED_BYTES = 2 << 20  # a larger edge list or DIMACS file is read by compiled code
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from rumbo.core.bits import wrapping_add, wrapping_mul
-from rumbo.core.engine import compiled_engine
-from rumbo.core.parts import Part
-from rumbo.spaces.graph.words import digits_value, float_bits, leading_digits, word_at
-from rumbo.spaces.text import MAX_NUMBER
+from rumbo.engine.bits import wrapping_add, wrapping_mul
+from rumbo.engine.engine import compiled_engine
+from rumbo.engine.parts import Part
+from rumbo.files.text import MAX_NUMBER
+from rumbo.spaces.graph.storage.words import digits_value, float_bits, leading_digits, word_at
 
 POINT = ord(".")
 _MOST_DIGITS = 18  # of a 64-bit integer

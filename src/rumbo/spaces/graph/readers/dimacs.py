@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from rumbo.core.engine import can_compile
 from rumbo.core.errors import FormatError, brief
-from rumbo.spaces.graph.buffers import Numbers, zeros
-from rumbo.spaces.graph.edges import MAX_EDGES, MAX_NODES, Edges, checked_costs, pack_costs
-from rumbo.spaces.graph.names import CountedNames
+from rumbo.engine.engine import can_compile
+from rumbo.files.text import FilePath, read_bytes
 from rumbo.spaces.graph.readers import COMPILED_BYTES, Options
-from rumbo.spaces.graph.records import as_number
-from rumbo.spaces.text import FilePath, read_bytes
+from rumbo.spaces.graph.storage.buffers import Numbers, zeros
+from rumbo.spaces.graph.storage.edges import MAX_EDGES, MAX_NODES, Edges, checked_costs, pack_costs
+from rumbo.spaces.graph.storage.names import CountedNames
+from rumbo.spaces.graph.storage.records import as_number
 
 _SPARE_NODES = 1_000_000  # so many nodes may be promised beyond what the arcs could touch
 _COMMENTS = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*+[cC][^\r\n]*+)*+\s*+")
@@ -96,7 +96,7 @@ class _File:
 def _scan_arcs(file: _File, nodes: int) -> tuple[Numbers, Numbers, Numbers] | None:
     if (columns := file.scanned()) is None:
         return None
-    from rumbo.spaces.graph.vectors import pack_cost_vector, pack_vector
+    from rumbo.spaces.graph.storage.vectors import pack_cost_vector, pack_vector
 
     tails, heads, costs = columns
     if min(tails.min(), heads.min()) < 1 or max(tails.max(), heads.max()) > nodes or costs.min() < 0:
@@ -129,7 +129,7 @@ def _coordinates(file: _File, nodes: int) -> tuple[Numbers, Numbers]:
             f"these are {file.promised[0]:,} positions, but the graph has {nodes:,} nodes"
         )
     if (columns := file.scanned()) is not None:
-        from rumbo.spaces.graph.vectors import pack_vector
+        from rumbo.spaces.graph.storage.vectors import pack_vector
 
         named, xs, ys = columns
         if named[0] == 1 and (named[1:] - named[:-1] == 1).all():

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from rumbo.core.errors import FormatError
-from rumbo.core.graphviz import import_pygraphviz
-from rumbo.spaces.graph.edges import Edges
+from rumbo.files.graphviz import import_pygraphviz
+from rumbo.files.text import FilePath, read_text
 from rumbo.spaces.graph.readers import Options
 from rumbo.spaces.graph.readers.dot_size import check_size
-from rumbo.spaces.graph.records import Records, edge_complaint, first_line_with
-from rumbo.spaces.text import FilePath, read_text
+from rumbo.spaces.graph.storage.edges import Edges
+from rumbo.spaces.graph.storage.records import Records, edge_complaint, first_line_with
 
 MAX_BYTES = 64 << 20
 

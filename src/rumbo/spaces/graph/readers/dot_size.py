@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rumbo.core.errors import FormatError
-from rumbo.spaces.text import FilePath
+from rumbo.files.text import FilePath
 
 SPARE_OBJECTS = 250_000  # nodes and edges, beyond one for every two characters of the text
 MOST_DEPTH = 100

@@ -7,14 +7,14 @@ from itertools import islice
 from typing import Any
 from unicodedata import normalize
 
-from rumbo.core.engine import can_compile
 from rumbo.core.errors import FormatError, brief
-from rumbo.spaces.graph.columns import COUNT_STEPS
-from rumbo.spaces.graph.edges import Complaint, Edges, number_edges
+from rumbo.engine.engine import can_compile
+from rumbo.files.text import FilePath, decode, read_bytes
 from rumbo.spaces.graph.readers import COMPILED_BYTES, Options, dimacs
 from rumbo.spaces.graph.readers.layout import MAX_LINE, THOUSANDS, Layout, find_layout, read_rows
-from rumbo.spaces.graph.records import Records, as_number, edge_complaint
-from rumbo.spaces.text import FilePath, decode, read_bytes
+from rumbo.spaces.graph.storage.cost_columns import COUNT_STEPS
+from rumbo.spaces.graph.storage.edges import Complaint, Edges, number_edges
+from rumbo.spaces.graph.storage.records import Records, as_number, edge_complaint
 
 _HEAD_BYTES = 1 << 18  # the layout is judged from so much
 _WITH_DICTIONARY = re.compile(r"\s*([^\s#{]+)\s+([^\s{]+)\s+(\{.*?\})\s*(?:#[^}]*)?")

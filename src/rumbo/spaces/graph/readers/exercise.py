@@ -8,12 +8,12 @@ from typing import Any
 from unicodedata import normalize
 
 from rumbo.core.errors import FormatError, ProblemError, brief
-from rumbo.spaces.expansion import check_toml_keys
-from rumbo.spaces.graph.convert import split_edges
-from rumbo.spaces.graph.edges import Edges, Exercise, number_edges, pack_coordinates
+from rumbo.files.expansion import check_toml_keys
+from rumbo.files.text import MAX_NUMBER, FilePath, read_text
 from rumbo.spaces.graph.readers import Options
-from rumbo.spaces.graph.records import edge_complaint, first_line_with
-from rumbo.spaces.text import MAX_NUMBER, FilePath, read_text
+from rumbo.spaces.graph.storage.convert import split_edges
+from rumbo.spaces.graph.storage.edges import Edges, Exercise, number_edges, pack_coordinates
+from rumbo.spaces.graph.storage.records import edge_complaint, first_line_with
 
 MAX_BYTES = 16 << 20
 

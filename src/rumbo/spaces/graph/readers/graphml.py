@@ -4,10 +4,10 @@ from typing import Any
 from xml.parsers import expat
 
 from rumbo.core.errors import FormatError, brief
-from rumbo.spaces.graph.edges import Edges
+from rumbo.files.text import FilePath, read_bytes
 from rumbo.spaces.graph.readers import Options
-from rumbo.spaces.graph.records import Records, edge_complaint
-from rumbo.spaces.text import FilePath, read_bytes
+from rumbo.spaces.graph.storage.edges import Edges
+from rumbo.spaces.graph.storage.records import Records, edge_complaint
 
 MOST_DEPTH = 1000
 _SPARE_DEFAULTS = 2_000_000  # values copied to nodes and edges, beyond one for each byte of the file

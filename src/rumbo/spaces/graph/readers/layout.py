@@ -9,10 +9,10 @@ from itertools import chain, islice, pairwise
 from typing import Any
 
 from rumbo.core.errors import FormatError, ProblemError
-from rumbo.spaces.graph import columns
-from rumbo.spaces.graph.columns import SAMPLE, find_column, is_number, words
+from rumbo.files.text import FilePath
 from rumbo.spaces.graph.readers import Options
-from rumbo.spaces.text import FilePath
+from rumbo.spaces.graph.storage import cost_columns as columns
+from rumbo.spaces.graph.storage.cost_columns import SAMPLE, find_column, is_number, words
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from rumbo.core.engine import compiled_engine
-from rumbo.core.parts import Part
-from rumbo.spaces.graph.buffers import kept
-from rumbo.spaces.graph.names import PackedNames, home_slot, name_code
-from rumbo.spaces.graph.words import word_at
+from rumbo.engine.engine import compiled_engine
+from rumbo.engine.parts import Part
+from rumbo.spaces.graph.storage.buffers import kept
+from rumbo.spaces.graph.storage.names import PackedNames, home_slot, name_code
+from rumbo.spaces.graph.storage.words import word_at
 
 _AHEAD = 16  # mentions between asking for memory and reading it
 _SPARSE = 4  # slots for each name while reading, when a second probe is a mispredicted branch

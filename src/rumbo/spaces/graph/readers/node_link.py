@@ -5,10 +5,10 @@ import re
 from typing import Any
 
 from rumbo.core.errors import FormatError, ProblemError, brief
-from rumbo.spaces.graph.edges import Edges
+from rumbo.files.text import FilePath, read_text
 from rumbo.spaces.graph.readers import Options
-from rumbo.spaces.graph.records import Records, edge_complaint
-from rumbo.spaces.text import FilePath, read_text
+from rumbo.spaces.graph.storage.edges import Edges
+from rumbo.spaces.graph.storage.records import Records, edge_complaint
 
 MAX_BYTES = 256 << 20
 

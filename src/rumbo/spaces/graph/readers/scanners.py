@@ -11,16 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from rumbo.core.engine import compiled_engine
-from rumbo.core.parts import Part
-from rumbo.spaces.graph.batches import thread_count
-from rumbo.spaces.graph.edges import Edges
+from rumbo.engine.engine import compiled_engine
+from rumbo.engine.parts import Part
+from rumbo.files.text import FilePath, decode
 from rumbo.spaces.graph.readers.decimals import Decimals
 from rumbo.spaces.graph.readers.layout import Layout
 from rumbo.spaces.graph.readers.name_table import Mentions, NameTable
-from rumbo.spaces.graph.vectors import join_vectors, pack_cost_vector
-from rumbo.spaces.graph.words import EACH_BYTE, PADDING, bytes_below, first_marked, word_at
-from rumbo.spaces.text import FilePath, decode
+from rumbo.spaces.graph.routing.batches import thread_count
+from rumbo.spaces.graph.storage.edges import Edges
+from rumbo.spaces.graph.storage.vectors import join_vectors, pack_cost_vector
+from rumbo.spaces.graph.storage.words import EACH_BYTE, PADDING, bytes_below, first_marked, word_at
 
 TAB, NEWLINE, RETURN, SPACE, QUOTE, HASH, PERCENT, MINUS, ZERO, LETTER_C = b'\t\n\r "#%-0c'
 _ROOMY = 10**17  # a number below this can take one more digit

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from rumbo.core.errors import FormatError
+from rumbo.files.text import FilePath, format_suffix, read_text
 from rumbo.spaces.grid.readers import mazes, moving_ai, tables
 from rumbo.spaces.grid.readers.symbols import checked_legend
 from rumbo.spaces.grid.terrain import Terrain
-from rumbo.spaces.text import FilePath, format_suffix, read_text
 
 PICTURES = (".png", ".bmp", ".gif", ".jpg", ".jpeg", ".pbm", ".pgm", ".ppm", ".tif", ".tiff")
 MAX_BYTES = 1 << 28

@@ -1,5 +1,6 @@
 """A map drawn in text, with one character for each cell."""
 
+from rumbo.files.text import FilePath
 from rumbo.spaces.grid.readers.symbols import (
     MAZE,
     Legend,
@@ -13,7 +14,6 @@ from rumbo.spaces.grid.readers.symbols import (
     title_length,
 )
 from rumbo.spaces.grid.terrain import Terrain
-from rumbo.spaces.text import FilePath
 
 _Rows = list[tuple[int, str]]
 

@@ -4,10 +4,10 @@ import math
 import re
 
 from rumbo.core.errors import FormatError, brief
+from rumbo.files.text import FilePath
 from rumbo.spaces.grid.limits import shape_fault
 from rumbo.spaces.grid.readers.symbols import Legend, costs_used, numbered_lines, terrain_of
 from rumbo.spaces.grid.terrain import Terrain
-from rumbo.spaces.text import FilePath
 
 # Ground and swamp are open. Trees, water and what is out of bounds cannot be entered from them.
 _TERRAIN: Legend = {**dict.fromkeys(".GSgs", 1), **dict.fromkeys("@OTWotw", math.inf)}

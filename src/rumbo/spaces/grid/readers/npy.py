@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from rumbo.core.errors import FormatError, ProblemError
+from rumbo.files.text import FilePath
 from rumbo.spaces.grid.arrays import from_costs, from_walls
 from rumbo.spaces.grid.readers.symbols import Legend, are_whole, settle_bits
 from rumbo.spaces.grid.terrain import Terrain
-from rumbo.spaces.text import FilePath
 
 
 def read_npy(path: FilePath, legend: Legend) -> Terrain:

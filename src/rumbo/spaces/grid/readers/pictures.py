@@ -5,11 +5,11 @@ import warnings
 from typing import Any
 
 from rumbo.core.errors import FormatError, ProblemError
-from rumbo.spaces.expansion import MOST_BYTES_A_BYTE, SPARE_BYTES
+from rumbo.files.expansion import MOST_BYTES_A_BYTE, SPARE_BYTES
+from rumbo.files.text import FilePath, read_bytes
 from rumbo.spaces.grid.limits import shape_fault
 from rumbo.spaces.grid.readers.symbols import Legend
 from rumbo.spaces.grid.terrain import Terrain
-from rumbo.spaces.text import FilePath, read_bytes
 
 _FORMATS = ("PNG", "BMP", "GIF", "JPEG", "PPM", "TIFF")
 _BAND = 1 << 20  # pixels

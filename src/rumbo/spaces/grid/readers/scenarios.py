@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from rumbo.core.errors import FormatError, brief
-from rumbo.spaces.grid.ways import Cell
-from rumbo.spaces.text import FilePath, read_text
+from rumbo.files.text import FilePath, read_text
+from rumbo.spaces.grid.directions import Cell
 
 MAX_BYTES = 1 << 27
 _FIELDS = "bucket, map, width, height, start x, start y, goal x, goal y, length"

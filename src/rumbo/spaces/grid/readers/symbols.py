@@ -9,9 +9,9 @@ from typing import Any
 from rumbo.core.errors import FormatError, ProblemError, brief
 from rumbo.core.numbers import plain_number
 from rumbo.core.text import number
+from rumbo.files.text import FilePath
 from rumbo.spaces.grid.limits import MAX_SIDE, cost_fault, shape_fault
 from rumbo.spaces.grid.terrain import Terrain
-from rumbo.spaces.text import FilePath
 
 Legend = dict[str, float]
 

@@ -7,6 +7,7 @@ from array import array
 from contextlib import suppress
 
 from rumbo.core.errors import FormatError
+from rumbo.files.text import FilePath
 from rumbo.spaces.grid.limits import cost_fault
 from rumbo.spaces.grid.readers.symbols import (
     MAZE,
@@ -21,7 +22,6 @@ from rumbo.spaces.grid.readers.symbols import (
     unknown,
 )
 from rumbo.spaces.grid.terrain import Terrain
-from rumbo.spaces.text import FilePath
 
 _SAMPLE = 1 << 16
 _NUMBER = re.compile(r"[-+]?(\d++\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?inf(inity)?|nan", re.IGNORECASE)

@@ -5,7 +5,7 @@ So no board, and no batch, takes much more than twice as long as the best choice
 
 from collections import defaultdict
 
-from rumbo.core.engine import can_compile
+from rumbo.engine.engine import can_compile
 from rumbo.spaces.tiles.patterns.partitions import Pattern
 from rumbo.spaces.tiles.patterns.tables import SMALL, are_in_memory, not_on_disk, placements
 
@@ -32,6 +32,6 @@ def are_worth_it(
         return False
     if size >= SMALL and not can_compile():
         return False
-    from rumbo.core.memory import headroom
+    from rumbo.core.system.memory import headroom
 
     return size + _COMPILER_BYTES < (headroom() // 2 if max_memory is None else max_memory)

@@ -10,9 +10,9 @@ from array import array
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rumbo.core.bits import popcount, select, trailing_zeros
-from rumbo.core.engine import Engine
-from rumbo.core.parts import Part
+from rumbo.engine.bits import popcount, select, trailing_zeros
+from rumbo.engine.engine import Engine
+from rumbo.engine.parts import Part
 
 _SIZES = 9  # a pattern has fewer tiles than this
 

@@ -3,8 +3,8 @@
 from array import array
 from typing import Any
 
-from rumbo.core.bits import signed
-from rumbo.core.engine import Engine
+from rumbo.engine.bits import signed
+from rumbo.engine.engine import Engine
 from rumbo.spaces.tiles.board import Board
 from rumbo.spaces.tiles.packing import Narrow
 from rumbo.spaces.tiles.patterns.numbering import rank, unrank

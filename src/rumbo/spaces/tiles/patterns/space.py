@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rumbo.core.bits import select, trailing_zeros
-from rumbo.core.engine import Engine
-from rumbo.core.parts import pad
-from rumbo.paths.moves import Moves
-from rumbo.paths.space import Route
+from rumbo.engine.bits import select, trailing_zeros
+from rumbo.engine.engine import Engine
+from rumbo.engine.parts import pad
+from rumbo.paths.depth_first.moves import Moves
+from rumbo.paths.space.base import Route
 from rumbo.spaces.tiles.board import Board
 from rumbo.spaces.tiles.estimates import Estimate
 from rumbo.spaces.tiles.patterns.packing import Grouped

@@ -10,10 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from typing import Any
 
-from rumbo.core.bits import popcount, trailing_zeros, wrapping_add
-from rumbo.core.cores import cores
-from rumbo.core.engine import Engine
-from rumbo.core.parts import Part
+from rumbo.core.system.cores import cores
+from rumbo.engine.bits import popcount, trailing_zeros, wrapping_add
+from rumbo.engine.engine import Engine
+from rumbo.engine.parts import Part
 from rumbo.spaces.tiles.patterns.numbering import Numbering
 from rumbo.spaces.tiles.patterns.partitions import Pattern
 

@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import Any
 
 from rumbo.core.cache import is_stored, recall, remember
-from rumbo.core.engine import INTERPRETED, Engine, compiled_engine
-from rumbo.core.parts import Part
+from rumbo.engine.engine import INTERPRETED, Engine, compiled_engine
+from rumbo.engine.parts import Part
 from rumbo.spaces.tiles.patterns.numbering import Numbering, survey
 from rumbo.spaces.tiles.patterns.partitions import Pattern
 

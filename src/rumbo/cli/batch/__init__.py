@@ -1,0 +1,1 @@
+"""The queries, the inputs and the log of `rumbo batch`."""

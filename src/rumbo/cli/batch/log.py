@@ -1,0 +1,85 @@
+"""The JSON Lines that a batch writes, and resumes from."""
+
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Any, TextIO
+
+from rumbo.cli.batch.inputs import Inputs
+from rumbo.core.errors import FormatError
+
+_START_AFRESH = "Name another --output, or delete this one"
+_MOST_REPEATED = 8  # so few inputs stand in every record, so that any record may be deleted and done again
+
+
+class Log:
+    """Each record carries the batch's fingerprint, so that a file is only ever added to by its own batch.
+
+    Its "inputs" are the digests of the other files that were read. A later digest replaces an earlier one.
+    """
+
+    def __init__(self, path: Path | None, fingerprint: str, inputs: Inputs | None):
+        self.inputs = inputs
+        self.digests: dict[str, str | None] | None = None
+        self.path, self.opening = path, f'{{"batch": "{fingerprint}", '
+        self.done: set[int] = set()
+        self.statuses: Counter[str] = Counter()
+        self.file: TextIO = sys.stdout
+        if path is not None:
+            try:
+                whole = self._read_back(path) if path.is_file() else None
+                if inputs and self.done and (change := inputs.change_since(self.digests, path)):
+                    raise FormatError(f"the batch cannot be resumed: {change}. {_START_AFRESH}", path)
+                self.file = path.open("a", encoding="utf-8", newline="\n")
+                if whole is not None:
+                    self.file.truncate(whole)
+            except OSError as error:
+                raise FormatError(error.strerror or "cannot be written", path) from None
+
+    def _read_back(self, path: Path) -> int:
+        """Gives the size of the whole records. A last one that was cut short is done again."""
+        size, opening = 0, self.opening.encode()
+        with path.open("rb") as file:
+            for number, line in enumerate(file, 1):
+                if not line.endswith(b"\n") and line[: len(opening)] == opening[: len(line)]:
+                    break
+                try:
+                    record = json.loads(line) if line.startswith(opening) else {}
+                    self._note(record["line"], record["status"])
+                    if "inputs" in record:
+                        self.digests = self.digests or {}
+                        self.digests.update(record["inputs"])
+                except (ValueError, KeyError, TypeError):
+                    raise FormatError(
+                        "this is no result of the same batch, so it cannot be resumed: the queries, the data "
+                        f"or the options differ. {_START_AFRESH}",
+                        path,
+                        number,
+                    ) from None
+                size += len(line)
+        return size
+
+    def _note(self, line: int, status: str) -> None:
+        self.done.add(line)
+        self.statuses[status] += 1
+
+    def write(self, line: int, query: str, status: str, fields: str, notes: list[str] | None = None) -> None:
+        """`fields` is a JSON object that holds the status."""
+        about: dict[str, Any] = {"line": line, "query": query}
+        if notes:
+            about["notes"] = notes
+        if self.inputs is not None:
+            news, self.digests = self.inputs.news(), self.digests or {}
+            self.digests.update(news)
+            about["inputs"] = self.digests if len(self.digests) <= _MOST_REPEATED else news
+        self.file.write(f"{self.opening}{json.dumps(about)[1:-1]}, {fields[1:]}\n")
+        self.file.flush()
+        self._note(line, status)
+
+    def __enter__(self) -> "Log":
+        return self
+
+    def __exit__(self, *_: Any) -> None:
+        if self.path is not None:
+            self.file.close()

@@ -1,0 +1,1 @@
+"""`rumbo solve`, with one module for each kind of search."""

@@ -1,0 +1,73 @@
+"""What the driver needs of a search of any kind: of paths, of a game, or of an AND/OR graph."""
+
+from collections.abc import Hashable
+from typing import Any, Protocol
+
+from rumbo.engine.engine import Engine
+
+
+class Outgrown(Exception):
+    """Compiled states no longer fit their packing, which has been widened. The search must begin again."""
+
+
+class Guard(Protocol):
+    """What watches over the user's functions while they run as machine code."""
+
+    concurrent: bool
+    """Whether other threads run the search, so that its workspace must not be read."""
+
+    def after_slice(self, seconds: float, proves: bool) -> None:
+        """Compare with Python on a few states, and raise CompileError if they differ.
+
+        `proves` means that the slice ended the search with no answer, which is about to be called a proof.
+        """
+
+    def remember_data(self) -> None:
+        """The user's code is about to run, and may change the data that the functions read."""
+
+    def data_has_changed(self) -> bool: ...
+
+
+class Job:
+    attempt: Any = None
+    """All that one run from the beginning holds. `begin` replaces it, and the driver may put the last one back."""
+    on_many_threads = False
+    least_budget = 1
+    """What the first slice of this attempt is given."""
+
+    def begin(self, engine: Engine) -> None:
+        """Begin, or begin again. A search is deterministic, so it comes back to where it was."""
+        raise NotImplementedError
+
+    @property
+    def steps(self) -> int:
+        """The work done so far, in the unit of `budget`."""
+        raise NotImplementedError
+
+    def advance(self, budget: int) -> int:
+        """Do about `budget` steps, and give a signal from rumbo.core.status."""
+        raise NotImplementedError
+
+    def stats(self, seconds: float) -> Any:
+        """What a progress function is given."""
+        raise NotImplementedError
+
+    def pause(self) -> None:
+        """Leave nothing running, until the next `advance`."""
+
+    # For going over to machine code in the middle of a search
+
+    @property
+    def guard(self) -> Guard | None:
+        return None
+
+    def may_go_over(self) -> bool:
+        return True
+
+    def position(self) -> Hashable | None:
+        """Counts that are the same in both engines after the same steps, or None if there are none such."""
+        return None
+
+    def has_reached_fixed_count(self) -> bool:
+        """Whether it has done the work at which a search with moves in a set's order goes over."""
+        return False

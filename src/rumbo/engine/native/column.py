@@ -1,0 +1,214 @@
+"""A list of numbers in raw memory. Compiled code takes each `native_` method in place of Python's."""
+
+import ctypes
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from rumbo.core import debug
+from rumbo.engine.bits import GOLDEN
+from rumbo.engine.native import memory
+from rumbo.engine.parts import Fixed, Kind, Operation, Part, compiles_to
+
+_FORMATS = {"i1": "b", "u1": "B", "i2": "h", "u2": "H", "i4": "i", "u4": "I", "i8": "q", "f4": "f", "f8": "d"}
+_CELLS: dict[str, Any] = {
+    "i1": ctypes.c_int8, "u1": ctypes.c_uint8, "i2": ctypes.c_int16, "u2": ctypes.c_uint16,
+    "i4": ctypes.c_int32, "u4": ctypes.c_uint32, "i8": ctypes.c_int64, "f4": ctypes.c_float,
+    "f8": ctypes.c_double,
+}  # fmt: skip
+
+
+@compiles_to("prefetch({0})")
+def _prefetch(address: int) -> None:
+    pass
+
+
+@compiles_to("copy_bytes({0}, {1}, {2})")
+def _move(to: int, source: int, count: int) -> None:
+    ctypes.memmove(to, source, count)
+
+
+@cache
+def _operations(kind: Kind) -> tuple[Operation, Operation]:
+    if isinstance(kind, str):
+        return Operation(f"load_{kind}({{0}}, {{1}})"), Operation(f"store_{kind}({{0}}, {{1}}, {{2}})")
+    places = [f"{{0}}, {{1}} * {kind} + {word}" for word in range(kind)]
+    return (
+        Operation("(" + "".join(f"load_i8({place}), " for place in places) + ")"),
+        Operation("; ".join(f"store_i8({place}, {{2}}[{word}])" for word, place in enumerate(places))),
+    )
+
+
+@cache
+def hasher(kind: Kind) -> Operation:
+    """A 64-bit hash of a value of this kind, whose high bits are the good ones."""
+    single = "float_bits({0} + 0.0)" if kind in ("f4", "f8") else "{0}"
+    words = [single] if isinstance(kind, str) else [f"{{0}}[{word}]" for word in range(kind)]
+    # Folding each word's top half down first lets it reach more than the product's highest bits.
+    text = "0"
+    for word in words:
+        text = f"wrapping_mul(wrapping_add({text}, {word} ^ shift_down({word}, 32)), {GOLDEN})"
+    return Operation(text)
+
+
+class Table(Part):
+    """A column of fixed size over someone else's buffer."""
+
+    checks_indices = debug.CHECK_INDICES
+
+    def __init__(self, buffer: Any):
+        self.cells = memoryview(buffer)
+        letter = self.cells.format[-1]
+        if self.cells.ndim != 1 or not self.cells.c_contiguous:
+            raise ValueError("a table must be flat and contiguous")
+        self.kind: Kind = ("f" if letter in "fd" else "i" if letter.islower() else "u") + str(
+            self.cells.itemsize
+        )
+        self.load, self.store = _operations("i8" if self.kind == "u8" else self.kind)
+        self.stride = Fixed(self.cells.itemsize)
+        self.address = memory.address_of(self.cells)
+        self.size = len(self.cells)
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, at: Any) -> Any:
+        return self.cells[at]
+
+    def __setitem__(self, at: int, value: Any) -> None:
+        self.cells[at] = value
+
+    def __iter__(self) -> Iterator[Any]:
+        for at in range(self.size):
+            yield self[at]
+
+    def native_getitem(self, at: int) -> Any:
+        self.check(at)
+        return self.load(self.address, at)  # type: ignore[operator]
+
+    def native_setitem(self, at: int, value: Any) -> None:
+        self.check(at)
+        self.store(self.address, at, value)  # type: ignore[operator]
+
+    def check(self, at: int) -> None:
+        if self.checks_indices and not 0 <= at < self.size:
+            raise self.out_of_range()
+
+    def out_of_range(self) -> IndexError:
+        return IndexError("column index out of range")
+
+    def prefetch(self, at: int) -> None:
+        """Start to bring the item into the processor's cache."""
+        _prefetch(self.address + at * self.stride)
+
+    def view(self) -> memoryview:
+        """The numbers as a flat buffer, valid until the column next grows."""
+        return self.cells
+
+
+class Column(Table):
+    """A column that owns its memory and grows. Compiled code checks no index."""
+
+    def __init__(self, kind: Kind, size: int = 0, fill: Any = 0):
+        self.kind = kind
+        self.cell = kind if isinstance(kind, str) else "i8"
+        self.words = 0 if isinstance(kind, str) else kind
+        # The address lives in this pointer too, so that an interrupt cannot make us lose it.
+        self.pointer = ctypes.POINTER(_CELLS[self.cell])()
+        self.home = ctypes.addressof(self.pointer)
+        self.load, self.store = _operations(kind)
+        self.stride = Fixed(ctypes.sizeof(_CELLS[self.cell]) * max(self.words, 1))
+        self.address = self.size = self.room = 0
+        if size:
+            self.renew(size)
+            if fill != 0:
+                self._spread(fill)
+
+    def __del__(self, free: Any = memory.free, word: Any = ctypes.c_int64) -> None:
+        free(word.from_address(self.home).value)
+
+    def __reduce__(self) -> Any:
+        raise TypeError("a compiled column cannot be copied or pickled; keep bytes(column.view())")
+
+    def _spread(self, fill: Any) -> None:
+        self[0] = fill
+        done, whole = int(self.stride), self.size * self.stride
+        while done < whole:
+            _move(self.address + done, self.address, min(done, whole - done))
+            done *= 2
+
+    def _checked(self, at: int) -> int:
+        if not -self.size <= at < self.size:
+            raise self.out_of_range()
+        return at % self.size
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return (
+                [self[one] for one in range(*at.indices(self.size))]
+                if self.words
+                else self.view()[at].tolist()
+            )
+        if not 0 <= at < self.size:
+            at = self._checked(at)
+        return (
+            tuple(self.pointer[at * self.words : (at + 1) * self.words]) if self.words else self.pointer[at]
+        )
+
+    def __setitem__(self, at: int, value: Any) -> None:
+        at = self._checked(at)
+        if self.words:
+            for word in range(self.words):
+                self.pointer[at * self.words + word] = value[word]
+        else:
+            self.pointer[at] = value
+
+    def __delitem__(self, tail: slice) -> None:
+        self.truncate(tail.start)
+
+    def view(self) -> memoryview:
+        block: Any = (ctypes.c_char * (self.size * self.stride)).from_address(self.address or self.home)
+        block.owner = self
+        return memoryview(block).cast("B").cast(_FORMATS[self.cell])  # type: ignore[call-overload]
+
+    def append(self, value: Any) -> None:
+        if self.size == self.room:
+            self.reserve(self.size + 1)
+        self.size += 1
+        self[self.size - 1] = value
+
+    def insert(self, at: int, value: Any) -> None:
+        self.append(value)
+        place = self.address + at * self.stride
+        _move(place + self.stride, place, (self.size - 1 - at) * self.stride)
+        self[at] = value
+
+    def pop(self) -> Any:
+        value = self[self.size - 1]
+        self.size -= 1
+        return value
+
+    def truncate(self, size: int) -> None:
+        self.size = min(self.size, size)
+
+    def clear(self) -> None:
+        self.size = 0
+
+    def reserve(self, room: int) -> None:
+        """Make room for at least so many items."""
+        room = 2 * room + 64
+        address = memory.reallocate(self.home, room * self.stride, False)
+        if address == 0:
+            raise self.exhausted()
+        self.address = address
+        self.room = room
+
+    def renew(self, size: int) -> None:
+        """Become `size` zeros. The old items are freed first."""
+        self.address = memory.reallocate(self.home, size * self.stride + 1, True)
+        self.size = self.room = size if self.address else 0
+        if self.address == 0:
+            raise self.exhausted()
+
+    def exhausted(self) -> MemoryError:
+        return MemoryError()

@@ -1,0 +1,46 @@
+"""The compiled engine's side of rumbo.engine.engine.Engine."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from rumbo.engine.engine import NEVER, Engine
+from rumbo.engine.native import kernel, linker
+from rumbo.engine.native.column import Column, Table
+from rumbo.engine.native.lookups import Index, Line
+from rumbo.engine.native.queues import Heap, Piles
+from rumbo.engine.parts import Kind
+
+
+class CompiledEngine(Engine):
+    compiled = True
+
+    def __init__(self) -> None:
+        linker.check_machine()
+
+    def column(self, kind: Kind, size: int = 0, fill: Any = 0) -> Column:
+        return Column(kind, size, fill)
+
+    def table(self, buffer: Any) -> Table:
+        return Table(buffer)
+
+    def index(self, keys: Column) -> Index:
+        return Index(keys)
+
+    def line(self, kind: Kind) -> Line:
+        return Line(kind)
+
+    def heap(self, value_kind: Kind, tie_kind: Kind | None) -> Heap:
+        return Heap(value_kind, tie_kind)
+
+    def piles(self, value_kind: Kind, tie_kind: Kind | None) -> Piles:
+        return Piles(value_kind, tie_kind)
+
+    def infinity(self, kind: Kind) -> Any:
+        return math.inf if kind in ("f4", "f8") else NEVER
+
+    def weave(self, method: Callable[..., Any]) -> Callable[..., Any]:
+        return kernel.weave(method)
+
+    def sliced(self, advance: Callable[[int], int]) -> Callable[[int], int]:
+        return kernel.weave(advance)

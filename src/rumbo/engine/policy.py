@@ -1,0 +1,183 @@
+"""The one rule for when to compile unasked: interpret until that has cost what getting machine code would.
+
+Everything is counted in seconds. An `Account` adds up one kind of work over all the searches of a process, so
+many short searches count as one long one.
+"""
+
+import math
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+SECONDS_TO_LOAD = 0.025
+"""What it costs to load LLVM. Weaving a loop for the interpreter, or lowering a few functions, costs as much."""
+SECONDS_TO_SET_UP = 0.001
+"""What it costs to begin a search in machine code that is already loaded."""
+SECONDS_A_STEP = 5e-6
+"""What an interpreted step of a built-in space takes, for those that count or foresee steps."""
+# Compiled code is kept, and serves later runs too, so each piece may take this long beyond what was earned.
+_GRACE_FOR_CODE, _GRACE_FOR_DATA = 0.25, 0.03
+_SHARE_OF_TIME_LEFT = 0.25
+_RETRY_AFTER = 40  # times what a failed attempt cost, so that such attempts take 2.5% of the time
+_MOST_ACCOUNTS = 1000
+
+AccountT = TypeVar("AccountT", bound="Account")
+
+
+def price_of_built_in() -> float:
+    """What it would cost now to run one of Rumbo's own loops as machine code."""
+    return 1.5 * SECONDS_TO_SET_UP if "rumbo.engine.native.engine" in sys.modules else 4 * SECONDS_TO_LOAD
+
+
+def worth_compiling(seconds: float) -> bool:
+    """Whether to compile a built-in job that would take so long to interpret."""
+    return seconds > price_of_built_in()
+
+
+class Account:
+    """The time that one kind of work has spent interpreted, and what compiling it has been seen to cost."""
+
+    def __init__(self) -> None:
+        self.spent = 0.0
+        self.due = SECONDS_TO_LOAD
+        """Compiling is next tried when `spent` reaches this."""
+        self.refusal: str | None = None
+        """Why the last attempt failed, if it did."""
+        self.set_order: bool | None = None
+        """Whether the moves come in the order of a set, or None until that is known."""
+        self._setups: tuple[float, ...] = ()
+        self._steps = 0
+        self._usual_steps = 0.0
+
+    def note_interpreted(self, seconds: float, steps: int) -> None:
+        self.spent += seconds
+        self._steps += steps
+
+    def note_ended(self, steps: int) -> None:
+        """A search has ended, in either engine."""
+        self._usual_steps += (steps - self._usual_steps) / (4 if self._usual_steps else 1)
+
+    def note_compiled(self, seconds: float) -> None:
+        """A search went over to machine code, which took so long. The first time is no guide to the next."""
+        self._setups = (self._setups[-1], seconds) if self._setups else (SECONDS_TO_SET_UP,)
+        self.refusal = None
+
+    def note_refused(self, reason: str, seconds: float) -> None:
+        """An attempt failed after so long. Other data may fare better, so there will be another."""
+        self.refusal, self._setups = reason, ()
+        self.due = self.spent + _RETRY_AFTER * max(seconds, SECONDS_TO_LOAD)
+
+    def patience(self) -> float:
+        """How long a search that begins now should be interpreted."""
+        waiting = self.due - self.spent
+        if not self._setups:
+            return max(waiting, SECONDS_TO_SET_UP)
+        setup, usual = min(self._setups), self._usual_steps * self.spent / max(self._steps, 1)
+        # Where searches are usually too short to gain, only one that is far longer than usual goes over.
+        return max(waiting, 0 if usual > 1.5 * setup else 3 * setup)
+
+
+class BuiltIn(Account):
+    """The account of a built-in space, which needs no lowering and has no sets."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.due, self.set_order = 0.0, False
+
+    def steps_left(self) -> int:
+        """For a space that keeps its searches, and so pays only once: how many more steps to interpret."""
+        return max(0, int((price_of_built_in() - self.spent) / SECONDS_A_STEP))
+
+    def note_steps(self, steps: int) -> None:
+        self.note_interpreted(steps * SECONDS_A_STEP, steps)
+
+    def patience(self) -> float:
+        return max(price_of_built_in() - self.spent, self.due - self.spent, SECONDS_TO_SET_UP)
+
+
+class AtOnce(BuiltIn):
+    """For a built-in job that is known to be long, or whose compiled loop is waiting for it."""
+
+    def patience(self) -> float:
+        return 0
+
+
+_accounts: dict[object, Any] = {}
+
+
+def account_of(work: object, kind: type[AccountT]) -> AccountT:
+    """The one account in this process for that work."""
+    found: AccountT | None = _accounts.get(work)
+    if found is None:
+        if len(_accounts) >= _MOST_ACCOUNTS:
+            _accounts.clear()
+        found = _accounts[work] = kind()
+    return found
+
+
+def account_of_functions(*functions: object) -> Account:
+    """Closures that are made anew for each search have the same code, and so the same account."""
+    codes = [getattr(function, "__code__", None) or type(function) for function in functions]
+    return account_of(tuple(codes), Account)
+
+
+class NotYet(Exception):
+    """Going over to machine code would cost more than the search has earned. Ask again in `seconds`."""
+
+    def __init__(self, seconds: float):
+        self.seconds = seconds
+
+
+class Allowance:
+    """What one attempt to go over to machine code may spend. Code that was asked for has no such bounds."""
+
+    def __init__(self, earned: float, seconds_left: float, at_fixed_count: bool):
+        self.earned, self.seconds_left = earned, seconds_left
+        self.at_fixed_count = at_fixed_count
+        """Whether the search has come to the count at which one with moves in a set's order goes over."""
+        self.set_order = False
+
+    @contextmanager
+    def in_force(self) -> Iterator[None]:
+        token = _allowance.set(self)
+        try:
+            yield
+        finally:
+            _allowance.reset(token)
+
+    def covers(self, seconds: float, grace: float) -> bool:
+        return seconds <= min(grace + self.earned / 2, self.seconds_left * _SHARE_OF_TIME_LEFT)
+
+
+_allowance: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
+
+
+def is_unasked() -> bool:
+    return _allowance.get() is not None
+
+
+def may_compile(seconds: float) -> bool:
+    """Whether the search can wait so long for one piece of code."""
+    allowance = _allowance.get()
+    return allowance is None or allowance.covers(seconds, _GRACE_FOR_CODE)
+
+
+def afford_data(seconds: float) -> None:
+    """Raise NotYet unless the search can wait so long for the user's data to be copied."""
+    allowance = _allowance.get()
+    if allowance is not None and not allowance.covers(seconds, _GRACE_FOR_DATA):
+        raise NotYet(max(2 * seconds - allowance.earned, allowance.earned))
+
+
+def note_set_order() -> None:
+    """The moves come in a set's order, which is not Python's, so the path depends on the engine.
+
+    Neither the clock nor the cache may then decide. The search goes over at a fixed count, whatever that costs.
+    """
+    if (allowance := _allowance.get()) is not None:
+        allowance.set_order = True
+        if not allowance.at_fixed_count:
+            raise NotYet(0)
+        allowance.earned = math.inf

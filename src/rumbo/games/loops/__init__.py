@@ -1,0 +1,1 @@
+"""The loops that search a game's tree, with their tables and their ordering of moves."""

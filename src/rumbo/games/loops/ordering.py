@@ -1,0 +1,45 @@
+"""Which move to try first."""
+
+from typing import Any
+
+from rumbo.engine.parts import Column, Part
+from rumbo.games.rules.base import Rules
+
+
+class Ordering(Part):
+    """Reorders the moves of one position, which lie from `first` to the end of the column."""
+
+    def __init__(self, rules: Rules):
+        self.compiled, self.guesses = rules.compiled, not rules.ranks
+        self.killers = rules.engine.column(rules.move_kind)  # the last move to cut off, at each ply
+
+    def meet(self, ply: int, move: Any) -> None:
+        if self.guesses and ply >= len(self.killers):
+            self.killers.append(move)
+
+    def note_cutoff(self, ply: int, move: Any) -> None:
+        if self.guesses:
+            self.killers[ply] = move
+
+    def promote_killer(self, moves: Column, first: int, ply: int) -> None:
+        if self.guesses:
+            self.promote(moves, first, self.killers[ply])
+
+    def promote(self, moves: Column, first: int, move: Any) -> None:
+        at = self.position(moves, first, move)
+        while at > first:
+            moves[at], moves[at - 1] = moves[at - 1], moves[at]
+            at -= 1
+
+    def position(self, moves: Column, first: int, move: Any) -> int:
+        """Where the move is; or `first`, if nowhere."""
+        if self.compiled:
+            at = len(moves) - 1
+            while at > first and moves[at] != move:
+                at -= 1
+            return at
+        try:
+            own = moves[first:]
+            return first + own.index(move) if move in own else first
+        except ValueError:  # the moves are arrays, which cannot be compared
+            return first

@@ -1,0 +1,64 @@
+"""A transposition table of one word a position, for rules that are `compact`."""
+
+from rumbo.engine.bits import leading_zeros, select, shift_down
+from rumbo.engine.parts import Part
+from rumbo.games.rules.base import Rules
+
+_FIRST_SLOTS = 1 << 11
+_MOST_SLOTS = {False: 1 << 20, True: 1 << 24}  # interpreted and compiled
+# From the top of a word: the key, the logarithm of the work, whether the bound is a lower one, the bound.
+_KEY, _WORK, _IS_LOWER, _OFFSET = 13, 7, 64, 32
+
+
+class PackedTable(Part):
+    """One bound for each position. Of each pair of slots, the first keeps what took more work."""
+
+    def __init__(self, rules: Rules):
+        self.rules, self.compiled = rules, rules.compiled
+        self.words = rules.engine.column("i8", _FIRST_SLOTS)
+        self.most = _MOST_SLOTS[rules.compiled]
+        self.mask = _FIRST_SLOTS - 2
+        self.stores = 0
+        self.word = 0  # of the key last looked for
+
+    def prefetch(self, code: int) -> None:
+        if self.compiled:
+            self.words.prefetch(code & self.mask)
+
+    def knows(self, key: int, code: int) -> bool:
+        first, second = self.words[code & self.mask], self.words[(code & self.mask) + 1]
+        self.word = select(first >> _KEY == key, first, second)
+        return self.word >> _KEY == key
+
+    def bounds(self, ply: int, depth: int, trusted: int) -> tuple[int, int]:
+        """For the key just found."""
+        bound, is_lower = (self.word & _IS_LOWER - 1) - _OFFSET, self.word & _IS_LOWER != 0
+        return select(is_lower, bound, -_OFFSET), select(is_lower, _OFFSET, bound)
+
+    def store(self, key: int, code: int, work: int, bound: int, is_lower: bool) -> None:
+        words, slot = self.words, code & self.mask
+        work = 64 - leading_zeros(work)
+        word = key << _KEY | work << _WORK | select(is_lower, _IS_LOWER, 0) | bound + _OFFSET
+        held = words[slot]
+        if held >> _KEY == key:
+            words[slot] = word
+        else:
+            outranks = work >= held >> _WORK & 63
+            words[slot], words[slot + 1] = select(outranks, word, held), select(outranks, held, word)
+        self.stores += 1
+        if self.stores > self.mask and len(words) < self.most:
+            self.double()
+
+    def double(self) -> None:
+        words, size = self.words, len(self.words)
+        self.mask = 2 * size - 2
+        for slot in range(size):
+            word = words[slot]
+            moves = self.rules.code(shift_down(word, _KEY)) & size != 0
+            words[slot] = select(moves, 0, word)
+            words.append(select(moves, word, 0))
+
+    def clear(self) -> None:
+        """Called from Python, and compiled only."""
+        self.words.renew(_FIRST_SLOTS)
+        self.mask, self.stores = _FIRST_SLOTS - 2, 0

@@ -1,0 +1,383 @@
+"""The default search to one horizon: alpha-beta with null windows, a table, and the best guess first."""
+
+from typing import Any
+
+from rumbo.core.status import FOUND, RUNNING
+from rumbo.engine.engine import NEVER
+from rumbo.games.loops.ordering import Ordering
+from rumbo.games.loops.scores import TimedScale
+from rumbo.games.loops.transposition import AT_LEAST, AT_MOST, Sightings, Table
+from rumbo.games.loops.walk import EVERY, Passes, Walk
+from rumbo.games.rules.base import Rules, zero
+from rumbo.games.trace import BOUNDS, FINISHED, HORIZON, NOISY, OPEN, REPEAT, TABLE
+
+UNSTORED = -1  # as a code: the position is not worth a place in the table
+_STANDS = -1  # as the best move: none of the noisy ones
+_FIRST_UPKEEP, _MOST_BETWEEN_UPKEEPS = 64, 1 << 20
+
+
+class StrongestLoop(Walk):
+    """The fields are those of the position in hand, and worths are for its mover.
+
+    With each worth goes what it rests on: `reach`, the deepest ply, or NEVER for an estimate; and `taint`,
+    the lowest ply of a position that repeated, or NEVER.
+    """
+
+    compact = False
+    frame_words = 10
+
+    def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool, tracing: bool):
+        super().__init__(rules, root, history, limited, tracing)
+        column = rules.engine.column
+        self.watchful = rules.repeats and limited
+        self.skims = limited and not rules.quiesces
+        self.scale, self.table = self.equipment()
+        self.sightings, self.ordering = Sightings(rules), Ordering(rules)
+        self.states, self.keys = column(rules.state_kind), column(rules.key_kind)
+        self.frames = column(self.frame_words)
+        self.worths = column(self.scale.kind)
+        self.found = column(rules.move_kind)
+        self.ply, self.side = -1, 1
+        self.alpha = self.beta = self.best = self.beat = self.worth = zero(self.scale.kind)
+        self.first = self.cursor = self.choice = self.began = self.trusted = self.reach = self.taint = 0
+        self.child_reach = self.child_taint = 0
+        self.root_side = 1
+        self.scouting = 0  # whether the next move is tried with a null window
+        self.base = 0  # the ply of `root`, which goes down the best line when `following`
+        self.following = 0
+        self.upkeep = _FIRST_UPKEEP
+
+    # Called from Python
+
+    def equipment(self) -> tuple[Any, Any]:
+        scale = TimedScale(self.rules.top)
+        return scale, Table(self.rules, scale)
+
+    def search(self, horizon: int, only: int = EVERY, beat: Any = None) -> Passes:
+        self.begin(horizon, only)
+        self.found.clear()
+        self.root_side = 1  # which stands if the root is a leaf
+        self.base = self.following = self.reach = self.trusted = 0
+        if self.watchful:
+            self.wipe()
+        self.beat = self.scale.lowest if beat is None else beat
+        self.aim()
+        yield
+        value = self.scale.score(self.worth) * self.root_side
+        return self.answer(self.worth, value, self.found[:], self.reach != NEVER)
+
+    def aim(self) -> None:
+        self.restart(self.beat, self.scale.highest)
+
+    def run(self, budget: int) -> int:
+        if self.visited >= self.upkeep:  # at fixed counts, so that the clock does not change the search
+            self.upkeep = self.visited + min(self.visited // 2, _MOST_BETWEEN_UPKEEPS)
+            self.table.grow()
+            if self.watchful and (self.visited - self.table.since) * 3 > self.sightings.mask:
+                self.wipe()
+        return super().run(min(budget, self.upkeep - self.visited))
+
+    def wipe(self) -> None:
+        self.sightings.wipe(self.visited)
+        self.table.since = self.visited + 1
+
+    # Woven
+
+    def advance(self, budget: int) -> int:
+        self.recall_history()
+        stop = self.visited + budget
+        while self.visited < stop:
+            # 1. Make the next move, and go down unless its worth is plain.
+            ply = self.ply + 1
+            state = self.rules.play(self.state, self.moves[self.cursor]) if ply > self.base else self.root
+            worth = self.arrive(state, ply)
+            if self.ply == ply:
+                if not (self.skims and ply + 1 == self.horizon and self.estimated and ply > self.base):
+                    continue
+                worth = self.skim()
+            # 2. Back the worth up through every position that it completes.
+            base = self.base
+            while self.ply >= base and self.completes(worth):
+                worth = self.ascend()
+            if self.ply < base:
+                self.reach = max(self.reach, self.child_reach)
+                self.ply = self.base - 1
+                if self.base == base and self.concludes(worth):
+                    return FOUND
+        return RUNNING
+
+    def concludes(self, worth: Any) -> bool:
+        """The root has been searched. Unless that is all, set about finding the line.
+
+        At each position, the line takes the first move that is worth as much. The table knows most of that.
+        """
+        if self.following:
+            return True
+        self.worth, self.following = worth, 1
+        if self.tracing:
+            self.recorder.close()
+        self.restart(self.scale.step(worth, -1), self.scale.step(worth, 1))
+        return worth <= self.beat
+
+    def restart(self, alpha: Any, beta: Any) -> None:
+        """Above the root lies a mock position with the same mover, and this window."""
+        self.ply, self.side, self.scouting = -1, 1, 0
+        self.alpha, self.beta, self.best = alpha, beta, self.scale.lowest
+
+    def arrive(self, state: Any, ply: int) -> Any:
+        """Descend to the position, or give its worth for the mover in hand."""
+        rules, scale = self.rules, self.scale
+        self.visited += 1
+        alpha, beta = self.alpha, self.beta
+        if not self.compact:
+            if self.best > alpha:
+                alpha = self.best
+            if self.scouting:
+                beta = scale.step(alpha, 1)
+            self.child_reach, self.child_taint = ply, NEVER
+        if self.tracing:
+            self.recorder.arrive(state, self.moves[self.cursor] if ply > self.base else None)
+            self.recorder.window(self.side, scale.score(alpha), scale.score(beta))
+        why, worth, key, code, side = self.recognise(state, ply, alpha, beta)
+        first = len(self.moves)
+        if why == OPEN:
+            self.prepare_for(state)
+            why = self.expand(state, ply)
+        if why < FINISHED:
+            if not rules.bounded and side == 0:
+                side = rules.side(state, ply)
+            if ply == 0:
+                self.side = self.root_side = side
+                if self.tracing:
+                    self.recorder.window(side, scale.score(alpha), scale.score(beta))
+        if OPEN < why < TABLE:
+            self.leaves += 1
+            worth = scale.of(0 if why == REPEAT else rules.score(state, ply) * self.side, ply)
+            if self.limited and why != FINISHED and why != REPEAT:
+                self.child_reach = NEVER
+                self.guesses += 1
+            if why != NOISY:
+                self.scouting = 0  # it is exact, so needs no second search
+            elif rules.quiesces and (worth >= beta if side == self.side else worth <= alpha):
+                del self.moves[first:]
+                why = HORIZON
+        if why < FINISHED:
+            if rules.quiesces and side != self.side:
+                worth = scale.negated(worth)
+            self.descend(state, key, code, side, first, alpha, beta)
+            if rules.quiesces and why == NOISY:  # the mover may stand on the score
+                self.best, self.reach = worth, NEVER
+        else:
+            if self.watchful and why == HORIZON:
+                self.sightings.note_leaf(code)
+            elif self.watchful:
+                self.sightings.is_suspect(code, max(0, self.horizon - ply))
+            if self.tracing:
+                slack = 0 if why < TABLE else 1 if worth >= beta else -1 if worth <= alpha else 0
+                self.recorder.leave(scale.score(worth) * self.side, why, slack * self.side)
+        return worth
+
+    def recognise(self, state: Any, ply: int, alpha: Any, beta: Any) -> tuple[int, Any, Any, int, int]:
+        """What shows without the moves: why to stop, or OPEN; a worth; the key and code; the side, or 0."""
+        rules, scale = self.rules, self.scale
+        why, worth, key, code, side = OPEN, alpha, self.key, 0, 0
+        # 1. It has come before.
+        if rules.repeats:
+            key = rules.key(state)
+            code = rules.code(key)
+            place = self.line.find(key, code)
+            if place and ply:
+                why = REPEAT
+                if place > self.past + 1:  # the history and the root are on every line
+                    self.child_taint = place - self.past - 1
+        # 2. Its bounds lie outside the window. Failing the game's own, nothing beats a quicker infinite win.
+        if rules.bounded and why == OPEN:
+            why = self.ending(state, ply)
+            if why == OPEN:
+                side = rules.side(state, ply)
+                low, high = rules.bounds(state, side)
+                lower, upper = scale.negated(scale.ceiling(-low, ply)), scale.ceiling(high, ply)
+                why, worth = self.settle(BOUNDS, ply, side, lower, upper, alpha, beta)
+        elif not rules.bounded and (alpha[0] == rules.top or -beta[0] == rules.top) and why == OPEN:
+            upper = scale.ceiling(rules.top, ply)
+            why, worth = self.settle(BOUNDS, ply, self.side, scale.negated(upper), upper, alpha, beta)
+        # 3. The table's bounds do.
+        if self.compact and why == OPEN and rules.is_forced(state):
+            code = UNSTORED
+        elif why == OPEN and not (self.limited and ply >= self.horizon):
+            if not rules.repeats:
+                key = rules.key(state)
+                code = rules.code(key)
+            if self.table.knows(key, code):
+                if not rules.bounded:
+                    side = rules.side(state, ply)
+                lower, upper = self.table.bounds(ply, self.horizon - ply, self.trusted)
+                why, worth = self.settle(TABLE, ply, side, lower, upper, alpha, beta)
+        # 4. The game is over, which is never so of a position in the table.
+        if not rules.bounded and why == OPEN and side == 0:
+            why = self.ending(state, ply)
+        return why, worth, key, code, side
+
+    def settle(self, why: int, ply: int, side: int, lower: Any, upper: Any, alpha: Any, beta: Any) -> Any:
+        """Gives `why` and a worth if these bounds, which are for `side`, leave nothing to search; or OPEN."""
+        if self.compact or side != self.side:
+            lower, upper = self.scale.negated(upper), self.scale.negated(lower)
+        if ply == self.base or (alpha < upper and lower < beta and (self.compact or lower != upper)):
+            return OPEN, upper
+        if self.limited and why == TABLE:
+            self.child_reach = self.table.reach
+        return why, lower if lower >= beta else upper
+
+    def descend(self, state: Any, key: Any, code: int, side: int, first: int, alpha: Any, beta: Any) -> None:
+        scale = self.scale
+        if side != self.side:
+            alpha, beta = scale.negated(beta), scale.negated(alpha)
+        self.states.append(self.state)
+        self.keys.append(self.key)
+        self.save()
+        self.ply += 1
+        if self.ply > self.deepest:
+            self.deepest = self.ply
+        self.state, self.key, self.code, self.side = state, key, code, side
+        self.alpha, self.beta, self.best = alpha, beta, scale.lowest
+        if self.following and self.ply == self.base:
+            self.beta = scale.step(alpha, 1)
+        self.first = self.cursor = first
+        self.began = self.visited
+        if not self.compact:
+            self.choice, self.reach, self.taint = _STANDS, 0, NEVER
+            self.scouting = 1 if self.ply == 0 and alpha > scale.lowest else 0  # there is a worth to beat
+        self.reorder()
+        if self.rules.repeats:
+            self.line.push(key, code)
+        if self.watchful and self.sightings.is_suspect(code, max(0, self.horizon - self.ply)):
+            self.trusted = self.visited
+        if self.tracing:
+            self.recorder.open(side, self.moves[first:])
+
+    def skim(self) -> Any:
+        """Try moves that lead to the horizon until one cuts off, and give the best as if it were the last.
+
+        Most positions are such leaves, and this spares them all that `arrive` asks.
+        """
+        rules, moves, ply = self.rules, self.moves, self.horizon
+        best, choice, worth = -rules.top, self.first, self.best
+        self.child_reach, self.child_taint = NEVER, NEVER
+        for at in range(self.first, len(moves)):
+            state = rules.play(self.state, moves[at])
+            place = 0
+            if rules.repeats:
+                key = rules.key(state)
+                code = rules.code(key)
+                self.sightings.note_leaf(code)
+                place = self.line.find(key, code)
+                if place > self.past + 1:
+                    self.child_taint = min(self.child_taint, place - self.past - 1)
+            score = 0 if place else rules.score(state, ply) * self.side
+            if self.tracing:
+                self.recorder.arrive(state, moves[at])
+                self.recorder.leave(score * self.side, REPEAT if place else HORIZON)
+            if score > best or at == self.first:
+                best, choice, worth = score, at, self.scale.of(score, ply)
+                if worth >= self.beta:
+                    break
+        self.cursor = at
+        tried = at + 1 - self.first
+        self.visited, self.leaves, self.guesses = (
+            self.visited + tried,
+            self.leaves + tried,
+            self.guesses + tried,
+        )
+        moves[at], moves[choice] = moves[choice], moves[at]
+        return worth
+
+    def reorder(self) -> None:
+        """First the move that was best here before, then the last to cause a cut-off at this ply."""
+        self.ordering.meet(self.ply, self.moves[self.first])
+        # Of equally good moves, the line takes the first as given, whatever the table holds.
+        if not (self.following and self.ply == self.base):
+            self.ordering.promote_killer(self.moves, self.first, self.ply)
+            if self.table.slot >= 0 and self.ply < self.horizon:
+                self.ordering.promote(self.moves, self.first, self.table.moves[self.table.slot])
+
+    def prepare_for(self, state: Any) -> None:
+        """The position is about to be expanded."""
+
+    def completes(self, worth: Any) -> bool:
+        """Take the worth of the move just tried, and say whether no other need be."""
+        if not self.compact:
+            if self.scouting and worth > self.best and self.alpha < worth < self.beta:
+                self.scouting = 0  # it beat the null window, so search it again for its worth
+                return False
+            self.scouting = 1
+            # A cut-off rests on its one move alone. At the root, the choice of move rests on all.
+            if worth >= self.beta and self.ply > self.base:
+                self.reach, self.taint = self.child_reach, self.child_taint
+            else:
+                if self.limited and self.child_reach > self.reach:
+                    self.reach = self.child_reach
+                if self.rules.repeats and self.child_taint < self.taint:
+                    self.taint = self.child_taint
+        self.cursor += 1
+        if worth > self.best:
+            self.best, self.choice = worth, self.cursor - 1
+            if worth >= self.beta:
+                return True
+        return self.cursor == len(self.moves)
+
+    def ascend(self) -> Any:
+        """Return to the parent, with this position's worth as the parent sees it."""
+        scale, moves = self.scale, self.moves
+        worth, side, trusted = self.best, self.side, self.trusted
+        if self.cursor < len(moves):
+            self.cutoffs += 1
+        self.remember()
+        if self.tracing:
+            self.recorder.back_up(scale.score(worth) * side)
+        if self.following and self.ply == self.base and self.choice != _STANDS:
+            self.found.append(moves[self.choice])
+            self.root = self.rules.play(self.state, moves[self.choice])
+            self.base += 1
+        elif self.rules.repeats:
+            self.line.pop()
+        del moves[self.first :]
+        if not self.compact:
+            self.child_reach, self.child_taint = self.reach, self.taint
+        self.state, self.key = self.states.pop(), self.keys.pop()
+        self.restore()
+        if self.watchful and self.base > self.ply:
+            self.trusted = trusted
+        self.ply -= 1
+        return worth if side == self.side else scale.negated(worth)
+
+    def remember(self) -> None:
+        if self.limited and self.ply >= self.horizon:
+            return
+        move, claim, height = self.moves[self.choice], 0, 0
+        if self.best >= self.beta:
+            self.ordering.note_cutoff(self.ply, move)
+            claim = AT_LEAST
+        else:
+            claim = AT_LEAST | AT_MOST if self.best > self.alpha else AT_MOST
+        if self.rules.repeats and self.taint < self.ply:
+            claim = 0  # it depended on the line, so only the move is kept
+        if self.limited:
+            height = self.ply - self.horizon - 1 if self.reach == NEVER else self.reach - self.ply
+        score, tempo = self.best
+        work = self.visited - self.began
+        self.table.store(self.key, (self.code, work, self.began, height, self.ply, claim, score, tempo), move)
+
+    def save(self) -> None:
+        self.frames.append((
+            self.side, self.first, self.cursor, self.code, self.began, self.choice, self.reach, self.taint,
+            self.trusted, self.scouting,
+        ))  # fmt: skip
+        for worth in (self.alpha, self.beta, self.best):
+            self.worths.append(worth)
+
+    def restore(self) -> None:
+        (
+            self.side, self.first, self.cursor, self.code, self.began, self.choice, self.reach, self.taint,
+            self.trusted, self.scouting,
+        ) = self.frames.pop()  # fmt: skip
+        self.best, self.beta, self.alpha = self.worths.pop(), self.worths.pop(), self.worths.pop()

@@ -1,0 +1,117 @@
+"""A game as the loops see it."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from rumbo.engine.bits import shift_down
+from rumbo.engine.containers import unhashable
+from rumbo.engine.engine import NEVER, Engine
+from rumbo.engine.job import Guard
+from rumbo.engine.parts import Column, Kind, Part
+
+# Who asks: a textbook strategy, or the default one with a horizon, or with none.
+Purpose = Literal["textbook", "limited", "solving"]
+
+
+def zero(kind: Kind) -> Any:
+    return 0 if isinstance(kind, str) else (0,) * kind
+
+
+class Rules(Part):
+    """Compiled, a score is an integer, and a state, a key or a move is an integer or a tuple of them.
+
+    A side is 1 for player 0 and -1 for the other. A ply counts the moves since the root.
+    """
+
+    alternates = False
+    repeats = True
+    quiesces = False
+    ranks = False
+    """Whether `expand` orders the moves."""
+    bounded = False
+    """Whether there are `bounds`."""
+    compact = False
+    """Whether, in solving, the game alternates, never repeats and is bounded; a key has 1 to 49 bits; and
+    a score lies within ±31 and already favours quick wins. Then null windows and a packed table serve."""
+
+    guard: Guard | None = None
+    follows_sets = False
+    """Whether the moves come in an order that is not Python's."""
+
+    def __init__(
+        self, engine: Engine, state_kind: Kind = "i8", key_kind: Kind = "i8", move_kind: Kind = "i8"
+    ):
+        self.engine = engine
+        self.compiled = engine.compiled
+        self.state_kind, self.key_kind, self.move_kind = state_kind, key_kind, move_kind
+        self.top: Any = NEVER if engine.compiled else math.inf  # no score is higher
+        if engine.compiled:
+            from rumbo.engine.native.column import hasher
+
+            self.hash: Any = hasher(key_kind)
+
+    # Woven into the loops
+
+    def is_over(self, state: Any) -> Any:
+        return False
+
+    def side(self, state: Any, ply: int) -> int:
+        raise NotImplementedError
+
+    def score(self, state: Any, ply: int) -> Any:
+        """For player 0."""
+        raise NotImplementedError
+
+    def expand(self, state: Any, moves: Column, whole: bool) -> None:
+        """Append the moves, likeliest first. Unless `whole`, those that cannot be better may be left out."""
+        raise NotImplementedError
+
+    def expand_noisy(self, state: Any, moves: Column) -> None:
+        raise NotImplementedError
+
+    def play(self, state: Any, move: Any) -> Any:
+        raise NotImplementedError
+
+    def bounds(self, state: Any, side: int) -> tuple[Any, Any]:
+        """The least and the most that the outcome can be for the mover, who is `side`."""
+        raise NotImplementedError
+
+    def is_forced(self, state: Any) -> bool:
+        """If `compact`: whether just one move is worth trying, so that the table can be spared."""
+        return False
+
+    def child_keys(self, state: Any) -> Iterator[int]:
+        """If `compact`: the keys after the moves worth trying, quickly, for the table to fetch ahead."""
+        raise NotImplementedError
+
+    def key(self, state: Any) -> Any:
+        return state
+
+    def code(self, key: Any) -> int:
+        """A hash of 30 bits."""
+        if self.compiled:
+            return shift_down(self.hash(key), 34)
+        try:
+            return hash((key,)) >> 34 & 0x3FFFFFFF  # the tuple stirs an integer, which is its own hash
+        except TypeError:
+            raise unhashable(key) from None
+
+    # Called from Python
+
+    def span(self, state: Any) -> int:
+        """If `compact`: the most that either player can score from here."""
+        raise NotImplementedError
+
+    def encode(self, state: Any) -> Any:
+        return state
+
+    def decode(self, state: Any) -> Any:
+        """Only a trace needs this, so only interpreted rules do."""
+        return state
+
+    def decode_move(self, move: Any) -> Any:
+        return move
+
+    def decode_score(self, score: Any) -> Any:
+        return score + 0  # which also turns -0.0 into 0.0

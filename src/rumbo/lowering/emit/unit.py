@@ -1,0 +1,101 @@
+"""All that one round of lowering produces: routines, the data that they read, and the faults they report."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rumbo.core.errors import CompileError
+from rumbo.lowering.model.captured import Captured
+from rumbo.lowering.model.kinds import Container, Kind
+from rumbo.lowering.model.sites import Site
+from rumbo.lowering.model.values import Known
+
+# The first words of a workspace, which every routine has as `w`. The slots of the data follow.
+FAULT, TOP, END, COMMITTED, SIZE = range(5)  # The intrinsics know these by number.
+FRESH, DEPTH, NAMES, ARENA, RESULT, ROWS, BASE, KEEPS, ERA, FAULTED, SAVED = range(5, 16)
+FIRST_SLOT = 16
+OUT_OF_MEMORY, MISFIT, TOO_WIDE = 1, 2, 3
+
+
+class Fault(NamedTuple):
+    """Why compiled code stopped. `replay` is false if Python would not come back from the same call.
+
+    `widens` names the operators that overflowed, and that would not if they gave wide integers.
+    """
+
+    message: str
+    file: str | None = None
+    line: int | None = None
+    replay: bool = True
+    widens: str | None = None
+
+    def error(self) -> CompileError:
+        return CompileError(self.message, self.file, self.line)
+
+
+class Unit:
+    def __init__(self, site: Site, captured: Captured):
+        self.site, self.captured = site, captured
+        # The file and line of a set whose order, which is not Python's, decides that of some entry's rows.
+        self.set_order_site: tuple[str | None, int | None] | None = None
+        self.routines: dict[str, str] = {}
+        self.outlined: dict[Any, Any] = {}
+        self.indexers: dict[Container, str] = {}
+        self.refusals: list[Fault] = []
+        self.data: list[tuple[int, Any, Kind]] = []
+        self.size = FIRST_SLOT
+        self.faults = {
+            Fault(""): 0,
+            Fault(
+                "one call needed more scratch memory than compiled code has; make fewer copies", replay=False
+            ): OUT_OF_MEMORY,
+            Fault("a state outgrew its packing"): MISFIT,
+            Fault("the items of a set in a state need more than 64 bits each; number them"): TOO_WIDE,
+        }
+        self._slots: dict[Any, int] = {}
+        self._names: dict[str, str] = {}
+
+    @property
+    def orders_sets(self) -> bool:
+        return self.set_order_site is not None
+
+    def fault(self, fault: Fault) -> int:
+        return self.faults.setdefault(fault, len(self.faults))
+
+    def reserve(self, key: Any, words: int) -> int:
+        """The first of some slots in the workspace."""
+        if key not in self._slots:
+            self._slots[key] = self.size
+            self.size += words
+        return self._slots[key]
+
+    def slot_of(self, known: Known, kind: Kind) -> int:
+        if (known, kind) not in self._slots:
+            self.data.append((self.reserve((known, kind), kind.width), known.value, kind))
+        return self._slots[known, kind]
+
+    def define(self, text: str, name: str | None = None) -> str:
+        """Add a routine, given all after its name. Routines with the same text are one."""
+        name = name or self._names.setdefault(text, f"routine{len(self._names)}")
+        self.routines[name] = f"def {name}{text}"
+        return name
+
+    def source(self) -> str:
+        return "\n\n".join(self.routines.values()) + "\n"
+
+
+@cache
+def runtime_source() -> str:
+    """The routines of the `runtime` folder, with the constants that they import."""
+    from rumbo.lowering.model import kinds, memory
+    from rumbo.lowering.packing import layout
+
+    modules = {"kinds": vars(kinds), "memory": vars(memory), "layout": vars(layout), "unit": globals()}
+    constants = [
+        f"{module}.{name} = {value}"
+        for module, names in modules.items()
+        for name, value in names.items()
+        if name.isupper() and type(value) is int and value.bit_length() < 64
+    ]
+    files = sorted(Path(__file__).parent.with_name("runtime").glob("*.py"))
+    return "\n".join([*constants, *(file.read_text(encoding="utf-8") for file in files)])

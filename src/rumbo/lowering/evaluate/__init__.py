@@ -1,0 +1,1 @@
+"""Evaluates the user's functions on kinds in place of values, which writes their code."""

@@ -1,0 +1,216 @@
+"""Attributes and methods."""
+
+import enum
+import functools
+import inspect
+import operator
+from collections.abc import Hashable
+from types import FunctionType, MethodDescriptorType, ModuleType, WrapperDescriptorType
+from typing import Any
+
+from rumbo.lowering.emit import convert
+from rumbo.lowering.emit.builder import Builder
+from rumbo.lowering.evaluate.operations import containers, folding, numpy_numbers, objects, operators
+from rumbo.lowering.evaluate.syntax import calls
+from rumbo.lowering.model import classes, kinds
+from rumbo.lowering.model.classes import ABSENT, class_attribute
+from rumbo.lowering.model.kinds import COMPLEX, FLOAT, Array, Member, Record
+from rumbo.lowering.model.values import Bundle, Draft, Known, Method, Runtime, Value, integer
+from rumbo.lowering.registry import REPLACEMENTS
+
+_PARTS = {name: operator.attrgetter(name) for name in ("real", "imag")}
+_METHODS = (FunctionType, MethodDescriptorType, WrapperDescriptorType, type(functools.cache(len)))
+_PROPERTIES = (property, enum.property)
+
+
+class Super(Value):
+    def __init__(self, below: type, receiver: Value):
+        self.below, self.receiver = below, receiver
+
+
+def own_method(cls: type, name: str) -> bool:
+    """Whether the user wrote this method of the class."""
+    found = class_attribute(cls, name)
+    return not calls.is_foreign(found.__func__ if isinstance(found, staticmethod) else found)
+
+
+def has_replacement(cls: type, name: str) -> bool:
+    found = class_attribute(cls, name)
+    return isinstance(found, Hashable) and found in REPLACEMENTS
+
+
+def call_method(b: Builder, receiver: Value, name: str, *arguments: Value) -> Value:
+    return calls.call(b, get_attribute(b, receiver, name), *arguments)
+
+
+def get_attribute(b: Builder, value: Value, name: str) -> Value:
+    if isinstance(value, Super):
+        return convert.apply(b, lambda one: _inherited(b, value.below, one, name), value.receiver)
+    if isinstance(value, Runtime) and isinstance(value.kind, kinds.Union):
+        found = [class_attribute(member.cls, name) for member in value.kind.members]
+        if any(isinstance(each, _METHODS) for each in found):
+            return Method(Method(b.captured.literal(objects.dispatch), b.captured.literal(name)), value)
+    return convert.apply(b, lambda one: _attribute(b, one, name), value)
+
+
+def _inherited(b: Builder, below: type, receiver: Value, name: str) -> Value:
+    bases = convert.class_of(receiver).__mro__
+    later = bases[bases.index(below) + 1 :] if below in bases else ()
+    found = next((vars(base)[name] for base in later if name in vars(base)), None)
+    if found is object.__init__:
+        return b.captured.literal(tuple)  # which, like it, does nothing
+    if name == "__init__" and objects.is_generated(found):
+        owner = next(base for base in later if name in vars(base))
+        return Method(
+            Method(b.captured.literal(objects.set_fields), b.captured.derive(owner, lambda: owner)), receiver
+        )
+    if type(found) is property:
+        return calls.call_ours(b, found.fget, receiver)
+    if not isinstance(found, _METHODS):
+        b.refuse(f"`super().{name}`; name the class")
+    return Method(b.captured.derive(found, lambda: found), receiver)
+
+
+def _attribute(b: Builder, value: Value, name: str) -> Value:
+    cls = convert.class_of(value)
+    found = class_attribute(cls, name)
+    if name in ("_replace", "_asdict") and issubclass(cls, tuple) and not own_method(cls, name):
+        return Method(
+            b.captured.literal(objects.replace if name == "_replace" else objects.as_keywords), value
+        )
+    if len({hasattr(each, name) for each in convert.classes_of(value) if not issubclass(each, tuple)}) > 1:
+        b.refuse(f"`.{name}` of {numpy_numbers.UNSURE}; {numpy_numbers.CONVERT}")
+    if isinstance(value, Known):
+        return _of_known(b, value, name, found)
+    if name == "__class__":
+        return calls.call_ours(b, type, value)
+    if b.handler(AttributeError) and len(convert.possible_classes(b, value)) > 1:
+        b.refuse(f"catching the lack of `.{name}` on a value that is of several classes; keep to one")
+    if (field := _field(b, value, name)) is not None:
+        return field
+    if isinstance(value, Runtime) and isinstance(value.kind, Member):
+        if isinstance(found, _METHODS):
+            if b.captured.members_hide(cls, name):
+                b.refuse(f"`.{name}`, which some {cls.__name__} has in place of the method; use a subclass")
+            if calls.is_foreign(found) and issubclass(cls, int | str | float | tuple):
+                return get_attribute(b, operators.underlying(b, value), name)
+        elif calls.is_foreign(getattr(found, "fget", None) if type(found) in _PROPERTIES else None):
+            is_shared = isinstance(found, classmethod | staticmethod) and not b.captured.members_hide(
+                cls, name
+            )
+            if not is_shared:
+                return _of_member(b, value, name)
+    return _of_class(b, value, name)
+
+
+def _of_class(b: Builder, value: Value, name: str) -> Value:
+    """An attribute that the object does not hold itself."""
+    cls = convert.class_of(value)
+    found = classes.require_plain_attribute(cls, name)
+    known = b.captured.derive((cls, name), lambda: getattr(cls, name, None))
+    is_cached = classes.is_cached(cls, name)
+    getter = found.func if is_cached else found.fget if type(found) in _PROPERTIES else None
+    if not calls.is_foreign(getter):
+        result = calls.call(b, b.captured.derive(getter, lambda: getter), value)
+        if is_cached and (_may_change(b, value) or _may_change(b, result)):
+            b.refuse(
+                f"the cached `{name}`, since it or its {cls.__name__} may change; use a property, or tuples"
+            )
+        return result
+    if isinstance(found, _METHODS):
+        return Method(known, value)
+    if found is ABSENT or is_cached or inspect.isdatadescriptor(found):
+        b.refuse(f"`.{name}` of {convert.describe(value)}")
+    return known
+
+
+def _may_change(b: Builder, value: Value) -> bool:
+    if not convert.is_storable(value):
+        return True
+    containers_in = (
+        kind for kind in kinds.parts(convert.kind_of(b, value)) if isinstance(kind, kinds.Container)
+    )
+    return any(kind.cls not in (*kinds.SPANS, frozenset) for kind in containers_in)
+
+
+def _of_known(b: Builder, value: Known, name: str, found: Any) -> Value:
+    whole = value.value
+    if isinstance(whole, type) and issubclass(whole, tuple) and name == "_make":
+        return Method(b.captured.literal(objects.make), value)
+    is_overridden = isinstance(whole, type | ModuleType) or name in classes.instance_dict(whole)
+    is_overridden = is_overridden or own_method(type(whole), "__getattribute__")
+    if isinstance(found, _METHODS) and not is_overridden:
+        return Method(b.captured.derive((type(whole), name), lambda: found), value)
+    part = folding.fold_part(b, getattr, value, b.captured.literal(name))
+    if part is None:
+        b.refuse(f"`.{name}` of {convert.describe(value)}, which changes as it is used")
+    # An attribute of a class is data like any other, whatever led to the class.
+    return b.captured.derive((part, "data"), lambda: part.value) if isinstance(whole, type) else part
+
+
+def _field(b: Builder, value: Value, name: str) -> Value | None:
+    if isinstance(value, Draft):
+        return b.variables.get((value.frame, name))
+    kind = getattr(value, "kind", None)
+    names = value.names if isinstance(value, Bundle) else kind.names if isinstance(kind, Record) else ()
+    if name in names:
+        field = (convert.fields(b, value) or [])[names.index(name)]
+        return containers.item_at(b, field, "0") if convert.class_of(field) is kinds.Box else field
+    if name == "__dict__" and names:
+        return Bundle([get_attribute(b, value, each) for each in names], objects.Keywords, names)
+    if not isinstance(value, Runtime):
+        return None
+    if name in ("real", "imag") and kinds.is_number(value.kind):
+        if kind is COMPLEX:
+            return Runtime(FLOAT, [value.words[name == "imag"]])
+        if not kinds.has_numpy(value.kind):
+            return (
+                operators.unary(b, "pos", value)
+                if name == "real"
+                else b.captured.literal(value.kind.cls(0).imag)
+            )
+        part = value if name == "real" else b.captured.literal(0)
+        return numpy_numbers.cast(b, part, numpy_numbers.result_kind(b, _PARTS[name], value))
+    if isinstance(kind, Array) and name == "shape":
+        return Bundle([integer(word) for word in value.words[1:]])
+    if isinstance(kind, Array) and name == "size":
+        return integer(b.let(" * ".join(value.words[1:])))
+    return None
+
+
+def _of_member(b: Builder, member: Runtime, name: str) -> Value:
+    try:
+        column = b.captured.column(member.kind.cls, name)
+    except Exception:
+        b.refuse(f"`.{name}`, which not every {member.kind} has")
+    return containers.item_at(b, column, member.word)
+
+
+def set_attribute(b: Builder, whole: Value, name: str, value: Value, is_direct: bool = False) -> None:
+    """`is_direct` stands for `object.__setattr__`, which a frozen dataclass does not stop."""
+    convert.apply(b, lambda one: _set_attribute(b, one, name, value, is_direct), whole)
+
+
+def _set_attribute(b: Builder, whole: Value, name: str, value: Value, is_direct: bool) -> None:
+    cls = convert.class_of(whole)
+    found = classes.require_plain_attribute(cls, name)
+    if cls.__setattr__ is not object.__setattr__ and not (is_direct and isinstance(whole, Draft)):
+        b.refuse(f"an assignment to `.{name}` of a {cls.__name__}; give it that value when it is made")
+    if type(found) is property and not calls.is_foreign(found.fset):
+        calls.call_ours(b, found.fset, whole, value)
+        return
+    if isinstance(whole, Draft):
+        is_plain = cls.__dictoffset__ and not inspect.isdatadescriptor(found) and not name.endswith("__")
+        if not (is_plain or classes.is_slot(cls, name)):
+            b.refuse(f"an assignment to `.{name}`, for which a {cls.__name__} has no place")
+        whole.frame.assign(b, name, convert.settle(b, value))
+        return
+    names = () if isinstance(whole, Known) else getattr(convert.kind_of(b, whole), "names", ())
+    if not names:
+        b.refuse(f"an assignment to `.{name}`, which outlives the call; keep what changes in the state")
+    if name not in names or issubclass(cls, tuple | range):
+        b.refuse(f"an assignment to `.{name}` of a {cls.__name__}; give it that value when it is made")
+    box = (convert.fields(b, whole) or [])[names.index(name)]
+    if convert.class_of(box) is not kinds.Box:
+        b.captured.box(cls, name)
+    containers.put_at(b, containers.changeable(b, box, cls.__name__), "0", value)

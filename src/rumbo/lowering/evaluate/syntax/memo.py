@@ -1,0 +1,74 @@
+"""`functools.cache`. The results stay in the arena, which starts above them from then on, until it is half full."""
+
+from collections.abc import Sequence
+from types import FunctionType
+from typing import Any
+
+from rumbo.lowering import primitives as low
+from rumbo.lowering.emit import convert
+from rumbo.lowering.emit.builder import Builder
+from rumbo.lowering.emit.unit import KEEPS
+from rumbo.lowering.evaluate.operations import containers, effects
+from rumbo.lowering.evaluate.syntax import calls, frames
+from rumbo.lowering.evaluate.syntax.source import definition_of
+from rumbo.lowering.model import kinds
+from rumbo.lowering.model.values import Known, Runtime, Value
+from rumbo.lowering.registry import Primitive
+
+
+def call_cached(b: Builder, function: Known, arguments: Sequence[Value]) -> Value:
+    plain = function.value
+    if not isinstance(plain, FunctionType) or calls.is_foreign(plain) or definition_of(plain).is_quick:
+        return calls.call(b, function, *arguments)
+    kind = kinds.Container(dict, kinds.cell_at(b.unit.site["memo"][plain]))
+    table = Runtime(kind, b.run("lasting_table", b.unit.reserve(("memo", plain), 2)))
+    return call_remembered(b, table, function, arguments, lasts=True)
+
+
+def _float_mark(b: Builder, arguments: Sequence[Value]) -> list[Value]:
+    """A further part of the key, since Python never serves a lone 1.0 or True with its result for 1."""
+
+    def mark(argument: Value) -> Value:
+        return b.captured.literal(float if convert.class_of(argument) in (float, bool) else None)
+
+    return [convert.cases(b, arguments[0], mark)] if len(arguments) == 1 else []
+
+
+def call_remembered(
+    b: Builder, table: Value, function: Value, arguments: Sequence[Value], lasts: bool
+) -> Value:
+    if not all(map(convert.is_storable, arguments)):
+        return calls.call(b, function, *arguments)
+
+    def compute() -> Value:
+        result = convert.in_words(b, calls.call(b, function, *arguments))
+        with effects.unwatched(b):
+            pair = low.admit.write(b, table, containers.bundle(b, [key, result]))
+            containers.push(b, convert.in_words(b, table), pair)
+        if lasts and any(isinstance(part, kinds.Container) for part in kinds.parts(convert.kind_of(b, pair))):
+            b.do(f"store_state(w, {KEEPS}, 1)")
+        return result
+
+    key = containers.bundle(b, [*arguments, *_float_mark(b, arguments)])
+    at = convert.in_words(b, low.locate.write(b, table, key)).word
+    is_new = "1" if at == "-1" else f"({at} < 0)"
+    return b.branch(is_new, compute, lambda: (convert.fields(b, containers.item_at(b, table, at)) or [])[1])
+
+
+@Primitive
+def cache_locally(b: Builder, function: Value) -> Value:
+    """The decorator, on a function that is defined inside lowered code."""
+    closure: Any = getattr(function, "value", None)
+    if not hasattr(closure, "memo"):
+        return function
+    # The function itself may still be called by another name, and then nothing is remembered.
+    known = b.captured.derive(
+        (b.site, closure), lambda: frames.Closure(closure.definition, closure.frame), fixed=True
+    )
+    cached = known.value
+    cached.defaults, cached.memo = closure.defaults, (closure.frame, f"results of {id(cached)}")
+    for name in closure.defaults:
+        if closure.default_variable(name) in b.variables:
+            b.variables[cached.default_variable(name)] = b.variables[closure.default_variable(name)]
+    b.variables[cached.memo] = containers.new(b, dict)
+    return known

@@ -1,0 +1,280 @@
+"""One function for each kind of statement. `execute` picks it by the class of the node."""
+
+import ast
+import importlib
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rumbo.lowering.emit import convert
+from rumbo.lowering.emit.builder import Builder, Label
+from rumbo.lowering.evaluate.operations import attributes, iteration, laziness, operators, subscripts
+from rumbo.lowering.evaluate.syntax import (
+    accumulation,
+    calls,
+    conditions,
+    expressions,
+    flooding,
+    frames,
+    patterns,
+)
+from rumbo.lowering.model.kinds import Unbound
+from rumbo.lowering.model.values import NOTHING, Known, Value
+
+# Compiled code does not see Ctrl-C, so a loop that may never end is stopped after some seconds.
+MAX_REPEATS = 1 << 30
+_HANDLERS: dict[type, Callable[[Builder, Any], object]] = {}
+
+
+def _lowers(*classes: type) -> Callable[[Any], Any]:
+    def register(handler: Any) -> Any:
+        _HANDLERS.update(dict.fromkeys(classes, handler))
+        return handler
+
+    return register
+
+
+def execute(b: Builder, body: Sequence[ast.stmt]) -> None:
+    for node in body:
+        expressions.lower_node(b, node, _HANDLERS.get(type(node)))
+
+
+def assign(b: Builder, target: ast.expr, value: Value) -> None:
+    if isinstance(target, ast.Name):
+        frames.bind(b, target.id, value)
+    elif isinstance(target, ast.Tuple | ast.List):
+        star = next((at for at, each in enumerate(target.elts) if isinstance(each, ast.Starred)), None)
+        for each, part in zip(target.elts, subscripts.unpack(b, value, len(target.elts), star), strict=True):
+            assign(b, each.value if isinstance(each, ast.Starred) else each, part)
+    elif isinstance(target, ast.Subscript):
+        whole = expressions.evaluate(b, target.value)
+        subscripts.set_item(b, whole, expressions.evaluate(b, target.slice), value)
+    else:
+        assert isinstance(target, ast.Attribute)
+        whole = expressions.evaluate(b, target.value)
+        attributes.set_attribute(b, whole, expressions.attribute_name(b, target), value)
+
+
+@_lowers(ast.Pass, ast.Nonlocal, ast.Global)
+def _nothing(b: Builder, node: ast.stmt) -> None:
+    pass
+
+
+@_lowers(ast.Expr)
+def _expression(b: Builder, node: ast.Expr) -> None:
+    if isinstance(node.value, ast.YieldFrom):
+        expressions.yield_all(b, node.value)
+    elif not flooding.visit(b, node):
+        expressions.evaluate(b, node.value)
+
+
+@_lowers(ast.Assign, ast.AnnAssign)
+def _assignment(b: Builder, node: ast.Assign | ast.AnnAssign) -> None:
+    if node.value and not accumulation.lower(b, node):
+        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+        table = expressions.constant_table(b, node.value) if len(targets) == 1 else None
+        if (
+            table
+            and isinstance(targets[0], ast.Name)
+            and b.context.frame.definition.only_reads(targets[0].id)
+        ):
+            value: Value = table
+        else:
+            value = expressions.evaluate(b, node.value)
+        if len(targets) > 1:
+            value = laziness.keep_all(b, value)
+        for target in targets:
+            assign(b, target, value)
+
+
+@_lowers(ast.AugAssign)
+def _update(b: Builder, node: ast.AugAssign) -> None:
+    def updated(old: Value) -> Value:
+        return operators.in_place(b, operators.NAMES[type(node.op)], old, expressions.evaluate(b, node.value))
+
+    if accumulation.lower(b, node):
+        return
+    target = node.target
+    if isinstance(target, ast.Name):
+        frames.bind(b, target.id, updated(frames.look_up(b, target.id)))
+        return
+    whole = expressions.evaluate(b, target.value)
+    if isinstance(target, ast.Subscript):
+        index = expressions.evaluate(b, target.slice)
+        subscripts.set_item(b, whole, index, updated(subscripts.get_item(b, whole, index)))
+    else:
+        name = expressions.attribute_name(b, target)
+        attributes.set_attribute(b, whole, name, updated(attributes.get_attribute(b, whole, name)))
+
+
+@_lowers(ast.Delete)
+def _delete(b: Builder, node: ast.Delete) -> None:
+    for target in node.targets:
+        if isinstance(target, ast.Name):
+            frames.look_up(b, target.id)  # It is an error to delete a variable that has no value.
+            frames.bind(b, target.id, b.captured.literal(Unbound))
+        elif isinstance(target, ast.Subscript):
+            subscripts.delete_item(
+                b, expressions.evaluate(b, target.value), expressions.evaluate(b, target.slice)
+            )
+        else:
+            b.refuse(f"`{ast.unparse(node)}`; delete one variable or item at a time")
+
+
+@_lowers(ast.Return)
+def _return(b: Builder, node: ast.Return) -> None:
+    b.jump(b.context.frame.exit, expressions.evaluate(b, node.value) if node.value else NOTHING)
+
+
+@_lowers(ast.If)
+def _if(b: Builder, node: ast.If) -> None:
+    if not (accumulation.lower(b, node) or flooding.guarded(b, node)):
+        conditions.choose(b, node.test, lambda: execute(b, node.body), lambda: execute(b, node.orelse))
+
+
+def _loop_body(b: Builder, body: list[ast.stmt], leave: Label) -> None:
+    def write(again: Label) -> None:
+        with b.within(b.context._replace(loop=(leave, again))):
+            execute(b, flooding.without_skips(b, body))
+
+    b.block(write)
+
+
+@_lowers(ast.For)
+def _for(b: Builder, node: ast.For) -> None:
+    items = expressions.evaluate_to_read(b, node.iter)
+
+    def write(leave: Label) -> None:
+        def each(item: Value) -> None:
+            assign(b, node.target, item)
+            _loop_body(b, node.body, leave)
+
+        iteration.iterate(b, items, each)
+        execute(b, node.orelse)
+
+    b.block(write)
+
+
+@_lowers(ast.While)
+def _while(b: Builder, node: ast.While) -> None:
+    def repeat(leave: Label, done: Label) -> None:
+        def once() -> None:
+            if not b.context.frame.is_ours:
+                limit_repeats(b, repeats)
+            conditions.choose(b, node.test, None, lambda: b.jump(done))
+            _loop_body(b, node.body, leave)
+
+        repeats = b.let("0")
+        b.loop(once)
+
+    def write(leave: Label) -> None:
+        if not flooding.work_list(b, node, lambda body: _loop_body(b, body, leave)):
+            b.block(lambda done: repeat(leave, done))
+        execute(b, node.orelse)
+
+    b.block(write)
+
+
+def limit_repeats(b: Builder, counter: str) -> None:
+    b.assign(counter, f"{counter} + 1")
+    fault = b.fault("this loop ran a billion times in one call, and seems never to end", replay=False)
+    b.do(f"require(w, {counter} < {MAX_REPEATS}, {fault})")
+
+
+@_lowers(ast.Break, ast.Continue)
+def _break_or_continue(b: Builder, node: ast.stmt) -> None:
+    b.jump(b.context.loop[isinstance(node, ast.Continue)])
+
+
+@_lowers(ast.Assert)
+def _assert(b: Builder, node: ast.Assert) -> None:
+    def fail() -> None:
+        _evaluate_if_caught(b, [node.msg])
+        b.throw(AssertionError)
+
+    if __debug__:
+        conditions.choose(b, node.test, None, fail)
+
+
+def _evaluate_if_caught(b: Builder, parts: Sequence[ast.expr | None]) -> None:
+    """Nothing reads an exception's arguments, but inside a `try` their effects and their own errors count."""
+    if b.context.handlers:
+        for part in filter(None, parts):
+            expressions.evaluate(b, part)
+
+
+@_lowers(ast.Raise)
+def _raise(b: Builder, node: ast.Raise) -> None:
+    """The exception itself is made by Python, which runs the same call again."""
+    error = node.exc and expressions.evaluate(
+        b, node.exc.func if isinstance(node.exc, ast.Call) else node.exc
+    )
+    if isinstance(node.exc, ast.Call):
+        _evaluate_if_caught(b, [*node.exc.args, *(keyword.value for keyword in node.exc.keywords)])
+    _evaluate_if_caught(b, [node.cause])
+    if isinstance(error, Known) and isinstance(error.value, type) and issubclass(error.value, BaseException):
+        b.throw(error.value)
+    if b.context.handlers:
+        b.refuse("this `raise` inside a `try`; name the class of the exception")
+    b.throw(Exception)
+
+
+@_lowers(ast.Try)
+def _try(b: Builder, node: ast.Try) -> None:
+    if node.finalbody:
+        b.refuse("`finally`; put its statements after the `try`")
+    for handler in node.handlers:
+        if handler.name and _is_needed(b, handler.name):
+            b.refuse(f"a use of `{handler.name}`, which names a caught exception; leave out the `as`")
+
+    def guarded(done: Label, handlers: list[ast.ExceptHandler], labels: tuple[Any, ...]) -> None:
+        if not handlers:
+            with b.within(b.context._replace(handlers=(*labels, *b.context.handlers))):
+                execute(b, node.body)
+            execute(b, node.orelse)
+            b.jump(done)
+        caught = expressions.evaluate(b, handlers[0].type) if handlers[0].type else Known(BaseException)
+        if not isinstance(caught, Known):
+            b.refuse("this `except`; name the classes of the exceptions")
+        classes = caught.value
+        b.block(lambda label: guarded(done, handlers[1:], (*labels, (classes, label))))
+        execute(b, handlers[0].body)
+        b.jump(done)
+
+    b.block(lambda done: guarded(done, node.handlers, ()))
+
+
+def _is_needed(b: Builder, name: str) -> bool:
+    """Whether compiled code would use the name. A `raise` that nothing can catch is left to Python."""
+    nodes = list(ast.walk(b.context.frame.definition.node))
+    raises = [] if b.context.handlers else [node for node in nodes if isinstance(node, ast.Raise)]
+    left_to_python = {part for node in raises for part in ast.walk(node)}
+    return any(
+        isinstance(node, ast.Name) and node.id == name and node not in left_to_python for node in nodes
+    )
+
+
+@_lowers(ast.FunctionDef)
+def _function(b: Builder, node: ast.FunctionDef) -> None:
+    function: Value = expressions.make_closure(b, node)
+    for decorator in reversed(node.decorator_list):
+        function = calls.call(b, expressions.evaluate(b, decorator), function)
+    frames.bind(b, node.name, function)
+
+
+@_lowers(ast.Import, ast.ImportFrom)
+def _import(b: Builder, node: ast.Import | ast.ImportFrom) -> None:
+    space = b.context.frame.function.__globals__
+
+    def imported(alias: ast.alias) -> Any:
+        if isinstance(node, ast.Import):
+            return importlib.import_module(alias.name) if alias.asname else __import__(alias.name)
+        return getattr(__import__(node.module or "", space, None, [alias.name], node.level), alias.name)
+
+    for alias in node.names:
+        known = b.captured.derive(alias, lambda alias=alias: imported(alias))  # type: ignore[misc]
+        frames.bind(b, alias.asname or alias.name.partition(".")[0], known)
+
+
+@_lowers(ast.Match)
+def _match(b: Builder, node: ast.Match) -> None:
+    patterns.match(b, convert.settle(b, expressions.evaluate(b, node.subject)), node.cases)

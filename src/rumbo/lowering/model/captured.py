@@ -1,0 +1,389 @@
+"""The kinds of the objects that the user's functions start from or refer to."""
+
+import array
+import enum
+import numbers
+import sys
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import chain
+from operator import itemgetter
+from types import MappingProxyType, ModuleType
+from typing import Any, NoReturn
+
+from rumbo.engine.policy import afford_data
+from rumbo.lowering.model import classes, kinds
+from rumbo.lowering.model.classes import field_names, is_plain_class, numpy_scalar
+from rumbo.lowering.model.kinds import Array, Container, Kind, Record, Unrepresentable, cell_at
+from rumbo.lowering.model.sites import Site
+from rumbo.lowering.model.values import Known
+
+MAX_FIELDS = 8  # a longer tuple of like items is kept in memory, not in variables
+MAX_RECORD_WORDS = 24
+MAX_SMALL_BYTES = 256
+SHIFTS = "shifts"
+_SECONDS_AN_ITEM = 4e-7  # to find its kind and to copy it
+_SCALARS = {bool: kinds.BOOL, float: kinds.FLOAT, complex: kinds.COMPLEX, type(None): kinds.NONE}
+_STORED_AS = {MappingProxyType: dict, kinds.KEYS: frozenset, kinds.VALUES: tuple, kinds.ITEMS: tuple}
+
+
+class Guesses:
+    """What is assumed until the code shows otherwise. Each change starts the inference over."""
+
+    def __init__(self, wide: Iterable[str] = ()) -> None:
+        self.wide = set(wide)  # the operators that give more than 64 bits
+        self.spells = False  # whether formatted text is really made
+        self.signed_zeros = False  # whether the functions can tell -0.0 from 0.0
+        self.by_value: set[type] = set()  # classes whose objects are records, not numbered members
+        self.boxed: set[tuple[type, str]] = set()  # attributes that are assigned to
+
+
+class Captured:
+    """Numbers the captured objects, and remembers what was worked out from them in earlier rounds."""
+
+    def __init__(self, site: Site, guesses: Guesses):
+        self._site, self.guesses = site, guesses
+        self._kinds: dict[int, tuple[Any, Kind]] = {}
+        self._derived: dict[Any, Known] = {}
+        self._items_read = 0
+        self.members: dict[type, list[Any]] = {}
+        self.records: dict[str, set[type]] = {}  # the classes that dicts hold under each name
+        self.stand_ins: dict[type, list[type]] = {}  # the other classes that are compiled as each one
+        self._admitted: set[type] = set()
+        self._readings: dict[Any, tuple[Callable[[], Any], Any]] = {}  # of the outside, and their outcomes
+        self.numbers: dict[int, int] = {}
+
+    def derive(
+        self, key: Any, compute: Callable[[], Any], literal: bool = False, fixed: bool = False
+    ) -> Known:
+        """The same `Known` in each round, so that its cells and its place in the data are the same too.
+
+        Unless it is `fixed` by the source alone, `compute` is run again before the lowering is used again.
+        """
+        if key not in self._derived:
+            try:
+                value = compute()
+            except Exception as error:
+                self._readings[key] = compute, type(error)
+                raise
+            self._derived[key] = Known(value, literal)
+            if not fixed:
+                self._readings[key] = compute, value
+        return self._derived[key]
+
+    def read(self) -> list[Any]:
+        """All that was read from outside the functions."""
+        return [outcome for _, outcome in self._readings.values()]
+
+    def read_again(self) -> list[Any]:
+        def outcome(compute: Callable[[], Any]) -> Any:
+            try:
+                return compute()
+            except Exception as error:
+                return type(error)
+
+        return [outcome(compute) for compute, _ in self._readings.values()]
+
+    def literal(self, value: Any) -> Known:
+        return self.derive((type(value), repr(value)), lambda: value, literal=True, fixed=True)
+
+    def kind_of(self, value: Any) -> Kind:
+        if id(value) not in self._kinds:
+            self._kinds[id(value)] = value, self.kind_of_all([value], self._site[id(value)])
+        return self._kinds[id(value)][1]
+
+    def kind_of_all(self, values: Collection[Any], site: Site, depth: int = 0) -> Kind:
+        """One kind for all. It works a column at a time, which keeps large tables quick."""
+        if depth > kinds.MAX_NESTING:
+            raise Unrepresentable("data that nests without end, or contains itself; refer to parts by number")
+        present = dict.fromkeys(map(type, values))
+        found = []
+        for cls in present:
+            alike = values if len(present) == 1 else [value for value in values if type(value) is cls]
+            found.append(self._kind_of_alike(cls, alike, site[cls], depth + 1))
+            for kind in kinds.members(found[-1]):
+                self._stands_in(kind.cls, cls)
+                if isinstance(kind, Array) and kind.item.cls is str:
+                    self._stands_in(str, sys.modules["numpy"].str_)
+        return kinds.join_all(found, site)
+
+    def _stands_in(self, compiled: type, real: type) -> None:
+        if real is not compiled and real not in (listed := self.stand_ins.setdefault(compiled, [])):
+            listed.append(real)
+            self._changed(compiled)
+
+    def classes_compiled_as(self, cls: type) -> list[type]:
+        """Those of the captured objects, such as a subclass of list, that cannot be told from this class."""
+        self._relies_on(cls)
+        return self.stand_ins.get(cls, [])
+
+    def _relies_on(self, key: Any) -> None:
+        self._site[key].note = self._site.rounds.number
+
+    def _changed(self, key: Any) -> None:
+        self._site.rounds.stale |= self._site[key].note == self._site.rounds.number
+
+    def admit(self, cls: type) -> None:
+        """Refuse the class of a record or a member unless all that it does is modelled."""
+        if cls not in self._admitted:
+            (classes.require_plain_enum if issubclass(cls, enum.Enum) else classes.require_modelled)(cls)
+            self._admitted.add(cls)
+
+    def _kind_of_alike(self, cls: Any, values: Collection[Any], site: Site, depth: int) -> Kind:
+        first, numpy = next(iter(values)), sys.modules.get("numpy")
+        if cls in _SCALARS:
+            return _SCALARS[cls]
+        if cls is int:
+            return self._integer(max(max(values), ~min(values), 0).bit_length())
+        if cls is str or (numpy and cls is numpy.str_):
+            return kinds.CHAR if set(map(len, values)) == {1} else kinds.NAME
+        if issubclass(cls, enum.Enum):
+            return self._member(cls, [*cls, *values])
+        if numpy and issubclass(cls, numpy.generic):
+            if issubclass(cls, numpy.unsignedinteger) and int(max(values)) >= 2**63:
+                raise Unrepresentable("NumPy's integer of 2**63 or more; convert it with int()")
+            return numpy_scalar(cls)
+        if is_buffer(first):
+            return kinds.join_all(map(array_kind, values), site)
+        if cls is tuple and (record := self._short_tuple(values, site, depth)):
+            return record
+        if cls in classes.CONTAINERS:
+            return self._container(cls, values, site, depth)
+        if base := classes.extended_type(cls):
+            if any(hasattr(base, name) for value in values for name in getattr(value, "__dict__", ())):
+                raise Unrepresentable(f"a {cls.__name__} whose attribute hides a method of {base.__name__}")
+            if base is str:
+                return self._kind_of_alike(str, values, site, depth)
+            return self._container(base, values, site, depth)
+        return self._kind_of_objects(cls, values, site, depth)
+
+    def _kind_of_objects(self, cls: Any, values: Collection[Any], site: Site, depth: int) -> Kind:
+        if issubclass(cls, type):
+            for value in values:
+                classes.require_plain_metaclass(value)
+        is_function = hasattr(cls, "lives_in_frame") or (
+            callable(next(iter(values))) and not is_plain_class(cls)
+        )
+        is_tuple = issubclass(cls, tuple) and bool(field_names(cls))
+        if (is_function and not is_tuple) or issubclass(cls, type | ModuleType):
+            return kinds.join_all(map(kinds.Static, values), site)
+        if issubclass(cls, numbers.Number):
+            raise Unrepresentable(f"a {cls.__name__}; use integers or floats")
+        if not (is_plain_class(cls) or is_tuple or cls is range):
+            raise Unrepresentable(
+                f"an object of type {cls.__name__}; copy its data into lists, dicts or sets"
+            )
+        if cls.__eq__ is object.__eq__ and cls not in self.guesses.by_value:
+            return self._member(cls, values)
+        self.admit(cls)
+        records = [
+            self._record(cls, alike, site[at], depth) for at, alike in enumerate(_by_attributes(values))
+        ]
+        return kinds.join_all(records, site)
+
+    def _integer(self, bits: int) -> Kind:
+        if bits > kinds.WIDE_BITS:
+            raise Unrepresentable(f"an integer of more than {kinds.WIDE_BITS} bits; {kinds.NARROWER}")
+        if bits > 63 and SHIFTS not in self.guesses.wide:  # they would overflow, and need a second compile
+            self.guesses.wide.add(SHIFTS)
+            raise StartOver
+        return kinds.WIDE if bits > 63 else kinds.INT
+
+    def _record(self, cls: type, values: Collection[Any], site: Site, depth: int) -> Kind:
+        first = next(iter(values))
+        names = classes.record_names(first)
+        if issubclass(cls, tuple) and names != field_names(cls):
+            raise Unrepresentable(f"a {cls.__name__} with an attribute `{names[-1]}` that is not a field")
+        for name in names:
+            found = classes.require_plain_attribute(cls, name)
+            if isinstance(found, property) or name.endswith("__") or not hasattr(first, name):
+                raise Unrepresentable(
+                    f"a {cls.__name__} whose `{name}` is not a plain attribute with a value"
+                )
+        for name in getattr(first, "__dict__", ()):
+            if classes.is_cached(cls, name) and not all(_is_current(value, name) for value in values):
+                raise Unrepresentable(f"a {cls.__name__} whose cached `{name}` is not what it would be now")
+        columns = self.columns_of(values, len(names), names)
+        return Record(cls, self._columns(columns, site, depth), names)
+
+    def columns_of(self, records: Collection[Any], count: int, names: Sequence[str]) -> list[list[Any]]:
+        if not isinstance(next(iter(records)), tuple):
+            records = [self.fields_of(record, names) for record in records]
+        return [list(map(itemgetter(at), records)) for at in range(count)]
+
+    def fields_of(self, value: Any, names: Sequence[str]) -> Sequence[Any]:
+        if isinstance(value, tuple):
+            return value
+        found = [(name, getattr(value, name, None)) for name in names]
+        return [
+            kinds.Box([part]) if (type(value), name) in self.guesses.boxed else part for name, part in found
+        ]
+
+    def _columns(self, columns: Any, site: Site, depth: int) -> list[Kind]:
+        return [self.kind_of_all(column, site[at], depth) for at, column in enumerate(columns)]
+
+    def _short_tuple(self, values: Collection[Any], site: Site, depth: int) -> Record | None:
+        lengths = set(map(len, values))
+        if len(lengths) > 1 or max(lengths) > MAX_RECORD_WORDS:
+            return None
+        fields = self._columns(self.columns_of(values, max(lengths), ()), site, depth)
+        record = Record(tuple, fields)
+        mixed = len({field.cls for field in fields} - {type(None)}) > 1
+        return record if mixed or (len(fields) <= MAX_FIELDS and record.width <= MAX_RECORD_WORDS) else None
+
+    def _container(self, cls: Any, values: Collection[Any], site: Site, depth: int) -> Kind:
+        if cls is deque and any(value.maxlen is not None for value in values):
+            raise Unrepresentable("a deque with a maxlen; use a slice")
+        cls, factory = _STORED_AS.get(cls, cls), None
+        if cls is defaultdict:
+            factory, *others = {value.default_factory for value in values}
+            if others:
+                raise Unrepresentable(
+                    "defaultdicts with different defaults side by side; use dicts and `.get`"
+                )
+        cell = cell_at(site)
+        self._items_read += sum(map(len, values))
+        afford_data(self._items_read * _SECONDS_AN_ITEM)
+        cell.widen(item := self.kind_of_all(items_of(cls, values), site["items"], depth))
+        if cls in kinds.DICTS and any(
+            isinstance(part, kinds.Union) for part in getattr(item, "fields", ())[1:]
+        ):
+            for key, value in items_of(cls, values):
+                self.note_under(key, type(value))
+        return Container(cls, cell, factory)
+
+    def note_under(self, key: Any, cls: type) -> None:
+        """A dict often serves as a record, with a list under one name and a number under another."""
+        if type(key) is str and cls not in (held := self.records.setdefault(key, set())):
+            held.add(cls)
+            self._changed(key)
+
+    def classes_under(self, key: str) -> set[type]:
+        self._relies_on(key)
+        return self.records.get(key, set())
+
+    def _member(self, cls: type, values: Collection[Any]) -> Kind:
+        self.admit(cls)
+        listed = self.members.setdefault(cls, [])
+        for value in values:
+            if id(value) not in self.numbers:
+                self.numbers[id(value)] = len(listed)
+                listed.append(value)
+                self._changed(cls)
+        return kinds.Member(cls)
+
+    def column(self, cls: type, name: str) -> Known:
+        """An attribute of every member of the class, as a list."""
+        self._relies_on(cls)
+        listed = self.members[cls]
+        return self.derive((cls, name, len(listed)), lambda: [getattr(member, name) for member in listed])
+
+    def members_have(self, cls: type, name: str) -> bool:
+        self._relies_on(cls)
+        listed = self.members[cls]
+        answers = self.derive(
+            (cls, "has", name, len(listed)), lambda: {hasattr(each, name) for each in listed}
+        )
+        if len(answers.value) > 1:
+            raise Unrepresentable(f"asking for `.{name}`, which not every {cls.__name__} has; give each one")
+        return True in answers.value
+
+    def members_hide(self, cls: type, name: str) -> bool:
+        """Whether some member has an attribute of its own under this name, over that of its class."""
+        self._relies_on(cls)
+        listed = self.members[cls]
+        return bool(
+            self.derive(
+                (cls, "hides", name, len(listed)),
+                lambda: any(name in getattr(each, "__dict__", ()) for each in listed),
+            ).value
+        )
+
+    def keep_by_value(self, cls: type) -> None:
+        """The functions make or copy objects of this class, so its captured objects are records too."""
+        self.guesses.by_value.add(cls)
+        if cls in self.members:
+            raise StartOver
+
+    def read_sign_of_zero(self) -> None:
+        """The functions can tell -0.0 from 0.0, so states must keep the sign."""
+        if not self.guesses.signed_zeros:
+            self.guesses.signed_zeros = True
+            self._site.rounds.stale = True
+
+    def box(self, cls: type, name: str) -> NoReturn:
+        self.guesses.boxed.add((cls, name))
+        raise StartOver
+
+
+class StartOver(Exception):
+    """The kinds found so far rest on a guess that was wrong."""
+
+
+def items_of(cls: Any, containers: Collection[Any]) -> list[Any]:
+    return list(
+        chain.from_iterable((each.items() for each in containers) if cls in kinds.DICTS else containers)
+    )
+
+
+def _by_attributes(objects: Collection[Any]) -> Iterable[Collection[Any]]:
+    """The objects of one class, in groups that hold the same attributes."""
+    first = next(iter(objects))
+    has_slots = not isinstance(first, tuple) and hasattr(first, "__slots__")
+    if not (has_slots or hasattr(first, "__dict__")):
+        return [objects]
+    slots = [
+        name for base in type(first).__mro__ for name in vars(base) if classes.is_slot(type(first), name)
+    ]
+    groups: dict[Any, list[Any]] = {}
+    for each in objects:
+        held = tuple(getattr(each, "__dict__", ()))
+        if slots:
+            held += tuple(name for name in slots if hasattr(each, name))
+        groups.setdefault(held, []).append(each)
+    return groups.values()
+
+
+def _is_current(value: Any, name: str) -> bool:
+    """Compiled code works out a cached property afresh, so that must give what was cached."""
+    try:
+        return bool(classes.class_attribute(type(value), name).func(value) == vars(value)[name])
+    except Exception:
+        return False
+
+
+def is_buffer(value: Any) -> bool:
+    if isinstance(value, bytes | bytearray):
+        return len(value) > MAX_SMALL_BYTES
+    numpy = sys.modules.get("numpy")
+    return isinstance(value, array.array | memoryview) or bool(numpy and isinstance(value, numpy.ndarray))
+
+
+def array_kind(value: Any) -> Array:
+    if hasattr(value, "dtype"):
+        numpy = sys.modules["numpy"]
+        if type(value) not in (numpy.ndarray, numpy.memmap):
+            raise Unrepresentable(f"a {type(value).__name__}; make it a plain array with numpy.asarray")
+        if not value.ndim:
+            raise Unrepresentable("an array without dimensions; take its number out with .item()")
+        letter, size = value.dtype.kind, value.dtype.itemsize
+        if letter == "U" and size == 4:
+            item = kinds.NAME if (value == "").any() else kinds.CHAR
+            return Array(sys.modules["numpy"].ndarray, "u4", item, value.ndim)
+        item = numpy_scalar(value.dtype.type)
+        code = f"{'u' if letter == 'b' else 'i' if size == 8 and letter == 'u' else letter}{size}"
+        if letter == "u" and size == 8 and value.size and value.max() >= 2**63:
+            raise Unrepresentable("an array with integers of 2**63 or more; use int64")
+        return Array(sys.modules["numpy"].ndarray, code, item, value.ndim)
+    if type(value) not in (bytes, bytearray, array.array, memoryview):
+        raise Unrepresentable(f"a {type(value).__name__}; use a plain array or bytes")
+    view = memoryview(value)
+    letter = "f" if view.format in "fd" else "u" if view.format.isupper() else "i"
+    if (
+        view.ndim != 1
+        or view.format not in "bBhHiIlLqQfd"
+        or (letter == "u" and max(view, default=0) >= 2**63)
+    ):
+        raise Unrepresentable(f"a buffer of format {view.format!r}; use a NumPy array of integers or floats")
+    code = f"{letter}{view.itemsize}".replace("u8", "i8")
+    return Array(memoryview, code, kinds.FLOAT if letter == "f" else kinds.INT, 1)

@@ -1,0 +1,307 @@
+"""Ordinary Python functions as compiled routines. See docs/compiling.md."""
+
+import copy
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from rumbo.core.errors import CompileError, brief
+from rumbo.core.system.collector import collector_paused
+from rumbo.engine import policy
+from rumbo.engine.native import loader
+from rumbo.lowering.calling import run
+from rumbo.lowering.emit import unit
+from rumbo.lowering.entries import STRIDE, roles_of
+from rumbo.lowering.model.memory import Memory, bits_of, float_of, words_at
+from rumbo.lowering.packing.layout import MAX_WORDS, WORDS, Layout
+from rumbo.lowering.primitives import indexed_as
+from rumbo.lowering.reuse import lowering_of
+from rumbo.lowering.roles import Entry, Number, Packed, Rows
+from rumbo.lowering.workspace import MAX_ARGUMENTS, Workspace
+
+_WALKS, _WALK_STEPS, _WALK_SECONDS = 12, 100, 0.015
+_DECODED = MAX_ARGUMENTS - 1  # The first places keep what the search last asked about.
+Words = tuple[int, ...]
+
+
+class Program:
+    """Making one infers the kinds, or raises CompileError; `load` then compiles.
+
+    `run(addresses[name], workspace.address, *arguments)` runs an entry. Every argument and result is one word: a
+    float is its bits, and a packed value is the address of its words, of which one more must be readable. Rows
+    give their count. After a fault every routine gives 0, until `recover`.
+    """
+
+    def __init__(self, entries: Mapping[str, Entry], wide: tuple[str, ...] = ()):
+        self.entries = entries
+        self._walk: tuple[str, Sequence[str]] | None = None
+        self._lower(wide)
+
+    def _lower(self, wide: tuple[str, ...]) -> None:
+        self.wide = wide
+        """The operators that were seen to overflow."""
+        self._lowering = lowering = lowering_of(self.entries, wide)
+        self.captured, self.set_order_site = lowering.unit.captured, lowering.unit.set_order_site
+        self._unit, self.source = lowering.unit, lowering.source
+        lowering.describe(roles := roles_of(self.entries))
+        self._packed = [role for role in roles if isinstance(role, Packed)]
+        # A fork that is lowered again changes the roles, and this program must still decode.
+        self._kinds = {role: role.kind for role in self._packed}
+
+    def _lower_again(self, wide: tuple[str, ...]) -> None:
+        self._lower(wide)
+        self.load()
+        if self._walk:
+            self.wander(*self._walk)
+
+    def load(self) -> "Program":
+        lowering = self._lowering
+        if self.orders_sets:
+            policy.note_set_order()
+        try:
+            if lowering.library is None:
+                lowering.library = loader.load([unit.runtime_source(), self.source], lowering.exports)
+        except (SyntaxError, MemoryError):
+            raise CompileError(
+                "cannot compile loops and branches that nest so deeply; simplify them"
+            ) from None
+        self.library: loader.Library = lowering.library
+        self.addresses = {name: self.library.slots[f"entry_{name}"] for name in self.entries}
+        self._memory = memory = Memory(self._unit.captured)
+        self._slots = slots = [0] * self._unit.size
+        with collector_paused():
+            for slot, value, kind in self._unit.data:
+                slots[slot : slot + kind.width] = memory.write(value, kind)
+        for role in self._packed:
+            role.layout.write(slots)
+            for sample in role.samples:
+                memory.write(sample, role.kind)  # so that its strings are numbered
+        slots[unit.NAMES] = memory.write_names()
+        self.workspace = self.new_workspace()
+        for kind, header in memory.unindexed:
+            if indexer := self._unit.indexers.get(indexed_as(kind)):
+                self._run(indexer, header)
+                self.workspace.clear_fault()
+        self.encode_all()
+        return self
+
+    def new_workspace(self) -> Workspace:
+        """Each thread needs its own, and a new one after any widening."""
+        return Workspace(self._slots)
+
+    def fork(self, small: bool = False) -> "Program":
+        """The same program in a workspace of its own. A widening through one leaves the other able to decode."""
+        twin = copy.copy(self)
+        twin.workspace = Workspace(self._slots, small)
+        return twin
+
+    @property
+    def orders_sets(self) -> bool:
+        return self._unit.orders_sets
+
+    def take_seconds_lowering(self) -> float:
+        """How long the lowering took, for the first that asks."""
+        seconds, self._lowering.seconds = self._lowering.seconds, 0.0
+        return seconds
+
+    def _run(self, export: str, *words: int) -> int:
+        return run(self.library.slots[export], self.workspace.address, *words)
+
+    def encode_all(self) -> None:
+        """Widen the layouts until all the samples fit."""
+        self._with_room(lambda: [self._encode(role, each) for role in self._packed for each in role.samples])
+
+    def _with_room(self, attempt: Callable[[], Any]) -> Any:
+        while True:
+            result = attempt()
+            if not self.workspace.fault:
+                return result
+            self.recover()
+
+    def _encode(self, role: Packed, value: Any) -> Words:
+        memory = Memory(self._unit.captured, self._memory.names)
+        known = len(memory.names)
+        address = memory.keep(memory.write(value, self._kinds[role]))
+        if len(memory.names) > known:
+            self._slots[unit.NAMES] = self.workspace.slots[unit.NAMES] = self._memory.write_names()
+        self._run(f"encode_{self._packed.index(role)}", address)
+        return tuple(words_at(self.workspace.result, self.workspace.slots[role.layout.slot + WORDS]))
+
+    def encode(self, role: Packed, value: Any) -> Words:
+        """The words of a sample, or of a value that the functions gave in this role. It may widen the layout."""
+        try:
+            return self._with_room(lambda: self._encode(role, value))
+        except OverflowError:  # another worker's integers are wider than these
+            role.samples.append(value)
+            self._lower_again(self.wide)
+            return self._encode(role, value)
+
+    def fits(self, role: Packed, value: Any) -> Words | None:
+        """As `encode`, but None instead of widening."""
+        try:
+            words = self._encode(role, value)
+        except OverflowError:
+            return None
+        fault = self.workspace.fault
+        self.workspace.clear_fault()
+        return None if fault else words
+
+    def decode(self, role: Packed, words: Sequence[int]) -> Any:
+        self._run(f"decode_{self._packed.index(role)}", self.workspace.put_argument(_DECODED, words))
+        return self._memory.read(
+            iter(words_at(self.workspace.result, self._kinds[role].width)), self._kinds[role]
+        )
+
+    def call_words(self, name: str, *arguments: Words) -> int:
+        """Run an entry on encoded arguments. The caller looks at `workspace.fault`."""
+        pairs = enumerate(zip(self.entries[name].parameters, arguments, strict=True))
+        put, self.workspace.slots[unit.ROWS] = self.workspace.put_argument, self.workspace.rows
+        return self._run(
+            f"entry_{name}", *(put(at, w) if isinstance(r, Packed) else w[0] for at, (r, w) in pairs)
+        )
+
+    def call(self, name: str, *arguments: Any) -> Any:
+        """Run an entry on Python values, widening as needed. Rows come as a list, and a key as its words."""
+        entry = self.entries[name]
+
+        def attempt() -> int:
+            pairs = zip(entry.parameters, arguments, strict=True)
+            return self.call_words(name, *[self._words_of(role, value) for role, value in pairs])
+
+        word = self._with_room(attempt)
+        if isinstance(entry.result, Packed):
+            return self._values(iter(words_at(self.workspace.result, entry.result.words)), [entry.result])[0]
+        if not isinstance(entry.result, Rows):
+            return self._values(iter([word]), [entry.result])[0]
+        words = iter(words_at(self.workspace.rows, word * entry.result.width))
+        rows = [self._values(words, entry.result.columns) for _ in range(word)]
+        return [row[0] if len(row) == 1 else tuple(row) for row in rows]
+
+    def _words_of(self, role: Any, value: Any) -> Words:
+        if isinstance(role, Packed):
+            return self._encode(role, value)
+        return (bits_of(value) if _is_float(role) else int(value),)
+
+    def _values(self, words: Any, roles: Iterable[Any]) -> list[Any]:
+        def value(role: Any) -> Any:
+            if isinstance(role, Packed):
+                packed = tuple(next(words) for _ in range(role.words))
+                return packed if role.is_key else self.decode(role, packed)
+            return (
+                float_of(next(words))
+                if _is_float(role)
+                else bool(next(words))
+                if role is bool
+                else next(words)
+            )
+
+        return list(map(value, roles))
+
+    def wander(self, name: str, also: Sequence[str] = ()) -> None:
+        """Size the layouts by random walks, since a search must start again whenever one proves too narrow.
+
+        The entry takes a state and gives rows that begin with one. Those in `also` are run on each state met.
+        """
+        self._walk = name, also
+        if self._lowering.sized and self._try_layouts(self._lowering.sized):
+            return
+        [role], rows = self.entries[name].parameters, self.entries[name].result
+        deadline, most_words, luck = time.perf_counter() + _WALK_SECONDS, 2 * role.words + 2, 1
+        for walk in range(_WALKS if role.samples else 0):
+            state = self.encode(role, role.samples[walk % len(role.samples)])
+            for _ in range(_WALK_STEPS):
+                for other in also:
+                    self.call_words(other, state)
+                count = self.call_words(name, state)
+                if self.workspace.fault == unit.MISFIT and role.words < most_words:
+                    self.workspace.clear_fault()
+                    value = self.decode(role, state)
+                    self._widen()
+                    state = self.encode(role, value)
+                elif self.workspace.fault or not count or time.perf_counter() > deadline:
+                    break
+                else:
+                    luck = luck * 48271 % 2147483647
+                    state = tuple(words_at(self.workspace.rows + 8 * rows.width * (luck % count), role.words))
+            self.workspace.clear_fault()
+            if time.perf_counter() > deadline:
+                break
+        for role in self._packed:
+            role.layout.settle(self.workspace.slots)
+        self._publish()
+        self._lowering.sized = [copy.copy(role.layout) for role in self._packed]
+
+    def _try_layouts(self, layouts: list[Layout]) -> bool:
+        """Take them if all the samples fit."""
+        own = [copy.copy(role.layout) for role in self._packed]
+        self._adopt(layouts)
+        if all(self.fits(role, sample) for role in self._packed for sample in role.samples):
+            return True
+        self._adopt(own)
+        return False
+
+    def adopt_layouts(self, other: "Program") -> None:
+        """Instead of `wander`, for a program that has the other's packed roles and more entries."""
+        self._walk = other._walk
+        self._adopt([role.layout for role in other._packed])
+
+    def _adopt(self, layouts: list[Layout]) -> None:
+        for role, layout in zip(self._packed, layouts, strict=True):
+            role.layout.adopt(layout)
+        self._publish()
+
+    def _widen(self, workspace: Workspace | None = None) -> None:
+        for role in self._packed:
+            role.layout.widen((workspace or self.workspace).slots)
+        if any(role.words > MAX_WORDS for role in self._packed):
+            for role in self._packed:
+                role.layout.words = min(role.words, MAX_WORDS)
+            raise CompileError(f"cannot compile states that take more than {8 * MAX_WORDS} bytes when packed")
+        self._publish()
+        if self._lowering.sized:  # The next search begins with what this one has learnt.
+            self._lowering.sized = [copy.copy(role.layout) for role in self._packed]
+
+    def _publish(self) -> None:
+        for role in self._packed:
+            role.layout.write(self._slots)
+            role.layout.write(self.workspace.slots)
+
+    def faulted_call(self, workspace: Workspace) -> tuple[str, list[Any]] | None:
+        """The entry that met the fault, and its arguments."""
+        number = workspace.slots[unit.FAULTED]
+        if number < 0:
+            return None
+        name = list(self.entries)[number]
+        places = enumerate(self.entries[name].parameters)
+        return name, [
+            self._values(iter(words_at(workspace.saved + 8 * STRIDE * at, STRIDE)), [role])[0]
+            for at, role in places
+        ]
+
+    def recover(self, workspace: Workspace | None = None, replay: Callable[..., Any] | None = None) -> None:
+        """Deal with a fault. If this returns, a layout or an integer is wider, and every packed value so far is void.
+
+        Otherwise it raises what Python raises for the same call, or a CompileError if Python raises nothing.
+        `replay(name, *arguments)` may stand in for the entry's function.
+        """
+        workspace = workspace or self.workspace
+        number = workspace.fault
+        workspace.clear_fault()
+        if number == unit.MISFIT:
+            return self._widen(workspace)
+        fault = list(self._unit.faults)[number]
+        if fault.widens:
+            return self._lower_again((*self.wide, fault.widens))
+        if faulted := self.faulted_call(workspace):
+            name, arguments = faulted
+            if fault.replay and replay:
+                replay(name, *arguments)
+            elif fault.replay:
+                result = self.entries[name].function(*arguments)
+                list(result if isinstance(self.entries[name].result, Rows) else ())
+            fault = fault._replace(message=f"{fault.message} (met at {', '.join(map(brief, arguments))})")
+        raise fault.error()
+
+
+def _is_float(role: Any) -> bool:
+    return role is float or (isinstance(role, Number) and role.is_float)

@@ -1,6 +1,0 @@
-"""From a user's ordinary Python to low-level source. docs/compiling.md tells how it works."""
-
-from rumbo.native.lowering.program import Program
-from rumbo.native.lowering.roles import Entry, Number, Packed, Rows
-
-__all__ = ["Entry", "Number", "Packed", "Program", "Rows"]

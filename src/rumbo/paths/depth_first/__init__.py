@@ -1,0 +1,1 @@
+"""The depth-first loop, which holds only the current path."""

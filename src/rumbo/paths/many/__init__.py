@@ -1,0 +1,1 @@
+"""Searches with many answers: every solution, every cheapest path, every distance."""

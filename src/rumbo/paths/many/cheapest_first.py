@@ -1,0 +1,136 @@
+"""Loop-free paths in order of cost, without listing those that are not asked for."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from itertools import count
+from typing import Any
+
+from rumbo.core.numbers import exceeds
+from rumbo.core.pickles import pickled_in
+from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
+from rumbo.paths.many.distances import distances
+from rumbo.paths.many.explored import SINK, SOURCE, Edge, Exploration, Explored
+from rumbo.paths.problem import Problem
+from rumbo.paths.run.procedure import Procedure
+from rumbo.paths.run.setup import Setup
+from rumbo.paths.search import search
+from rumbo.paths.space.base import Route
+from rumbo.paths.strategies import AStar
+from rumbo.paths.strategy import Strategy
+
+Path = tuple[Edge, ...]
+
+
+@pickled_in("rumbo.stored")
+@dataclass(frozen=True)
+class CheapestFirst(Strategy):
+    """The default of `solutions`."""
+
+    properties = AStar().properties
+
+    def procedure(self, setup: Setup) -> Procedure:
+        return InOrder(setup)
+
+
+class InOrder(Exploration):
+    """Explores twice as far each time, and then lists the paths that nothing unexplored can undercut."""
+
+    def __init__(self, setup: Setup):
+        super().__init__(setup)
+        self.given: set[Path] = set()
+        self.listing: Iterator[tuple[Any, Path | None]] | None = None
+        self.quota = 0  # how many nodes must have been taken before paths are listed again
+        self.listed = 0
+
+    @property
+    def steps(self) -> int:
+        return self.loop.tested + self.listed
+
+    def advance(self, budget: int) -> int:
+        if self.listing is None:
+            signal = self.explore(min(budget, self.quota - self.loop.tested) if self.goals else budget)
+            if signal == EXHAUSTED or (self.goals and self.loop.tested >= self.quota):
+                self.quota = 2 * self.loop.tested
+                self.explored = self.graph()
+                self.listing = in_order(self.explored, self.setup.max_depth)
+            return SPENT if signal == SPENT else RUNNING
+        self.listed += 1
+        cost, path = next(self.listing, (math.inf, None))
+        max_cost = self.setup.max_cost
+        if (
+            cost == math.inf
+            or exceeds(cost, self.frontier)
+            or (max_cost is not None and exceeds(cost, max_cost))
+        ):
+            self.listing = None
+            return EXHAUSTED if self.frontier == math.inf else RUNNING
+        if path is None or path in self.given or (max_cost is not None and cost > max_cost):
+            return RUNNING
+        self.given.add(path)
+        self.path, self.cost = path, cost
+        return FOUND
+
+    def narrated(self) -> Route:
+        return self.route(self.explored, self.path)
+
+    def bound(self) -> Any:
+        return self.cost if self.given else self.frontier
+
+
+def in_order(graph: Explored, max_depth: int | None) -> Iterator[tuple[Any, Path | None]]:
+    """Yield (cost, path) from SOURCE to SINK, and between them (a lower bound, None) after each piece of work.
+
+    This is Lawler's partition: the paths not yet given are split by where they leave those that were. Each
+    part is only searched once its bound comes up, with the exact costs to the sink as the heuristic.
+    """
+    backwards: list[list[tuple[int, Any]]] = [[] for _ in graph.edges]
+    for tail, edges in enumerate(graph.edges):
+        for edge in edges:
+            backwards[edge.head].append((tail, edge.step))
+    left = dict(distances(Problem(start=SINK, edges=backwards.__getitem__)).items())
+    order = count(0, -1)
+    # (cost or bound, whether only a bound, tie, a path, how many of its edges are kept, edges barred after)
+    parts: list[tuple[Any, bool, int, Path, int, frozenset[Edge]]] = [(0, True, 0, (), 0, frozenset())]
+    while parts:
+        cost, unsearched, _, path, kept, barred = heappop(parts)
+        yield cost, None if unsearched else path
+        if unsearched:
+            if (found := _completed(graph, left, path[:kept], barred, max_depth)) is not None:
+                heappush(parts, (_cost(found), False, next(order), found, kept, barred))
+            continue
+        tail, g, passed = SOURCE, 0, {SOURCE}
+        for at, edge in enumerate(path):
+            if at >= kept:
+                shut = barred | {edge} if at == kept else frozenset([edge])
+                ways = (way for way in graph.edges[tail] if way.head in left and way.head not in passed)
+                rest = min((way.step + left[way.head] for way in ways if way not in shut), default=None)
+                if rest is not None:
+                    heappush(parts, (g + rest, True, next(order), path, at, shut))
+            tail, g = edge.head, g + edge.step
+            passed.add(tail)
+
+
+def _cost(path: Path) -> Any:
+    cost = 0
+    for edge in path:  # not `sum`, which from Python 3.12 rounds otherwise than the search does
+        cost += edge.step
+    return cost
+
+
+def _completed(
+    graph: Explored, left: dict[int, Any], prefix: Path, barred: frozenset[Edge], max_depth: int | None
+) -> Path | None:
+    """The cheapest loop-free path that begins with the prefix, and does not go on by a barred edge."""
+    passed = {edge.head for edge in prefix}
+    spur = prefix[-1].head if prefix else SOURCE
+
+    def edges(tail: int) -> list[tuple[int, Any, Edge]]:
+        ways = (way for way in graph.edges[tail] if way.head in left and way.head not in passed)
+        return [(way.head, way.step, way) for way in ways if tail != spur or way not in barred]
+
+    room = None if max_depth is None else max_depth + 2 - len(prefix)
+    problem = Problem(start=spur, goal=SINK, edges=edges, heuristic=lambda vertex: left.get(vertex, math.inf))
+    rest = search(problem, AStar(), max_depth=room).actions
+    return None if rest is None else (*prefix, *rest)

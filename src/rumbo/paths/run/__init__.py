@@ -1,0 +1,1 @@
+"""What every strategy's run shares: its setup, its bounds, and what it has found."""

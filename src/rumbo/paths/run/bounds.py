@@ -1,0 +1,110 @@
+"""What both loops ask of each new node: its estimate, and whether it lies within the bounds."""
+
+import math
+from typing import Any
+
+from rumbo.core.numbers import padded
+from rumbo.engine.engine import NEVER
+from rumbo.engine.parts import Kind, Part
+from rumbo.paths.run.setup import Setup
+
+
+def sum_kind(*kinds: Kind) -> Kind:
+    return "f8" if {"f4", "f8"}.intersection(kinds) else "i8"
+
+
+def _rounded_down(limit: Any, kind: Kind) -> Any:
+    """The highest machine number of this kind that is within the limit, so that comparing with it is exact."""
+    if kind == "i8":
+        return int(min(limit, NEVER))
+    nearest = float(min(limit, 1e308))
+    return nearest if nearest <= limit else math.nextafter(nearest, 0)
+
+
+class Bounds(Part):
+    """Estimates each new node, and refuses it if it is a dead end, too dear, or no better than a known solution.
+
+    An `informed` strategy uses h. A `trusting` one also assumes that h never overestimates, so it may refuse
+    a node by g + h. An `improving` one wants only solutions that are cheaper than the last.
+    """
+
+    def __init__(self, setup: Setup, informed: bool, trusting: bool, improving: bool):
+        space, engine = setup.space, setup.engine
+        self.space, self.compiled = space, engine.compiled
+        self.informed = informed and space.informed
+        self.trusting = self.informed and trusting
+        self.improving = improving
+        self.sum_kind = sum_kind(space.cost_kind, space.estimate_kind if self.informed else "i8")
+        if self.sum_kind == "f8":
+            space.prepare_for_floats()
+        self.endless = engine.infinity(self.sum_kind)
+        self.dead_end = engine.infinity(space.estimate_kind)
+        self.incumbent = self.endless  # the cost of the solution to beat
+        self.lowest_start = self.dead_end
+        self.depth_bounded = setup.max_depth is not None
+        self.max_depth = NEVER if setup.max_depth is None else min(setup.max_depth, NEVER)
+        self.cost_bounded = setup.max_cost is not None
+        self.max_cost = self.max_sum = setup.max_cost
+        if self.cost_bounded:
+            self.max_sum = max(self.max_cost, padded(float(min(self.max_cost, 1e308))))
+            if engine.compiled:
+                self.max_cost = _rounded_down(self.max_cost, sum_kind(space.cost_kind))
+                self.max_sum = _rounded_down(self.max_sum, self.sum_kind)
+        self.foresees = self.trusting and not setup.approximate
+        self.too_deep = self.too_dear = 0  # whether each bound has cut anything
+
+    def first_estimate(self, state: Any) -> Any:
+        h = self.floored(self.space.estimate(state)) if self.informed else 0
+        if h < self.lowest_start:
+            self.lowest_start = h
+        return h
+
+    def floor(self) -> Any:
+        """The lowest estimate of a start. All starts must have been estimated."""
+        return 0 if self.lowest_start == self.dead_end else max(0, self.lowest_start)
+
+    def estimate(self, state: Any, h: Any, action: Any, child: Any) -> Any:
+        return self.floored(self.space.estimate_after(state, h, action, child)) if self.informed else 0
+
+    def floored(self, h: Any) -> Any:
+        # A goal with a negative h would be taken too soon. No cost is negative, so 0 is a lower bound too.
+        return (h if h > 0 else 0) if self.trusting and self.space.signed else h
+
+    def is_dead_end(self, h: Any) -> bool:
+        return self.informed and self.space.dead_ends and h == self.dead_end
+
+    def is_beaten(self, g: Any, h: Any) -> bool:
+        return self.improving and (g + h if self.trusting else g) >= self.incumbent
+
+    def is_too_dear(self, g: Any, h: Any) -> bool:
+        if self.cost_bounded and (g > self.max_cost or (self.foresees and g + h > self.max_sum)):
+            self.too_dear = 1
+            return True
+        return False
+
+    def refuses(self, g: Any, h: Any) -> bool:
+        return self.is_dead_end(h) or self.is_beaten(g, h) or self.is_too_dear(g, h)
+
+    def why(self, g: Any, h: Any) -> str:
+        return "dead end" if self.is_dead_end(h) else "no better" if self.is_beaten(g, h) else "max_cost"
+
+    def is_at_max_depth(self, depth: int) -> bool:
+        if self.depth_bounded and depth >= self.max_depth:
+            self.too_deep = 1
+            return True
+        return False
+
+    def beat(self, cost: Any) -> None:
+        """From now on, accept only solutions that cost less than this."""
+        self.incumbent = self.as_sum(cost)
+
+    def as_sum(self, number: Any) -> Any:
+        """The number, in the type that compiled code holds sums in."""
+        if not self.compiled:
+            return number
+        return float(number) if self.sum_kind == "f8" else int(min(number, NEVER))
+
+    def cut_by(self) -> str | None:
+        """The bound that may have hidden a solution."""
+        names = [name for name, cut in (("max_depth", self.too_deep), ("max_cost", self.too_dear)) if cut]
+        return " and ".join(names) or None

@@ -1,0 +1,144 @@
+"""What the loops need from a problem, in either engine."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from rumbo.core.errors import CompileError, ProblemError
+from rumbo.engine.containers import Index
+from rumbo.engine.engine import Engine
+from rumbo.engine.job import Guard
+from rumbo.engine.parts import Column, Kind, Part
+
+if TYPE_CHECKING:
+    from rumbo.paths.depth_first.moves import Moves
+
+ROUTE_STEP_BYTES = 150  # about what one step of a Route takes, as Python's objects
+
+
+@dataclass
+class Route:
+    """A path, with the cost so far and the estimate at each of its states."""
+
+    states: list[Any]
+    actions: list[Any]
+    costs: list[Any]
+    estimates: list[Any]
+
+
+class Space(Part):
+    """A problem as the loops see it. Only `starts`, `edges` and `is_goal` must be written.
+
+    A space may store states in its own form, which `decode` turns into the user's. In compiled code that
+    form is an integer or a tuple of integers.
+    """
+
+    state_kind: Kind = "i8"
+    key_kind: Kind = "i8"
+    cost_kind: Kind = "i8"  # it must hold the cost of a whole path
+    estimate_kind: Kind = "i8"
+    action_kind: Kind | None = None  # None: actions are not stored, and `narrate` may work them out
+
+    keyed = False  # `key` differs from the state
+    informed = False  # there is an `estimate`
+    dead_ends = False  # an estimate may be `engine.infinity(estimate_kind)`
+    signed = False  # an estimate may be negative
+    even = False  # all steps cost the same
+    one_goal = False  # just one key is a goal, so a loop-free path that passes it ends nowhere
+    many_ties = True  # costs and estimates take few distinct values
+    cheap_edges = False  # going through `edges` twice costs less than a miss of the cache
+    cheap_estimates = False  # `estimate_after` is as cheap, and `edges` works without a call of `expand`
+    looks_ahead = False  # there is a `foresee`
+    undoable = False  # most states have their parent among their successors
+
+    guard: Guard | None = None
+    set_order_site: tuple[str | None, int | None] | None = None
+    """The file and line at which the moves take an order that is not Python's, if they do."""
+
+    def starts(self) -> list[Any]:
+        """Called from Python."""
+        raise NotImplementedError
+
+    def expand(self, state: Any) -> None:
+        """Called once for a state, before `edges`."""
+
+    def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+        """Yield (successor, cost, action). A cost is finite and not negative."""
+        raise NotImplementedError
+
+    def foresee(self, state: Any) -> Iterator[Any]:
+        """Yield the keys of the successors of a state that will probably be expanded next, or nothing."""
+        raise NotImplementedError
+
+    def is_goal(self, state: Any, key: Any) -> bool:
+        raise NotImplementedError
+
+    def key(self, state: Any) -> Any:
+        return state
+
+    def estimate(self, state: Any) -> Any:
+        return 0
+
+    def estimate_after(self, state: Any, estimate: Any, action: Any, child: Any) -> Any:
+        """The child's estimate, for a space that can work it out sooner from its parent's."""
+        return self.estimate(child)
+
+    def total(self, cost: Any, step: Any) -> Any:
+        """The cost after one more step, for a space that must guard against overflow."""
+        return cost + step
+
+    def worth(self, state: Any) -> Any:
+        """The value to maximize, where the problem has one."""
+        raise NotImplementedError
+
+    # The rest is called from Python.
+
+    def prepare_for_floats(self) -> None:
+        """The loop will hold costs or estimates as floats. A compiled space must not let that round an integer."""
+
+    def moves(self, engine: Engine, may_return: bool) -> "Moves":
+        """How the depth-first loop draws successors. Unless `may_return`, a step back can be left out."""
+        from rumbo.paths.depth_first.moves import BufferedMoves, LazyMoves
+
+        return BufferedMoves(self, engine) if engine.compiled else LazyMoves(self)
+
+    def index(self, engine: Engine, keys: Column) -> Index:
+        """What finds a key among those reached. A space with dense keys may know better than hashing."""
+        return engine.index(keys)
+
+    def backwards(self) -> "Space":
+        """The same states and keys, with the goals as starts and every edge turned round."""
+        raise ProblemError(
+            "searching from the goal needs the moves backwards: give predecessors= or reverse_edges="
+        )
+
+    def valuation(self, value: Callable[[Any], Any]) -> Part:
+        """A part whose `value(state, g, h, depth)`, a float, is the user's `value(node)` compiled."""
+        raise CompileError("a function of the node cannot be compiled for this problem; use compile=False")
+
+    def decode(self, state: Any) -> Any:
+        return state
+
+    def decode_action(self, action: Any, state: Any, child: Any) -> Any:
+        """`action` is None where actions are not stored."""
+        return action
+
+    def decode_cost(self, cost: Any) -> Any:
+        return cost
+
+    def narrate(self, route: Route) -> Route:
+        """The route in the user's terms."""
+        states = route.states
+        return Route(
+            list(map(self.decode, states)),
+            list(map(self.decode_action, route.actions, states, states[1:])),
+            list(map(self.decode_cost, route.costs)),
+            list(map(self.decode_cost, route.estimates)),
+        )
+
+    def reader(self) -> Callable[[], "Space"]:
+        """A function that gives a space fit to `decode` and `narrate`. It is all that a result keeps of this one."""
+        return lambda: self
+
+    def audit(self) -> None:
+        """Raise if the user's functions are seen to have misbehaved. Called before each result."""

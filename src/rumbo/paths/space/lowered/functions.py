@@ -1,0 +1,101 @@
+"""A problem's functions in the one form that the space calls. These are lowered along with them.
+
+Where one raises, the interpreted space is asked about the same state, and raises the error that says why.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from math import inf
+from typing import Any, NamedTuple
+
+from rumbo.engine.engine import NEVER
+from rumbo.lowering import primitives as low
+
+Function = Callable[..., Any]
+
+
+class CompiledNode(NamedTuple):
+    """What a function of the node can read of it."""
+
+    state: Any
+    g: Any
+    h: Any
+    depth: int
+
+
+def as_function(given: Any, *missing: Any) -> Any:
+    if not isinstance(given, Mapping):
+        return given
+    table = dict(given)
+
+    def look_up(*keys: Any) -> Any:
+        key = keys[0] if len(keys) == 1 else keys
+        return table.get(key, missing[0]) if missing else table[key]
+
+    return look_up
+
+
+def identity(state: Any) -> Any:
+    return state
+
+
+def _in_range(number: Any) -> Any:
+    if number != number:
+        raise ValueError
+    if not isinstance(number, float) and not -NEVER < number < NEVER:
+        low.fail("an integer cost or estimate must be below 2**60; for a dead end, use math.inf")
+    return number
+
+
+def _two_or_three(edge: Any) -> Any:
+    if not isinstance(edge, (tuple, list)) or not 2 <= len(edge) <= 3:
+        raise ValueError
+    return edge[0], edge[1]
+
+
+def _edges_in(found: Any) -> Any:
+    return found.items() if isinstance(found, dict) else found
+
+
+def expansion(moves: Function, weighted: bool, cost: Any, key: Any, backward: bool) -> Function:
+    """Rows of a child, its cost, and its key if there is one."""
+
+    def expand(state: Any) -> Iterator[Any]:
+        for move in low.each_case(_edges_in, moves(state)) if weighted else moves(state):
+            if weighted:
+                child, step = low.each_case(_two_or_three, move)
+            else:
+                child, step = (
+                    move,
+                    1 if cost is None else cost(move, state) if backward else cost(state, move),
+                )
+            if not step >= 0:
+                raise ValueError
+            if isinstance(step, int) or step != inf:
+                row = child, _in_range(step)
+                yield row if key is None else (*row, key(child))
+
+    return expand
+
+
+def estimation(heuristic: Function) -> Function:
+    def estimate(state: Any) -> Any:
+        return _in_range(heuristic(state))
+
+    return estimate
+
+
+def goal_test(goals: frozenset[Any], key: Function) -> Function:
+    def is_goal(state: Any) -> Any:
+        return key(state) in goals
+
+    return is_goal
+
+
+def valuation(value: Function) -> Function:
+    def value_of(state: Any, g: Any, h: Any, depth: int) -> Any:
+        found = value(CompiledNode(state, g, h, depth))
+        if found != found:
+            raise ValueError
+        return found
+
+    return value_of

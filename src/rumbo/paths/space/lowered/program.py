@@ -1,0 +1,198 @@
+"""The program of one problem, and all that is asked of it from Python."""
+
+from collections import deque
+from collections.abc import Iterable
+from itertools import chain, islice
+from math import inf
+from typing import Any
+
+from rumbo.core.errors import CompileError, ProblemError, brief
+from rumbo.engine.containers import unhashable
+from rumbo.engine.policy import is_unasked
+from rumbo.lowering.adapter import Adapter, require_pure
+from rumbo.lowering.program import Program
+from rumbo.lowering.roles import Entry, Number, Packed, Rows
+from rumbo.paths.space.base import Route
+from rumbo.paths.space.function_space import FunctionSpace
+from rumbo.paths.space.lowered import functions
+
+_FIRST_MOVES = 100
+
+
+class Lowered(Adapter):
+    """`value` is a function of the node, and `like` an earlier lowering whose packing is to be kept."""
+
+    walk = "expand"
+    draws_lazily = False
+    """Whether the interpreted search would draw the moves of a state one at a time."""
+
+    def __init__(self, problem: Any, value: Any = None, like: "Lowered | None" = None):
+        self.problem, self.value = problem, value
+        require_pure(functions.as_function(problem.key), problem.starts)
+        self.python = FunctionSpace(problem)
+        self.wide: tuple[str, ...] = like.program.wide if like else ()
+        self.many_ties = True  # until a first cost or estimate is seen to have a fraction
+        self.backward_error: CompileError | None = None
+        self.key_function = functions.as_function(problem.key)
+        self.goal_keys = [self.python.key(goal) for goal in problem.goals or ()]
+        for key in (*self.python.origin_keys, *self.goal_keys):
+            _require_hashable(key)
+        two_way = problem.goals is not None and (problem.predecessors or problem.reverse_edges) is not None
+        self.program = self._infer_as_needed(two_way).load()
+        if like:
+            self.program.adopt_layouts(like.program)
+            self.many_ties = like.many_ties
+        else:
+            self.program.wander("expand")
+            self.program.call_words("expand", self.program.encode(self.state, problem.start))
+            if not self.program.workspace.fault:  # so it is known to end
+                self._check_first_moves()
+            self.program.workspace.clear_fault()
+
+    def _infer_as_needed(self, two_way: bool) -> Program:
+        try:
+            program = self._infer(two_way)
+        except CompileError as error:
+            if two_way:  # the moves backwards may never be used
+                self.backward_error = error
+                return self._infer_as_needed(False)
+            if (
+                "nest ever deeper" in error.message and not is_unasked()
+            ):  # most likely, costs under successors=
+                self._check_first_moves()
+            raise
+        if self.key_function is None and self.state.needs_key:
+            self.key_function = functions.identity
+            return self._infer(two_way)
+        return program
+
+    def _check_first_moves(self) -> None:
+        """Some mistakes would compile, such as costs under successors=, or a list where a tuple was meant."""
+        try:
+            for child, cost, _ in islice(self.python.edges(self.problem.start), _FIRST_MOVES):
+                _require_hashable(self.python.key(child))
+                estimate = self.python.estimate(child) if self.python.informed else 0
+                self.many_ties &= all(number == inf or number % 1 == 0 for number in (cost, estimate))
+        except ProblemError:
+            raise
+        except Exception:  # the search raises it, if it gets that far
+            pass
+
+    def _infer(self, two_way: bool) -> Program:
+        problem, key = self.problem, self.key_function
+        one_goal = self.goal_keys if self.python.one_goal else []
+        self.state = state = Packed(problem.starts + (problem.goals if two_way else [] if key else one_goal))
+        self.key = Packed(self.python.origin_keys + one_goal, is_key=True) if key else state
+        self.cost, self.estimate = Number(summed=True), Number(summed=True)
+        rows = Rows(state, self.cost, *[self.key] * bool(key))
+
+        def moves(states: Any, edges: Any, backward: bool) -> Entry:
+            given = states if edges is None else edges
+            given_parts = (
+                functions.as_function(given, ()),
+                edges is not None,
+                functions.as_function(problem.cost),
+            )
+            return Entry(functions.expansion(*given_parts, key, backward), (state,), rows, given)
+
+        entries = {"expand": moves(problem.successors, problem.edges, False)}
+        if two_way:
+            entries["expand_back"] = moves(problem.predecessors, problem.reverse_edges, True)
+        if key:
+            entries["key"] = Entry(key, (state,), self.key)
+        if problem.is_goal is not None:
+            entries["is_goal"] = Entry(functions.as_function(problem.is_goal, False), (state,), bool)
+        elif len(self.goal_keys) > 1:
+            test = functions.goal_test(frozenset(self.goal_keys), key or functions.identity)
+            entries["is_goal"] = Entry(test, (state,), bool, key)
+        if problem.heuristic is not None:
+            estimate = functions.estimation(functions.as_function(problem.heuristic, 0))
+            entries["estimate"] = Entry(estimate, (state,), self.estimate, problem.heuristic)
+        if (worth := getattr(problem, "value", None)) is not None:
+            entries["worth"] = Entry(
+                functions.estimation(functions.as_function(worth)), (state,), float, worth
+            )
+        if self.value is not None:
+            parameters = state, self.cost, self.estimate, int
+            entries["value"] = Entry(functions.valuation(self.value), parameters, float, self.value)
+        return Program(entries, self.wide)
+
+    def note_outgrown(self) -> None:
+        self.problem.outgrown = self
+
+    def in_python(self, name: str, state: Any, *others: Any) -> Any:
+        python: Any = self.python.backwards() if name == "expand_back" else self.python
+        if name == "value":
+            return self.value(functions.CompiledNode(state, *others))
+        if name == "is_goal":
+            return python.is_goal(state, python.key(state))
+        if name.startswith("expand"):
+            return [(child, step, python.key(child)) for child, step, _ in python.edges(state)]
+        return getattr(python, name)(state)
+
+    def replay(self, name: str, state: Any, *others: Any) -> None:
+        if not (name == "expand" and self.draws_lazily):
+            return super().replay(name, state, *others)
+        edges = self.python.edges(state)
+        if any(True for _ in islice(edges, 1)):
+            try:
+                deque(edges, maxlen=0)
+            except Exception as error:
+                # Python might find its goal below an earlier move, and never come to this one.
+                raise CompileError(
+                    f"compiled code draws all the moves of {brief(state)} at once, and a later one raises {error!r}"
+                ) from error
+        super().replay(name, state)
+
+    def retell(self, program: Program, python: Any, route: Route) -> Route:
+        """The user's own functions are run along the path, which gives their very objects, actions and costs."""
+        first = route.states[0]
+        state = next((each for each in python.starts() if program.fits(self.state, each) == first), self)
+        told = Route(
+            [program.decode(self.state, first) if state is self else state],
+            [],
+            route.costs[:1],
+            route.estimates,
+        )
+        told.costs[0] = told.costs[0] or 0
+        for at, words in enumerate(route.states[1:]):
+            before, after = route.costs[at : at + 2]
+            state, edges = told.states[-1], enumerate(python.edges(told.states[-1]))
+            fitting = ((number, edge) for number, edge in edges if before + edge[1] == after)
+            child, step, action = self._edge_to(program, words, fitting, route.actions[at]) or self._unseen(
+                program, words, python.edges(state), after - before
+            )
+            told.states.append(child)
+            told.actions.append(action)
+            told.costs.append(told.costs[-1] + step)
+        return told
+
+    def _edge_to(self, program: Program, words: Any, edges: Iterable[Any], number: int | None) -> Any:
+        """The edge with that number, if it leads there. Failing that, any edge to the very state or its equal."""
+        wanted, passed = program.decode(self.state, words), []
+
+        def leads_there(edge: Any) -> bool:
+            return program.fits(self.state, edge[0]) == words if self.key_function else edge[0] == wanted
+
+        for at, edge in edges:
+            if number in (None, at % 256) and leads_there(edge):
+                return edge
+            passed.append(edge)
+        return next(chain(filter(leads_there, passed), (edge for edge in passed if edge[0] == wanted)), None)
+
+    def _unseen(self, program: Program, words: Any, edges: Iterable[Any], step: Any) -> Any:
+        """A step that Python does not take. It is a sound one if it came of taking any one item of a set."""
+        child = program.decode(self.state, words)
+        if not program.orders_sets or any(action is not None for _, _, action in edges):
+            raise CompileError(
+                f"compiled code reached {brief(child)}, but the same functions do not when Python runs them. They "
+                "must give the same moves each time, whatever the order of a set; use min() or sorted() on one"
+            )
+        return child, step, None
+
+
+def _require_hashable(key: Any) -> None:
+    try:
+        hash(key)
+    except TypeError:
+        raise unhashable(key) from None

@@ -1,0 +1,278 @@
+"""The space whose methods call a problem's lowered functions."""
+
+from collections.abc import Callable, Iterator
+from copy import copy
+from math import inf
+from typing import Any
+
+from rumbo.core.errors import CompileError
+from rumbo.core.numbers import DISTINCT_AS_FLOAT, EXACT_AS_FLOAT
+from rumbo.engine.engine import NEVER, Engine
+from rumbo.engine.job import Outgrown
+from rumbo.engine.parts import Fixed, Part
+from rumbo.lowering.audit import Audit
+from rumbo.lowering.calling import PackedMemory, as_float, as_word, call1, call4, set_word, word_at
+from rumbo.lowering.emit import unit
+from rumbo.lowering.entries import STRIDE
+from rumbo.paths.depth_first.moves import Moves
+from rumbo.paths.space.base import Route, Space
+from rumbo.paths.space.lowered.program import Lowered
+
+_ROWS, _DEPTH = 8 * unit.ROWS, 8 * unit.DEPTH
+# Looking ahead goes on while at least two guesses in three are right, and is tried again now and then.
+_GAIN, _LOSS, _MOST_CREDIT = 16, 32, 1024
+_FIRST_UNFORESEEN = 20_000  # until then the index fits in the processor's cache
+
+
+def lower_problem(problem: Any) -> Space:
+    """Captured data is read anew for each search, but not when one only starts again with a wider packing."""
+    return LoweredSpace(vars(problem).pop("outgrown", None) or Lowered(problem))
+
+
+class _Python:
+    """Keeps from the weaver what only Python uses."""
+
+    def __init__(self, lowered: Lowered, backward: bool):
+        self.lowered = lowered
+        self.program = lowered.program.fork() if backward else lowered.program
+        self.space: Any = lowered.python.backwards() if backward else lowered.python
+
+
+class LoweredSpace(Space):
+    dead_ends = signed = cheap_edges = looks_ahead = True
+
+    def __init__(self, lowered: Lowered, backward: bool = False):
+        self.backward = backward
+        lowered.program.encode_all()
+        self._link(lowered)
+        python = self.python.space
+        self.even, self.one_goal, self.informed = python.even, python.one_goal, python.informed
+        self.keyed = lowered.key is not lowered.state
+        self.states, self.keys = PackedMemory(lowered.state.words), PackedMemory(lowered.key.words)
+        self.state_kind, self.key_kind = self.states.kind, self.keys.kind
+        self.float_costs, self.float_estimates = lowered.cost.is_float, lowered.estimate.is_float
+        self.cost_kind = "f8" if self.float_costs else "i8"
+        self.estimate_kind = "f8" if self.float_estimates else "i8"
+        self.mixed_costs = lowered.cost.is_mixed
+        self.in_floats = False
+        self.ceiling = Fixed(DISTINCT_AS_FLOAT if self.mixed_costs else NEVER)  # for integer costs
+        self.many_ties = lowered.many_ties
+        self.action_kind = "u1" if python.weighted else None  # it tells parallel edges apart
+        self.cost_offset = Fixed(8 * lowered.state.words)
+        self.key_offset = Fixed((self.cost_offset + 8) * self.keyed)
+        self.row_bytes = Fixed(self.cost_offset + 8 + 8 * lowered.key.words * self.keyed)
+        self.tests_goal = "is_goal" in lowered.program.addresses
+        self._encode_ends()
+        self.end = self.spare_end = self.last_row = 0
+        self.credit = -_FIRST_UNFORESEEN
+
+    def _link(self, lowered: Lowered) -> None:
+        self.python = _Python(lowered, self.backward)
+        workspace, routines = self.python.program.workspace, lowered.program.addresses
+        self.workspace, self.argument = workspace.address, workspace.arguments
+        self.result, self.rows = workspace.result, workspace.rows
+        self.spare_rows, self.foreseen = workspace.spare_rows, workspace.arguments + 8 * STRIDE
+        self.guard = Audit(lowered, self.python.program, [self.argument, self.foreseen])
+        self.set_order_site = lowered.program.set_order_site
+        self.expander = routines["expand_back" if self.backward else "expand"]
+        self.keyer, self.goal_test, self.estimator, self.appraiser, self.valuer = (
+            routines.get(name, 0) for name in ("key", "is_goal", "estimate", "worth", "value")
+        )
+
+    def _encode_ends(self) -> None:
+        lowered = self.python.lowered
+        goal = lowered.goal_keys[0] if self.one_goal else None
+        self.goal = self._encoded(self.keys, lowered.key, goal) if self.one_goal else 0
+
+    def _encoded(self, memory: PackedMemory, role: Any, value: Any) -> Any:
+        words = self.python.program.fits(role, value)
+        if words is None:
+            raise CompileError("the function of the node changes the kind of the states; use compile=False")
+        return memory.value_of(words)
+
+    def _ask(self, routine: int, state: Any) -> int:
+        self.states[self.argument] = state
+        answer = call1(routine, self.workspace, self.argument)
+        if word_at(self.workspace) != 0:
+            raise self.failure()
+        return answer
+
+    def expand(self, state: Any) -> None:
+        self.last_row = 0
+        if self.spare_end != 0 and self.states[self.foreseen] == state:
+            self.rows, self.spare_rows = self.spare_rows, self.rows
+            self.end, self.spare_end = self.spare_end, 0
+            self.credit = min(self.credit + _GAIN, _MOST_CREDIT)
+        else:
+            set_word(self.workspace + _ROWS, self.rows)
+            self.end = self.rows + self.row_bytes * self._ask(self.expander, state)
+            self.credit += 1
+
+    def foresee(self, state: Any) -> Iterator[Any]:
+        """Expand the likely next state now, while the index is fetched for this one, if guesses have been good."""
+        if self.credit > 0 and (self.spare_end == 0 or self.states[self.foreseen] != state):
+            if self.spare_end != 0:
+                self.credit -= _LOSS
+            self.states[self.foreseen] = state
+            set_word(self.workspace + _ROWS, self.spare_rows)
+            row = self.spare_rows
+            self.spare_end = row + self.row_bytes * call1(self.expander, self.workspace, self.foreseen)
+            if word_at(self.workspace) != 0:  # it may never be expanded, and will fail again if it is
+                set_word(self.workspace, 0)
+                set_word(self.workspace + _DEPTH, 0)
+                self.spare_end, self.credit = 0, -_MOST_CREDIT
+            while row < self.spare_end:
+                yield self.keys[row + self.key_offset]
+                row += self.row_bytes
+
+    def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+        row, number = self.rows, 0
+        while row < self.end:
+            if self.keyed:
+                self.last_row = row
+            step = word_at(row + self.cost_offset)
+            yield self.states[row], as_float(step) if self.float_costs else step, number & 255
+            row += self.row_bytes
+            number += 1
+
+    def key(self, state: Any) -> Any:
+        if not self.keyed:
+            return state
+        # A child's key was worked out along with it.
+        place = self.last_row + self.key_offset
+        if self.last_row == 0 or self.states[self.last_row] != state:
+            self._ask(self.keyer, state)
+            place = self.result
+        return self.keys[place]
+
+    def is_goal(self, state: Any, key: Any) -> bool:
+        if self.tests_goal:
+            return self._ask(self.goal_test, state) != 0
+        return self.one_goal and key == self.goal
+
+    def estimate(self, state: Any) -> Any:
+        if not self.informed:
+            return 0
+        word = self._ask(self.estimator, state)
+        if self.in_floats and not self.float_estimates and abs(word) >= EXACT_AS_FLOAT:
+            raise self.too_costly()
+        return as_float(word) if self.float_estimates else word
+
+    def worth(self, state: Any) -> Any:
+        return as_float(self._ask(self.appraiser, state))
+
+    def total(self, cost: Any, step: Any) -> Any:
+        if not self.float_costs and cost + step >= self.ceiling:
+            raise self.too_costly()
+        # Among mixed costs, one that is over the ceiling already is a float in Python too.
+        if self.mixed_costs and cost + step >= self.ceiling and max(cost, step) < self.ceiling:
+            raise self.too_costly()
+        return cost + step
+
+    def prepare_for_floats(self) -> None:
+        self.in_floats = True
+        is_mixed = self.mixed_costs or self.python.lowered.estimate.is_mixed
+        self.ceiling = Fixed(DISTINCT_AS_FLOAT if is_mixed else EXACT_AS_FLOAT)
+
+    def too_costly(self) -> BaseException:
+        limit = f"2**{self.ceiling.bit_length() - 1}"
+        if self.ceiling == NEVER:
+            message = f"the cost of a path passed {limit}; use smaller costs, floats, or compile=False"
+        else:
+            message = (
+                f"an integer cost or estimate passed {limit}, and compiled code would round it among the "
+                "floats; use only integers, only floats, or compile=False"
+            )
+        problem = self.python.lowered.problem
+        for function in (problem.cost, problem.edges, problem.heuristic):
+            if (code := getattr(function, "__code__", None)) is not None:
+                return CompileError(message, code.co_filename, code.co_firstlineno)
+        return CompileError(message)
+
+    def failure(self) -> BaseException:
+        return self.python.lowered.failure(self.python.program)
+
+    def starts(self) -> list[Any]:
+        role = self.python.lowered.state
+        return [self._encoded(self.states, role, state) for state in self.python.space.starts()]
+
+    def moves(self, engine: Engine, may_return: bool) -> Moves:
+        self.python.lowered.draws_lazily = True
+        return super().moves(engine, may_return)
+
+    def backwards(self) -> Space:
+        lowered = self.python.lowered
+        lowered.python.backwards()
+        if lowered.backward_error:
+            raise lowered.backward_error
+        return LoweredSpace(lowered, backward=True)
+
+    def valuation(self, value: Callable[[Any], Any]) -> Part:
+        lowered = self.python.lowered
+        if lowered.value is not value:
+            self._link(Lowered(lowered.problem, value, like=lowered))
+            self._encode_ends()
+        return _Valuation(self)
+
+    def encode(self, value: Any) -> Any:
+        """The inverse of `decode`, for a state that another worker's space gave."""
+        lowered = self.python.lowered
+        words = self.python.program.fits(lowered.state, value)
+        if words is None:
+            lowered.program = lowered.program.fork()
+            lowered.program.encode(lowered.state, value)
+            lowered.problem.outgrown = lowered
+            raise Outgrown
+        return self.states.value_of(words)
+
+    def decode(self, state: Any) -> Any:
+        return self.python.program.decode(self.python.lowered.state, self.states.words_of(state))
+
+    def decode_cost(self, cost: Any) -> Any:
+        return inf if type(cost) is int and cost >= NEVER else cost
+
+    def decode_action(self, action: Any, state: Any, child: Any) -> Any:
+        wanted = self.decode(child)
+        edges = enumerate(self.python.space.edges(self.decode(state)))
+        return min(
+            ((at % 256 != action, at, edge[2]) for at, edge in edges if edge[0] == wanted), default=[None]
+        )[-1]
+
+    def reader(self) -> Callable[[], Space]:
+        """A workspace takes 200 MB of address space, so it is let go, and each reading has a new one."""
+        idle = copy(self)
+        idle.guard, idle.python = None, copy(self.python)
+        idle.python.program = program = copy(self.python.program)
+        del program.workspace
+        idle.python.lowered = copy(self.python.lowered)
+        idle.python.lowered.program = program
+
+        def reopened() -> Space:
+            space = copy(idle)
+            space.python = copy(idle.python)
+            space.python.program = program.fork()
+            return space
+
+        return reopened
+
+    def narrate(self, route: Route) -> Route:
+        python, states = self.python, list(map(self.states.words_of, route.states))
+        estimates = list(map(self.decode_cost, route.estimates))
+        return python.lowered.retell(
+            python.program, python.space, Route(states, route.actions, route.costs, estimates)
+        )
+
+
+class _Valuation(Part):
+    def __init__(self, space: LoweredSpace):
+        self.space = space
+
+    def value(self, state: Any, g: Any, h: Any, depth: int) -> float:
+        space = self.space
+        space.states[space.argument] = state
+        cost = as_word(g) if space.float_costs else g
+        estimate = as_word(h) if space.float_estimates else h
+        answer = call4(space.valuer, space.workspace, space.argument, cost, estimate, depth)
+        if word_at(space.workspace) != 0:
+            raise space.failure()
+        return as_float(answer)

@@ -1,0 +1,1 @@
+"""Results and traces as pictures: trees, graphs, maps, tours and strips of states."""

@@ -1,0 +1,108 @@
+"""Which shortcuts a node's removal calls for: those for which no other path, a witness, is as cheap."""
+
+from typing import Any
+
+from rumbo.engine.engine import Engine
+from rumbo.engine.parts import Part
+from rumbo.spaces.graph.routing.frontier import ROOT, Frontier
+from rumbo.spaces.graph.storage.arcs import Arcs, ArcTables
+
+# A search that gives up only adds a shortcut that was not needed.
+_MOST_ARCS_A_SEARCH = 3000
+
+
+class Witnesses(Part):
+    """The candidates of a round go in the order of their numbers, but all are tried on the same graph.
+
+    So a witness through an earlier candidate may be gone by then, and counts only if it is strictly cheaper.
+    """
+
+    def __init__(
+        self, engine: Engine, forward: Arcs, backward: Arcs, candidates: Any, is_candidate: Any, rough: bool
+    ):
+        self.frontier = Frontier(engine, forward, rough)
+        self.leaving, self.entering = self.frontier.arcs, ArcTables(engine, backward)
+        self.candidates, self.is_candidate = engine.table(candidates), engine.table(is_candidate)
+        self.doubtful = engine.column("u1", forward.node_count)  # the path passes an earlier candidate
+        self.places = engine.column("i4", forward.node_count)  # in `wanted`, counting from 1
+        self.wanted = engine.column("i4")  # the arcs out of the node that have no witness yet
+        self.last_steps = engine.column(
+            forward.sum_kind
+        )  # for each arc out, the cheapest other into its head
+        self.shortcuts = engine.column("i4")  # an arc into the node and an arc out of it, for each
+        self.radius = self.frontier.far
+        self.work = 0
+
+    def try_out(self, start: int, end: int) -> int:
+        """Fill `shortcuts` for these candidates, and give the number of arcs looked at."""
+        self.shortcuts.clear()
+        self.work = 0
+        for at in range(start, end):
+            node = self.candidates[at]
+            self.find_last_steps(node)
+            for arc_in in self.entering.leaving(node):
+                self.search(node, self.entering.heads[arc_in], self.entering.costs[arc_in])
+                for arc_out in self.wanted:
+                    self.places[self.leaving.heads[arc_out]] = 0
+                    self.shortcuts.append(arc_in)
+                    self.shortcuts.append(arc_out)
+        return self.work
+
+    def find_last_steps(self, node: int) -> None:
+        self.last_steps.clear()
+        for arc_out in self.leaving.leaving(node):
+            head, least = self.leaving.heads[arc_out], self.frontier.far
+            if self.entering.first[head + 1] - self.entering.first[head] > _MOST_ARCS_A_SEARCH:
+                least = 0
+            else:
+                for arc in self.entering.leaving(head):
+                    if self.entering.heads[arc] != node:
+                        least = min(least, self.entering.costs[arc])
+            self.last_steps.append(least)
+
+    def search(self, node: int, source: int, cost_in: Any) -> None:
+        """From the source, round the node. What it leaves in `wanted` needs a shortcut."""
+        frontier, arcs = self.frontier, self.leaving
+        self.wanted.clear()
+        for arc_out in arcs.leaving(node):
+            if arcs.heads[arc_out] != source:
+                self.wanted.append(arc_out)
+                self.places[arcs.heads[arc_out]] = len(self.wanted)
+        self.narrow(node, cost_in)
+        frontier.clear()
+        frontier.reach(source, 0, ROOT, 0)
+        self.doubtful[source] = 0
+        stop = self.work + _MOST_ARCS_A_SEARCH
+        while frontier.agenda and frontier.agenda.lowest() <= self.radius:
+            tail = frontier.take()
+            if tail < 0 or self.work + arcs.first[tail + 1] - arcs.first[tail] > stop:
+                continue
+            so_far = frontier.costs[tail]
+            doubtful = self.doubtful[tail] | (self.is_candidate[tail] & (tail < node))
+            for arc in arcs.leaving(tail):
+                self.work += 1
+                head, cost = arcs.heads[arc], so_far + arcs.costs[arc]
+                if self.places[head] != 0:
+                    through = cost_in + arcs.costs[self.wanted[self.places[head] - 1]]
+                    if cost <= through and (not doubtful or frontier.is_below(cost, through)):
+                        self.strike(head)
+                        self.narrow(node, cost_in)
+                if cost <= self.radius and cost < frontier.costs[head] and head != node:
+                    frontier.reach(head, cost, tail, cost)
+                    self.doubtful[head] = doubtful
+                elif cost == frontier.costs[head]:
+                    self.doubtful[head] &= doubtful
+
+    def strike(self, head: int) -> None:
+        last = self.wanted.pop()
+        if self.leaving.heads[last] != head:
+            self.wanted[self.places[head] - 1] = last
+            self.places[self.leaving.heads[last]] = self.places[head]
+        self.places[head] = 0
+
+    def narrow(self, node: int, cost_in: Any) -> None:
+        """A node beyond `radius` is too far to be the last but one of a witness."""
+        self.radius = -self.frontier.far
+        for arc in self.wanted:
+            last_step = self.last_steps[arc - self.leaving.first[node]]
+            self.radius = max(self.radius, cost_in + self.leaving.costs[arc] - last_step)

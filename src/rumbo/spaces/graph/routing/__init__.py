@@ -1,0 +1,1 @@
+"""Answers queries on a graph, one at a time or in batches."""

@@ -1,0 +1,198 @@
+"""The search from both ends that answers a plain query on a graph, over memory that the next one reuses."""
+
+from typing import TYPE_CHECKING, Any
+
+from rumbo.core.status import EXHAUSTED, FOUND, RUNNING
+from rumbo.engine.engine import Engine
+from rumbo.engine.kept import RESUME
+from rumbo.engine.parts import Part
+from rumbo.spaces.graph.geometry import Geometry, Ruler
+from rumbo.spaces.graph.routing.frontier import ROOT, Frontier
+from rumbo.spaces.graph.routing.hidden import Closures
+from rumbo.spaces.graph.storage.arcs import Arcs
+from rumbo.spaces.graph.storage.buffers import TYPECODES, table, zeros
+
+if TYPE_CHECKING:
+    from rumbo.spaces.graph.hierarchy.hierarchy import Hierarchy
+
+
+class Meeting(Part):
+    """Dijkstra's algorithm from both ends, until no meeting can be cheaper than the best so far."""
+
+    def __init__(self, engine: Engine, forward: Arcs, backward: Arcs, rough: bool):
+        self.forward, self.backward = Frontier(engine, forward, rough), Frontier(engine, backward, rough)
+        self.closures = Closures(engine)
+        self.path, self.stack = engine.column("i4"), engine.column("i4")
+        self.zero = 0.0 if forward.sum_kind == "f8" else 0
+        self.best = self.forward.far
+        self.origin = self.goal = self.middle = ROOT
+        self.tally = zeros("q", 6)  # the counts of Stats, and then the length of the path
+        self.lowest_cost = zeros(TYPECODES[forward.sum_kind], 1) if engine.compiled else [0]
+        self.counts, self.costs = table(engine, self.tally), table(engine, self.lowest_cost)
+        self.expanded = self.generated = self.peak_agenda = 0
+
+    def run(self, start: int, goal: int, budget: int) -> int:
+        """Begin on a query, or with RESUME as its start go on; and report in `tally` and `lowest_cost`."""
+        if start != RESUME:
+            self.begin(start, goal)
+        signal = self.advance(budget)
+        self.counts[0], self.counts[1], self.counts[2] = self.expanded, self.expanded, self.generated
+        self.counts[4], self.counts[5], self.costs[0] = self.peak_agenda, len(self.path), self.best
+        return signal
+
+    def advance(self, budget: int) -> int:
+        """Expand up to `budget` nodes. After FOUND, `path` holds a cheapest one."""
+        stop = self.expanded + budget
+        while not self.is_settled():
+            if self.expanded == stop:
+                return RUNNING
+            if self.goes_forward():
+                self.step(self.forward, self.backward, 1)
+            else:
+                self.step(self.backward, self.forward, -1)
+            self.peak_agenda = max(self.peak_agenda, len(self.forward.agenda) + len(self.backward.agenda))
+        if self.middle == ROOT:
+            return EXHAUSTED
+        self.trace_path()
+        return FOUND
+
+    def begin(self, start: int, goal: int) -> None:
+        self.origin, self.goal = start, goal
+        self.expanded = self.generated = self.peak_agenda = 0
+        self.best, self.middle = self.forward.far, ROOT
+        self.forward.clear()
+        self.backward.clear()
+        self.reach(self.forward, self.backward, 1, self.inner(start), self.zero, ROOT)
+        self.reach(self.backward, self.forward, -1, self.inner(goal), self.zero, ROOT)
+
+    def step(self, side: Frontier, other: Frontier, sign: int) -> None:
+        node = side.take()
+        if node < 0:
+            return
+        self.expanded += 1
+        if self.is_futile(node, side, other):
+            return
+        so_far = side.costs[node]
+        for arc in side.arcs.leaving(node):
+            self.generated += 1
+            head, cost = side.arcs.heads[arc], so_far + side.arcs.costs[arc]
+            if cost < side.costs[head] and not self.is_closed(node, head, sign):
+                self.reach(side, other, sign, head, cost, node)
+
+    def reach(self, side: Frontier, other: Frontier, sign: int, node: int, cost: Any, parent: int) -> None:
+        side.reach(node, cost, parent, self.value(node, cost, sign))
+        if other.costs[node] < self.forward.far and cost + other.costs[node] < self.best:
+            self.best, self.middle = cost + other.costs[node], node
+
+    def is_settled(self) -> bool:
+        return not (self.forward.agenda and self.backward.agenda) or self.floor() >= self.best
+
+    def floor(self) -> Any:
+        """No path that is yet to be found costs less."""
+        return self.forward.agenda.lowest() + self.backward.agenda.lowest()
+
+    def goes_forward(self) -> bool:
+        return len(self.forward.agenda) <= len(self.backward.agenda)
+
+    def value(self, node: int, cost: Any, sign: int) -> Any:
+        return cost
+
+    def is_futile(self, node: int, side: Frontier, other: Frontier) -> bool:
+        return False
+
+    def is_closed(self, node: int, head: int, sign: int) -> bool:
+        return self.closures.bar(node, head, head) if sign > 0 else self.closures.bar(head, node, head)
+
+    def inner(self, node: int) -> int:
+        """The node's number in the arcs that are searched."""
+        return node
+
+    def trace_path(self) -> None:
+        self.path.clear()
+        self.path.append(self.origin)
+        self.stack.clear()
+        node = self.middle
+        while node != ROOT:
+            self.stack.append(node)
+            node = self.forward.parents[node]
+        node = self.stack.pop()
+        while self.stack:
+            head = self.stack.pop()
+            self.follow(node, head, 1)
+            node = head
+        while self.backward.parents[node] != ROOT:
+            head = self.backward.parents[node]
+            self.follow(node, head, -1)
+            node = head
+
+    def follow(self, tail: int, head: int, sign: int) -> None:
+        self.path.append(head)
+
+
+class GuidedMeeting(Meeting):
+    """A* from both ends. Each side takes half of its own estimate less half of the other's."""
+
+    def __init__(self, engine: Engine, forward: Arcs, backward: Arcs, geometry: Geometry):
+        super().__init__(engine, forward, backward, rough=True)
+        self.ruler = Ruler(engine, geometry)
+        self.slack = geometry.slack
+        self.lift = 0.0  # keeps values from being negative
+
+    def begin(self, start: int, goal: int) -> None:
+        self.lift = self.ruler.length(start, goal) / 2
+        super().begin(start, goal)
+
+    def value(self, node: int, cost: Any, sign: int) -> Any:
+        lean = (self.ruler.length(node, self.goal) - self.ruler.length(node, self.origin)) * (0.5 * sign)
+        return max(0.0, cost + lean + self.lift)
+
+    def floor(self) -> Any:
+        return super().floor() - 2 * self.lift - self.slack
+
+
+class ClimbingMeeting(Meeting):
+    """In a hierarchy both sides only climb, so each must go on until it is past the best meeting."""
+
+    def __init__(self, engine: Engine, hierarchy: "Hierarchy", rough: bool):
+        super().__init__(engine, hierarchy.up, hierarchy.down, rough)
+        self.ranks, self.halves = table(engine, hierarchy.ranks), table(engine, hierarchy.halves)
+        self.up_ways, self.down_ways = table(engine, hierarchy.up_ways), table(engine, hierarchy.down_ways)
+        self.pending = engine.column("i4")
+
+    def is_settled(self) -> bool:
+        return self.floor() >= self.best
+
+    def floor(self) -> Any:
+        return min(self.lowest(self.forward), self.lowest(self.backward))
+
+    def lowest(self, side: Frontier) -> Any:
+        return side.agenda.lowest() if side.agenda else side.far
+
+    def goes_forward(self) -> bool:
+        return self.lowest(self.forward) <= self.lowest(self.backward)
+
+    def is_futile(self, node: int, side: Frontier, other: Frontier) -> bool:
+        return side.is_undercut(node, other.arcs)
+
+    def is_closed(self, node: int, head: int, sign: int) -> bool:
+        return False
+
+    def inner(self, node: int) -> int:
+        return self.ranks[node]
+
+    def follow(self, tail: int, head: int, sign: int) -> None:
+        """Unpack the arc into the edges that it stands for."""
+        if sign > 0:
+            self.pending.append(self.up_ways[self.forward.arcs.find(tail, head)])
+        else:
+            self.pending.append(self.down_ways[self.backward.arcs.find(head, tail)])
+        while self.pending:
+            way = self.pending.pop()
+            while way >= 0:
+                self.pending.append(self.halves[2 * way + 1])
+                way = self.halves[2 * way]
+            self.path.append(~way)
+
+    def trace_path(self) -> None:
+        self.pending.clear()
+        super().trace_path()

@@ -1,0 +1,61 @@
+"""Dijkstra's labels for numbered nodes: no hashing, and a reset that costs what the last search visited."""
+
+from typing import Any
+
+from rumbo.engine.engine import Engine
+from rumbo.engine.parts import Part
+from rumbo.spaces.graph.routing.rough_heap import RoughHeap
+from rumbo.spaces.graph.storage.arcs import Arcs, ArcTables
+
+ROOT = -1
+_IN_CACHE = 20_000  # nodes
+
+
+class Frontier(Part):
+    def __init__(self, engine: Engine, arcs: Arcs, rough: bool = False):
+        kind, size = arcs.sum_kind, arcs.node_count
+        self.arcs = ArcTables(engine, arcs)
+        self.far = engine.infinity(kind)
+        self.rounds, self.compiled = kind == "f8", engine.compiled
+        self.costs = engine.column(kind, size, self.far)
+        self.parents = engine.column("i4", size)
+        self.waiting = engine.column("u1", size)
+        self.reached = engine.column("i4")
+        # A node that was reached again is in it more than once.
+        self.agenda: Any = RoughHeap(engine, size) if rough else engine.heap(kind, None)
+
+    def clear(self) -> None:
+        for node in self.reached:
+            self.costs[node] = self.far
+        self.reached.clear()
+        self.agenda.clear()
+
+    def reach(self, node: int, cost: Any, parent: int, value: Any) -> None:
+        if self.costs[node] == self.far:
+            self.reached.append(node)
+        self.costs[node] = cost
+        self.parents[node] = parent
+        self.waiting[node] = 1
+        self.agenda.push(value, 0, node)
+        if self.compiled and len(self.costs) > _IN_CACHE:
+            self.arcs.heads.prefetch(self.arcs.first[node])
+            self.arcs.costs.prefetch(self.arcs.first[node])
+
+    def take(self) -> int:
+        """The next node on the agenda, or -1 if that entry was out of date."""
+        node = self.agenda.pop()
+        if not self.waiting[node]:
+            return -1
+        self.waiting[node] = 0
+        return node
+
+    def is_undercut(self, node: int, entering: ArcTables) -> bool:
+        """Whether a known path comes down to the node more cheaply, so that a climb may end there."""
+        for arc in entering.leaving(node):
+            if self.is_below(self.costs[entering.heads[arc]] + entering.costs[arc], self.costs[node]):
+                return True
+        return False
+
+    def is_below(self, cost: Any, other: Any) -> bool:
+        """By more than rounding, which could make each of two equal paths seem the cheaper in turn."""
+        return cost * (1 + 1e-9) < other if self.rounds else cost < other

@@ -1,0 +1,106 @@
+"""Lends out a graph's working memory, so that any number of threads can query it at once."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from rumbo.core.status import RUNNING
+from rumbo.engine.engine import (
+    INTERPRETED,
+    NEVER,
+    Engine,
+    can_compile,
+    compiled_engine,
+    fastest_engine,
+)
+from rumbo.engine.kept import SLICE, Idle, finish
+from rumbo.engine.policy import BuiltIn
+from rumbo.spaces.graph.routing.bidirectional import ClimbingMeeting, GuidedMeeting, Meeting
+from rumbo.spaces.graph.storage.buffers import engine_for, fastest
+
+if TYPE_CHECKING:
+    from rumbo.spaces.graph.graph import Graph
+
+
+class Desk:
+    """A meeting, with its `run` made fast. One query has it at a time.
+
+    A `sealed` one is quicker to call, but Python sees only what its meeting reports.
+    """
+
+    def __init__(self, graph: "Graph", engine: Engine, climbing: bool, sealed: bool, home: "Idle[Desk]"):
+        self.meeting: Meeting
+        rough = graph.arcs.is_even_enough
+        if climbing and graph.hierarchy:
+            self.meeting = ClimbingMeeting(engine, graph.hierarchy, rough)
+        elif rough and graph.geometry:
+            self.meeting = GuidedMeeting(engine, graph.arcs, graph.reverse_arcs, graph.geometry)
+        else:
+            self.meeting = Meeting(engine, graph.arcs, graph.reverse_arcs, rough)
+        self.run: Callable[[int, int, int], int]
+        if sealed:
+            from rumbo.engine.native.kernel import resident
+
+            self.run = resident(self.meeting.run)
+        else:
+            self.run = fastest(engine, self.meeting.run)
+        self.compiled = engine.compiled
+        self.give_back = partial(home.give_back, self)
+        self.nodes = self.meeting.path.pointer if engine.compiled else self.meeting.path
+        self.may_loop = graph.arcs.has_free_edges
+
+    def path(self) -> list[int]:
+        path = self.nodes[: self.meeting.tally[5]]
+        return _without_loops(path) if self.may_loop else path
+
+
+class Router:
+    def __init__(self, graph: "Graph"):
+        self.may_compile = not isinstance(graph.arcs.costs, list)
+        self.engine = engine_for(graph.arcs.costs) if graph.hierarchy is None else fastest_engine()
+        self.account = BuiltIn()
+        self.idle: dict[tuple[bool, bool], Idle[Desk]] = {}
+        self.idle_sealed: Idle[Desk] = Idle()
+        self.last_check: tuple[Any, Any] | None = (
+            None  # of the file's heuristic: the query, and what was found
+        )
+
+    def borrow(self, graph: "Graph", engine: Engine, closed: Collection[int]) -> Desk:
+        climbing = graph.hierarchy is not None and not closed  # a shortcut may run over what is closed
+        idle = self.idle.setdefault((engine.compiled, climbing), Idle())
+        desk = idle.take() or Desk(graph, engine, climbing, False, idle)
+        desk.meeting.closures.hold(closed)
+        return desk
+
+    def answer(self, graph: "Graph", start: int, goal: int, closed: Collection[int]) -> tuple[Desk, int]:
+        """A desk at which the query has ended, and its last signal. Give the desk back."""
+        if self.engine is INTERPRETED:
+            desk = self.borrow(graph, INTERPRETED, closed)
+            signal = desk.run(start, goal, self.account.steps_left() if self.may_compile else NEVER)
+            self.account.note_steps(desk.meeting.expanded)
+            if signal != RUNNING:
+                return desk, signal
+            if not can_compile():
+                self.may_compile = False
+                return desk, finish(desk.run, goal)
+            self.engine = compiled_engine()
+        if closed:
+            desk = self.borrow(graph, self.engine, closed)
+        else:
+            desk = self.idle_sealed.take() or Desk(
+                graph, self.engine, graph.hierarchy is not None, True, self.idle_sealed
+            )
+        signal = desk.run(start, goal, SLICE)
+        if signal == RUNNING:
+            signal = finish(desk.run, goal)
+        return desk, signal
+
+
+def _without_loops(path: Collection[int]) -> list[int]:
+    """Shortcuts, and two halves that meet, can go round a cycle of edges that cost nothing."""
+    kept: dict[int, None] = {}
+    for node in path:
+        while node in kept:
+            kept.popitem()
+        kept[node] = None
+    return list(kept)

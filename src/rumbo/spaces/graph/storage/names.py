@@ -1,0 +1,124 @@
+"""The names of a graph's nodes. Inside a graph, a node is its number: 0, 1, 2, …"""
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from rumbo.core.pickles import pickled_in
+from rumbo.engine.bits import GOLDEN, shift_down, wrapping_add, wrapping_mul
+from rumbo.engine.parts import inline
+from rumbo.spaces.graph.storage.words import first_bytes, word_at
+
+
+class Names(Sequence[Any]):
+    """The nodes, in the order of their numbers."""
+
+    def number(self, node: Any) -> int:
+        """The node's number, or -1."""
+        raise NotImplementedError
+
+    def take(self, numbers: Iterable[int]) -> list[Any]:
+        raise NotImplementedError
+
+    def __getitem__(self, at: Any) -> Any:
+        numbers = range(len(self))[at]
+        return self.take(numbers) if isinstance(at, slice) else self.take([numbers])[0]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self[:])
+
+    def __contains__(self, node: Any) -> bool:
+        return self.number(node) >= 0
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} nodes: {', '.join(map(repr, self[:5]))}{', …' * (len(self) > 5)}>"
+
+
+@pickled_in("rumbo.stored")
+class ListedNames(Names):
+    """Any hashable values, given in order with their numbers."""
+
+    def __init__(self, numbers: dict[Any, int]):
+        self.nodes, self.numbers = list(numbers), numbers
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def number(self, node: Any) -> int:
+        try:
+            return self.numbers.get(node, -1)
+        except TypeError:  # not hashable
+            return -1
+
+    def take(self, numbers: Iterable[int]) -> list[Any]:
+        nodes = self.nodes
+        return [nodes[number] for number in numbers]
+
+
+@pickled_in("rumbo.stored")
+class CountedNames(Names):
+    """Consecutive integers, which take no memory."""
+
+    def __init__(self, first: int, count: int):
+        self.first, self.size = first, count
+
+    def __len__(self) -> int:
+        return self.size
+
+    def number(self, node: Any) -> int:
+        try:
+            number = int(node) - self.first
+        except (TypeError, ValueError, OverflowError):
+            return -1
+        return number if 0 <= number < self.size and number + self.first == node else -1
+
+    def take(self, numbers: Iterable[int]) -> list[Any]:
+        first = self.first
+        return [number + first for number in numbers]
+
+
+@pickled_in("rumbo.stored")
+class PackedNames(Names):
+    """Strings end to end under a hash table: a fifth of the memory that a list and a dict take.
+
+    A slot holds a node's number plus one. A search begins at `home_slot` and ends at an empty slot.
+    """
+
+    def __init__(self, text: bytes, starts: "array[int]", slots: "array[int]"):
+        self.text, self.starts, self.slots = text, starts, slots
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def number(self, node: Any) -> int:
+        if not isinstance(node, str):
+            return -1
+        name, mask = node.encode(errors="surrogatepass"), len(self.slots) - 1
+        slot = home_slot(name_code(name, 0, len(name)), mask)
+        while held := self.slots[slot]:
+            if self.text[self.starts[held - 1] : self.starts[held]] == name:
+                return held - 1
+            slot = slot + 1 & mask
+        return -1
+
+    def take(self, numbers: Iterable[int]) -> list[Any]:
+        text, starts = self.text, self.starts
+        return [text[starts[number] : starts[number + 1]].decode() for number in numbers]
+
+
+@inline
+def name_code(text: Any, start: int, end: int) -> int:
+    """The bytes themselves if they are fewer than 8; otherwise a hash of them, which is negative."""
+    if end - start < 8:
+        return first_bytes(word_at(text, start), end - start) | end - start << 56
+    code = end - start
+    while start < end:
+        word = word_at(text, min(start, end - 8))
+        code = wrapping_mul(wrapping_add(code, word ^ shift_down(word, 32)), GOLDEN)
+        start += 8
+    return code | -(1 << 62)
+
+
+@inline
+def home_slot(code: int, mask: int) -> int:
+    return shift_down(wrapping_mul(code ^ shift_down(code, 29), GOLDEN), 33) & mask
