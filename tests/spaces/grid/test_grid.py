@@ -15,7 +15,7 @@ from rumbo.engine import policy
 from rumbo.engine.engine import INTERPRETED
 from rumbo.spaces import Grid
 from rumbo.spaces.kept_search import DenseIndex
-from tests.grids.reference import random_map
+from tests.spaces.grid.reference import random_map
 
 
 @pytest.mark.parametrize("wrap", [False, True])

@@ -7,7 +7,7 @@ import pytest
 
 from rumbo import AStar, Search, best_paths, distances, search, solutions
 from rumbo.spaces import Grid, read_grid, read_scenarios
-from tests.grids.reference import Map, random_map
+from tests.spaces.grid.reference import Map, random_map
 
 ROOT_TWO = math.sqrt(2)
 PALETTES = {
