@@ -86,20 +86,20 @@ def jobs():
     )
 
 
-class SimulatedCrew:
-    """Runs each task at once, but lets it end when it would on a crew of `size` workers.
+class SimulatedPool:
+    """Runs each task at once, but lets it end when it would on a pool of `size` workers.
 
-    The foreman and the subtrees are the real ones. A task takes `step` seconds for each node generated, and
-    `journey` more to travel each way; the foreman spends `handling` on it, and can do nothing else meanwhile.
+    The scheduler and the subtrees are the real ones. A task takes `step` seconds for each node generated, and
+    `journey` more to travel each way; the scheduler spends `handling` on it, and can do nothing else meanwhile.
     """
 
     local = False
     journey, handling = 0.005, 0.002
 
     def __init__(self, size, step, recipe, workers, executor, spares):
-        from rumbo.workers.worker_context import Site
+        from rumbo.workers.worker_context import WorkerContext
 
-        self.size, self.site = size, Site(recipe, lambda: False, spares)
+        self.size, self.context = size, WorkerContext(recipe, lambda: False, spares)
         [walker] = spares
         walker.clock = lambda: walker.loop.generated * step
         self.now, self.idle_from, self.ends, self.serial = 0.0, [0.0] * size, [], count()
@@ -112,7 +112,7 @@ class SimulatedCrew:
 
     def start(self, tag, function, *arguments):
         self.now += self.handling
-        outcome = function(self.site, *arguments)
+        outcome = function(self.context, *arguments)
         done = max(self.now + self.journey, self.idle_from[0]) + outcome.seconds
         heapq.heapreplace(self.idle_from, done)
         heapq.heappush(self.ends, (done + self.journey, next(self.serial), tag, outcome))
@@ -134,12 +134,12 @@ def simulate(board, workers, seconds):
     """The efficiency of so many workers, were the search to take one worker so many seconds."""
     alone = search(board, "idastar", compile=True)
     with patch(
-        "rumbo.paths.depth_first.split.procedure.Crew",
-        partial(SimulatedCrew, workers, seconds / alone.stats.generated),
+        "rumbo.paths.depth_first.split.procedure.WorkerPool",
+        partial(SimulatedPool, workers, seconds / alone.stats.generated),
     ):
         split = Search(board, "idastar", compile=True, workers=2)
     assert split.run().path == alone.path
-    return seconds / workers / split.procedure.foreman.crew.now
+    return seconds / workers / split.procedure.scheduler.worker_pool.now
 
 
 if __name__ == "__main__":

@@ -106,5 +106,5 @@ def test_line_knows_what_it_holds(compiled):
         elif stack:
             stack.popitem()
     work = Work(compiled, given)
-    work.line = work.engine.line("i8")
+    work.line = work.engine.key_stack("i8")
     assert work.run(work.line_work) == expected

@@ -11,7 +11,7 @@ import pytest
 
 from rumbo import Problem, ProblemError, RumboError, Search, search, solutions
 from rumbo.parallel import WorkersLost, search_many
-from rumbo.paths.depth_first.split import scheduler as foreman
+from rumbo.paths.depth_first.split import scheduler
 from rumbo.spaces import sliding_tiles
 
 
@@ -21,8 +21,8 @@ def binary_tree(goal, visit=lambda n: None):
 
 @pytest.fixture
 def short_tasks(monkeypatch):
-    monkeypatch.setattr(foreman, "_FAR", (0, 0.002, 0.002))
-    monkeypatch.setattr(foreman, "_HANDLING", 0)
+    monkeypatch.setattr(scheduler, "_FAR", (0, 0.002, 0.002))
+    monkeypatch.setattr(scheduler, "_HANDLING", 0)
 
 
 def test_lambdas_and_built_in_spaces(executor, short_tasks):

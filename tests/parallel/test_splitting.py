@@ -11,9 +11,9 @@ import pytest
 
 from rumbo import BranchAndBound, Problem, ProblemError, RumboError, Search, search, solutions
 from rumbo.parallel import count_solutions
-from rumbo.paths.depth_first.split import scheduler as foreman
+from rumbo.paths.depth_first.split import scheduler
 from rumbo.spaces import sliding_tiles
-from rumbo.workers import pool as crew
+from rumbo.workers import pool as worker_pool
 
 DEPTH_FIRST_BNB = BranchAndBound(depth_first=True)
 SPLITTABLE = ["idastar", "ids", "museum", DEPTH_FIRST_BNB]
@@ -31,8 +31,8 @@ class AtOnce(ThreadPoolExecutor):
 
 @pytest.fixture
 def tiny_tasks(monkeypatch):
-    monkeypatch.setattr(foreman, "_NEAR", (0, 1e-5, 1e-5))
-    monkeypatch.setattr(crew, "ThreadPoolExecutor", AtOnce)
+    monkeypatch.setattr(scheduler, "_NEAR", (0, 1e-5, 1e-5))
+    monkeypatch.setattr(worker_pool, "ThreadPoolExecutor", AtOnce)
 
 
 @pytest.fixture(autouse=True)

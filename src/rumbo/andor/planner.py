@@ -7,8 +7,8 @@ from typing import Any, Generic, Unpack
 
 from rumbo.andor.explored import reader_of
 from rumbo.andor.extraction import extract
-from rumbo.andor.loops.ao_star import CYCLE, Descent
-from rumbo.andor.loops.ao_star_cyclic import Rounds
+from rumbo.andor.loops.ao_star import CYCLE, AOStarLoop
+from rumbo.andor.loops.ao_star_cyclic import CyclicAOStarLoop
 from rumbo.andor.loops.backtracking import Backtracking
 from rumbo.andor.loops.graph import NONE, ROOT, SOLVED, Graph
 from rumbo.andor.problem import AndOr, checked_combine
@@ -131,11 +131,11 @@ class Planner(Generic[StateT]):
 class _Attempt:
     """A graph, and the loop that is growing it."""
 
-    def __init__(self, graph: Graph, loop: Descent | Backtracking):
+    def __init__(self, graph: Graph, loop: AOStarLoop | Backtracking):
         self.graph, self.earlier_steps = graph, 0
         self.use(loop)
 
-    def use(self, loop: Descent | Rounds | Backtracking) -> None:
+    def use(self, loop: AOStarLoop | CyclicAOStarLoop | Backtracking) -> None:
         self.loop, self.run = loop, self.graph.engine.sliced(loop.advance)
 
 
@@ -175,7 +175,7 @@ class _OnGraph(Job):
                 *site,
             )
         self.attempt = _Attempt(
-            graph, Descent(graph, self.max_cost(graph)) if self.best_first else Backtracking(graph)
+            graph, AOStarLoop(graph, self.max_cost(graph)) if self.best_first else Backtracking(graph)
         )
 
     def max_cost(self, graph: Graph) -> Any:
@@ -193,7 +193,7 @@ class _OnGraph(Job):
         if signal != CYCLE:
             return signal
         attempt.earlier_steps = self.steps
-        attempt.use(Rounds(attempt.graph, self.max_cost(attempt.graph)))
+        attempt.use(CyclicAOStarLoop(attempt.graph, self.max_cost(attempt.graph)))
         return RUNNING
 
     def stats(self, seconds: float) -> Stats:

@@ -60,7 +60,7 @@ class Index(Part):
         """Do a bounded share of growing. Without this, `claim` does it all at once."""
 
 
-class Line(Part):
+class KeyStack(Part):
     """A stack of distinct keys that knows what it holds."""
 
     def __init__(self) -> None:

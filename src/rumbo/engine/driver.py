@@ -40,7 +40,7 @@ class Driver:
             raise ProblemError(f"progress must be True or a function of the stats, not {brief(progress)}")
         self.progress = progress
         self.seconds = 0.0
-        self.torn = False
+        self.needs_restart = False
         """Whether an exception broke off a slice, which leaves the job unfit to go on."""
         self._budget = 1
         self._deadline = math.inf
@@ -67,7 +67,7 @@ class Driver:
         """The job has become another one, which begins in the engine that the first had come to."""
         if self._switch is not None and account is not None and not self.engine.compiled:
             self._switch = Switch(account)
-        self.torn = True
+        self.needs_restart = True
         self._begin_again(job)
 
     @property
@@ -80,7 +80,7 @@ class Driver:
 
     def note_end(self, job: Job) -> None:
         """The search is over. Its length tells whether the next one like it should be compiled from the start."""
-        if self._switch is not None and not self.torn:
+        if self._switch is not None and not self.needs_restart:
             self._switch.account.note_ended(job.steps)
 
     def fall_back(self, job: Job, error: Exception) -> None:
@@ -88,7 +88,7 @@ class Driver:
         if self._switch is None or not self.engine.compiled:
             raise error
         self._switch.refuse(error, self.seconds)
-        self.engine, self.torn = INTERPRETED, True
+        self.engine, self.needs_restart = INTERPRETED, True
 
     def allow(self, limits: Limits) -> None:
         """Begin a run under these limits. The job itself counts the expansions."""
@@ -107,11 +107,11 @@ class Driver:
             try:
                 if self.compiled_unasked:
                     self._watch(job, before=False)
-                if self.torn:
+                if self.needs_restart:
                     self._begin_again(job)
                 return self._run_slices(job, None if self.engine.compiled else self._switch)
             except Outgrown:
-                self.torn = True
+                self.needs_restart = True
             except CompileError as error:
                 self.fall_back(job, error)
 
@@ -141,7 +141,7 @@ class Driver:
         except Exception as error:
             self.fall_back(job, error)
             job.begin(self.engine)
-        self.torn = False
+        self.needs_restart = False
 
     def _go_over(self, job: Job, switch: Switch) -> None:
         if self.max_memory is not None and self.max_memory < _MEMORY_TO_COMPILE:
@@ -203,7 +203,7 @@ class Driver:
     def _slice(self, job: Job, switch: Switch | None) -> int:
         self._budget = max(self._budget, job.least_budget)
         steps, began = job.steps, perf_counter()
-        self.torn = True
+        self.needs_restart = True
         # A search makes many objects and little garbage, so it is collected between slices only.
         pauses = self.seconds > _BRIEF and gc.isenabled()
         try:
@@ -214,7 +214,7 @@ class Driver:
         finally:
             if pauses:
                 gc.enable()
-        self.torn = False
+        self.needs_restart = False
         took = perf_counter() - began
         self.seconds += took
         done = job.steps - steps
@@ -224,9 +224,11 @@ class Driver:
             if switch.patience > 0:
                 wanted = min(wanted, switch.patience + _SLICE / 20)
         elif self.engine.compiled and (guard := job.guard) is not None:
-            self.torn = True  # A search that fails the comparison must not be resumed as if it had passed.
+            self.needs_restart = (
+                True  # A search that fails the comparison must not be resumed as if it had passed.
+            )
             guard.after_slice(took, proves=signal == EXHAUSTED)
-            self.torn = False
+            self.needs_restart = False
         if done > 0:
             self._budget = max(1, min(int(done * wanted / (took or 1e-9)), self._budget * _MOST_GROWTH))
         return signal

@@ -31,9 +31,9 @@ class Engine:
         """Finds a key's position in `keys`, which is one of this engine's columns."""
         return containers.Index()
 
-    def line(self, kind: Kind) -> containers.Line:
+    def key_stack(self, kind: Kind) -> containers.KeyStack:
         """A stack of distinct keys that knows what it holds."""
-        return containers.Line()
+        return containers.KeyStack()
 
     def heap(self, value_kind: Kind, tie_kind: Kind | None) -> containers.Heap:
         """A priority queue of integers. With no kind for ties, they are ignored."""

@@ -11,7 +11,7 @@ from rumbo.games.strategies import GameStrategy
 
 
 @dataclass(slots=True)
-class Question:
+class Request:
     game: Game
     strategy: GameStrategy
     state: Any
@@ -20,32 +20,32 @@ class Question:
     tracing: bool = False
 
 
-class Workshop:
+class LoopFactory:
     """Builds one thread's loops, which share one lowering of the game."""
 
-    def __init__(self, question: Question, engine: Engine):
-        self.question, self.engine = question, engine
-        self.rulebook = question.game.rulebook(engine, [question.state, *question.history])
+    def __init__(self, request: Request, engine: Engine):
+        self.request, self.engine = request, engine
+        self.rulebook = request.game.rulebook(engine, [request.state, *request.history])
 
     def loop(self, limited: bool, proving: bool) -> Walk:
         """`proving`: only an exact answer is wanted, so bounds on the outcome may overrule estimates."""
-        question, spares = self.question, self.question.game.spares
-        solving = not (limited or question.strategy.textbook)
+        request, spares = self.request, self.request.game.spares
+        solving = not (limited or request.strategy.textbook)
         if solving and spares and self.engine.compiled and (kept := spares.take()) is not None:
-            kept.begin_at(question.state)
+            kept.begin_at(request.state)
             return kept
         rules = self.rulebook(
-            "solving" if solving else "textbook" if question.strategy.textbook else "limited"
+            "solving" if solving else "textbook" if request.strategy.textbook else "limited"
         )
         rules.bounded = rules.bounded and proving
-        kind = NullWindowLoop if solving and rules.compact else question.strategy.loop
-        loop = kind(rules, question.state, question.history, limited, question.tracing)
+        kind = NullWindowLoop if solving and rules.compact else request.strategy.loop
+        loop = kind(rules, request.state, request.history, limited, request.tracing)
         loop.prepare()
         return loop
 
     def keep(self, loop: Walk) -> None:
         """The loop has finished. Building one takes longer than many a search, so it may serve another."""
-        spares = self.question.game.spares
+        spares = self.request.game.spares
         if spares is not None and self.engine.compiled and isinstance(loop, NullWindowLoop):
             loop.clear()
             spares.give_back(loop)

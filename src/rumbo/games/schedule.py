@@ -9,7 +9,7 @@ from rumbo.engine.driver import Driver
 from rumbo.engine.engine import NEVER, Engine
 from rumbo.engine.job import Guard, Job
 from rumbo.games.loops.walk import Answer
-from rumbo.games.request import Question, Workshop
+from rumbo.games.request import LoopFactory, Request
 from rumbo.games.result import GameStats
 from rumbo.games.searcher import Searcher
 
@@ -21,8 +21,8 @@ _FIXED_COUNT = (
 class _Turns:
     """The searchers of one attempt, and whose turn it is."""
 
-    def __init__(self, workshop: Workshop, searchers: list[Searcher], shares: dict[bool, int]):
-        self.workshop, self.searchers = workshop, searchers
+    def __init__(self, loop_factory: LoopFactory, searchers: list[Searcher], shares: dict[bool, int]):
+        self.loop_factory, self.searchers = loop_factory, searchers
         self.coming = _turns(searchers, shares)
         self.current, self.ends = next(self.coming)
 
@@ -34,10 +34,10 @@ class Schedule(Job):
 
     attempt: _Turns
 
-    def __init__(self, question: Question, driver: Driver, horizon: int, sharing: tuple[Any, Any] | None):
-        self.question, self.driver, self.sharing = question, driver, sharing
+    def __init__(self, request: Request, driver: Driver, horizon: int, sharing: tuple[Any, Any] | None):
+        self.request, self.driver, self.sharing = request, driver, sharing
         self.timed = driver.seconds_left != math.inf
-        self.longest = question.game.longest(question.state)
+        self.longest = request.game.longest(request.state)
         self.horizon = NEVER if self.longest is not None and horizon >= self.longest else horizon
         self.on_many_threads = sharing is not None
         self.earlier: Answer | None = None  # from before the search began again
@@ -45,7 +45,7 @@ class Schedule(Job):
     def run(self, compile: bool | None) -> str | None:
         """Search, and give the name of the limit that stopped it, if one did."""
         try:
-            self.driver.begin(self, compile, self.question.game.account() if compile is None else None)
+            self.driver.begin(self, compile, self.request.game.account() if compile is None else None)
             signal = self.driver.drive(self)
             self.driver.note_end(self)
             return signal if isinstance(signal, str) else None
@@ -58,31 +58,31 @@ class Schedule(Job):
 
     def plan(self) -> dict[bool, int]:
         """The positions of each searcher's first turn, by whether it deepens, in the order of their turns."""
-        textbook = self.question.strategy.textbook
+        textbook = self.request.strategy.textbook
         if self.timed:
             return {True: 64 if textbook or self.longest is not None else 192, False: 64}
-        if textbook or (self.horizon == NEVER and not self.question.game.repeats) or self.horizon <= 2:
+        if textbook or (self.horizon == NEVER and not self.request.game.repeats) or self.horizon <= 2:
             return {False: 1}
         return {False: 32, True: 1} if self.horizon != NEVER else {False: 1024, True: 64}
 
     def begin(self, engine: Engine) -> None:
         shares, before = self.plan(), self.attempt
         # After a widening, the rules are made again from the same lowering.
-        again = before is not None and before.workshop.engine is engine
-        workshop = before.workshop if again else Workshop(self.question, engine)
+        again = before is not None and before.loop_factory.engine is engine
+        loop_factory = before.loop_factory if again else LoopFactory(self.request, engine)
         if self.sharing and self.horizon:
             from rumbo.games.split import SplitSearcher
 
             searchers: list[Searcher] = [
-                SplitSearcher(workshop, self.horizon, True in shares, self.timed, *self.sharing)
+                SplitSearcher(loop_factory, self.horizon, True in shares, self.timed, *self.sharing)
             ]
         else:
-            searchers = [Searcher(workshop, self.horizon, deepens, self.timed) for deepens in shares]
+            searchers = [Searcher(loop_factory, self.horizon, deepens, self.timed) for deepens in shares]
         if before is not None:
             self.earlier = self.answer()
         if self.sharing:  # Nothing is compared on many threads, so the last attempt will not be put back.
             self._close()
-        self.attempt = _Turns(workshop, searchers, shares)
+        self.attempt = _Turns(loop_factory, searchers, shares)
         self.least_budget = searchers[0].loop.grain if engine.compiled else 1
 
     def answer(self) -> Answer | None:
@@ -113,12 +113,12 @@ class Schedule(Job):
         visited = leaves = cutoffs = 0
         for searcher in self.attempt.searchers:
             # A textbook strategy that finishes has the textbook's counts, whether or not a clock was running.
-            if searcher.done and self.question.strategy.textbook:
+            if searcher.done and self.request.strategy.textbook:
                 visited, leaves, cutoffs = searcher.counts
                 break
             more = searcher.counts
             visited, leaves, cutoffs = visited + more[0], leaves + more[1], cutoffs + more[2]
-        compiled = self.attempt.workshop.engine.compiled
+        compiled = self.attempt.loop_factory.engine.compiled
         return GameStats(visited, leaves, cutoffs, seconds, compiled, self.driver.why_interpreted)
 
     @property
@@ -130,11 +130,7 @@ class Schedule(Job):
 
     def position(self) -> Hashable | None:
         searchers = self.attempt.searchers
-        if (
-            self.on_many_threads
-            or searchers[0].loop.rules.follows_sets
-            or not self.question.strategy.textbook
-        ):
+        if self.on_many_threads or searchers[0].loop.rules.follows_sets or not self.request.strategy.textbook:
             return None
         return tuple(searcher.counts for searcher in searchers)
 

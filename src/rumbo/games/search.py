@@ -12,7 +12,7 @@ from rumbo.engine.driver import Driver, Progress
 from rumbo.engine.engine import INTERPRETED, NEVER
 from rumbo.games.game import Game
 from rumbo.games.loops.walk import Answer
-from rumbo.games.request import Question
+from rumbo.games.request import Request
 from rumbo.games.result import GameResult
 from rumbo.games.schedule import Schedule
 from rumbo.games.strategies import GameStrategy, as_strategy
@@ -66,7 +66,7 @@ def best_move(
     if history is not None and (isinstance(history, str) or not isinstance(history, Iterable)):
         raise ProblemError(f"history takes a list of earlier states, not {brief(history)}")
     state = game.start if state is _START else state
-    question = Question(
+    request = Request(
         game,
         as_strategy(strategy),
         state,
@@ -83,7 +83,7 @@ def best_move(
         driver.allow(limits)
     workers = checked_workers(workers, executor)
     sharing = None if trace or (executor is None and workers in (None, 1)) else (workers, executor)
-    schedule = Schedule(question, driver, horizon, sharing)
+    schedule = Schedule(request, driver, horizon, sharing)
     reason = schedule.run(False if trace else compile)
     answer = schedule.answer() or _unsearched(game, state, horizon)
     return GameResult(
@@ -96,7 +96,7 @@ def best_move(
         None if answer.exact else reason,
         {_hashable(move): value for move, value in answer.values} if every_move else None,
         None if answer.tree is None else GameTrace(answer.tree, game, answer.line),
-        question.strategy,
+        request.strategy,
         game,
     )
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from rumbo.core.status import FOUND
 from rumbo.engine.engine import NEVER
 from rumbo.games.loops.walk import Answer, Passes
-from rumbo.games.request import Workshop
+from rumbo.games.request import LoopFactory
 from rumbo.games.trace import GameTrace, Visit
 
 _LONGEST_DIVE = 20_000  # plies, after which a search to the end leaves the game to a deepening one
@@ -16,10 +16,10 @@ _LONG_STRIDE = 8  # a tree that allows so long a stride hardly branches, so deep
 class Searcher:
     """Searches to `horizon`: at once, or if it `deepens`, by way of nearer ones."""
 
-    def __init__(self, workshop: Workshop, horizon: int, deepens: bool, timed: bool):
-        self.workshop, self.horizon, self.deepens = workshop, horizon, deepens
+    def __init__(self, loop_factory: LoopFactory, horizon: int, deepens: bool, timed: bool):
+        self.loop_factory, self.horizon, self.deepens = loop_factory, horizon, deepens
         self.proving = horizon == NEVER and not (deepens and timed)
-        self.loop = workshop.loop(deepens or horizon != NEVER, self.proving)
+        self.loop = loop_factory.loop(deepens or horizon != NEVER, self.proving)
         self.answer: Answer | None = None
         """That of the last horizon finished."""
         self.done = False
@@ -41,7 +41,7 @@ class Searcher:
     def is_lost(self) -> bool:
         """Whether going straight is a poor way: the line seems endless, or most lines meet the horizon."""
         loop = self.loop
-        if self.deepens or (loop.limited and self.workshop.question.strategy.textbook):
+        if self.deepens or (loop.limited and self.loop_factory.request.strategy.textbook):
             return False
         return 2 * loop.guesses > loop.leaves if loop.limited else loop.deepest > _LONGEST_DIVE
 
@@ -49,7 +49,7 @@ class Searcher:
         self.passes.close()
         if self.done:
             self.final = self.loop.counts
-            self.workshop.keep(self.loop)
+            self.loop_factory.keep(self.loop)
 
     def straight(self) -> Generator[None, None, None]:
         self.answer = yield from self.to(self.horizon)
@@ -69,7 +69,7 @@ class Searcher:
             depth = self.horizon if hurry else depth + stride
 
     def to(self, horizon: int) -> Passes:
-        if not self.workshop.question.every_move or horizon == 0:
+        if not self.loop_factory.request.every_move or horizon == 0:
             return (yield from self.loop.search(horizon))
         answers = [(yield from self.loop.search(horizon, 0))]
         for number in range(1, answers[0].choices):

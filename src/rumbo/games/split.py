@@ -7,7 +7,7 @@ from rumbo.core.status import FOUND
 from rumbo.engine.engine import INTERPRETED, NEVER, compiled_engine
 from rumbo.engine.job import Outgrown
 from rumbo.games.loops.walk import Answer, Passes, Walk
-from rumbo.games.request import Question, Workshop
+from rumbo.games.request import LoopFactory, Request
 from rumbo.games.searcher import Searcher, joined
 
 _SLICE = 0.005  # seconds between looks at the clock, or at whether to stop
@@ -21,18 +21,20 @@ class SplitSearcher(Searcher):
     """
 
     def __init__(
-        self, workshop: Workshop, horizon: int, deepens: bool, timed: bool, workers: Any, executor: Any
+        self, loop_factory: LoopFactory, horizon: int, deepens: bool, timed: bool, workers: Any, executor: Any
     ):
-        from rumbo.workers.pool import Crew
+        from rumbo.workers.pool import WorkerPool
 
-        bench = _Bench(workshop)
-        self.crew = Crew((workshop.question, workshop.engine.compiled), workers, executor, [bench])
+        worker_loops = WorkerLoops(loop_factory)
+        self.worker_pool = WorkerPool(
+            (loop_factory.request, loop_factory.engine.compiled), workers, executor, [worker_loops]
+        )
         self.total: Counts = 0, 0, 0
         self.favourite = 0
         self.arrived: tuple[int, Answer] | None = None
         self.started = False
-        super().__init__(workshop, horizon, deepens, timed)
-        bench.loops[self.loop.limited, self.proving] = self.loop
+        super().__init__(loop_factory, horizon, deepens, timed)
+        worker_loops.loops[self.loop.limited, self.proving] = self.loop
 
     @property
     def counts(self) -> Counts:
@@ -40,7 +42,7 @@ class SplitSearcher(Searcher):
 
     def advance(self, budget: int) -> None:
         if self.started:
-            if (ended := self.crew.collect(_SLICE)) is None:
+            if (ended := self.worker_pool.collect(_SLICE)) is None:
                 return
             number, (answer, counts) = ended
             self.count(counts)
@@ -53,26 +55,26 @@ class SplitSearcher(Searcher):
 
     def close(self) -> None:
         self.passes.close()
-        for _, (_, counts) in self.crew.close():
+        for _, (_, counts) in self.worker_pool.close():
             self.count(counts)
 
     def to(self, horizon: int) -> Passes:
         if not self.started:
             yield  # the first task starts with the clock
-        question = self.workshop.question
+        request = self.loop_factory.request
         kind = self.deepens or horizon != NEVER, self.proving
-        independent = question.every_move or question.strategy.textbook
+        independent = request.every_move or request.strategy.textbook
         answers: dict[int, Answer] = {}
         waiting = [self.favourite]
         if independent:
-            waiting = list(range(max(1, len(question.game.legal_moves(question.state)))))
-        while waiting or self.crew.busy:
-            while waiting and self.crew.free > 0:
+            waiting = list(range(max(1, len(request.game.legal_moves(request.state)))))
+        while waiting or self.worker_pool.busy:
+            while waiting and self.worker_pool.free > 0:
                 number, beat = waiting.pop(0), None
                 if answers and not independent:
                     beat = answers[self.favourite].worth
                     beat = _just_under(beat) if number < self.favourite else beat
-                self.crew.start(number, _search_move, kind, horizon, number, beat)
+                self.worker_pool.start(number, _search_move, kind, horizon, number, beat)
             yield
             assert self.arrived
             number, answer = self.arrived
@@ -87,39 +89,39 @@ def _just_under(worth: Any) -> Any:
     return (worth[0], worth[1] - 1) if isinstance(worth, tuple) else worth - 1
 
 
-class _Bench:
+class WorkerLoops:
     """One worker's loops, whose tables serve from one move to the next."""
 
-    def __init__(self, workshop: Workshop):
-        self.workshop = workshop
+    def __init__(self, loop_factory: LoopFactory):
+        self.loop_factory = loop_factory
         self.loops: dict[tuple[bool, bool], Walk] = {}
 
     @classmethod
-    def make(cls, shared: tuple[Question, bool]) -> "_Bench":
-        return cls(Workshop(shared[0], compiled_engine() if shared[1] else INTERPRETED))
+    def make(cls, shared: tuple[Request, bool]) -> "WorkerLoops":
+        return cls(LoopFactory(shared[0], compiled_engine() if shared[1] else INTERPRETED))
 
 
 def _search_move(
-    site: Any, kind: tuple[bool, bool], horizon: int, number: int, beat: Any
+    context: Any, kind: tuple[bool, bool], horizon: int, number: int, beat: Any
 ) -> tuple[Answer | None, Counts]:
-    with site.kept(_Bench.make) as bench:
+    with context.kept(WorkerLoops.make) as worker_loops:
         while True:
-            loop = bench.loops.pop(kind, None) or bench.workshop.loop(*kind)
+            loop = worker_loops.loops.pop(kind, None) or worker_loops.loop_factory.loop(*kind)
             before = loop.counts
             try:
-                answer = _finish(loop, loop.search(horizon, number, beat), site)
+                answer = _finish(loop, loop.search(horizon, number, beat), context)
             except Outgrown:
-                bench.loops.clear()
+                worker_loops.loops.clear()
                 continue
             if answer is not None:
-                bench.loops[kind] = loop
+                worker_loops.loops[kind] = loop
             return answer, (loop.visited - before[0], loop.leaves - before[1], loop.cutoffs - before[2])
 
 
-def _finish(loop: Walk, passes: Passes, site: Any) -> Answer | None:
+def _finish(loop: Walk, passes: Passes, context: Any) -> Answer | None:
     next(passes)
     budget = 1
-    while not site.stopped():
+    while not context.stopped():
         began = perf_counter()
         if loop.run(budget) == FOUND:
             try:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.names import named
 from rumbo.core.pickles import pickled_in
-from rumbo.games.loops.pvs import StrongestLoop
+from rumbo.games.loops.pvs import PVSLoop
 from rumbo.games.loops.sss_star import SSSLoop
 from rumbo.games.loops.textbook import AlphaBetaLoop, MinimaxLoop, ScoutLoop
 from rumbo.games.loops.walk import Walk
@@ -66,7 +66,7 @@ class Strongest(GameStrategy):
     Of equally good moves it takes the quickest win or the longest defence, and then the first.
     """
 
-    loop = StrongestLoop
+    loop = PVSLoop
     name = "strongest"
     textbook = False
 

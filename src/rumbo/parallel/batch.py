@@ -18,9 +18,9 @@ from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
 from rumbo.paths.search import run_search
 from rumbo.paths.strategy_names import as_strategy
-from rumbo.workers.pool import Crew, WorkersLost
+from rumbo.workers.pool import WorkerPool, WorkersLost
 from rumbo.workers.remote import Failure
-from rumbo.workers.worker_context import Site
+from rumbo.workers.worker_context import WorkerContext
 
 _NEAR, _FAR = 0.03, 0.3  # seconds that a task should take, for threads and for other processes
 _WAIT = 0.1
@@ -111,19 +111,19 @@ class Batch:
 
     def stream(self, workers: int | None, executor: Any) -> Any:
         """Yields each problem's index, with its result or Failure, as it arrives. Close it when done."""
-        with Crew(self, workers, executor) as crew:
-            seconds = _NEAR if crew.local else _FAR
+        with WorkerPool(self, workers, executor) as worker_pool:
+            seconds = _NEAR if worker_pool.local else _FAR
             waiting = [(0, len(self.problems))] if self.problems else []  # ranges, the first on top
             left, size = len(self.problems), 1
-            while waiting or crew.busy:
-                while waiting and crew.free > 0:
+            while waiting or worker_pool.busy:
+                while waiting and worker_pool.free > 0:
                     first, end = heapq.heappop(waiting)
-                    last = min(end, first + max(1, min(size, left // (2 * crew.size))))
+                    last = min(end, first + max(1, min(size, left // (2 * worker_pool.size))))
                     if last < end:
                         heapq.heappush(waiting, (last, end))
                     left -= last - first
-                    crew.start((first, last), _search_some, first, last, seconds)
-                if ended := crew.collect(_WAIT):
+                    worker_pool.start((first, last), _search_some, first, last, seconds)
+                if ended := worker_pool.collect(_WAIT):
                     (first, last), (results, took) = ended
                     if first + len(results) < last:
                         heapq.heappush(waiting, (first + len(results), last))
@@ -149,12 +149,12 @@ class _Stopped(BaseException):
     pass
 
 
-def _search_some(site: Site, first: int, end: int, seconds: float) -> tuple[list[Any], float]:
+def _search_some(context: WorkerContext, first: int, end: int, seconds: float) -> tuple[list[Any], float]:
     """The task. It leaves the rest once it has run twice as long as planned."""
-    batch, began, results = site.shared, perf_counter(), []
+    batch, began, results = context.shared, perf_counter(), []
     for problem in batch.problems[first:end]:
         try:
-            results.append(batch.search(problem, site.stopped))
+            results.append(batch.search(problem, context.stopped))
         except _Stopped:
             break
         except Exception as error:

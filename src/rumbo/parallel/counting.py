@@ -40,7 +40,7 @@ class _Count(Enumeration):
             signal = self._drive()
         finally:
             self.procedure.pause()
-        count: int = self.procedure.foreman.solutions  # type: ignore[attr-defined]
+        count: int = self.procedure.scheduler.solutions  # type: ignore[attr-defined]
         if signal != EXHAUSTED:
             raise RumboError(f"{signal} stopped the count, at {count:,} solutions so far")
         return count

@@ -46,7 +46,7 @@ class Climbing(Strategy):
 
     def procedure(self, setup: Setup) -> Procedure:
         self._require_heuristic(setup, "use a strategy that needs none")
-        return Wandering(setup, lambda loop: Steepest(loop, self))
+        return LocalSearch(setup, lambda loop: Steepest(loop, self))
 
 
 @pickled_in("rumbo")
@@ -72,10 +72,10 @@ class Annealing(Strategy):
 
     def procedure(self, setup: Setup) -> Procedure:
         self._require_heuristic(setup, "use a strategy that needs none")
-        return Wandering(setup, lambda loop: Metropolis(loop, self))
+        return LocalSearch(setup, lambda loop: Metropolis(loop, self))
 
 
-class Dice(Part):
+class RandomNumbers(Part):
     """Park and Miller's generator, whose products fit in 64 bits, so both engines get the same numbers."""
 
     def __init__(self, seed: int):
@@ -88,7 +88,7 @@ class Dice(Part):
 
 class Steepest(Part):
     def __init__(self, loop: "LocalLoop", strategy: Climbing):
-        self.loop, self.dice = loop, Dice(strategy.seed)
+        self.loop, self.dice = loop, RandomNumbers(strategy.seed)
         self.most_sideways, self.walk, self.restarts = (
             min(count, NEVER) for count in (strategy.sideways, strategy.walk, strategy.restarts)
         )
@@ -119,7 +119,7 @@ class Steepest(Part):
 
 class Metropolis(Part):
     def __init__(self, loop: "LocalLoop", strategy: Annealing):
-        self.loop, self.dice = loop, Dice(strategy.seed)
+        self.loop, self.dice = loop, RandomNumbers(strategy.seed)
         self.left = min(strategy.steps, NEVER)
         self.temperature = float(strategy.hot)
         self.cooling = float((strategy.cold / strategy.hot) ** (1 / strategy.steps))
@@ -231,7 +231,7 @@ class LocalLoop(Part):
         return self.estimates[at]
 
 
-class Wandering(Procedure):
+class LocalSearch(Procedure):
     estimates_cost_left = False  # h scores a state, and says nothing of the steps to come
     loop: LocalLoop
 

@@ -65,7 +65,7 @@ def maximize(
     Maximum(29, optimal, at 29)
     """
     problem = Maximization(value, start=start, successors=successors, heuristic=upper_bound, key=key)
-    result = _Ascent(problem, Highest(), **options).run()
+    result = _MaximumSearch(problem, Highest(), **options).run()
     cost, bound = (None if negative is None else 0 - negative for negative in (result.cost, result.bound))
     wrong = result.overestimate
     if wrong is not None:
@@ -118,7 +118,7 @@ class Maximization(Problem):
         return None
 
 
-class _Ascent(Search):
+class _MaximumSearch(Search):
     least_cost = -math.inf
 
     def _check_ends(self) -> None:

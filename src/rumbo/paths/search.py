@@ -308,7 +308,7 @@ class Search(Job, Generic[StateT]):
         """Go on to the next solution, which is noted, or to whatever else stops the search."""
         driver = self._driver
         while True:
-            signal = FOUND if self.procedure.unnoted and not driver.torn else driver.drive(self)
+            signal = FOUND if self.procedure.unnoted and not driver.needs_restart else driver.drive(self)
             if signal == _SHARPEN:
                 self._begin_sharper()
             elif signal != FOUND:
@@ -324,11 +324,11 @@ class Search(Job, Generic[StateT]):
 
     def _note_solution(self) -> None:
         driver, began = self._driver, perf_counter()
-        driver.torn = True
+        driver.needs_restart = True
         self.findings.note(self.procedure)
         if self._given is not None:
             self._given.add(self.findings.latest)
-        self.procedure.unnoted = driver.torn = False
+        self.procedure.unnoted = driver.needs_restart = False
         if self.procedure.setup.space.guard is not None:
             driver.overhead += perf_counter() - began
 
@@ -352,7 +352,7 @@ class Search(Job, Generic[StateT]):
 
     @property
     def _whole(self) -> Procedure | None:
-        return None if self._driver.torn else self.procedure
+        return None if self._driver.needs_restart else self.procedure
 
     def _outcome(self, signal: int | str) -> Result:
         findings, limit = self.findings, signal if isinstance(signal, str) else None

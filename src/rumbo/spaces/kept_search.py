@@ -113,7 +113,7 @@ class Query(Part):
         return signal
 
 
-class Runner:
+class QueryRunner:
     """Runs a query as machine code. The query does not hold it, so both are freed with their map."""
 
     def __init__(self, query: Query):
@@ -121,7 +121,7 @@ class Runner:
 
         self.advance, self.tally = resident(query.advance), query.tally
 
-    def run(self, start: int, goal: int, result: "LeanResult", most: int | None) -> int:
+    def run(self, start: int, goal: int, result: "KeptResult", most: int | None) -> int:
         """Search, and note the work in the result. With `most`, only one slice of so many nodes is run."""
         began = perf_counter()
         signal = self.advance(start, goal, SLICE if most is None else min(most, SLICE))
@@ -137,7 +137,7 @@ def surely_allowed(limits: Limits) -> int:
     return by_time if limits.max_expansions is None else min(by_time, limits.max_expansions)
 
 
-class LeanResult(Result):
+class KeptResult(Result):
     """A result that is quick to make: take `object.__new__` of it, and set the fields that differ."""
 
     status: Status = "solved"

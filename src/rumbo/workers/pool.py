@@ -15,8 +15,8 @@ from rumbo.core.system.cores import cores
 from rumbo.core.workers import checked_workers
 from rumbo.workers import remote
 from rumbo.workers.pickling import pack
-from rumbo.workers.transport import Courier, courier_for, dask_client
-from rumbo.workers.worker_context import Site
+from rumbo.workers.transport import Transport, dask_client, transport_for
+from rumbo.workers.worker_context import WorkerContext
 
 _TO_WIND_UP = 3  # seconds that an executor's tasks get to end
 
@@ -27,8 +27,8 @@ class WorkersLost(RumboError):
     results: list[Any] | None = None
 
 
-class Crew:
-    """A task is a function of a `Site` and its own arguments. Tasks start and end through one thread.
+class WorkerPool:
+    """A task is a function of a `WorkerContext` and its own arguments. Tasks start and end through one thread.
 
     With no executor it has `workers` threads, by default one for each core. It can start again after `close`.
     """
@@ -52,7 +52,7 @@ class Crew:
         self.size = int(workers or _size_of(executor))
         self._spares = list(spares)
         self._pool: Any = None
-        self._courier: Courier | None = None
+        self._transport: Transport | None = None
         self._stop = threading.Event()
         self._tasks: dict[Future[Any], tuple[Any, Any]] = {}
         self._done: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
@@ -70,21 +70,21 @@ class Crew:
     def start(self, tag: Any, function: Callable[..., Any], *arguments: Any) -> None:
         if self._pool is None:
             self._stop = threading.Event()
-            self._courier = None if self.local else courier_for(self.executor, self.shared)
+            self._transport = None if self.local else transport_for(self.executor, self.shared)
             self._pool = self.executor or ThreadPoolExecutor(self.size, "rumbo")
-        if self._courier is None:
+        if self._transport is None:
             self._submit(
                 tag,
                 None,
                 _run_here,
                 function,
-                Site(self.shared, self._stop.is_set, self._spares),
+                WorkerContext(self.shared, self._stop.is_set, self._spares),
                 arguments,
             )
         else:
             self._serial += 1  # or Dask takes two equal tasks for one
             order = pack((self._serial, function, arguments))
-            self._submit(tag, order, remote.run, self._courier.ticket, order)
+            self._submit(tag, order, remote.run, self._transport.ticket, order)
 
     def _submit(self, tag: Any, order: bytes | None, *call: Any) -> None:
         try:
@@ -107,9 +107,9 @@ class Crew:
             value = future.result()
         except (Exception, CancelledError) as error:
             raise _lost(error) from error
-        if self._courier is not None:
+        if self._transport is not None:
             if value is None:
-                self._submit(tag, order, remote.run, self._courier.ticket_with_parcel(), order)
+                self._submit(tag, order, remote.run, self._transport.ticket_with_parcel(), order)
                 return None
             value = pickle.loads(value)
         if isinstance(value, remote.Failure):
@@ -125,12 +125,12 @@ class Crew:
         """Stop the tasks and wait for them. Gives the tag and value of each that still ended well."""
         if self._pool is None:
             return []
-        pool, courier, tasks = self._pool, self._courier, self._tasks
+        pool, transport, tasks = self._pool, self._transport, self._tasks
         self._pool, self._tasks = None, {}
         self._stop.set()
-        if courier is not None:
-            courier.halt()
-        if courier is None or courier.cancels_safely:
+        if transport is not None:
+            transport.halt()
+        if transport is None or transport.cancels_safely:
             for future in tasks:
                 future.cancel()
         wait([future for future in tasks if not future.done()], None if self.local else _TO_WIND_UP)
@@ -152,9 +152,9 @@ class Crew:
         self.close()
 
 
-def _run_here(function: Callable[..., Any], site: Site, arguments: tuple[Any, ...]) -> Any:
+def _run_here(function: Callable[..., Any], context: WorkerContext, arguments: tuple[Any, ...]) -> Any:
     try:
-        return function(site, *arguments)
+        return function(context, *arguments)
     except BaseException as error:
         return remote.Failure(error)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from rumbo.core.errors import ProblemError, RumboError
 from rumbo.workers.pickling import pack
-from rumbo.workers.worker_context import Site
+from rumbo.workers.worker_context import WorkerContext
 
 _PARCELS_KEPT = 2
 _lock = threading.Lock()
@@ -23,7 +23,7 @@ _halted: deque[str] = deque(maxlen=100)
 class Ticket:
     job: str
     digest: str
-    """Names the parcel: the crew's shared data, pickled."""
+    """Names the parcel: the pool's shared data, pickled."""
     file: str | None = None
     """Holds the parcel, for workers on this machine. The job is over once it is gone."""
     parcel: bytes | None = None
@@ -39,7 +39,7 @@ def run(ticket: Ticket, order: bytes) -> bytes | None:
         if opened is None:
             return None
         _, function, arguments = pickle.loads(order)
-        return pack(function(Site(opened[0], ticket.stopped, opened[1]), *arguments))
+        return pack(function(WorkerContext(opened[0], ticket.stopped, opened[1]), *arguments))
     except BaseException as error:
         return pack(Failure(error))
 

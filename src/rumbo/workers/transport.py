@@ -14,7 +14,7 @@ from rumbo.workers.pickling import pack
 _TO_DELIVER, _TO_HALT = 60, 2  # seconds
 
 
-class Courier:
+class Transport:
     """For any executor: a task that finds the parcel missing is sent again with it."""
 
     cancels_safely = True  # a future that could be cancelled had not begun
@@ -30,7 +30,7 @@ class Courier:
         remote.halt(self.ticket.job)
 
 
-class FileCourier(Courier):
+class FileTransport(Transport):
     """For processes on this machine."""
 
     def __init__(self, executor: Any, shared: Any):
@@ -45,7 +45,7 @@ class FileCourier(Courier):
             os.unlink(self.file)
 
 
-class DaskCourier(Courier):
+class DaskTransport(Transport):
     """A worker that this misses, such as one that joins later, asks for the parcel as with any executor."""
 
     cancels_safely = False
@@ -71,7 +71,7 @@ def dask_client(executor: Any) -> Any:
     return executor._client if type(executor).__name__ == "ClientExecutor" else None
 
 
-def courier_for(executor: Any, shared: Any) -> Courier:
+def transport_for(executor: Any, shared: Any) -> Transport:
     if dask_client(executor) is not None:
-        return DaskCourier(executor, shared)
-    return (FileCourier if isinstance(executor, ProcessPoolExecutor) else Courier)(executor, shared)
+        return DaskTransport(executor, shared)
+    return (FileTransport if isinstance(executor, ProcessPoolExecutor) else Transport)(executor, shared)

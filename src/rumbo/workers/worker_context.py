@@ -10,11 +10,11 @@ _making = threading.Lock()  # weaving and lowering are not made for threads, and
 
 
 @dataclass
-class Site:
+class WorkerContext:
     shared: Any
-    """The crew's data, which reaches each process once."""
+    """The pool's data, which reaches each process once."""
     stopped: Callable[[], bool]
-    """Whether the crew wants the task to end. A long task should ask every few milliseconds."""
+    """Whether the pool wants the task to end. A long task should ask every few milliseconds."""
     spares: list[Any]
 
     @contextmanager

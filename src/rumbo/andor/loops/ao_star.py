@@ -38,7 +38,7 @@ class Frames(Part):
         return self.places.pop()
 
 
-class Descent(Part):
+class AOStarLoop(Part):
     """The node in hand is worked on until it is solved, or its value passes its `limit`.
 
     The limit is the value at which some ancestor would prefer another option, so no ancestor is revised

@@ -12,7 +12,7 @@ _OUTSIDE, _QUEUED, _INSIDE = range(3)
 _GRACE = 200  # a round of no more bulk than this expands one tip, as in the textbook
 
 
-class Rounds(Part):
+class CyclicAOStarLoop(Part):
     """Values that are revised round a cycle would feed on themselves, so a round settles them from below.
 
     Spreading goes by regret: how much the values must rise for a node to be in the cheapest partial plan.

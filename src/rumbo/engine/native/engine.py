@@ -7,7 +7,7 @@ from typing import Any
 from rumbo.engine.engine import NEVER, Engine
 from rumbo.engine.native import kernel, linker
 from rumbo.engine.native.column import Column, Table
-from rumbo.engine.native.lookups import Index, Line
+from rumbo.engine.native.lookups import Index, KeyStack
 from rumbo.engine.native.queues import Heap, Piles
 from rumbo.engine.parts import Kind
 
@@ -27,8 +27,8 @@ class CompiledEngine(Engine):
     def index(self, keys: Column) -> Index:
         return Index(keys)
 
-    def line(self, kind: Kind) -> Line:
-        return Line(kind)
+    def key_stack(self, kind: Kind) -> KeyStack:
+        return KeyStack(kind)
 
     def heap(self, value_kind: Kind, tie_kind: Kind | None) -> Heap:
         return Heap(value_kind, tie_kind)

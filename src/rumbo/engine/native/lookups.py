@@ -1,4 +1,4 @@
-"""The compiled engine's `Index` and `Line`. rumbo.engine.containers says what each method means."""
+"""The compiled engine's `Index` and `KeyStack`. rumbo.engine.containers says what each method means."""
 
 from typing import Any
 
@@ -113,7 +113,7 @@ class Index(containers.Index):
         self.slots.renew(1 << bits)
 
 
-class Line(containers.Line):
+class KeyStack(containers.KeyStack):
     """Chains in which the newest key comes first, so that the last to come can go without a search."""
 
     def __init__(self, kind: Kind):

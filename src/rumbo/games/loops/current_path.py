@@ -8,10 +8,10 @@ from rumbo.games.rules.base import Rules
 _CHAINS = 1 << 12
 
 
-class Line(Part):
+class PositionStack(Part):
     """A stack of keys, hashed into chains with the newest first. The history lies at the bottom.
 
-    Unlike the engine's `line`, it says where a key is, and takes a hash that the table needs anyway.
+    Unlike the engine's `key_stack`, it says where a key is, and takes a hash that the table needs anyway.
     """
 
     def __init__(self, rules: Rules):

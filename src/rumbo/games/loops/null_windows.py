@@ -3,7 +3,7 @@
 from typing import Any
 
 from rumbo.games.loops.packed_transposition import PackedTable
-from rumbo.games.loops.pvs import UNSTORED, StrongestLoop
+from rumbo.games.loops.pvs import UNSTORED, PVSLoop
 from rumbo.games.loops.scores import Scale
 from rumbo.games.loops.walk import Walk
 from rumbo.games.rules.base import Rules
@@ -11,7 +11,7 @@ from rumbo.games.rules.base import Rules
 _BITE = 3  # how far from the end of the range to ask
 
 
-class NullWindowLoop(StrongestLoop):
+class NullWindowLoop(PVSLoop):
     """Each search of the root asks whether its worth is above some score, until one score is left."""
 
     compact = True

@@ -16,7 +16,7 @@ _STANDS = -1  # as the best move: none of the noisy ones
 _FIRST_UPKEEP, _MOST_BETWEEN_UPKEEPS = 64, 1 << 20
 
 
-class StrongestLoop(Walk):
+class PVSLoop(Walk):
     """The fields are those of the position in hand, and worths are for its mover.
 
     With each worth goes what it rests on: `reach`, the deepest ply, or NEVER for an estimate; and `taint`,

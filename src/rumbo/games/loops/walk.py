@@ -6,7 +6,7 @@ from typing import Any
 
 from rumbo.engine.engine import NEVER
 from rumbo.engine.parts import Part
-from rumbo.games.loops.current_path import Line
+from rumbo.games.loops.current_path import PositionStack
 from rumbo.games.rules.base import Rules, zero
 from rumbo.games.trace import FINISHED, HORIZON, NOISY, OPEN, REPEAT, Recorder, Visit
 
@@ -49,7 +49,7 @@ class Walk(Part):
         self.key = zero(rules.key_kind)
         self.code = 0
         self.moves = rules.engine.column(rules.move_kind)  # those of each position on the line, end to end
-        self.line = Line(rules)
+        self.line = PositionStack(rules)
         self.history = rules.engine.column(rules.state_kind)  # what has yet to go on the line
         for state in history if rules.repeats else ():
             self.history.append(rules.encode(state))

@@ -56,7 +56,7 @@ class Cycles(Pruning):
     def __init__(self, setup: Setup, nodes: Nodes):
         self.nodes = nodes
         nodes.has_depths = True
-        self.line = setup.engine.line(setup.key_kind)
+        self.line = setup.engine.key_stack(setup.key_kind)
         self.trail = setup.engine.column("i4")  # the node at each depth of that path
         self.climbed = setup.engine.column("i4")
 

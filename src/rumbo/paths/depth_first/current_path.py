@@ -59,7 +59,7 @@ class Steps(Part):
         return [self.states[:length], actions, self.costs[:length], estimates]
 
 
-class Line(Steps):
+class CurrentPath(Steps):
     """The current path.
 
     It also remembers the path to the node of lowest h. The two share their first steps, and the others are
@@ -69,7 +69,7 @@ class Line(Steps):
     def __init__(self, setup: Setup, bounds: Bounds):
         super().__init__(setup, bounds)
         self.prunes = setup.prune != "none"
-        self.keys = setup.engine.line(setup.key_kind)
+        self.keys = setup.engine.key_stack(setup.key_kind)
         self.cursors = setup.engine.column("i8", 1)  # where each state's moves were left
         self.lowest_estimate = bounds.dead_end
         self.shared = 0  # how many steps the two paths share
@@ -122,7 +122,7 @@ class Line(Steps):
         return Route(states, actions[1:], costs, estimates) if states else None
 
 
-class LeapingLine(Line):
+class LeapingPath(CurrentPath):
     """Backtracks from a node without moves to the nearest ancestor that has some left, in one step.
 
     It uses `select` and not `if`, because the processor cannot predict whether the search will backtrack.

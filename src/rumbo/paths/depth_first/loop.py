@@ -5,7 +5,7 @@ from typing import Any
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
 from rumbo.engine.engine import NEVER
 from rumbo.engine.parts import Part
-from rumbo.paths.depth_first.current_path import LeapingLine, Line, Seen
+from rumbo.paths.depth_first.current_path import CurrentPath, LeapingPath, Seen
 from rumbo.paths.run.bounds import Bounds
 from rumbo.paths.run.observers import DepthFirstObserver
 from rumbo.paths.run.setup import Setup
@@ -30,7 +30,7 @@ class DepthFirstLoop(Part):
         self.moves = space.moves(engine, may_return=setup.prune == "none")
         self.knows_girth = has_threshold and self.moves.girth > 0
         leaps = self.knows_girth and engine.compiled and self.moves.peeks
-        self.line: Any = LeapingLine(setup, bounds, self.moves) if leaps else Line(setup, bounds)
+        self.line: Any = LeapingPath(setup, bounds, self.moves) if leaps else CurrentPath(setup, bounds)
         self.seen = Seen(setup, by_cost or bounds.cost_bounded, self.has_horizon)
         self.observer = DepthFirstObserver(setup, bounds, self.line)
         self.starts = setup.start_column()

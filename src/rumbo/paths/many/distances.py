@@ -31,7 +31,7 @@ def distances(problem: Problem[StateT], **options: Unpack[SerialOptions]) -> "Di
     return Distances(problem, **options).run()
 
 
-class _Flood(Search):
+class _ExhaustiveSearch(Search):
     refutable = False
 
     def _check_ends(self) -> None:
@@ -50,8 +50,8 @@ class Distances(Mapping[StateT, Cost]):
     """Every cost in it is final. After a limit it holds the nearest states, and `run` goes on."""
 
     def __init__(self, problem: Problem[StateT], **options: Unpack[SerialOptions]):
-        self._new_search = partial(_Flood, problem, **options)
-        self._search: _Flood | None = self._new_search()
+        self._new_search = partial(_ExhaustiveSearch, problem, **options)
+        self._search: _ExhaustiveSearch | None = self._new_search()
         self._found_all = False
         self._key = FunctionSpace(problem).key
         self.reason: str | None = None

@@ -10,7 +10,7 @@ from rumbo.engine.parts import Part
 from rumbo.paths.best_first.agendas import Agenda
 from rumbo.paths.best_first.nodes import Nodes
 from rumbo.paths.best_first.pruning import Pruning
-from rumbo.paths.depth_first.current_path import Line
+from rumbo.paths.depth_first.current_path import CurrentPath
 from rumbo.paths.run.bounds import Bounds
 from rumbo.paths.run.setup import Setup
 from rumbo.paths.trace import Recorder
@@ -91,7 +91,7 @@ class AgendaObserver(Part):
 class DepthFirstObserver(Part):
     """Watches the depth-first loop, in which a node's number is its depth on the current path."""
 
-    def __init__(self, setup: Setup, bounds: Bounds, line: Line):
+    def __init__(self, setup: Setup, bounds: Bounds, line: CurrentPath):
         self.space, self.bounds, self.line = setup.space, bounds, line
         self.tracing = setup.record is not None
         self.recorder: Any = setup.record and Recorder(setup.record, setup.views)

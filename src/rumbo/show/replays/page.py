@@ -14,8 +14,8 @@ from rumbo.paths.result import Result
 from rumbo.paths.trace import Trace
 from rumbo.show import escape
 from rumbo.show.pictures.pictures import checked_room, chosen, suited, tree_of
-from rumbo.show.replays.paths import path_reels
-from rumbo.show.replays.trees import scripted_reel
+from rumbo.show.replays.paths import path_replays
+from rumbo.show.replays.trees import tree_replay
 from rumbo.show.run import Run
 
 ROOM = 200
@@ -26,14 +26,14 @@ _SCRIPTS = ("search.js", "scripted.js", "views.js", "player.js")
 class Page:
     """A replay. It shows itself in Jupyter."""
 
-    def __init__(self, title: str, reels: list[dict[str, Any]]):
-        self._title, self._reels = title, reels
+    def __init__(self, title: str, recordings: list[dict[str, Any]]):
+        self._title, self._reels = title, recordings
 
     def html(self) -> str:
         script = "\n".join(map(_asset, _SCRIPTS))
         # Packed, users' text is no part of the markup.
         packed = gzip.compress(json.dumps(self._reels, separators=(",", ":")).encode(), 6, mtime=0)
-        keys = {key: name for reel in self._reels for key, name in reel["legend"].items()}
+        keys = {key: name for recording in self._reels for key, name in recording["legend"].items()}
         return Template(_asset("replay.html")).substitute(
             title=escape.html(self._title),
             legend="".join(f'<li class="{key}">{name}</li>' for key, name in keys.items()),
@@ -60,12 +60,12 @@ def replay(
         raise ProblemError(f"a page replays 1 to {MOST_SEARCHES} searches, not {len(results)}")
     room = checked_room(max_nodes)
     if all(isinstance(result, Result | Trace) for result in results):
-        return Page(title, path_reels(list(map(Run, results)), kind, room, pruned))
+        return Page(title, path_replays(list(map(Run, results)), kind, room, pruned))
     for result in results:
         chosen(kind, suited(result))
         if isinstance(result, Result | Trace):
             raise ProblemError("a search for a path is replayed only beside others of its sort")
-    return Page(title, [scripted_reel(tree_of(result, room, pruned)) for result in results])
+    return Page(title, [tree_replay(tree_of(result, room, pruned)) for result in results])
 
 
 def _asset(name: str) -> str:

@@ -30,22 +30,24 @@ if TYPE_CHECKING:
 _MOST_REFUSED = 20_000  # past this, refused successors are counted and not named
 
 
-def path_reels(runs: list[Run], kind: str | None, room: int, pruned: bool) -> list[Data]:
+def path_replays(runs: list[Run], kind: str | None, room: int, pruned: bool) -> list[Data]:
     for run in runs:
         checked_length(len(run.timeline.steps), run.title)
     terrains: dict[int, Terrain] = {}  # one for each problem, so that its searches are seen at one scale
-    reels = []
+    recordings = []
     for run in runs:
-        reel, views = _Reel(run), []
+        recording, views = _Replay(run), []
         for one in _views_of(run.problem, kind):
             if one == "map":
                 if id(run.problem) not in terrains:
                     terrains[id(run.problem)] = _terrain(run.problem, runs)
-                views.append(reel.map_view(terrains[id(run.problem)]))
+                views.append(recording.map_view(terrains[id(run.problem)]))
             else:
-                views.append(reel.tree_view(room, pruned) if one == "tree" else reel.graph_view(room))
-        reels.append({**reel.data(), "views": views})
-    return reels
+                views.append(
+                    recording.tree_view(room, pruned) if one == "tree" else recording.graph_view(room)
+                )
+        recordings.append({**recording.data(), "views": views})
+    return recordings
 
 
 def _views_of(problem: Any, first: str | None) -> list[str]:
@@ -62,7 +64,7 @@ def _terrain(problem: Any, runs: list[Run]) -> "Terrain":
     return terrain_of(problem, [state for run in runs if run.problem is problem for state in reached(run)])
 
 
-class _Reel:
+class _Replay:
     def __init__(self, run: Run):
         self.run, self.timeline = run, run.timeline
         timeline = self.timeline

@@ -47,7 +47,7 @@ class Tree(Protocol):
     def script(self) -> Script: ...
 
 
-def scripted_reel(tree: Tree) -> Data:
+def tree_replay(tree: Tree) -> Data:
     """For assets/scripted.js."""
     script, nodes, texts = tree.script(), tree.nodes, Numbering()
     events = script.events

@@ -24,7 +24,7 @@ from rumbo.paths.strategy import Strategy
 from rumbo.spaces.graph.routing.bidirectional_strategy import TwoWay
 from rumbo.spaces.graph.routing.hidden import edge_code
 from rumbo.spaces.graph.space import GraphSpace
-from rumbo.spaces.kept_search import LeanResult
+from rumbo.spaces.kept_search import KeptResult
 
 if TYPE_CHECKING:
     from rumbo.spaces.graph.graph import Graph
@@ -192,23 +192,23 @@ class GraphProblem(Problem):
             if not graph.router.may_compile:
                 return None
             graph.router.engine = compiled_engine()
-        desk, signal = graph.router.answer(graph, self.origins[0], self.ends[0], self.closed)
-        result = object.__new__(LeanResult)
+        query_state, signal = graph.router.answer(graph, self.origins[0], self.ends[0], self.closed)
+        result = object.__new__(KeptResult)
         result.strategy, result.problem = _TWO_WAY, self
-        result.work = desk.meeting.tally[:5], perf_counter() - began
-        if not desk.compiled:
+        result.work = query_state.meeting.tally[:5], perf_counter() - began
+        if not query_state.compiled:
             result.stats = replace(result.stats, compiled=False)
         if signal == FOUND:
-            path = desk.path()
+            path = query_state.path()
             result.path = graph.nodes.take(path)
-            result.cost = result.bound = desk.meeting.lowest_cost[0]
+            result.cost = result.bound = query_state.meeting.lowest_cost[0]
             if graph.actions is None:
                 result.actions = [None] * (len(path) - 1)
             else:
                 result.actions = [graph.actions[arc] for arc in graph.arcs.cheapest_along(path)]
         else:
             result.fail(self.closest_reachable)
-        desk.give_back()
+        query_state.give_back()
         return result
 
     def closest_reachable(self) -> Node | None:

@@ -11,7 +11,7 @@ from rumbo.engine.engine import Engine
 from rumbo.engine.parts import Column
 from rumbo.paths.space.base import Space
 from rumbo.spaces.graph.geometry import Ruler
-from rumbo.spaces.graph.routing.hidden import Closures, Members
+from rumbo.spaces.graph.routing.hidden import Hidden, Members
 from rumbo.spaces.graph.storage.arcs import ArcTables
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class GraphSpace(Space):
         self.cost_kind = self.estimate_kind = graph.arcs.sum_kind
         self.whole = self.cost_kind == "i8"
         self.action_kind = None if graph.actions is None else "i4"
-        self.closures = Closures(engine, problem.closed)
+        self.hidden = Hidden(engine, problem.closed)
         self.goals = Members(engine, problem.origins if backward else problem.ends)
         self.one_goal = len(self.goals.codes) == 1
         self.even = graph.arcs.extremes[0] == graph.arcs.extremes[1]
@@ -56,9 +56,7 @@ class GraphSpace(Space):
         for arc in self.arcs.leaving(state):
             head = self.arcs.heads[arc]
             if not (
-                self.closures.bar(head, state, head)
-                if self.backward
-                else self.closures.bar(state, head, head)
+                self.hidden.bar(head, state, head) if self.backward else self.hidden.bar(state, head, head)
             ):
                 yield head, self.arcs.costs[arc], ~arc if self.backward else arc
 

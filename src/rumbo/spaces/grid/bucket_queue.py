@@ -11,7 +11,7 @@ _SLOTS = 1 << 12
 _LAST_SLOT = float(1 << 60)
 
 
-class Wheel(AStarAgenda):
+class BucketQueue(AStarAgenda):
     """A node waits unsorted in the slot for its g + h. Only the slot in hand is in the heap.
 
     The wheel covers the next `span` of values, and what lies beyond waits in a second heap. Where values are

@@ -8,7 +8,7 @@ from typing import Any
 
 from rumbo.core.pickles import pickled_in
 from rumbo.spaces.grid.directions import FIRST_DIAGONAL, STEPS, Cell, sides
-from rumbo.spaces.grid.jump_bitboards import Stops, bands
+from rumbo.spaces.grid.jump_bitboards import JumpBitboards, bands
 
 _WORTH_NUMPY = 1 << 20  # costs to look through
 
@@ -41,7 +41,7 @@ class Cells:
         self.version = 0
         self.stale_rows = set(range(1, self.rows + 1))
         self._stale_columns: set[int] = set()
-        self._stops: Stops | None = None
+        self._stops: JumpBitboards | None = None
         self._lock = threading.Lock()
         self._open_count = len(open_cells) - open_cells.count(0)
         self.lowest, self._lowest_count = 1.0, 0
@@ -135,11 +135,11 @@ class Cells:
 
     # Tables
 
-    def stops(self) -> Stops:
+    def stops(self) -> JumpBitboards:
         """The table for jumping, which is made when it is first wanted."""
         with self._lock:
             if self._stops is None:
-                self._stops = Stops(self.open, self.stride, self.diagonal and self.cut_corners > 0)
+                self._stops = JumpBitboards(self.open, self.stride, self.diagonal and self.cut_corners > 0)
             return self._stops
 
     def refresh(self) -> None:

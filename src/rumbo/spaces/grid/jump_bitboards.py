@@ -22,7 +22,7 @@ def bands(changed: Iterable[int], count: int, length: int) -> Iterator[range]:
         yield range(first, end)
 
 
-class Stops:
+class JumpBitboards:
     """Four boards of bits in one buffer. Each is turned so that its way runs towards higher bits.
 
     A bit is set for a wall, and for a cell at which a path may have to turn round a corner. A cell's place on

@@ -9,15 +9,15 @@ from rumbo.core.status import EXHAUSTED, FOUND
 from rumbo.engine.engine import compiled_engine
 from rumbo.paths.result import Result
 from rumbo.paths.strategies import AStar
-from rumbo.spaces.grid.bucket_queue import Wheel
+from rumbo.spaces.grid.bucket_queue import BucketQueue
 from rumbo.spaces.grid.cells import Cells
 from rumbo.spaces.grid.directions import NAMES
 from rumbo.spaces.grid.jumps import JumpPoints, JumpSpace
 from rumbo.spaces.grid.steps import StepSpace
-from rumbo.spaces.kept_search import LeanResult, Query, Runner
+from rumbo.spaces.kept_search import KeptResult, Query, QueryRunner
 
 
-class GridResult(LeanResult):
+class GridResult(KeptResult):
     ways: bytes
 
     @cached_property
@@ -32,7 +32,7 @@ class GridQuery(Query):
         space = (JumpSpace if cells.can_jump else StepSpace)(engine, cells, corner, corner, kept=True)
         highest_estimate = (cells.rows + cells.columns) * cells.lowest
         spread = 0.5 / (highest_estimate + 1) if space.integral else 0.0
-        super().__init__(space, partial(Wheel, span=max(_usual_rise(cells), 1e-290), spread=spread))
+        super().__init__(space, partial(BucketQueue, span=max(_usual_rise(cells), 1e-290), spread=spread))
         # Room for the longest path. Memory that is never written to is never taken.
         self.places = engine.column("i4", 2 * cells.rows * cells.columns)
         self.ways = engine.column("u1", cells.rows * cells.columns)
@@ -59,7 +59,7 @@ class GridQuery(Query):
         self.places[2 * at], self.places[2 * at + 1] = row - 1, cell - row * self.space.stride - 1
 
 
-class GridRunner(Runner):
+class GridRunner(QueryRunner):
     def __init__(self, cells: Cells):
         query = GridQuery(cells)
         super().__init__(query)

@@ -1,4 +1,4 @@
-"""What passes between the foreman of a split search and its workers."""
+"""What passes between the scheduler of a split search and its workers."""
 
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,4 +1,4 @@
-"""A depth-first strategy's procedure, with a crew in the place of its loop."""
+"""A depth-first strategy's procedure, with a pool in the place of its loop."""
 
 import pickle
 from collections.abc import Callable
@@ -9,14 +9,14 @@ from typing import Any
 from rumbo.core.errors import ProblemError, brief
 from rumbo.paths.depth_first.procedure import OneRound, Rounds
 from rumbo.paths.depth_first.split.branches import Found
-from rumbo.paths.depth_first.split.scheduler import Foreman
+from rumbo.paths.depth_first.split.scheduler import Scheduler
 from rumbo.paths.depth_first.split.walker import Recipe, Walker
 from rumbo.paths.node import last_node
 from rumbo.paths.run.procedure import Procedure, node_later
 from rumbo.paths.run.setup import Setup
 from rumbo.paths.space.base import Route
 from rumbo.workers.pickling import pack
-from rumbo.workers.pool import Crew
+from rumbo.workers.pool import WorkerPool
 
 _SETTINGS = ("prune", "max_depth", "max_cost", "goal_test", "approximate", "every")
 
@@ -38,13 +38,13 @@ def split_procedure(search: Any, setup: Setup) -> Procedure:
     walkers = (
         [] if obstacle else [Walker(recipe, setup)]
     )  # so that its code is compiled before any worker asks
-    crew = Crew(recipe, options.workers, options.executor, walkers)
+    worker_pool = WorkerPool(recipe, options.workers, options.executor, walkers)
     if obstacle:
         return procedure
-    if not crew.local and (walkers[0].repacks or not setup.engine.compiled):
+    if not worker_pool.local and (walkers[0].repacks or not setup.engine.compiled):
         _require_travelling_states(search.problem)
     procedure.__class__ = _split_kind(procedure.__class__)
-    procedure.hire(crew, search.counts_only)
+    procedure.hire(worker_pool, search.counts_only)
     return procedure
 
 
@@ -72,18 +72,18 @@ def _require_travelling_states(problem: Any) -> None:
             )
 
 
-class _FoundLine:
+class _FoundPath:
     """Stands for the loop's line, for a procedure that reads its solutions there."""
 
-    def __init__(self, foreman: Foreman):
-        self.foreman = foreman
+    def __init__(self, scheduler: Scheduler):
+        self.scheduler = scheduler
 
     @property
     def longest(self) -> int:
-        return self.foreman.longest
+        return self.scheduler.longest
 
     def route(self) -> Any:
-        return self.foreman.latest
+        return self.scheduler.latest
 
     def last(self) -> tuple[Any, Any, Any]:
         found = self.route()
@@ -93,20 +93,20 @@ class _FoundLine:
 @cache
 def _split_kind(kind: Any) -> Any:
     class Split(kind):
-        def hire(self, crew: Crew, counts_only: bool) -> None:
+        def hire(self, worker_pool: WorkerPool, counts_only: bool) -> None:
             improves = self.loop.bounds.improving and not isinstance(self, Rounds)
             if self.setup.every and not improves:
                 wanted = "count" if counts_only else "all"
             else:
                 wanted = "first" if improves or isinstance(self, Rounds) else "cheaper"
-            self.foreman = Foreman(self.loop, crew, wanted)
-            self.loop.line = _FoundLine(self.foreman)
+            self.scheduler = Scheduler(self.loop, worker_pool, wanted)
+            self.loop.line = _FoundPath(self.scheduler)
 
         def advance_loop(self, budget: int, onward: bool) -> int:
-            return self.foreman.advance(onward)
+            return self.scheduler.advance(onward)
 
         def pause(self) -> None:
-            self.foreman.pause()
+            self.scheduler.pause()
 
         def narrated(self) -> Route:
             return self.told(self.solution())
@@ -115,7 +115,7 @@ def _split_kind(kind: Any) -> Any:
             return found.told or self.setup.space.narrate(found)
 
         def closest(self, heuristic: Callable[[Any], Any] | None) -> Any:
-            found = self.foreman.closest
+            found = self.scheduler.closest
             if found is None:
                 return None
             return partial(last_node, found.told) if found.told else node_later(self.setup.space, found)

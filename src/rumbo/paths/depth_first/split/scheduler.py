@@ -1,4 +1,4 @@
-"""Shares one round of a depth-first search among a crew, and gives its solutions in their usual order."""
+"""Shares one round of a depth-first search among a pool, and gives its solutions in their usual order."""
 
 import math
 from collections import deque
@@ -11,12 +11,12 @@ from rumbo.engine.engine import NEVER
 from rumbo.paths.depth_first.loop import DepthFirstLoop
 from rumbo.paths.depth_first.split.branches import Branch, Found, Order, Outcome
 from rumbo.paths.depth_first.split.walker import walk
-from rumbo.workers.pool import Crew
+from rumbo.workers.pool import WorkerPool
 from rumbo.workers.remote import Failure
 
 # The overhead of a task, and the shortest and the longest, in seconds: for threads, and for other processes.
 _NEAR, _FAR = (0.0007, 0.004, 0.25), (0.02, 0.04, 0.6)
-_HANDLING = 0.003  # seconds of a distant task for each other one, or the foreman could not keep up
+_HANDLING = 0.003  # seconds of a distant task for each other one, or the scheduler could not keep up
 _WAIT = 0.01
 _MOST_BRANCHES = 4096  # in a task
 _MOST_WAITING = 20_000  # solutions that wait for what lies to their left
@@ -30,15 +30,15 @@ class Task:
     is_full: bool  # by the weights of its branches, and not for want of more
 
 
-class Foreman:
+class Scheduler:
     """`plan` is what is left of the round, from left to right: branches, tasks, solutions and failures.
 
-    The leftmost branches go out first, so the crew does little that one thread would not have done. `ledger`
+    The leftmost branches go out first, so the pool does little that one thread would not have done. `ledger`
     is a loop that never runs: it holds the bounds that the strategy sets, and the sum of the workers' counts.
     """
 
-    def __init__(self, ledger: DepthFirstLoop, crew: Crew, wanted: str):
-        self.ledger, self.crew, self.wanted = ledger, crew, wanted
+    def __init__(self, ledger: DepthFirstLoop, worker_pool: WorkerPool, wanted: str):
+        self.ledger, self.worker_pool, self.wanted = ledger, worker_pool, wanted
         self.plan: list[Any] = []
         self.ready: deque[Found | Failure] = deque()
         self.in_round = False
@@ -57,10 +57,10 @@ class Foreman:
         if self._deliver():
             return FOUND
         self._hand_out(onward)
-        if self.crew.busy:
-            if self.crew.busy < self.crew.size:
-                self.crew.hurry()
-            if ended := self.crew.collect(_WAIT):
+        if self.worker_pool.busy:
+            if self.worker_pool.busy < self.worker_pool.size:
+                self.worker_pool.hurry()
+            if ended := self.worker_pool.collect(_WAIT):
                 self._take_in(*ended)
                 if not (self.plan and isinstance(self.plan[0], Found | Failure)):
                     self._hand_out(onward)
@@ -73,7 +73,7 @@ class Foreman:
     def pause(self) -> None:
         """Call the tasks back, and keep what they had done."""
         try:
-            for task, outcome in self.crew.close():
+            for task, outcome in self.worker_pool.close():
                 self._take_in(task, outcome)
         finally:
             parts = (item.branches if isinstance(item, Task) else [item] for item in self.plan)
@@ -118,7 +118,7 @@ class Foreman:
 
     def _hand_out(self, onward: bool) -> None:
         plan, at, waiting = self.plan, 0, 0
-        while at < len(plan) and self.crew.free > 0 and waiting < _MOST_WAITING:
+        while at < len(plan) and self.worker_pool.free > 0 and waiting < _MOST_WAITING:
             item = plan[at]
             if isinstance(item, Branch):
                 if self._expansions_left() <= 0 and item.tip is not None:
@@ -140,7 +140,7 @@ class Foreman:
         plan, ledger, seconds = self.plan, self.ledger, self._task_seconds()
         branches: list[Branch] = []
         end, weight = at, 0.0
-        idle = self.crew.size - self.crew.busy  # they must get some too
+        idle = self.worker_pool.size - self.worker_pool.busy  # they must get some too
         most = min(_MOST_BRANCHES, self.branches / max(2, idle))
         while end < len(plan) and isinstance(plan[end], Branch) and len(branches) < most:
             self.branches -= 1
@@ -154,30 +154,32 @@ class Foreman:
             del plan[at:end]
             return False
         limited = ledger.allowed < NEVER
-        share = -(-max(0, self._expansions_left()) // self.crew.free) * limited
+        share = -(-max(0, self._expansions_left()) // self.worker_pool.free) * limited
         task = Task(branches, share, seconds, weight >= seconds * self.boldness)
         plan[at:end] = [task]
         self.promised += task.expansions
         bounds = ledger.threshold, ledger.horizon, ledger.bounds.incumbent, self.lowest_estimate
         expansions = task.expansions if limited else NEVER
         order = Order(branches, seconds, expansions, self.wanted, onward, self._to_beat(), *bounds)
-        self.crew.start(task, walk, order)
+        self.worker_pool.start(task, walk, order)
         return True
 
     def _task_seconds(self) -> float:
         """A long task saves overhead, but more is done in vain: the two balance at √(time so far × overhead)."""
-        crew, now = self.crew, self.crew.clock()
+        worker_pool, now = self.worker_pool, self.worker_pool.clock()
         self.began = now if self.began is None else self.began
-        overhead, shortest, longest = _NEAR if crew.local else _FAR
+        overhead, shortest, longest = _NEAR if worker_pool.local else _FAR
         seconds = max(shortest, min(longest, math.sqrt((now - self.began) * overhead)))
-        if crew.local:
+        if worker_pool.local:
             return seconds
         # A distant task cannot be hurried, so it is short while there is little to share out.
-        return max(shortest if self.branches < crew.size else seconds, crew.busy * _HANDLING)
+        return max(shortest if self.branches < worker_pool.size else seconds, worker_pool.busy * _HANDLING)
 
     def _take_in(self, task: Task, outcome: Outcome) -> None:
         untouched = task.branches[len(task.branches) - outcome.untouched :]
-        if self.crew.local:  # or one thread would take them all again, and the others work far to the right
+        if (
+            self.worker_pool.local
+        ):  # or one thread would take them all again, and the others work far to the right
             for branch in untouched:
                 branch.weight = max(branch.weight, outcome.seconds / 2)
         items = outcome.items + untouched

@@ -21,7 +21,7 @@ from rumbo.paths.space.base import Route
 from rumbo.paths.space.reordered import reordered
 from rumbo.paths.strategy import Strategy
 from rumbo.workers.remote import Failure
-from rumbo.workers.worker_context import Site
+from rumbo.workers.worker_context import WorkerContext
 
 _LONGEST_SLICE = 0.01  # seconds
 _SLICES = 8  # in a task, at least
@@ -48,12 +48,12 @@ class Recipe:
         return Setup(space, engine, problem, **self.settings)
 
 
-def walk(site: Site, order: Order) -> Outcome:
+def walk(context: WorkerContext, order: Order) -> Outcome:
     """The task."""
-    with site.kept(Walker) as walker:
+    with context.kept(Walker) as walker:
         while True:
             try:
-                return walker.walk(order, site.stopped)
+                return walker.walk(order, context.stopped)
             except Outgrown:
                 continue
 
@@ -108,13 +108,13 @@ class Walker:
         # A user's compiled states are packed in each worker's own way, so they travel unpacked.
         self.repacks = hasattr(self.space, "encode")
         self.staged: list[Step] = []
-        self.torn = False
+        self.needs_restart = False
 
     def clock(self) -> float:
         return perf_counter()
 
     def walk(self, order: Order, stopped: Callable[[], bool]) -> Outcome:
-        if self.torn:
+        if self.needs_restart:
             self.build(self.recipe.setup(self.problem))
         loop, self.order, self.stopped = self.loop, order, stopped
         loop.threshold, loop.horizon, loop.bounds.incumbent = order.threshold, order.horizon, order.incumbent
@@ -123,7 +123,7 @@ class Walker:
         loop.new_round()
         outcome = self.outcome = Outcome(untouched=len(order.branches))
         self.began, self.to_beat = self.clock(), order.to_beat
-        self.torn = True
+        self.needs_restart = True
         try:
             for branch in order.branches:
                 outcome.untouched -= 1
@@ -131,7 +131,7 @@ class Walker:
                     break
             if loop.line.lowest_estimate < order.lowest_estimate:
                 outcome.closest = self.found(loop.line.closest())
-            self.torn = False
+            self.needs_restart = False
         except Outgrown:
             raise
         except Exception as error:  # it counts only if one thread would have come this far

@@ -61,9 +61,9 @@ def pair_results(graph: "Graph", pairs: Iterable[Any], workers: int | None) -> l
 
 def pair_costs(graph: "Graph", pairs: Iterable[Any], workers: int | None) -> list[Any]:
     def cost(ends: list[int]) -> Any:
-        desk, signal = graph.router.answer(graph, ends[0], ends[1], ())
-        lowest = desk.meeting.lowest_cost[0] if signal == FOUND else math.inf
-        desk.give_back()
+        query_state, signal = graph.router.answer(graph, ends[0], ends[1], ())
+        lowest = query_state.meeting.lowest_cost[0] if signal == FOUND else math.inf
+        query_state.give_back()
         return lowest
 
     return shared_out(cost, [graph.numbers(pair) for pair in _checked(pairs)], workers)

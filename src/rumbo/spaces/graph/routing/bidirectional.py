@@ -8,7 +8,7 @@ from rumbo.engine.kept import RESUME
 from rumbo.engine.parts import Part
 from rumbo.spaces.graph.geometry import Geometry, Ruler
 from rumbo.spaces.graph.routing.frontier import ROOT, Frontier
-from rumbo.spaces.graph.routing.hidden import Closures
+from rumbo.spaces.graph.routing.hidden import Hidden
 from rumbo.spaces.graph.storage.arcs import Arcs
 from rumbo.spaces.graph.storage.buffers import TYPECODES, table, zeros
 
@@ -21,7 +21,7 @@ class Meeting(Part):
 
     def __init__(self, engine: Engine, forward: Arcs, backward: Arcs, rough: bool):
         self.forward, self.backward = Frontier(engine, forward, rough), Frontier(engine, backward, rough)
-        self.closures = Closures(engine)
+        self.hidden = Hidden(engine)
         self.path, self.stack = engine.column("i4"), engine.column("i4")
         self.zero = 0.0 if forward.sum_kind == "f8" else 0
         self.best = self.forward.far
@@ -101,7 +101,7 @@ class Meeting(Part):
         return False
 
     def is_closed(self, node: int, head: int, sign: int) -> bool:
-        return self.closures.bar(node, head, head) if sign > 0 else self.closures.bar(head, node, head)
+        return self.hidden.bar(node, head, head) if sign > 0 else self.hidden.bar(head, node, head)
 
     def inner(self, node: int) -> int:
         """The node's number in the arcs that are searched."""

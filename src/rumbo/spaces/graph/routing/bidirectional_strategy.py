@@ -19,7 +19,7 @@ from rumbo.paths.space.base import Route
 from rumbo.paths.strategy import Properties, Strategy
 from rumbo.spaces.graph.routing.bidirectional import ClimbingMeeting
 from rumbo.spaces.graph.routing.frontier import ROOT
-from rumbo.spaces.graph.routing.router import Desk
+from rumbo.spaces.graph.routing.router import QueryState
 from rumbo.spaces.graph.space import GraphSpace
 
 
@@ -48,14 +48,16 @@ class _Procedure(Procedure):
         super().__init__(setup)
         self.problem, self.allowed = problem, NEVER
         self.signal: int | None = None
-        # A search is first built interpreted even if it will never run so, and a desk is as big as the graph.
-        self.desk = self.borrow() if setup.engine.compiled else None
+        # A search is first built interpreted even if it will never run so, and a query state is as big as the graph.
+        self.query_state = self.borrow() if setup.engine.compiled else None
 
-    def borrow(self) -> Desk:
-        desk = self.problem.graph.router.borrow(self.problem.graph, self.setup.engine, self.problem.closed)
-        weakref.finalize(self, desk.give_back)
-        self.loop = desk.meeting
-        return desk
+    def borrow(self) -> QueryState:
+        query_state = self.problem.graph.router.borrow(
+            self.problem.graph, self.setup.engine, self.problem.closed
+        )
+        weakref.finalize(self, query_state.give_back)
+        self.loop = query_state.meeting
+        return query_state
 
     @property
     def steps(self) -> int:
@@ -67,9 +69,9 @@ class _Procedure(Procedure):
     def advance(self, budget: int) -> int:
         if self.signal == FOUND:
             return EXHAUSTED
-        self.desk = self.desk or self.borrow()
+        self.query_state = self.query_state or self.borrow()
         start, before = self.problem.origins[0] if self.signal is None else RESUME, self.steps
-        self.signal = self.desk.run(start, self.problem.ends[0], min(budget, self.allowed - before))
+        self.signal = self.query_state.run(start, self.problem.ends[0], min(budget, self.allowed - before))
         return SPENT if self.signal == RUNNING and self.steps == self.allowed else self.signal
 
     def stats(self, seconds: float) -> Stats:
@@ -83,8 +85,8 @@ class _Procedure(Procedure):
         return Route(nodes, taken, costs, [0] * len(nodes))
 
     def solution(self) -> Route:
-        assert self.desk
-        route = self.route(self.desk.path())
+        assert self.query_state
+        route = self.route(self.query_state.path())
         route.costs[-1] = self.loop.best  # floats that are added in another order differ in the last place
         return route
 

@@ -35,7 +35,7 @@ class Members(Part):
         return high > 0 and self.codes[low] == code
 
 
-class Closures(Members):
+class Hidden(Members):
     def bar(self, tail: int, head: int, entered: int) -> bool:
         """Whether the edge is closed, or the end of it that a search would enter."""
         return len(self.codes) > 0 and (self.has(entered) or self.has(edge_code(tail, head)))

@@ -22,13 +22,15 @@ if TYPE_CHECKING:
     from rumbo.spaces.graph.graph import Graph
 
 
-class Desk:
+class QueryState:
     """A meeting, with its `run` made fast. One query has it at a time.
 
-    A `sealed` one is quicker to call, but Python sees only what its meeting reports.
+    A `opaque` one is quicker to call, but Python sees only what its meeting reports.
     """
 
-    def __init__(self, graph: "Graph", engine: Engine, climbing: bool, sealed: bool, home: "Idle[Desk]"):
+    def __init__(
+        self, graph: "Graph", engine: Engine, climbing: bool, opaque: bool, home: "Idle[QueryState]"
+    ):
         self.meeting: Meeting
         rough = graph.arcs.is_even_enough
         if climbing and graph.hierarchy:
@@ -38,7 +40,7 @@ class Desk:
         else:
             self.meeting = Meeting(engine, graph.arcs, graph.reverse_arcs, rough)
         self.run: Callable[[int, int, int], int]
-        if sealed:
+        if opaque:
             from rumbo.engine.native.kernel import resident
 
             self.run = resident(self.meeting.run)
@@ -59,41 +61,43 @@ class Router:
         self.may_compile = not isinstance(graph.arcs.costs, list)
         self.engine = engine_for(graph.arcs.costs) if graph.hierarchy is None else fastest_engine()
         self.account = BuiltIn()
-        self.idle: dict[tuple[bool, bool], Idle[Desk]] = {}
-        self.idle_sealed: Idle[Desk] = Idle()
+        self.idle: dict[tuple[bool, bool], Idle[QueryState]] = {}
+        self.idle_opaque: Idle[QueryState] = Idle()
         self.last_check: tuple[Any, Any] | None = (
             None  # of the file's heuristic: the query, and what was found
         )
 
-    def borrow(self, graph: "Graph", engine: Engine, closed: Collection[int]) -> Desk:
+    def borrow(self, graph: "Graph", engine: Engine, closed: Collection[int]) -> QueryState:
         climbing = graph.hierarchy is not None and not closed  # a shortcut may run over what is closed
         idle = self.idle.setdefault((engine.compiled, climbing), Idle())
-        desk = idle.take() or Desk(graph, engine, climbing, False, idle)
-        desk.meeting.closures.hold(closed)
-        return desk
+        query_state = idle.take() or QueryState(graph, engine, climbing, False, idle)
+        query_state.meeting.hidden.hold(closed)
+        return query_state
 
-    def answer(self, graph: "Graph", start: int, goal: int, closed: Collection[int]) -> tuple[Desk, int]:
-        """A desk at which the query has ended, and its last signal. Give the desk back."""
+    def answer(
+        self, graph: "Graph", start: int, goal: int, closed: Collection[int]
+    ) -> tuple[QueryState, int]:
+        """A query state at which the query has ended, and its last signal. Give the query state back."""
         if self.engine is INTERPRETED:
-            desk = self.borrow(graph, INTERPRETED, closed)
-            signal = desk.run(start, goal, self.account.steps_left() if self.may_compile else NEVER)
-            self.account.note_steps(desk.meeting.expanded)
+            query_state = self.borrow(graph, INTERPRETED, closed)
+            signal = query_state.run(start, goal, self.account.steps_left() if self.may_compile else NEVER)
+            self.account.note_steps(query_state.meeting.expanded)
             if signal != RUNNING:
-                return desk, signal
+                return query_state, signal
             if not can_compile():
                 self.may_compile = False
-                return desk, finish(desk.run, goal)
+                return query_state, finish(query_state.run, goal)
             self.engine = compiled_engine()
         if closed:
-            desk = self.borrow(graph, self.engine, closed)
+            query_state = self.borrow(graph, self.engine, closed)
         else:
-            desk = self.idle_sealed.take() or Desk(
-                graph, self.engine, graph.hierarchy is not None, True, self.idle_sealed
+            query_state = self.idle_opaque.take() or QueryState(
+                graph, self.engine, graph.hierarchy is not None, True, self.idle_opaque
             )
-        signal = desk.run(start, goal, SLICE)
+        signal = query_state.run(start, goal, SLICE)
         if signal == RUNNING:
-            signal = finish(desk.run, goal)
-        return desk, signal
+            signal = finish(query_state.run, goal)
+        return query_state, signal
 
 
 def _without_loops(path: Collection[int]) -> list[int]:
