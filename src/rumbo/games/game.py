@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Generic
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
 from rumbo.core.searchable import Searchable
-from rumbo.core.types import MoveT, StateT
+from rumbo.core.types import MoveT, State, StateT
 from rumbo.engine.engine import Engine
 from rumbo.engine.kept import Idle
 from rumbo.engine.policy import Account, account_of_functions
@@ -97,6 +97,6 @@ class Game(Searchable, Generic[StateT, MoveT]):
         """With compile=None, this decides when the search goes over to machine code."""
         return account_of_functions(self.moves, self.play, self.score or self.mover_score)
 
-    def longest(self, state: Any) -> int | None:
+    def longest(self, state: State) -> int | None:
         """The most moves that the game can still last, if that is known."""
         return None

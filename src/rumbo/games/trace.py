@@ -8,6 +8,7 @@ from rumbo.core.pickles import pickled_in
 from rumbo.core.plain import plain
 from rumbo.core.shown import Shown
 from rumbo.core.text import label, number
+from rumbo.core.types import State
 from rumbo.games.rules.base import Rules
 
 # What a loop finds a position to be. From FINISHED on, it is a leaf.
@@ -115,7 +116,7 @@ class Recorder:
         self.visits: list[Visit] = []
         self.closed = False
 
-    def arrive(self, state: Any, move: Any) -> None:
+    def arrive(self, state: State, move: Any) -> None:
         """Visit a child of the current position, or the root."""
         parent = self.current
         if parent is None:

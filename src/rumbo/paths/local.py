@@ -9,6 +9,7 @@ from typing import Any
 from rumbo.core.errors import ProblemError
 from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT, Stats
+from rumbo.core.types import Cost, State
 from rumbo.engine.engine import NEVER
 from rumbo.engine.parts import Part
 from rumbo.paths.best_first.nodes import NONE
@@ -94,7 +95,7 @@ class Steepest(Part):
         )
         self.sideways = self.walking = 0
 
-    def choose(self, h: Any) -> tuple[int, Any]:
+    def choose(self, h: Cost) -> tuple[int, Any]:
         loop = self.loop
         if self.walking:
             self.walking -= 1
@@ -124,7 +125,7 @@ class Metropolis(Part):
         self.temperature = float(strategy.hot)
         self.cooling = float((strategy.cold / strategy.hot) ** (1 / strategy.steps))
 
-    def choose(self, h: Any) -> tuple[int, Any]:
+    def choose(self, h: Cost) -> tuple[int, Any]:
         if self.left == 0:
             return STUCK, h
         self.left -= 1
@@ -188,7 +189,7 @@ class LocalLoop(Part):
                 self.began = len(trail) if fresh else self.began
         return EXHAUSTED if self.over else RUNNING
 
-    def move_to(self, state: Any, g: Any, h: Any, action: Any) -> bool:
+    def move_to(self, state: State, g: Cost, h: Cost, action: Any) -> bool:
         here = len(self.trail)
         if here == 0 or h < self.trail.estimates[self.closest]:
             self.closest, self.closest_began = here, self.began
@@ -222,7 +223,7 @@ class LocalLoop(Part):
                 self.estimates.append(0)
                 self.estimated.append(0)
 
-    def estimate(self, at: int) -> Any:
+    def estimate(self, at: int) -> Cost:
         if not self.estimated[at]:
             last = len(self.trail) - 1
             state, h = self.trail.states[last], self.trail.estimates[last]

@@ -10,7 +10,7 @@ from rumbo.core.numbers import exceeds, plain_number
 from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND
 from rumbo.core.text import label, number
-from rumbo.core.types import StateT
+from rumbo.core.types import Cost, Key, State, StateT
 from rumbo.paths.depth_first.procedure import OneRound
 from rumbo.paths.keywords import SerialOptions, lists_options
 from rumbo.paths.problem import Function, Problem, Successors
@@ -90,7 +90,7 @@ class Maximization(Problem):
             raise ProblemError(f"value= takes a function or a mapping, not {brief(value)}")
         self.value = value
 
-    def checked_value(self, state: Any) -> Any:
+    def checked_value(self, state: State) -> Any:
         value = self.value(state) if callable(self.value) else self.value.get(state, 0)
         return value if type(value) is int else plain_number(value, lambda: f"the value of {brief(state)}")
 
@@ -153,20 +153,20 @@ class Negated(Space):
     def starts(self) -> list[Any]:
         return self.inner.starts()
 
-    def expand(self, state: Any) -> None:
+    def expand(self, state: State) -> None:
         self.inner.expand(state)
 
-    def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+    def edges(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         for child, _, action in self.inner.edges(state):
             yield child, 0, action
 
-    def key(self, state: Any) -> Any:
+    def key(self, state: State) -> Any:
         return self.inner.key(state)
 
-    def estimate(self, state: Any) -> Any:
+    def estimate(self, state: State) -> Cost:
         return -self.inner.estimate(state) if self.inner.informed else -math.inf
 
-    def is_goal(self, state: Any, key: Any) -> bool:
+    def is_goal(self, state: State, key: Key) -> bool:
         worth = self.inner.worth(state)
         if worth > self.record:
             self.record = worth
@@ -206,7 +206,7 @@ class _Records(OneRound):
         costs = [0] * (steps - 1) + [-self.setup.problem.checked_value(route.states[-1])]
         return Route(route.states, route.actions, costs, [*found.estimates[:-1], 0])
 
-    def bound(self) -> Any:
+    def bound(self) -> Cost:
         if self.signal == EXHAUSTED:
             return math.inf
         return self.loop.bounds.lowest_start if self.loop.started else -math.inf

@@ -5,7 +5,7 @@ from typing import Any, Generic
 
 from rumbo.core.errors import brief
 from rumbo.core.pickles import pickled_in
-from rumbo.core.types import Cost, StateT
+from rumbo.core.types import Cost, State, StateT
 from rumbo.paths.space.base import Route, Space
 
 
@@ -82,7 +82,7 @@ class Views:
     def decoded(self, cost: Any) -> Any:
         return self.space.decode_cost(cost) if isinstance(cost, Real) else cost
 
-    def make(self, parent: int, state: Any, g: Any, h: Any, action: Any) -> Node:
+    def make(self, parent: int, state: State, g: Cost, h: Cost, action: Any) -> Node:
         space = self.space
         node = Node(space.decode(state), space.decode_cost(g), self.decoded(h), self.nodes.get(parent))
         if parent >= 0:
@@ -91,7 +91,7 @@ class Views:
             )
         return node
 
-    def add(self, number: int, parent: int, state: Any, g: Any, h: Any, action: Any) -> None:
+    def add(self, number: int, parent: int, state: State, g: Cost, h: Cost, action: Any) -> None:
         self.nodes[number] = self.make(parent, state, g, h, action)
         self.nodes[number].number = number
         self.states[number] = state

@@ -5,7 +5,7 @@ from typing import Any, Generic, overload
 
 from rumbo.core.pickles import pickled_in
 from rumbo.core.shown import Shown
-from rumbo.core.types import StateT
+from rumbo.core.types import Cost, State, StateT
 from rumbo.paths.node import Node, Views
 
 
@@ -133,7 +133,7 @@ class Recorder:
     def finished(self, number: int) -> None:
         self.step_of(number).finished = True
 
-    def refused(self, parent: int, state: Any, g: Any, h: Any, action: Any, why: str) -> None:
+    def refused(self, parent: int, state: State, g: Cost, h: Cost, action: Any, why: str) -> None:
         if parent >= 0:
             node = self.views.make(parent, state, g, h, action)
             node.why = why

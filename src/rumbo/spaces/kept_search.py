@@ -13,6 +13,7 @@ from typing import Any
 
 from rumbo.core.limits import Limits
 from rumbo.core.status import FOUND, RUNNING, Stats, Status
+from rumbo.core.types import Key
 from rumbo.engine import policy
 from rumbo.engine.containers import Index
 from rumbo.engine.engine import Engine, compiled_engine
@@ -41,20 +42,20 @@ class DenseIndex(Index):
         self.slots = engine.column("u4", size)
         self.base = 1
 
-    def get(self, key: Any) -> int:
+    def get(self, key: Key) -> int:
         return max(self.slots[key] - self.base, -1)
 
-    def claim(self, key: Any, fresh: int) -> int:
+    def claim(self, key: Key, fresh: int) -> int:
         position = self.slots[key] - self.base
         if position < 0:
             position = fresh
             self.move(key, fresh)
         return position
 
-    def move(self, key: Any, fresh: int) -> None:
+    def move(self, key: Key, fresh: int) -> None:
         self.slots[key] = self.base + fresh
 
-    def release(self, key: Any) -> None:
+    def release(self, key: Key) -> None:
         self.slots[key] = 0
 
     def clear(self) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from rumbo.andor.sources.source import Source
 from rumbo.core.errors import CompileError
 from rumbo.core.numbers import DISTINCT_AS_FLOAT, EXACT_AS_FLOAT, ROUNDING, exceeds
+from rumbo.core.types import Cost, State
 from rumbo.engine.engine import NEVER, Engine
 from rumbo.engine.parts import Part
 from rumbo.paths.run.bounds import sum_kind
@@ -30,7 +31,7 @@ class Graph(Part):
         """Whether it is neither solved nor known to have no plan."""
         return self.marks[node] != SOLVED and self.values[node] != self.endless
 
-    def node_of(self, state: Any) -> int:
+    def node_of(self, state: State) -> int:
         key = self.source.key(state)
         node = self.index.claim(key, self.size)
         if node == self.size:
@@ -47,7 +48,7 @@ class Graph(Part):
                 self.values.append(self.estimate(state))
         return node
 
-    def estimate(self, state: Any) -> Any:
+    def estimate(self, state: State) -> Cost:
         if not self.informed:
             return 0
         h = self.source.estimate(state)

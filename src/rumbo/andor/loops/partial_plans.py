@@ -8,6 +8,7 @@ from typing import Any
 from rumbo.andor.loops.graph import NONE, ROOT, SOLVED, Graph
 from rumbo.core.numbers import DISTINCT_AS_FLOAT
 from rumbo.core.text import label
+from rumbo.core.types import Cost
 from rumbo.engine.parts import outside
 from rumbo.paths.space.base import Space
 from rumbo.paths.space.checks import checked_estimate
@@ -51,7 +52,7 @@ class PartialPlans(Space):
                 child = self.choose(state, node, option)
                 yield child, self.spent[child] - self.spent[state], option
 
-    def estimate(self, state: int) -> Any:
+    def estimate(self, state: int) -> Cost:
         if self.asks_user:
             return self.users_estimate(state)
         top = self.tops[state]

@@ -5,6 +5,7 @@ from typing import Any
 
 from rumbo.andor.loops.graph import NONE, ROOT, SOLVED, Graph
 from rumbo.andor.sources.source import Source
+from rumbo.core.types import Cost
 
 _BITS = 31
 _DEEPEST = (1 << _BITS) - 1
@@ -43,7 +44,7 @@ class Layers(Source):
     def is_solved(self, state: int) -> bool:
         return self.graph.marks[state >> _BITS] == SOLVED
 
-    def estimate(self, state: int) -> Any:
+    def estimate(self, state: int) -> Cost:
         return self.graph.values[state >> _BITS]
 
     def node_below(self, state: int) -> int:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from rumbo.andor import checks
 from rumbo.andor.sources.source import Source
+from rumbo.core.types import Cost, State
 from rumbo.engine.parts import outside
 from rumbo.paths.space.checks import checked_estimate
 
@@ -32,7 +33,7 @@ class FunctionSource(Source):
     def start(self) -> Any:
         return self.problem.start
 
-    def options(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+    def options(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         found = self.find_options(state)
         if type(found) is not list and type(found) is not GeneratorType:
             found = checks.each_option(state, found)
@@ -53,20 +54,20 @@ class FunctionSource(Source):
         for part in option:  # noqa: UP028 (only a generator can be woven into `yield from`)
             yield part
 
-    def is_solved(self, state: Any) -> bool:
+    def is_solved(self, state: State) -> bool:
         return self.test(state)
 
-    def key(self, state: Any) -> Any:
+    def key(self, state: State) -> Any:
         return self.find_key(state) if self.keyed else state
 
-    def estimate(self, state: Any) -> Any:
+    def estimate(self, state: State) -> Cost:
         estimate = self.heuristic(state)
         if type(estimate) is not int and (type(estimate) is not float or estimate != estimate):
             estimate = checked_estimate(state, estimate)
         return estimate
 
     @outside
-    def odd_cost(self, state: Any, action: Any, cost: Any) -> Any:
+    def odd_cost(self, state: State, action: Any, cost: Any) -> Any:
         number = checks.checked_cost(state, action, cost)
         if not isinstance(cost, Real) and hasattr(cost, "as_tuple"):
             self.decimal = type(cost)

@@ -9,6 +9,7 @@ from typing import Any
 from rumbo.andor.sources.function_source import FunctionSource
 from rumbo.andor.sources.source import Source
 from rumbo.core.errors import CompileError, brief
+from rumbo.core.types import Cost, State
 from rumbo.engine.containers import Index
 from rumbo.engine.parts import Fixed
 from rumbo.engine.policy import is_unasked
@@ -97,7 +98,7 @@ class _Lowered(Adapter):
     def note_outgrown(self) -> None:
         self.problem.outgrown = self
 
-    def in_python(self, name: str, state: Any, *others: Any) -> Any:
+    def in_python(self, name: str, state: State, *others: Any) -> Any:
         if name != "options":
             return getattr(self.python, name)(state)
         rows = []
@@ -117,7 +118,7 @@ class _Lowered(Adapter):
             self._listed = (program, words), [action for action, _, _ in options]
         return self._listed[1]
 
-    def _in_compiled_order(self, program: Program, state: Any, options: list[Any]) -> list[Any]:
+    def _in_compiled_order(self, program: Program, state: State, options: list[Any]) -> list[Any]:
         def outline(cost: Any, parts: Any) -> Any:
             return cost, frozenset(Counter(map(self.python.key, parts)).items())
 
@@ -160,14 +161,14 @@ class LoweredSource(Source):
     def start(self) -> Any:
         return self.states.value_of(self.program.fits(self.lowered.state, self.lowered.problem.start))
 
-    def ask(self, routine: int, state: Any) -> int:
+    def ask(self, routine: int, state: State) -> int:
         self.states[self.argument] = state
         answer = call1(routine, self.workspace, self.argument)
         if word_at(self.workspace) != 0:
             raise self.failure()
         return answer
 
-    def options(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+    def options(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         self.row = self.rows
         self.end = self.rows + (self.cost_offset + 16) * self.ask(self.expander, state)
         while self.row < self.end:
@@ -183,16 +184,16 @@ class LoweredSource(Source):
             if self.row == self.end or word_at(self.row + self.cost_offset + 8) != _FURTHER:
                 break
 
-    def is_solved(self, state: Any) -> bool:
+    def is_solved(self, state: State) -> bool:
         return self.ask(self.test, state) != 0
 
-    def key(self, state: Any) -> Any:
+    def key(self, state: State) -> Any:
         if not self.keyed:
             return state
         self.ask(self.keyer, state)
         return self.keys[self.result]
 
-    def estimate(self, state: Any) -> Any:
+    def estimate(self, state: State) -> Cost:
         word = self.ask(self.estimator, state)
         return as_float(word) if self.float_estimates else word
 
@@ -214,8 +215,8 @@ class LoweredSource(Source):
 
         return reopened
 
-    def decode(self, state: Any) -> Any:
+    def decode(self, state: State) -> Any:
         return self.program.decode(self.lowered.state, self.states.words_of(state))
 
-    def decode_action(self, action: Any, state: Any, ordinal: int) -> Any:
+    def decode_action(self, action: Any, state: State, ordinal: int) -> Any:
         return self.lowered.actions(self.program, self.states.words_of(state))[ordinal]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from rumbo.core.types import Cost, State
 from rumbo.engine.job import Guard
 from rumbo.engine.parts import Kind, Part
 
@@ -28,20 +29,20 @@ class Source(Part):
         """Called from Python."""
         raise NotImplementedError
 
-    def options(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+    def options(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         """Yield (action, cost, what `parts` takes), at one place. A cost is finite and not negative."""
         raise NotImplementedError
 
     def parts(self, option: Any) -> Iterator[Any]:
         raise NotImplementedError
 
-    def is_solved(self, state: Any) -> bool:
+    def is_solved(self, state: State) -> bool:
         raise NotImplementedError
 
-    def key(self, state: Any) -> Any:
+    def key(self, state: State) -> Any:
         return state
 
-    def estimate(self, state: Any) -> Any:
+    def estimate(self, state: State) -> Cost:
         """`engine.infinity(estimate_kind)` marks a dead end."""
         return 0
 
@@ -51,10 +52,10 @@ class Source(Part):
         """A function that gives a source fit to decode. It is all that a result keeps of this one."""
         return lambda: self
 
-    def decode(self, state: Any) -> Any:
+    def decode(self, state: State) -> Any:
         return state
 
-    def decode_action(self, action: Any, state: Any, ordinal: int) -> Any:
+    def decode_action(self, action: Any, state: State, ordinal: int) -> Any:
         """`action` is None where actions are not stored. `ordinal` counts the state's options from 0."""
         return action
 

@@ -9,6 +9,7 @@ from rumbo.andor.sources.function_source import FunctionSource
 from rumbo.andor.sources.source import Source
 from rumbo.core.errors import CompileError, brief
 from rumbo.core.numbers import DISTINCT_AS_FLOAT
+from rumbo.core.types import Cost
 from rumbo.engine.containers import Index
 from rumbo.engine.engine import NEVER, Engine
 
@@ -78,7 +79,7 @@ class TableSource(Source):
     def is_solved(self, state: int) -> bool:
         return self.solved[state] != 0
 
-    def estimate(self, state: int) -> Any:
+    def estimate(self, state: int) -> Cost:
         return self.estimates[state]
 
     def decode(self, state: int) -> Any:

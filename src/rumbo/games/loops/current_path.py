@@ -1,7 +1,6 @@
 """The positions from the root to the one in hand, to tell when one repeats."""
 
-from typing import Any
-
+from rumbo.core.types import Key
 from rumbo.engine.parts import Part
 from rumbo.games.rules.base import Rules
 
@@ -23,7 +22,7 @@ class PositionStack(Part):
     def __len__(self) -> int:
         return len(self.keys)
 
-    def find(self, key: Any, code: int) -> int:
+    def find(self, key: Key, code: int) -> int:
         """The key's place, counted from 1; or 0."""
         place = self.heads[code & _CHAINS - 1]
         while place:
@@ -33,7 +32,7 @@ class PositionStack(Part):
             place = older
         return place
 
-    def push(self, key: Any, code: int) -> None:
+    def push(self, key: Key, code: int) -> None:
         self.keys.append(key)
         self.links.append((code, self.heads[code & _CHAINS - 1]))
         self.heads[code & _CHAINS - 1] = len(self.keys)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rumbo.core.types import State
 from rumbo.games.loops.packed_transposition import PackedTable
 from rumbo.games.loops.pvs import UNSTORED, PVSLoop
 from rumbo.games.loops.scores import Scale
@@ -64,7 +65,7 @@ class NullWindowLoop(PVSLoop):
                 return False
         return super().concludes(self.upper)
 
-    def prepare_for(self, state: Any) -> None:
+    def prepare_for(self, state: State) -> None:
         for key in self.rules.child_keys(state):
             self.table.prefetch(self.rules.code(key))
 

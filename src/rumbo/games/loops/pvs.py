@@ -3,6 +3,7 @@
 from typing import Any
 
 from rumbo.core.status import FOUND, RUNNING
+from rumbo.core.types import Key, State
 from rumbo.engine.engine import NEVER
 from rumbo.games.loops.ordering import Ordering
 from rumbo.games.loops.scores import TimedScale
@@ -124,7 +125,7 @@ class PVSLoop(Walk):
         self.ply, self.side, self.scouting = -1, 1, 0
         self.alpha, self.beta, self.best = alpha, beta, self.scale.lowest
 
-    def arrive(self, state: Any, ply: int) -> Any:
+    def arrive(self, state: State, ply: int) -> Any:
         """Descend to the position, or give its worth for the mover in hand."""
         rules, scale = self.rules, self.scale
         self.visited += 1
@@ -177,7 +178,7 @@ class PVSLoop(Walk):
                 self.recorder.leave(scale.score(worth) * self.side, why, slack * self.side)
         return worth
 
-    def recognise(self, state: Any, ply: int, alpha: Any, beta: Any) -> tuple[int, Any, Any, int, int]:
+    def recognise(self, state: State, ply: int, alpha: Any, beta: Any) -> tuple[int, Any, Any, int, int]:
         """What shows without the moves: why to stop, or OPEN; a worth; the key and code; the side, or 0."""
         rules, scale = self.rules, self.scale
         why, worth, key, code, side = OPEN, alpha, self.key, 0, 0
@@ -228,7 +229,9 @@ class PVSLoop(Walk):
             self.child_reach = self.table.reach
         return why, lower if lower >= beta else upper
 
-    def descend(self, state: Any, key: Any, code: int, side: int, first: int, alpha: Any, beta: Any) -> None:
+    def descend(
+        self, state: State, key: Key, code: int, side: int, first: int, alpha: Any, beta: Any
+    ) -> None:
         scale = self.scale
         if side != self.side:
             alpha, beta = scale.negated(beta), scale.negated(alpha)
@@ -300,7 +303,7 @@ class PVSLoop(Walk):
             if self.table.slot >= 0 and self.ply < self.horizon:
                 self.ordering.promote(self.moves, self.first, self.table.moves[self.table.slot])
 
-    def prepare_for(self, state: Any) -> None:
+    def prepare_for(self, state: State) -> None:
         """The position is about to be expanded."""
 
     def completes(self, worth: Any) -> bool:

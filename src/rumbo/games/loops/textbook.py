@@ -6,6 +6,7 @@ Every value is for the mover at its position, so one body serves for MAX and MIN
 from typing import Any
 
 from rumbo.core.status import FOUND, RUNNING
+from rumbo.core.types import State
 from rumbo.games.loops.walk import EVERY, Passes, Walk
 from rumbo.games.rules.base import Rules
 from rumbo.games.trace import FINISHED, NOISY, OPEN, REPEAT
@@ -78,7 +79,7 @@ class MinimaxLoop(Walk):
                 return FOUND
         return RUNNING
 
-    def descend(self, state: Any, ply: int, first: int) -> None:
+    def descend(self, state: State, ply: int, first: int) -> None:
         self.states.append(self.state)
         self.frames.append((
             self.side, self.first, self.cursor, self.line_start, self.valued, self.mode, self.alpha,
@@ -146,7 +147,7 @@ class MinimaxLoop(Walk):
     def is_cut(self) -> bool:
         return False
 
-    def trace_arrival(self, state: Any) -> None:
+    def trace_arrival(self, state: State) -> None:
         self.recorder.arrive(state, self.moves[self.cursor] if self.ply >= 0 else None)
         if self.windowed:
             alpha, beta, mode = self.alpha, self.beta, self.mode

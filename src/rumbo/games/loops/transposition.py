@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rumbo.core.types import Key
 from rumbo.engine.engine import NEVER
 from rumbo.engine.parts import Column, Part
 from rumbo.games.loops.scores import TimedScale
@@ -35,13 +36,13 @@ class Table(Part):
         self.slot = -1  # of the key last looked for
         self.reach = 0  # the deepest ply that the last bounds rest on; NEVER if on an estimate
 
-    def find(self, key: Any, code: int) -> int:
+    def find(self, key: Key, code: int) -> int:
         slot = code & self.mask
         if self.records[slot][0] == code and self.keys[slot] == key:
             return slot
         return slot + 1 if self.records[slot + 1][0] == code and self.keys[slot + 1] == key else -1
 
-    def knows(self, key: Any, code: int) -> bool:
+    def knows(self, key: Key, code: int) -> bool:
         self.slot = self.find(key, code)
         return self.slot >= 0
 
@@ -58,7 +59,7 @@ class Table(Part):
                 upper = worth
         return lower, upper
 
-    def store(self, key: Any, record: Any, move: Any) -> None:
+    def store(self, key: Key, record: Any, move: Any) -> None:
         code = record[0]
         slot = self.find(key, code)
         if slot < 0:
@@ -77,7 +78,7 @@ class Table(Part):
                 record = code, work, began, max(height, old_height), ply, claim | old_claim, score, tempo
         self.put(slot, key, record, move)
 
-    def put(self, slot: int, key: Any, record: Any, move: Any) -> None:
+    def put(self, slot: int, key: Key, record: Any, move: Any) -> None:
         self.keys[slot] = key
         self.records[slot] = record
         self.moves[slot] = move

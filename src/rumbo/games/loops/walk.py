@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from typing import Any
 
+from rumbo.core.types import State
 from rumbo.engine.engine import NEVER
 from rumbo.engine.parts import Part
 from rumbo.games.loops.current_path import PositionStack
@@ -75,13 +76,13 @@ class Walk(Part):
             key = self.rules.key(self.history.pop())
             self.line.push(key, self.rules.code(key))
 
-    def ending(self, state: Any, ply: int) -> int:
+    def ending(self, state: State, ply: int) -> int:
         """Why the search stops at this position, if that shows without its moves."""
         if self.limited and not self.rules.quiesces and ply >= self.horizon and self.estimated:
             return HORIZON  # whether the game is over here changes neither the score nor `exact`
         return FINISHED if self.rules.is_over(state) else OPEN
 
-    def expand(self, state: Any, ply: int) -> int:
+    def expand(self, state: State, ply: int) -> int:
         """Append the moves to try, and give OPEN, or NOISY past the horizon; or else why there are none."""
         moves = self.moves
         first = len(moves)
@@ -102,7 +103,7 @@ class Walk(Part):
                 del moves[1:]
         return OPEN
 
-    def examine(self, state: Any, ply: int) -> int:
+    def examine(self, state: State, ply: int) -> int:
         """Count the position and `expand` it, as the textbooks do: with no table in between."""
         rules = self.rules
         self.visited += 1

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any, Literal
 
+from rumbo.core.types import Key, State
 from rumbo.engine.bits import shift_down
 from rumbo.engine.containers import unhashable
 from rumbo.engine.engine import NEVER, Engine
@@ -53,42 +54,42 @@ class Rules(Part):
 
     # Woven into the loops
 
-    def is_over(self, state: Any) -> Any:
+    def is_over(self, state: State) -> Any:
         return False
 
-    def side(self, state: Any, ply: int) -> int:
+    def side(self, state: State, ply: int) -> int:
         raise NotImplementedError
 
-    def score(self, state: Any, ply: int) -> Any:
+    def score(self, state: State, ply: int) -> Any:
         """For player 0."""
         raise NotImplementedError
 
-    def expand(self, state: Any, moves: Column, whole: bool) -> None:
+    def expand(self, state: State, moves: Column, whole: bool) -> None:
         """Append the moves, likeliest first. Unless `whole`, those that cannot be better may be left out."""
         raise NotImplementedError
 
-    def expand_noisy(self, state: Any, moves: Column) -> None:
+    def expand_noisy(self, state: State, moves: Column) -> None:
         raise NotImplementedError
 
-    def play(self, state: Any, move: Any) -> Any:
+    def play(self, state: State, move: Any) -> Any:
         raise NotImplementedError
 
-    def bounds(self, state: Any, side: int) -> tuple[Any, Any]:
+    def bounds(self, state: State, side: int) -> tuple[Any, Any]:
         """The least and the most that the outcome can be for the mover, who is `side`."""
         raise NotImplementedError
 
-    def is_forced(self, state: Any) -> bool:
+    def is_forced(self, state: State) -> bool:
         """If `compact`: whether just one move is worth trying, so that the table can be spared."""
         return False
 
-    def child_keys(self, state: Any) -> Iterator[int]:
+    def child_keys(self, state: State) -> Iterator[int]:
         """If `compact`: the keys after the moves worth trying, quickly, for the table to fetch ahead."""
         raise NotImplementedError
 
-    def key(self, state: Any) -> Any:
+    def key(self, state: State) -> Any:
         return state
 
-    def code(self, key: Any) -> int:
+    def code(self, key: Key) -> int:
         """A hash of 30 bits."""
         if self.compiled:
             return shift_down(self.hash(key), 34)
@@ -99,14 +100,14 @@ class Rules(Part):
 
     # Called from Python
 
-    def span(self, state: Any) -> int:
+    def span(self, state: State) -> int:
         """If `compact`: the most that either player can score from here."""
         raise NotImplementedError
 
-    def encode(self, state: Any) -> Any:
+    def encode(self, state: State) -> Any:
         return state
 
-    def decode(self, state: Any) -> Any:
+    def decode(self, state: State) -> Any:
         """Only a trace needs this, so only interpreted rules do."""
         return state
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from math import inf
 from typing import Any
 
+from rumbo.core.types import State
 from rumbo.engine.engine import NEVER, compiled_engine
 from rumbo.engine.parts import Column, Fixed
 from rumbo.games.game import Game
@@ -128,7 +129,7 @@ class LoweredGame(Adapter):
             entries["bounds"] = Entry(_bounding(game.bounds), (state,), Rows(self.score), game.bounds)
         return Program(entries)
 
-    def in_python(self, name: str, state: Any, *others: Any) -> Any:
+    def in_python(self, name: str, state: State, *others: Any) -> Any:
         python = self.python
         moves: Any = []
         if name == "children":
@@ -169,7 +170,7 @@ class LoweredRules(Rules):
             routines.get(name, 0) for name in ("side", "is_over", "key", "noisy", "bounds")
         )
 
-    def _ask(self, routine: int, state: Any) -> int:
+    def _ask(self, routine: int, state: State) -> int:
         self.states[self.argument] = state
         answer = call1(routine, self.workspace, self.argument)
         if word_at(self.workspace) != 0:
@@ -182,27 +183,27 @@ class LoweredRules(Rules):
     def failure(self) -> BaseException:
         return self.lowered.failure(self.lowered.program)
 
-    def is_over(self, state: Any) -> Any:
+    def is_over(self, state: State) -> Any:
         return self.ends and self._ask(self.ender, state) != 0  # type: ignore[attr-defined]
 
-    def side(self, state: Any, ply: int) -> int:
+    def side(self, state: State, ply: int) -> int:
         return 1 - 2 * (ply & 1) if self.alternates else self._ask(self.sider, state)
 
-    def score(self, state: Any, ply: int) -> Any:
+    def score(self, state: State, ply: int) -> Any:
         score = self._ordered(self._ask(self.scorer, state))
         return -score if self.alternates and ply & 1 else score
 
-    def expand(self, state: Any, moves: Column, whole: bool) -> None:
+    def expand(self, state: State, moves: Column, whole: bool) -> None:
         self._extend(moves, self._ask(self.lister, state))
 
-    def expand_noisy(self, state: Any, moves: Column) -> None:
+    def expand_noisy(self, state: State, moves: Column) -> None:
         self._extend(moves, self._ask(self.noisy_lister, state))
 
     def _extend(self, moves: Column, count: int) -> None:
         for row in range(count):
             moves.append(self.moves[self.rows + row * self.move_bytes])
 
-    def play(self, state: Any, move: Any) -> Any:
+    def play(self, state: State, move: Any) -> Any:
         self.states[self.argument] = state
         self.moves[self.argument + 8 * STRIDE] = move
         call2(self.player, self.workspace, self.argument, self.argument + 8 * STRIDE)
@@ -210,18 +211,18 @@ class LoweredRules(Rules):
             raise self.failure()
         return self.states[self.result]
 
-    def key(self, state: Any) -> Any:
+    def key(self, state: State) -> Any:
         if not self.keyed:
             return state
         self._ask(self.keyer, state)
         return self.keys[self.result]
 
-    def bounds(self, state: Any, side: int) -> tuple[Any, Any]:
+    def bounds(self, state: State, side: int) -> tuple[Any, Any]:
         self._ask(self.bounder, state)
         least, most = self._ordered(word_at(self.rows)), self._ordered(word_at(self.rows + 8))
         return (least, most) if self.alternates or side > 0 else (-most, -least)
 
-    def encode(self, state: Any) -> Any:
+    def encode(self, state: State) -> Any:
         return self.states.value_of(self.lowered.program.fits(self.lowered.state, state))
 
     def decode_move(self, move: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rumbo.core.types import Cost
 from rumbo.engine.parts import Part
 from rumbo.paths.best_first.nodes import NONE, Nodes
 from rumbo.paths.best_first.ranking import Ranking
@@ -13,7 +14,7 @@ class Agenda(Part):
 
     may_end = False  # `take` may give NONE while nodes still wait
 
-    def add(self, node: int, g: Any, h: Any) -> None:
+    def add(self, node: int, g: Cost, h: Cost) -> None:
         raise NotImplementedError
 
     def settle(self) -> None:
@@ -42,7 +43,7 @@ class Queue(Agenda):
     def __init__(self) -> None:
         self.next = 0
 
-    def add(self, node: int, g: Any, h: Any) -> None:
+    def add(self, node: int, g: Cost, h: Cost) -> None:
         pass
 
     def take(self) -> int:
@@ -65,7 +66,7 @@ class Ranked(Agenda):
         self.tracing = setup.record is not None
         self.latest: Any = None
 
-    def add(self, node: int, g: Any, h: Any) -> None:
+    def add(self, node: int, g: Cost, h: Cost) -> None:
         value = self.ranking.value(node, g, h)
         tie = self.ranking.tie(node, g, value)
         self.push(value, tie, node)
@@ -105,7 +106,7 @@ class Stack(Agenda):
         self.batch = 0  # how many siblings have been added since the last `settle`
         self.batches = 0
 
-    def add(self, node: int, g: Any, h: Any) -> None:
+    def add(self, node: int, g: Cost, h: Cost) -> None:
         self.batch += 1
         self.stack.append(node)
         if self.ordered:
@@ -233,7 +234,7 @@ class GoalsFirst(Agenda):
         self.goals = setup.engine.column("i4")
         self.next = 0
 
-    def add(self, node: int, g: Any, h: Any) -> None:
+    def add(self, node: int, g: Cost, h: Cost) -> None:
         self.inner.add(node, g, h)
         if self.space.is_goal(self.nodes.states[node], self.nodes.keys[node]):
             self.goals.append(node)
@@ -263,7 +264,7 @@ class Borrowed(Agenda):
         self.batch: list[Any] = []
         self.sized = hasattr(own, "__len__")
 
-    def add(self, node: int, g: Any, h: Any) -> None:
+    def add(self, node: int, g: Cost, h: Cost) -> None:
         self.batch.append(self.views[node])
 
     def settle(self) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from rumbo.core.errors import ProblemError
 from rumbo.core.numbers import plain_number
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, Stats
+from rumbo.core.types import Cost
 from rumbo.engine.engine import NEVER
 from rumbo.engine.parts import Part
 from rumbo.paths.best_first.agendas import Ranked
@@ -47,7 +48,7 @@ class Approach(Ranked):
         self.bounds, self.met = own.bounds, Meeting(own.bounds.endless)
         self.other = other
 
-    def add(self, node: int, g: Any, h: Any) -> None:
+    def add(self, node: int, g: Cost, h: Cost) -> None:
         super().add(node, g, h)
         theirs, pruning = self.other.nodes, self.other.pruning
         there = pruning.index.get(self.nodes.keys[node])  # type: ignore[attr-defined]
@@ -152,7 +153,7 @@ class BothEnds(Procedure):
         states = first.states + rest.states[1:]
         return Route(states, first.actions + rest.actions, first.costs + joined, [0] * len(states))
 
-    def bound(self) -> Any:
+    def bound(self) -> Cost:
         if self.signal in (FOUND, EXHAUSTED):
             return math.inf
         taken = sum(loop.nodes.costs[loop.last] for loop in self.loops if loop.last != NONE)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
+from rumbo.core.types import Cost, Key, State
 from rumbo.engine.engine import NEVER
 from rumbo.engine.parts import Part
 from rumbo.paths.best_first.agendas import Agenda
@@ -112,7 +113,7 @@ class AgendaLoop(Part):
         self.settle()
 
     def add(
-        self, node: int, parent: int, state: Any, key: Any, g: Any, h: Any, depth: int, action: Any
+        self, node: int, parent: int, state: State, key: Key, g: Cost, h: Cost, depth: int, action: Any
     ) -> None:
         """Put a new node on the agenda, unless it is a dead end or beyond a bound."""
         if self.bounds.refuses(g, h):

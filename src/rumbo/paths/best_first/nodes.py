@@ -3,6 +3,7 @@
 from typing import Any
 
 from rumbo.core.system.room import require_room
+from rumbo.core.types import Cost, Key, State
 from rumbo.engine.parts import Part
 from rumbo.paths.run.bounds import Bounds
 from rumbo.paths.run.setup import Setup
@@ -56,7 +57,7 @@ class Nodes(Part):
         self.closest, self.lowest_estimate = NONE, self.dead_end
 
     def add(
-        self, node: int, parent: int, state: Any, key: Any, g: Any, h: Any, depth: int, action: Any
+        self, node: int, parent: int, state: State, key: Key, g: Cost, h: Cost, depth: int, action: Any
     ) -> None:
         self.states.append(state)
         self.parents.append(parent)
@@ -77,7 +78,7 @@ class Nodes(Part):
                 self.closest, self.lowest_estimate = node, h
         self.waiting += 1
 
-    def estimate(self, node: int) -> Any:
+    def estimate(self, node: int) -> Cost:
         return self.estimates[node] if self.informed else 0
 
     def depth(self, node: int) -> int:
@@ -123,7 +124,7 @@ class Nodes(Part):
                 best = node
         return best
 
-    def total(self, node: int) -> Any:
+    def total(self, node: int) -> Cost:
         return self.costs[node] + self.estimate(node)
 
     def route(self, node: int) -> Route:

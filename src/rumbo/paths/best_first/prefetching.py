@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rumbo.core.types import Cost, Key, State
 from rumbo.engine.parts import Part
 from rumbo.paths.best_first.agendas import Agenda
 from rumbo.paths.best_first.nodes import NONE, Nodes
@@ -22,7 +23,7 @@ class Prefetcher(Part):
         self.skips_parent = compiled and space.undoable and pruning.prunes
         self.foreseen = NONE  # the last waiting node whose successors were prefetched
 
-    def prefetch(self, state: Any, h: Any) -> None:
+    def prefetch(self, state: State, h: Cost) -> None:
         """Start the look-ups for this node's successors, and for those of the nodes likely to come next."""
         if not self.prefetches:
             return
@@ -45,7 +46,7 @@ class Prefetcher(Part):
                 self.foreseen = upcoming
                 self.prefetch_children(self.nodes.states[upcoming])
 
-    def prefetch_children(self, state: Any) -> None:
+    def prefetch_children(self, state: State) -> None:
         for child, _, _ in self.space.edges(state):
             self.pruning.prefetch(self.space.key(child))
 
@@ -56,6 +57,6 @@ class Prefetcher(Part):
         parent = self.nodes.parents[node]
         return self.nodes.keys[node if parent == NONE else parent]
 
-    def is_step_back(self, key: Any, parent_key: Any) -> bool:
+    def is_step_back(self, key: Key, parent_key: Any) -> bool:
         """Whether a successor is the node's parent again, which pruning would drop after a look-up."""
         return self.skips_parent and key == parent_key

@@ -6,6 +6,7 @@ from typing import Any
 
 from rumbo.core.errors import ProblemError
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, Stats
+from rumbo.core.types import Cost
 from rumbo.paths.best_first.agendas import Agenda, GoalsFirst
 from rumbo.paths.best_first.loop import AgendaLoop
 from rumbo.paths.best_first.nodes import NONE, Nodes
@@ -87,7 +88,7 @@ class AgendaProcedure(Procedure):
     def solution(self) -> Route:
         return self.loop.nodes.route(self.loop.node)
 
-    def bound(self) -> Any:
+    def bound(self) -> Cost:
         loop, nodes, node = self.loop, self.loop.nodes, self.loop.last
         floor = loop.bounds.floor()
         if self.signal == EXHAUSTED and not nodes.discarded:

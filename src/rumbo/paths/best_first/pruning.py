@@ -1,7 +1,6 @@
 """Which new paths the agenda loop drops: none, those that return to themselves, or all but the best."""
 
-from typing import Any
-
+from rumbo.core.types import Cost, Key
 from rumbo.engine.parts import Part
 from rumbo.paths.best_first.nodes import DISCARDED, NONE, REPLACED, TAKEN, WAITING, Nodes
 from rumbo.paths.run.bounds import Bounds
@@ -19,17 +18,17 @@ class Pruning(Part):
     def enter(self, node: int) -> None:
         """The node is about to be expanded."""
 
-    def drops(self, key: Any, g: Any, depth: int, fresh: int) -> bool:
+    def drops(self, key: Key, g: Cost, depth: int, fresh: int) -> bool:
         """Whether to drop a new path, which would be node `fresh`. If not, `keep` or `release` is called next."""
         return False
 
-    def keep(self, key: Any, g: Any, depth: int, fresh: int) -> None:
+    def keep(self, key: Key, g: Cost, depth: int, fresh: int) -> None:
         """The new path joins the agenda."""
 
-    def release(self, key: Any, fresh: int) -> None:
+    def release(self, key: Key, fresh: int) -> None:
         """A bound has refused the new path, so undo what `drops` noted of it."""
 
-    def prefetch(self, key: Any) -> None:
+    def prefetch(self, key: Key) -> None:
         pass
 
     def crowded(self) -> bool:
@@ -74,7 +73,7 @@ class Cycles(Pruning):
             self.trail.append(node)
             self.line.push(self.nodes.keys[node])
 
-    def drops(self, key: Any, g: Any, depth: int, fresh: int) -> bool:
+    def drops(self, key: Key, g: Cost, depth: int, fresh: int) -> bool:
         return key in self.line
 
     def clear(self) -> None:
@@ -113,16 +112,16 @@ class Paths(Pruning):
         self.rival = NONE  # the node that the table had for the key last asked about
         self.reopened = 0
 
-    def no_worse(self, g: Any, depth: int, other_g: Any, other_depth: int) -> bool:
+    def no_worse(self, g: Cost, depth: int, other_g: Cost, other_depth: int) -> bool:
         return (not self.by_cost or g <= other_g) and (not self.by_depth or depth <= other_depth)
 
-    def prevails(self, rival: int, g: Any, depth: int) -> bool:
+    def prevails(self, rival: int, g: Cost, depth: int) -> bool:
         nodes = self.nodes
         if self.forgives and nodes.marks[rival] == DISCARDED:
             return False
         return self.no_worse(nodes.costs[rival] if self.by_cost else 0, nodes.depth(rival), g, depth)
 
-    def drops(self, key: Any, g: Any, depth: int, fresh: int) -> bool:
+    def drops(self, key: Key, g: Cost, depth: int, fresh: int) -> bool:
         if not self.replaces and not self.releases:
             return self.index.claim(key, fresh) != fresh
         self.rival = self.index.claim(key, fresh)
@@ -133,7 +132,7 @@ class Paths(Pruning):
             rival = self.earlier[rival]
         return rival != NONE
 
-    def keep(self, key: Any, g: Any, depth: int, fresh: int) -> None:
+    def keep(self, key: Key, g: Cost, depth: int, fresh: int) -> None:
         if self.chained:
             self.earlier.append(NONE)
         if self.replaces and self.rival != fresh:
@@ -143,7 +142,7 @@ class Paths(Pruning):
             else:
                 self.replace(self.rival)
 
-    def chain(self, g: Any, depth: int, fresh: int) -> None:
+    def chain(self, g: Cost, depth: int, fresh: int) -> None:
         last, rival = fresh, self.rival
         while rival != NONE:
             if self.no_worse(g, depth, self.nodes.costs[rival], self.nodes.depths[rival]):
@@ -161,11 +160,11 @@ class Paths(Pruning):
         elif mark == TAKEN:
             self.reopened += 1
 
-    def release(self, key: Any, fresh: int) -> None:
+    def release(self, key: Key, fresh: int) -> None:
         if self.rival == fresh:
             self.index.release(key)
 
-    def prefetch(self, key: Any) -> None:
+    def prefetch(self, key: Key) -> None:
         self.index.prefetch(key)
 
     def crowded(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rumbo.core.numbers import plain_number
+from rumbo.core.types import Cost
 from rumbo.engine.engine import Engine
 from rumbo.engine.parts import Kind, Part, outside
 from rumbo.paths.best_first.nodes import Nodes
@@ -60,7 +61,7 @@ class Ranking(Part):
     def queue(self, engine: Engine) -> Any:
         return (engine.piles if self.piled else engine.heap)(self.value_kind, self.tie_kind)
 
-    def value(self, node: int, g: Any, h: Any) -> Any:
+    def value(self, node: int, g: Cost, h: Cost) -> Any:
         if self.compiled_value:
             return self.valuation.value(self.nodes.states[node], g, h, self.nodes.depths[node])
         if self.by_user:
@@ -71,7 +72,7 @@ class Ranking(Part):
             return h
         return g + self.weight * h if self.weighted else g + h
 
-    def tie(self, node: int, g: Any, value: Any) -> Any:
+    def tie(self, node: int, g: Cost, value: Any) -> Any:
         if self.user_ties:
             return self.ask_tie(node, value)
         if self.newest:

@@ -5,6 +5,7 @@ from typing import Any
 
 from rumbo.core.errors import ProblemError
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT, Stats
+from rumbo.core.types import Cost
 from rumbo.engine.engine import NEVER, Engine
 from rumbo.engine.parts import Kind, Part
 from rumbo.paths.best_first.nodes import NONE
@@ -284,7 +285,7 @@ class BoundedMemory(Procedure):
     def solution(self) -> Route:
         return self.loop.tree.route(self.loop.node)
 
-    def bound(self) -> Any:
+    def bound(self) -> Cost:
         return min(self.loop.value, self.loop.lowest_unfit)
 
     def cut_by(self) -> str | None:

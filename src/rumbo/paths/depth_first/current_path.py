@@ -3,6 +3,7 @@
 from typing import Any
 
 from rumbo.core.system.room import require_room
+from rumbo.core.types import Cost, Key, State
 from rumbo.engine.bits import select
 from rumbo.engine.parts import Part
 from rumbo.paths.depth_first.moves import Moves
@@ -31,7 +32,7 @@ class Steps(Part):
     def __len__(self) -> int:
         return self.size
 
-    def append(self, state: Any, g: Any, h: Any, action: Any) -> None:
+    def append(self, state: State, g: Cost, h: Cost, action: Any) -> None:
         at = self.size
         if at == self.longest:
             self.lengthen()
@@ -80,10 +81,10 @@ class CurrentPath(Steps):
         at = self.size - 1 if self.size else 0
         return self.states[at], self.costs[at], self.estimates[at] if self.informed else 0
 
-    def holds(self, key: Any) -> bool:
+    def holds(self, key: Key) -> bool:
         return self.prunes and key in self.keys
 
-    def push(self, state: Any, key: Any, g: Any, h: Any, action: Any, cursor: Any, recurs: bool) -> None:
+    def push(self, state: State, key: Key, g: Cost, h: Cost, action: Any, cursor: Any, recurs: bool) -> None:
         """Add a step. `cursor` is the place in the parent's moves, which `pop` gives back.
 
         The key is held for finding cycles only if `recurs` says that one could come back to this state.
@@ -136,7 +137,7 @@ class LeapingPath(CurrentPath):
         self.fallback = 0  # the line's length up to the last ancestor with moves left
         self.held = 0  # no key is held beyond this length
 
-    def push(self, state: Any, key: Any, g: Any, h: Any, action: Any, cursor: Any, recurs: bool) -> None:
+    def push(self, state: State, key: Key, g: Cost, h: Cost, action: Any, cursor: Any, recurs: bool) -> None:
         self.fallback = select(self.moves.any_left(cursor), self.size, self.fallback)
         super().push(state, key, g, h, action, cursor, recurs)
         self.fallbacks[self.size] = self.fallback
@@ -156,7 +157,7 @@ class LeapingPath(CurrentPath):
         """Whether the steps past the fallback can go without a `pop` each."""
         return self.fallback > self.shared and self.fallback > self.held
 
-    def leap(self, state: Any, g: Any, h: Any) -> tuple[Any, Any, Any]:
+    def leap(self, state: State, g: Cost, h: Cost) -> tuple[Any, Any, Any]:
         """Given the last node, which has just been opened, return the node whose successors are drawn next."""
         stays, back = self.moves.any_left(self.moves.cursor), self.fallback
         self.moves.resume(select(stays, self.moves.cursor, self.cursors[back + 1]))
@@ -181,7 +182,7 @@ class Seen(Part):
         self.index = engine.index(self.keys)
         self.reopened = 0
 
-    def drops(self, key: Any, g: Any, depth: int) -> bool:
+    def drops(self, key: Key, g: Cost, depth: int) -> bool:
         if not self.kept:
             return False
         at = self.index.claim(key, len(self.keys))

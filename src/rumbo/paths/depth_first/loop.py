@@ -3,6 +3,7 @@
 from typing import Any
 
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
+from rumbo.core.types import Cost, Key, State
 from rumbo.engine.engine import NEVER
 from rumbo.engine.parts import Part
 from rumbo.paths.depth_first.current_path import CurrentPath, LeapingPath, Seen
@@ -92,7 +93,7 @@ class DepthFirstLoop(Part):
                 state, g, h = line.last()
         return RUNNING
 
-    def open(self, state: Any, g: Any, h: Any) -> None:
+    def open(self, state: State, g: Cost, h: Cost) -> None:
         """Begin to draw the successors of the last node. The moves may leave out those over the threshold."""
         self.stage = OPEN
         self.expanded += 1
@@ -102,7 +103,7 @@ class DepthFirstLoop(Part):
             self.beyond = g + h + rise
 
     def enter(
-        self, state: Any, h: Any, child: Any, key: Any, g: Any, action: Any, is_start: bool = False
+        self, state: State, h: Cost, child: State, key: Key, g: Cost, action: Any, is_start: bool = False
     ) -> tuple[bool, Any]:
         """Extend the path from `state` to `child`, unless pruning or a bound drops the longer path.
 
@@ -143,7 +144,7 @@ class DepthFirstLoop(Part):
         if total < self.beyond:
             self.beyond = total
 
-    def may_recur(self, g: Any, h: Any) -> bool:
+    def may_recur(self, g: Cost, h: Cost) -> bool:
         """Whether a cycle could lead back to this node within the threshold.
 
         Most nodes are too near the threshold for even the cheapest cycle, so their keys need not be kept.

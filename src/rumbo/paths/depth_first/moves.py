@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from rumbo.core.types import State
 from rumbo.engine.engine import Engine
 from rumbo.engine.parts import Part
 from rumbo.paths.space.base import Space
@@ -18,18 +19,18 @@ class Moves(Part):
     def begin(self, start: Any) -> None:
         """The next state to be opened is a start, and not the successor last drawn."""
 
-    def follow(self, parent: Any, state: Any) -> None:
+    def follow(self, parent: Any, state: State) -> None:
         """As `begin`, for a successor that was drawn elsewhere. Moves with a `girth` must bar the step back."""
         self.begin(state)
 
-    def open(self, state: Any, estimate: Any, slack: Any) -> Any:
+    def open(self, state: State, estimate: Any, slack: Any) -> Any:
         """Begin on a state's moves. Those that raise g + h by more than `slack` may be left out.
 
         Returns the least rise among the moves left out, or 0 if there are none.
         """
         raise NotImplementedError
 
-    def rest(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+    def rest(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         """Yield the edges not yet drawn. The loop may stop, and come back for more."""
         raise NotImplementedError
 
@@ -49,12 +50,12 @@ class LazyMoves(Moves):
         self.edges = space.edges  # as a plain function, which is called and not woven
         self.cursor = None
 
-    def open(self, state: Any, estimate: Any, slack: Any) -> Any:
+    def open(self, state: State, estimate: Any, slack: Any) -> Any:
         self.space.expand(state)
         self.cursor = self.edges(state)
         return 0
 
-    def rest(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+    def rest(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         for edge in self.cursor:  # noqa: UP028 - `yield from` would close it when the loop stops
             yield edge
 
@@ -69,7 +70,7 @@ class BufferedMoves(Moves):
         self.actions = engine.column(space.action_kind or "i8")
         self.cursor = 0  # the high 32 bits say where the state's edges end, and the low 32 which is next
 
-    def open(self, state: Any, estimate: Any, slack: Any) -> Any:
+    def open(self, state: State, estimate: Any, slack: Any) -> Any:
         first = len(self.children)
         self.space.expand(state)
         for child, step, action in self.space.edges(state):
@@ -79,7 +80,7 @@ class BufferedMoves(Moves):
         self.cursor = len(self.children) << 32 | first
         return 0
 
-    def rest(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+    def rest(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         while self.cursor & 0xFFFFFFFF < self.cursor >> 32:
             at = self.cursor & 0xFFFFFFFF
             self.cursor += 1

@@ -6,6 +6,7 @@ from typing import Any
 
 from rumbo.core.numbers import padded
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, Stats
+from rumbo.core.types import Cost
 from rumbo.paths.depth_first.loop import BARREN, DepthFirstLoop
 from rumbo.paths.node import Node
 from rumbo.paths.run.bounds import Bounds
@@ -64,7 +65,7 @@ class OneRound(Procedure):
     def solution(self) -> Route:
         return self.loop.line.route()
 
-    def bound(self) -> Any:
+    def bound(self) -> Cost:
         if self.signal == EXHAUSTED:
             return math.inf
         return self.loop.bounds.floor() if self.loop.started == len(self.loop.starts) else 0
@@ -169,7 +170,7 @@ class Rounds(OneRound):
     def solution(self) -> Route:
         return self.ready[-1]
 
-    def bound(self) -> Any:
+    def bound(self) -> Cost:
         if self.signal == EXHAUSTED:
             return math.inf
         if self.by_depth:

@@ -12,7 +12,7 @@ from rumbo.core.freeze import freeze
 from rumbo.core.numbers import exceeds
 from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
-from rumbo.core.types import StateT
+from rumbo.core.types import Cost, StateT
 from rumbo.paths.keywords import SerialOptions, lists_options
 from rumbo.paths.many.explored import SINK, SOURCE, Exploration
 from rumbo.paths.many.shortest_path_dag import census, tight_edges, walks
@@ -77,7 +77,7 @@ class _Cheapest(Exploration):
     def narrated(self) -> Route:
         return self.route(self.explored, self.path)
 
-    def bound(self) -> Any:
+    def bound(self) -> Cost:
         return self.loop.nodes.costs[self.goals[0]] if self.goals else self.frontier
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from rumbo.core.numbers import exceeds
 from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
+from rumbo.core.types import Cost
 from rumbo.paths.many.distances import distances
 from rumbo.paths.many.explored import SINK, SOURCE, Edge, Exploration, Explored
 from rumbo.paths.problem import Problem
@@ -75,7 +76,7 @@ class InOrder(Exploration):
     def narrated(self) -> Route:
         return self.route(self.explored, self.path)
 
-    def bound(self) -> Any:
+    def bound(self) -> Cost:
         return self.cost if self.given else self.frontier
 
 

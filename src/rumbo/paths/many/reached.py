@@ -14,6 +14,7 @@ from threading import Lock
 from typing import Any
 
 from rumbo.core.system.room import Allowance, has_room
+from rumbo.core.types import Key, State
 from rumbo.paths.best_first.nodes import NONE, TAKEN
 from rumbo.paths.run.procedure import Procedure
 from rumbo.paths.space.base import Space
@@ -58,11 +59,11 @@ class Reached:
             return (entry for entry in self.decoded() if self.find(entry[0])[2] == entry[2])
         return self.decoded()
 
-    def find(self, state: Any) -> Entry:
+    def find(self, state: State) -> Entry:
         key = self.key(state)
         return self._slots.find(key) if self.table is None else self.table[key]
 
-    def path(self, state: Any) -> list[Any]:
+    def path(self, state: State) -> list[Any]:
         return self.open_space().narrate(self.nodes.route(self.find(state)[2])).states
 
     def nearest_first(self) -> Iterator[int]:
@@ -115,7 +116,7 @@ class _Slots:
         self.pending = next(self.order, NONE)  # it is given up only once it is stored, in case of Ctrl-C
         self.lock = Lock()
 
-    def find(self, key: Any) -> Entry:
+    def find(self, key: Key) -> Entry:
         with self.lock:
             for slot in self._probes(key):
                 if self.slots[slot] == NONE:
@@ -130,7 +131,7 @@ class _Slots:
                     return self._entry(node)
         raise KeyError(key)
 
-    def _probes(self, key: Any) -> Iterator[int]:
+    def _probes(self, key: Key) -> Iterator[int]:
         slot = hash((key,))  # which scatters integers, whose own hashes come in runs
         while True:
             yield slot % len(self.slots)

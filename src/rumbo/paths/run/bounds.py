@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from rumbo.core.numbers import padded
+from rumbo.core.types import Cost, State
 from rumbo.engine.engine import NEVER
 from rumbo.engine.parts import Kind, Part
 from rumbo.paths.run.setup import Setup
@@ -53,39 +54,39 @@ class Bounds(Part):
         self.foresees = self.trusting and not setup.approximate
         self.too_deep = self.too_dear = 0  # whether each bound has cut anything
 
-    def first_estimate(self, state: Any) -> Any:
+    def first_estimate(self, state: State) -> Cost:
         h = self.floored(self.space.estimate(state)) if self.informed else 0
         if h < self.lowest_start:
             self.lowest_start = h
         return h
 
-    def floor(self) -> Any:
+    def floor(self) -> Cost:
         """The lowest estimate of a start. All starts must have been estimated."""
         return 0 if self.lowest_start == self.dead_end else max(0, self.lowest_start)
 
-    def estimate(self, state: Any, h: Any, action: Any, child: Any) -> Any:
+    def estimate(self, state: State, h: Cost, action: Any, child: State) -> Cost:
         return self.floored(self.space.estimate_after(state, h, action, child)) if self.informed else 0
 
-    def floored(self, h: Any) -> Any:
+    def floored(self, h: Cost) -> Any:
         # A goal with a negative h would be taken too soon. No cost is negative, so 0 is a lower bound too.
         return (h if h > 0 else 0) if self.trusting and self.space.signed else h
 
-    def is_dead_end(self, h: Any) -> bool:
+    def is_dead_end(self, h: Cost) -> bool:
         return self.informed and self.space.dead_ends and h == self.dead_end
 
-    def is_beaten(self, g: Any, h: Any) -> bool:
+    def is_beaten(self, g: Cost, h: Cost) -> bool:
         return self.improving and (g + h if self.trusting else g) >= self.incumbent
 
-    def is_too_dear(self, g: Any, h: Any) -> bool:
+    def is_too_dear(self, g: Cost, h: Cost) -> bool:
         if self.cost_bounded and (g > self.max_cost or (self.foresees and g + h > self.max_sum)):
             self.too_dear = 1
             return True
         return False
 
-    def refuses(self, g: Any, h: Any) -> bool:
+    def refuses(self, g: Cost, h: Cost) -> bool:
         return self.is_dead_end(h) or self.is_beaten(g, h) or self.is_too_dear(g, h)
 
-    def why(self, g: Any, h: Any) -> str:
+    def why(self, g: Cost, h: Cost) -> str:
         return "dead end" if self.is_dead_end(h) else "no better" if self.is_beaten(g, h) else "max_cost"
 
     def is_at_max_depth(self, depth: int) -> bool:

@@ -6,6 +6,7 @@ nothing of an event that nobody asked for.
 
 from typing import Any
 
+from rumbo.core.types import Cost, Key, State
 from rumbo.engine.parts import Part
 from rumbo.paths.best_first.agendas import Agenda
 from rumbo.paths.best_first.nodes import Nodes
@@ -24,7 +25,7 @@ class EdgeLog(Part):
         self.heads = setup.engine.column(setup.key_kind)
         self.steps = setup.engine.column(setup.space.cost_kind)
 
-    def add(self, node: int, key: Any, step: Any) -> None:
+    def add(self, node: int, key: Key, step: Any) -> None:
         self.tails.append(node)
         self.heads.append(key)
         self.steps.append(step)
@@ -58,22 +59,22 @@ class AgendaObserver(Part):
         if self.tracing:
             self.recorder.expanding(node)
 
-    def generated(self, node: int, key: Any, step: Any) -> None:
+    def generated(self, node: int, key: Key, step: Any) -> None:
         if self.watches_steps and step != self.last_step:
             self.last_step = step
             self.step_sizes += 1
         if self.logging:
             self.log.add(node, key, step)
 
-    def pruned(self, parent: int, state: Any, g: Any, action: Any) -> None:
+    def pruned(self, parent: int, state: State, g: Cost, action: Any) -> None:
         if self.tracing:
             self.recorder.refused(parent, state, g, None, action, self.pruning.why)
 
-    def out_of_bounds(self, parent: int, state: Any, g: Any, h: Any, action: Any) -> None:
+    def out_of_bounds(self, parent: int, state: State, g: Cost, h: Cost, action: Any) -> None:
         if self.tracing:
             self.recorder.refused(parent, state, g, h, action, self.bounds.why(g, h))
 
-    def created(self, node: int, parent: int, state: Any, g: Any, h: Any, action: Any) -> None:
+    def created(self, node: int, parent: int, state: State, g: Cost, h: Cost, action: Any) -> None:
         """This comes before the agenda ranks the node, since a user's function may do so by its view."""
         if self.has_views:
             self.views.add(node, parent, state, g, h, action)
@@ -100,7 +101,7 @@ class DepthFirstObserver(Part):
         if self.tracing:
             self.recorder.bound = self.space.decode_cost(bound)
 
-    def entering(self, state: Any, g: Any, h: Any, action: Any) -> None:
+    def entering(self, state: State, g: Cost, h: Cost, action: Any) -> None:
         if self.tracing:
             node = len(self.line)
             self.recorder.views.add(node, node - 1, state, g, h, action)
@@ -111,11 +112,11 @@ class DepthFirstObserver(Part):
         if self.tracing:
             self.recorder.expanding(len(self.line) - 1)
 
-    def dropped(self, state: Any, g: Any, h: Any, action: Any, why: str) -> None:
+    def dropped(self, state: State, g: Cost, h: Cost, action: Any, why: str) -> None:
         if self.tracing:
             self.recorder.refused(len(self.line) - 1, state, g, h, action, why)
 
-    def out_of_bounds(self, state: Any, g: Any, h: Any, action: Any) -> None:
+    def out_of_bounds(self, state: State, g: Cost, h: Cost, action: Any) -> None:
         if self.tracing:
             self.dropped(state, g, h, action, self.bounds.why(g, h))
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from rumbo.core.status import Stats
 from rumbo.core.system.room import require_room
+from rumbo.core.types import Cost
 from rumbo.paths.node import Node, last_node
 from rumbo.paths.run.setup import Setup
 from rumbo.paths.space.base import Route, Space
@@ -61,11 +62,11 @@ class Procedure:
         """The solution just found, in the user's terms."""
         return self.setup.space.narrate(self.solution())
 
-    def bound(self) -> Any:
+    def bound(self) -> Cost:
         """No solution costs less than this, apart from those already found."""
         return 0
 
-    def floor(self) -> Any:
+    def floor(self) -> Cost:
         """A lower bound that also holds for paths beyond max_depth and max_cost."""
         return self.loop.bounds.floor()
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from rumbo.core.errors import CompileError, ProblemError
+from rumbo.core.types import Cost, Key, State
 from rumbo.engine.containers import Index
 from rumbo.engine.engine import Engine
 from rumbo.engine.job import Guard
@@ -59,35 +60,35 @@ class Space(Part):
         """Called from Python."""
         raise NotImplementedError
 
-    def expand(self, state: Any) -> None:
+    def expand(self, state: State) -> None:
         """Called once for a state, before `edges`."""
 
-    def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+    def edges(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         """Yield (successor, cost, action). A cost is finite and not negative."""
         raise NotImplementedError
 
-    def foresee(self, state: Any) -> Iterator[Any]:
+    def foresee(self, state: State) -> Iterator[Any]:
         """Yield the keys of the successors of a state that will probably be expanded next, or nothing."""
         raise NotImplementedError
 
-    def is_goal(self, state: Any, key: Any) -> bool:
+    def is_goal(self, state: State, key: Key) -> bool:
         raise NotImplementedError
 
-    def key(self, state: Any) -> Any:
+    def key(self, state: State) -> Any:
         return state
 
-    def estimate(self, state: Any) -> Any:
+    def estimate(self, state: State) -> Cost:
         return 0
 
-    def estimate_after(self, state: Any, estimate: Any, action: Any, child: Any) -> Any:
+    def estimate_after(self, state: State, estimate: Any, action: Any, child: State) -> Cost:
         """The child's estimate, for a space that can work it out sooner from its parent's."""
         return self.estimate(child)
 
-    def total(self, cost: Any, step: Any) -> Any:
+    def total(self, cost: Any, step: Any) -> Cost:
         """The cost after one more step, for a space that must guard against overflow."""
         return cost + step
 
-    def worth(self, state: Any) -> Any:
+    def worth(self, state: State) -> Any:
         """The value to maximize, where the problem has one."""
         raise NotImplementedError
 
@@ -116,10 +117,10 @@ class Space(Part):
         """A part whose `value(state, g, h, depth)`, a float, is the user's `value(node)` compiled."""
         raise CompileError("a function of the node cannot be compiled for this problem; use compile=False")
 
-    def decode(self, state: Any) -> Any:
+    def decode(self, state: State) -> Any:
         return state
 
-    def decode_action(self, action: Any, state: Any, child: Any) -> Any:
+    def decode_action(self, action: Any, state: State, child: State) -> Any:
         """`action` is None where actions are not stored."""
         return action
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.numbers import CONVERTERS
+from rumbo.core.types import Cost, Key, State
 from rumbo.engine.containers import unhashable
 from rumbo.engine.engine import Engine
 from rumbo.engine.parts import outside
@@ -58,10 +59,10 @@ class FunctionSpace(Space):
     def starts(self) -> list[Any]:
         return self.origins
 
-    def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+    def edges(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         yield from self.read(state, self.draw(state))
 
-    def draw(self, state: Any) -> Iterator[Any]:
+    def draw(self, state: State) -> Iterator[Any]:
         found = self.find_moves(state)
         if self.weighted and isinstance(found, dict):
             found = found.items()
@@ -70,7 +71,7 @@ class FunctionSpace(Space):
         except TypeError:
             raise checks.no_moves(state, found) from None
 
-    def read(self, state: Any, drawn: Iterator[Any]) -> Iterator[tuple[Any, Any, Any]]:
+    def read(self, state: State, drawn: Iterator[Any]) -> Iterator[tuple[Any, Any, Any]]:
         for edge in drawn:
             if not self.weighted:
                 child, step, action = edge, self.step_cost(state, edge), None
@@ -95,12 +96,12 @@ class FunctionSpace(Space):
                 self.audit()
             yield child, step, action
 
-    def step_cost(self, state: Any, child: Any) -> Any:
+    def step_cost(self, state: State, child: State) -> Any:
         if not self.priced:
             return 1
         return self.price(child, state) if self.backward else self.price(state, child)
 
-    def is_goal(self, state: Any, key: Any) -> bool:
+    def is_goal(self, state: State, key: Key) -> bool:
         if self.tests_goal:
             return self.goal_test(state)
         if self.one_goal:
@@ -110,19 +111,19 @@ class FunctionSpace(Space):
         except TypeError:
             raise unhashable(key) from None
 
-    def key(self, state: Any) -> Any:
+    def key(self, state: State) -> Any:
         return self.find_key(state) if self.keyed else state
 
-    def estimate(self, state: Any) -> Any:
+    def estimate(self, state: State) -> Cost:
         estimate = self.heuristic(state)
         if type(estimate) is not int and (type(estimate) is not float or estimate != estimate):
             estimate = checks.checked_estimate(state, estimate)
         return estimate
 
-    def worth(self, state: Any) -> Any:
+    def worth(self, state: State) -> Any:
         return self.problem.checked_value(state)  # type: ignore[attr-defined]
 
-    def first_moves(self, state: Any) -> Iterator[Any]:
+    def first_moves(self, state: State) -> Iterator[Any]:
         """Check that the user's first successors are not edges with costs. Later calls skip this, for speed."""
         self.find_moves = self.given_moves
         name = "predecessors" if self.backward else "successors"
@@ -137,7 +138,7 @@ class FunctionSpace(Space):
             yield child
 
     @outside
-    def odd_cost(self, state: Any, edge: Any, child: Any, cost: Any) -> Any:
+    def odd_cost(self, state: State, edge: Any, child: State, cost: Any) -> Any:
         if self.weighted and type(edge) is not tuple:
             checks.checked_edge(state, edge)
         if (convert := CONVERTERS.get(type(cost))) and (number := convert(cost)) >= 0:
@@ -182,11 +183,11 @@ class _OwnMoves(Moves):
         self.space = space
         self.cursor = None
 
-    def open(self, state: Any, estimate: Any, slack: Any) -> Any:
+    def open(self, state: State, estimate: Any, slack: Any) -> Any:
         self.cursor = self.space.draw(state)
         return 0
 
-    def rest(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+    def rest(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         yield from self.space.read(state, self.cursor)
 
 

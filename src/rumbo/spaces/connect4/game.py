@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
+from rumbo.core.types import State
 from rumbo.engine.engine import INTERPRETED, Engine
 from rumbo.engine.kept import Idle
 from rumbo.engine.policy import Account, AtOnce, BuiltIn, account_of
@@ -74,7 +75,7 @@ class ConnectFour(Game):
     def account(self) -> Account:
         return _KEPT if self.spares else account_of(type(self), BuiltIn)
 
-    def longest(self, state: Any) -> int:
+    def longest(self, state: State) -> int:
         if not isinstance(state, Position):
             raise ProblemError(f"{brief(state)} is no position; make one with connect_four(moves).start")
         return CELLS - (state.first | state.second).bit_count()

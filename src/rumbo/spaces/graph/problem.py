@@ -10,6 +10,7 @@ from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
 from rumbo.core.status import FOUND
 from rumbo.core.text import label
+from rumbo.core.types import State
 from rumbo.engine.engine import INTERPRETED, Engine, compiled_engine
 from rumbo.engine.policy import Account, AtOnce
 from rumbo.paths.node import Node
@@ -142,7 +143,7 @@ class GraphProblem(Problem):
 
     is_listed = True
 
-    def name_of(self, state: Any) -> str:
+    def name_of(self, state: State) -> str:
         labels = self.graph.labels
         return label(labels.get(state, state) if labels else state)
 

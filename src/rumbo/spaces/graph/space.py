@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from rumbo.core.errors import CompileError
 from rumbo.core.numbers import DISTINCT_AS_FLOAT, EXACT_AS_FLOAT
+from rumbo.core.types import Cost
 from rumbo.engine.containers import Index
 from rumbo.engine.engine import Engine
 from rumbo.engine.parts import Column
@@ -63,7 +64,7 @@ class GraphSpace(Space):
     def is_goal(self, state: int, key: int) -> bool:
         return state == self.goals.codes[0] if self.one_goal else self.goals.has(state)
 
-    def estimate(self, state: int) -> Any:
+    def estimate(self, state: int) -> Cost:
         if not self.informed:
             return 0
         if self.listed:

@@ -12,6 +12,7 @@ from typing import Any
 
 from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED
+from rumbo.core.types import State
 from rumbo.engine.bits import trailing_zeros
 from rumbo.engine.engine import Engine
 from rumbo.paths.best_first.procedure import AgendaProcedure
@@ -94,10 +95,10 @@ class JumpSpace(StepSpace):
     def starts(self) -> list[Any]:
         return [self.start << 4 | _AT_START]
 
-    def key(self, state: Any) -> Any:
+    def key(self, state: State) -> Any:
         return state >> 4
 
-    def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+    def edges(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         cell, came = state >> 4, state & 15
         row = cell // self.stride
         column = cell - row * self.stride
@@ -153,7 +154,7 @@ class JumpSpace(StepSpace):
         extra = self.onward[way << 8 | self.moves_at[behind]] ^ self.onward[way << 8 | _ALL_OPEN]
         return extra & self.moves_at[cell] != 0
 
-    def passed(self, parent: Any, way: int, state: Any) -> Iterator[int]:
+    def passed(self, parent: Any, way: int, state: State) -> Iterator[int]:
         cell = parent >> 4
         while cell != state >> 4:
             cell += self.offsets[way]

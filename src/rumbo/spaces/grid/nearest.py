@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from rumbo.core.pickles import pickled_in
+from rumbo.core.types import Cost, Key, State
 from rumbo.engine.engine import Engine
 from rumbo.paths.problem import Problem
 from rumbo.paths.space.base import Space
@@ -36,10 +37,10 @@ class NearestSpace(StepSpace):
     def starts(self) -> list[Any]:
         return self.origins
 
-    def is_goal(self, state: Any, key: Any) -> bool:
+    def is_goal(self, state: State, key: Key) -> bool:
         return self.marks[key >> 3] >> (key & 7) & 1 == 1
 
-    def estimate(self, state: Any) -> Any:
+    def estimate(self, state: State) -> Cost:
         least = math.inf if self.informed else 0.0
         for at in range(len(self.goals) if self.informed else 0):
             self.aim(state, self.goals[at])

@@ -7,6 +7,7 @@ from copy import copy
 from typing import Any
 
 from rumbo.core.errors import ProblemError
+from rumbo.core.types import Cost, Key, State
 from rumbo.engine.bits import trailing_zeros
 from rumbo.engine.containers import Index
 from rumbo.engine.engine import Engine
@@ -55,7 +56,7 @@ class StepSpace(Space):
     def starts(self) -> list[Any]:
         return [self.start]
 
-    def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+    def edges(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         ways = self.moves_at[state]
         while ways:
             way = trailing_zeros(ways)
@@ -76,10 +77,10 @@ class StepSpace(Space):
     def cost_of(self, cell: int) -> float:
         return self.lowest if self.uniform else self.costs[cell]  # type: ignore[index]
 
-    def is_goal(self, state: Any, key: Any) -> bool:
+    def is_goal(self, state: State, key: Key) -> bool:
         return key == self.goal
 
-    def estimate(self, state: Any) -> Any:
+    def estimate(self, state: State) -> Cost:
         """The cost if there were no walls, and every cell were of the cheapest."""
         cell = self.key(state)
         row = cell // self.stride
@@ -90,7 +91,7 @@ class StepSpace(Space):
 
     # A path's cost is added up again with the true √2.
 
-    def passed(self, parent: Any, way: int, state: Any) -> Iterator[int]:
+    def passed(self, parent: Any, way: int, state: State) -> Iterator[int]:
         """The cells that an edge enters."""
         yield state
 
@@ -127,10 +128,10 @@ class StepSpace(Space):
     def estimates_along(self, route: Route, cells: list[int]) -> list[Any]:
         return route.estimates
 
-    def decode(self, state: Any) -> Cell:
+    def decode(self, state: State) -> Cell:
         return self.cells.place(self.key(state))
 
-    def decode_action(self, action: Any, state: Any, child: Any) -> str:
+    def decode_action(self, action: Any, state: State, child: State) -> str:
         return NAMES[action]
 
     def decode_cost(self, cost: Any) -> Any:

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from itertools import accumulate, chain, product
 from typing import Any
 
+from rumbo.core.types import State
 from rumbo.engine.engine import Engine
 from rumbo.engine.parts import Part
 from rumbo.spaces.tiles.board import LONGEST_SIDE, Board, distance, neighbours
@@ -23,10 +24,10 @@ class Estimate(Part):
     changes: Any
     least_rise = 1  # of g + h, when it rises
 
-    def whole(self, state: Any) -> int:
+    def whole(self, state: State) -> int:
         raise NotImplementedError
 
-    def after(self, state: Any, estimate: int, move: int, child: Any) -> int:
+    def after(self, state: State, estimate: int, move: int, child: State) -> int:
         return self.whole(child)
 
 
@@ -58,13 +59,13 @@ class TileSum(Estimate):
         self.changes = engine.table(array("b", changes))
         self.least_rise = 1 if charge(2) == charge(1) else 2
 
-    def whole(self, state: Any) -> int:
+    def whole(self, state: State) -> int:
         total = 0
         for cell in range(self.packing.cells):
             total += self.charges[cell << TILE_BITS | self.packing.tile(state, cell)]
         return total
 
-    def after(self, state: Any, estimate: int, move: int, child: Any) -> int:
+    def after(self, state: State, estimate: int, move: int, child: State) -> int:
         return estimate + self.changes[move]
 
 
@@ -88,20 +89,20 @@ class LinearConflict(Estimate):
         self.ends, self.cells, self.digits, self.crossed = map(engine.table, _lines(goal, columns))
         self.detours = engine.table(_detours(max(columns, len(goal) // columns)))
 
-    def whole(self, state: Any) -> int:
+    def whole(self, state: State) -> int:
         total = self.manhattan.whole(state)
         for line in range(self.lines):
             total += self.conflicts(state, line)
         return total
 
-    def after(self, state: Any, estimate: int, move: int, child: Any) -> int:
+    def after(self, state: State, estimate: int, move: int, child: State) -> int:
         estimate = self.manhattan.after(state, estimate, move, child)
         line = self.crossed[move]
         if line >= 0:
             estimate += self.conflicts(child, line) - self.conflicts(state, line)
         return estimate
 
-    def conflicts(self, state: Any, line: int) -> int:
+    def conflicts(self, state: State, line: int) -> int:
         code = 0
         for at in range(self.ends[line], self.ends[line + 1]):
             code = _BASE * code + self.digits[line << TILE_BITS | self.packing.tile(state, self.cells[at])]

@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from rumbo.core.types import State
 from rumbo.engine.bits import select, trailing_zeros
 from rumbo.engine.engine import Engine
 from rumbo.paths.depth_first.moves import Moves
@@ -48,12 +49,12 @@ class TileMoves(Moves):
     def begin(self, start: Any) -> None:
         self.side = len(self.space.neighbours) + 4 * self.space.packing.blank(start)
 
-    def follow(self, parent: Any, state: Any) -> None:
+    def follow(self, parent: Any, state: State) -> None:
         self.side = 4 * self.space.packing.blank(parent)
         while self.space.neighbours[self.side] != self.space.packing.blank(state):
             self.side += 1
 
-    def open(self, state: Any, estimate: Any, slack: Any) -> Any:
+    def open(self, state: State, estimate: Any, slack: Any) -> Any:
         space = self.space
         self.cursor = self.cursors[self.side]
         if not space.heuristic.local:
@@ -71,7 +72,7 @@ class TileMoves(Moves):
     def any_left(self, cursor: Any) -> bool:
         return cursor & 15 != 0
 
-    def rest(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+    def rest(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         packing = self.space.packing
         while self.any_left(self.cursor):
             blank, way = self.cursor >> _BLANK, trailing_zeros(self.cursor)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rumbo.core.types import State
 from rumbo.engine.bits import select, trailing_zeros
 from rumbo.engine.parts import Kind, Part
 from rumbo.spaces.tiles.board import Board
@@ -21,17 +22,17 @@ class Narrow(Part):
     def pack(self, board: Board) -> Any:
         return sum(tile << 4 * cell for cell, tile in enumerate(board))
 
-    def unpack(self, state: Any) -> Board:
+    def unpack(self, state: State) -> Board:
         return tuple([self.tile(state, cell) for cell in range(self.cells)])
 
-    def tile(self, state: Any, cell: int) -> int:
+    def tile(self, state: State, cell: int) -> int:
         return state >> 4 * cell & 15
 
-    def blank(self, state: Any) -> int:
+    def blank(self, state: State) -> int:
         filled = state | state >> 1
         return trailing_zeros(~(filled | filled >> 2) & _LOW_BITS) >> 2
 
-    def slide(self, state: Any, tile: int, cell: int, blank: int) -> Any:
+    def slide(self, state: State, tile: int, cell: int, blank: int) -> Any:
         return state ^ tile << 4 * cell ^ tile << 4 * blank
 
 
@@ -45,14 +46,14 @@ class Wide(Narrow):
         chunks = (cells[at : at + _PER_WORD] for at in range(0, 26, _PER_WORD))
         return tuple(sum(tile << 5 * at for at, tile in enumerate(chunk)) for chunk in chunks)
 
-    def tile(self, state: Any, cell: int) -> int:
+    def tile(self, state: State, cell: int) -> int:
         word = select(cell < _PER_WORD, state[0], select(cell < 2 * _PER_WORD, state[1], state[2]))
         return word >> cell % _PER_WORD * 5 & 31
 
-    def blank(self, state: Any) -> int:
+    def blank(self, state: State) -> int:
         return state[2] >> 5
 
-    def slide(self, state: Any, tile: int, cell: int, blank: int) -> Any:
+    def slide(self, state: State, tile: int, cell: int, blank: int) -> Any:
         gone, come = tile << cell % _PER_WORD * 5, tile << blank % _PER_WORD * 5
         left, entered = cell // _PER_WORD, blank // _PER_WORD
         return (

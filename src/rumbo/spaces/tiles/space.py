@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from copy import copy
 from typing import Any
 
+from rumbo.core.types import Cost, Key, State
 from rumbo.engine.bits import signed, trailing_zeros
 from rumbo.engine.engine import Engine
 from rumbo.paths.depth_first.moves import Moves
@@ -39,25 +40,25 @@ class TileSpace(Space):
     def starts(self) -> list[Any]:
         return [self.start]
 
-    def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+    def edges(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         blank = self.packing.blank(state)
         ways = self.ways[blank]
         while ways:
             yield self.edge(state, blank, trailing_zeros(ways))
             ways &= ways - 1
 
-    def edge(self, state: Any, blank: int, way: int) -> tuple[Any, Any, Any]:
+    def edge(self, state: State, blank: int, way: int) -> tuple[Any, Any, Any]:
         cell = self.neighbours[4 * blank + way]
         tile = self.packing.tile(state, cell)
         return self.packing.slide(state, tile, cell, blank), 1, 4 * blank + way << TILE_BITS | tile
 
-    def is_goal(self, state: Any, key: Any) -> bool:
+    def is_goal(self, state: State, key: Key) -> bool:
         return state == self.goal
 
-    def estimate(self, state: Any) -> Any:
+    def estimate(self, state: State) -> Cost:
         return self.heuristic.whole(state)
 
-    def estimate_after(self, state: Any, estimate: Any, action: Any, child: Any) -> Any:
+    def estimate_after(self, state: State, estimate: Any, action: Any, child: State) -> Cost:
         return self.heuristic.after(state, estimate, action, child)
 
     def moves(self, engine: Engine, may_return: bool) -> Moves:
@@ -68,9 +69,9 @@ class TileSpace(Space):
         turned.start, turned.goal, turned.informed = self.goal, self.start, False
         return turned
 
-    def decode(self, state: Any) -> Board:
+    def decode(self, state: State) -> Board:
         return self.packing.unpack(state)
 
-    def decode_action(self, action: Any, state: Any, child: Any) -> str:
+    def decode_action(self, action: Any, state: State, child: State) -> str:
         blank, cell = self.packing.blank(state), self.packing.blank(child)
         return next(name for way, name in enumerate(DIRECTIONS) if self.neighbours[4 * blank + way] == cell)

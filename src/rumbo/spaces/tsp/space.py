@@ -8,6 +8,7 @@ from typing import Any
 
 from rumbo.core.numbers import ROUNDING
 from rumbo.core.pickles import pickled_in
+from rumbo.core.types import Cost, Key, State
 from rumbo.engine.bits import popcount, select
 from rumbo.engine.engine import Engine
 from rumbo.engine.parts import Fixed, Part
@@ -53,15 +54,15 @@ class _Words(Part):
         self.at, self.is_last = Fixed(at), at + 1 == end
         self.rest: Any = False if self.is_last else _Words(at + 1, end)
 
-    def without(self, state: Any, city: int) -> Any:
+    def without(self, state: State, city: int) -> Any:
         word = state[self.at] & ~select(city // _WORD + 1 == self.at, 1 << city % _WORD, 0)
         return (word,) if self.is_last else (word,) + self.rest.without(state, city)  # noqa: RUF005
 
-    def holds(self, state: Any, city: int) -> int:
+    def holds(self, state: State, city: int) -> int:
         bit = select(city // _WORD + 1 == self.at, state[self.at] >> city % _WORD & 1, 0)
         return bit if self.is_last else bit | self.rest.holds(state, city)
 
-    def size(self, state: Any) -> int:
+    def size(self, state: State) -> int:
         return popcount(state[self.at]) + (0 if self.is_last else self.rest.size(state))
 
 
@@ -105,13 +106,13 @@ class TourSpace(Space):
             self.follow_guide()
         return [self.pack(0, range(1, self.count))]
 
-    def key(self, state: Any) -> Any:
+    def key(self, state: State) -> Any:
         return (state[0] & _CITY,) + self.left.without(state, 0)  # noqa: RUF005
 
-    def is_goal(self, state: Any, key: Any) -> bool:
+    def is_goal(self, state: State, key: Key) -> bool:
         return state[0] & _CITY == 0 and self.left.size(state) == 0
 
-    def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+    def edges(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         last, done = state[0] & _CITY, self.left.size(state) == 0
         for rank in range(self.count - 1):
             city = self.order[last * self.count + rank]
@@ -121,10 +122,10 @@ class TourSpace(Space):
                 child = (spent << _CITY_BITS | city,) + self.left.without(state, city)  # noqa: RUF005
                 yield child, int(step) if self.whole else step, 0
 
-    def estimate(self, state: Any) -> Any:
+    def estimate(self, state: State) -> Cost:
         return self.bounded(state, 0, 0.0, self.rounds if state[0] & _CITY else self.first_rounds)
 
-    def estimate_after(self, state: Any, estimate: Any, action: Any, child: Any) -> Any:
+    def estimate_after(self, state: State, estimate: Any, action: Any, child: State) -> Cost:
         depth = self.count - 1 - self.left.size(state)
         known = self.bound.through(depth, child[0] & _CITY) if self.owners[depth] == self.key(state) else 0.0
         step = self.bound.distances[(state[0] & _CITY) * self.count + (child[0] & _CITY)]
@@ -132,7 +133,7 @@ class TourSpace(Space):
         hurries = self.in_haste == 1 and child[0] & _CITY == self.order[(state[0] & _CITY) * self.count]
         return self.bounded(child, depth + 1, known, 0 if hurries else self.rounds)
 
-    def bounded(self, state: Any, row: int, known: float, rounds: int) -> Any:
+    def bounded(self, state: State, row: int, known: float, rounds: int) -> Any:
         """`known` is a bound already, and `row` has the penalties to improve on it from."""
         last, size = state[0] & _CITY, self.left.size(state)
         spent = (state[0] >> _CITY_BITS) * self.unit
@@ -161,10 +162,10 @@ class TourSpace(Space):
             tour.append(order[tour[-1] * self.count])
         return round_trip(self.cities, tour)
 
-    def decode(self, state: Any) -> Stop:
+    def decode(self, state: State) -> Stop:
         bits = sum(word << _WORD * at for at, word in enumerate(state[1:]))
         left = frozenset([name for city, name in enumerate(self.names) if bits >> city & 1])
         return Stop(self.names[state[0] & _CITY], left)
 
-    def decode_action(self, action: Any, state: Any, child: Any) -> None:
+    def decode_action(self, action: Any, state: State, child: State) -> None:
         return None

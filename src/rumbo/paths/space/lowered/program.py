@@ -7,6 +7,7 @@ from math import inf
 from typing import Any
 
 from rumbo.core.errors import CompileError, ProblemError, brief
+from rumbo.core.types import State
 from rumbo.engine.containers import unhashable
 from rumbo.engine.policy import is_unasked
 from rumbo.lowering.adapter import Adapter, require_pure
@@ -120,7 +121,7 @@ class Lowered(Adapter):
     def note_outgrown(self) -> None:
         self.problem.outgrown = self
 
-    def in_python(self, name: str, state: Any, *others: Any) -> Any:
+    def in_python(self, name: str, state: State, *others: Any) -> Any:
         python: Any = self.python.backwards() if name == "expand_back" else self.python
         if name == "value":
             return self.value(functions.CompiledNode(state, *others))
@@ -130,7 +131,7 @@ class Lowered(Adapter):
             return [(child, step, python.key(child)) for child, step, _ in python.edges(state)]
         return getattr(python, name)(state)
 
-    def replay(self, name: str, state: Any, *others: Any) -> None:
+    def replay(self, name: str, state: State, *others: Any) -> None:
         if not (name == "expand" and self.draws_lazily):
             return super().replay(name, state, *others)
         edges = self.python.edges(state)

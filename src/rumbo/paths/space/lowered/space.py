@@ -7,6 +7,7 @@ from typing import Any
 
 from rumbo.core.errors import CompileError
 from rumbo.core.numbers import DISTINCT_AS_FLOAT, EXACT_AS_FLOAT
+from rumbo.core.types import Cost, Key, State
 from rumbo.engine.engine import NEVER, Engine
 from rumbo.engine.job import Outgrown
 from rumbo.engine.parts import Fixed, Part
@@ -90,14 +91,14 @@ class LoweredSpace(Space):
             raise CompileError("the function of the node changes the kind of the states; use compile=False")
         return memory.value_of(words)
 
-    def _ask(self, routine: int, state: Any) -> int:
+    def _ask(self, routine: int, state: State) -> int:
         self.states[self.argument] = state
         answer = call1(routine, self.workspace, self.argument)
         if word_at(self.workspace) != 0:
             raise self.failure()
         return answer
 
-    def expand(self, state: Any) -> None:
+    def expand(self, state: State) -> None:
         self.last_row = 0
         if self.spare_end != 0 and self.states[self.foreseen] == state:
             self.rows, self.spare_rows = self.spare_rows, self.rows
@@ -108,7 +109,7 @@ class LoweredSpace(Space):
             self.end = self.rows + self.row_bytes * self._ask(self.expander, state)
             self.credit += 1
 
-    def foresee(self, state: Any) -> Iterator[Any]:
+    def foresee(self, state: State) -> Iterator[Any]:
         """Expand the likely next state now, while the index is fetched for this one, if guesses have been good."""
         if self.credit > 0 and (self.spare_end == 0 or self.states[self.foreseen] != state):
             if self.spare_end != 0:
@@ -125,7 +126,7 @@ class LoweredSpace(Space):
                 yield self.keys[row + self.key_offset]
                 row += self.row_bytes
 
-    def edges(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+    def edges(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         row, number = self.rows, 0
         while row < self.end:
             if self.keyed:
@@ -135,7 +136,7 @@ class LoweredSpace(Space):
             row += self.row_bytes
             number += 1
 
-    def key(self, state: Any) -> Any:
+    def key(self, state: State) -> Any:
         if not self.keyed:
             return state
         # A child's key was worked out along with it.
@@ -145,12 +146,12 @@ class LoweredSpace(Space):
             place = self.result
         return self.keys[place]
 
-    def is_goal(self, state: Any, key: Any) -> bool:
+    def is_goal(self, state: State, key: Key) -> bool:
         if self.tests_goal:
             return self._ask(self.goal_test, state) != 0
         return self.one_goal and key == self.goal
 
-    def estimate(self, state: Any) -> Any:
+    def estimate(self, state: State) -> Cost:
         if not self.informed:
             return 0
         word = self._ask(self.estimator, state)
@@ -158,10 +159,10 @@ class LoweredSpace(Space):
             raise self.too_costly()
         return as_float(word) if self.float_estimates else word
 
-    def worth(self, state: Any) -> Any:
+    def worth(self, state: State) -> Any:
         return as_float(self._ask(self.appraiser, state))
 
-    def total(self, cost: Any, step: Any) -> Any:
+    def total(self, cost: Any, step: Any) -> Cost:
         if not self.float_costs and cost + step >= self.ceiling:
             raise self.too_costly()
         # Among mixed costs, one that is over the ceiling already is a float in Python too.
@@ -225,13 +226,13 @@ class LoweredSpace(Space):
             raise Outgrown
         return self.states.value_of(words)
 
-    def decode(self, state: Any) -> Any:
+    def decode(self, state: State) -> Any:
         return self.python.program.decode(self.python.lowered.state, self.states.words_of(state))
 
     def decode_cost(self, cost: Any) -> Any:
         return inf if type(cost) is int and cost >= NEVER else cost
 
-    def decode_action(self, action: Any, state: Any, child: Any) -> Any:
+    def decode_action(self, action: Any, state: State, child: State) -> Any:
         wanted = self.decode(child)
         edges = enumerate(self.python.space.edges(self.decode(state)))
         return min(
@@ -267,7 +268,7 @@ class _Valuation(Part):
     def __init__(self, space: LoweredSpace):
         self.space = space
 
-    def value(self, state: Any, g: Any, h: Any, depth: int) -> float:
+    def value(self, state: State, g: Cost, h: Cost, depth: int) -> float:
         space = self.space
         space.states[space.argument] = state
         cost = as_word(g) if space.float_costs else g

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING
+from rumbo.core.types import Cost
 from rumbo.engine.engine import Engine
 from rumbo.engine.kept import RESUME
 from rumbo.engine.parts import Part
@@ -87,7 +88,7 @@ class Meeting(Part):
     def is_settled(self) -> bool:
         return not (self.forward.agenda and self.backward.agenda) or self.floor() >= self.best
 
-    def floor(self) -> Any:
+    def floor(self) -> Cost:
         """No path that is yet to be found costs less."""
         return self.forward.agenda.lowest() + self.backward.agenda.lowest()
 
@@ -146,7 +147,7 @@ class GuidedMeeting(Meeting):
         lean = (self.ruler.length(node, self.goal) - self.ruler.length(node, self.origin)) * (0.5 * sign)
         return max(0.0, cost + lean + self.lift)
 
-    def floor(self) -> Any:
+    def floor(self) -> Cost:
         return super().floor() - 2 * self.lift - self.slack
 
 
@@ -162,7 +163,7 @@ class ClimbingMeeting(Meeting):
     def is_settled(self) -> bool:
         return self.floor() >= self.best
 
-    def floor(self) -> Any:
+    def floor(self) -> Cost:
         return min(self.lowest(self.forward), self.lowest(self.backward))
 
     def lowest(self, side: Frontier) -> Any:

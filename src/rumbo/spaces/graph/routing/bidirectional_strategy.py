@@ -10,6 +10,7 @@ from typing import Any
 from rumbo.core.errors import ProblemError
 from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT, Stats
+from rumbo.core.types import Cost
 from rumbo.engine.engine import NEVER
 from rumbo.engine.kept import RESUME
 from rumbo.paths.node import Node
@@ -90,12 +91,12 @@ class _Procedure(Procedure):
         route.costs[-1] = self.loop.best  # floats that are added in another order differ in the last place
         return route
 
-    def bound(self) -> Any:
+    def bound(self) -> Cost:
         if self.signal in (FOUND, EXHAUSTED):
             return math.inf
         return 0 if self.signal is None else max(0, min(self.loop.floor(), self.loop.best))
 
-    def floor(self) -> Any:
+    def floor(self) -> Cost:
         return 0
 
     def closest(self, heuristic: Callable[[Any], Any] | None) -> Callable[[], Node] | Node | None:

@@ -3,6 +3,7 @@
 from array import array
 from typing import Any
 
+from rumbo.core.types import State
 from rumbo.engine.bits import signed
 from rumbo.engine.engine import Engine
 from rumbo.spaces.tiles.board import Board
@@ -34,16 +35,16 @@ class Grouped(Narrow):
         self.sizes = engine.table(array("B", [pattern.size for pattern in slots]))
         self.origins = engine.table(array("q", [self.tables.origins[pattern] for pattern in slots]))
 
-    def tile(self, state: Any, cell: int) -> int:
+    def tile(self, state: State, cell: int) -> int:
         return 0  # a slide has no need of it
 
-    def blank(self, state: Any) -> int:
+    def blank(self, state: State) -> int:
         return state[0] >> _BLANK
 
-    def slide(self, state: Any, tile: int, cell: int, blank: int) -> Any:
+    def slide(self, state: State, tile: int, cell: int, blank: int) -> Any:
         return self.measured(self.moved(state, cell, blank), state[4])
 
-    def moved(self, state: Any, cell: int, blank: int) -> Any:
+    def moved(self, state: State, cell: int, blank: int) -> Any:
         """The first half of a slide: four words of the child, and a probe for each view."""
         groups, orders, probe = self.moved_in(0, state[0], state[1], cell, blank)
         other_groups, other_orders, other_probe = self.moved_in(1, state[2], state[3], cell, blank)
@@ -102,7 +103,7 @@ class Grouped(Narrow):
             words += [groups, orders]
         return words[0] | blank << _BLANK, *words[1:], signed(distances)
 
-    def unpack(self, state: Any) -> Board:
+    def unpack(self, state: State) -> Board:
         view = self.views[0]
         at_home = dict(sorted(zip(view.cells, self.goal, strict=True)))
         placed = {view.cells[self.blank(state)]: 0}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from rumbo.core.types import Key, State
 from rumbo.engine.bits import select, trailing_zeros
 from rumbo.engine.engine import Engine
 from rumbo.engine.parts import pad
@@ -18,7 +19,7 @@ from rumbo.spaces.tiles.space import TileSpace
 class GreaterSum(Estimate):
     """The sum of the patterns' distances, in the view where it is greater."""
 
-    def whole(self, state: Any) -> int:
+    def whole(self, state: State) -> int:
         ones = 0x01010101  # the product gathers four bytes in the highest
         return max((state[4] & 0xFFFFFFFF) * ones >> 24 & 255, (state[4] >> 32) * ones >> 24 & 255)
 
@@ -31,10 +32,10 @@ class PatternSpace(TileSpace):
         super().__init__(engine, Grouped(engine, goal, views), GreaterSum(), board, goal, columns)
         self.key_kind = 2
 
-    def key(self, state: Any) -> Any:
+    def key(self, state: State) -> Any:
         return state[0], state[1]
 
-    def is_goal(self, state: Any, key: Any) -> bool:
+    def is_goal(self, state: State, key: Key) -> bool:
         return state[0] == self.goal[0] and state[1] == self.goal[1]
 
     def moves(self, engine: Engine, may_return: bool) -> Moves:
@@ -68,7 +69,7 @@ class PatternMoves(Moves):
     def begin(self, start: Any) -> None:
         self.came_from = -1
 
-    def open(self, state: Any, estimate: Any, slack: Any) -> Any:
+    def open(self, state: State, estimate: Any, slack: Any) -> Any:
         space, count = self.space, 0
         blank = space.packing.blank(state)
         ways = space.ways[blank]
@@ -90,7 +91,7 @@ class PatternMoves(Moves):
         self.cursor = end << 32 | first
         return select(end - first < count, 2, 0)
 
-    def rest(self, state: Any) -> Iterator[tuple[Any, Any, Any]]:
+    def rest(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         while self.cursor & 0xFFFFFFFF < self.cursor >> 32:
             self.came_from = self.space.packing.blank(state)
             self.cursor += 1
