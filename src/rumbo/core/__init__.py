@@ -1,1 +1,1 @@
-"""What every kind of search shares: errors, limits, the driver, and the two engines' common ground."""
+"""What every kind of search shares: errors, limits, statuses and the cache."""

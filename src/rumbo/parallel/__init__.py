@@ -1,4 +1,4 @@
-"""Splits work into short tasks, for threads or for any `concurrent.futures.Executor`."""
+"""Many searches at once, on threads or on any `concurrent.futures.Executor`."""
 
 import lazy_loader
 

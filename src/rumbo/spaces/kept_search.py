@@ -1,4 +1,4 @@
-"""The lean way to answer many queries on one map: the general A* loop, built once and kept.
+"""Answers many queries on one map with the general A* loop, built once and kept.
 
 A general search spends as long on building its parts as fifty short queries take.
 """

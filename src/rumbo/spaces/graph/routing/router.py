@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 class QueryState:
     """A meeting, with its `run` made fast. One query has it at a time.
 
-    A `opaque` one is quicker to call, but Python sees only what its meeting reports.
+    An `opaque` one is quicker to call, but Python sees only what its meeting reports.
     """
 
     def __init__(
@@ -77,7 +77,7 @@ class Router:
     def answer(
         self, graph: "Graph", start: int, goal: int, closed: Collection[int]
     ) -> tuple[QueryState, int]:
-        """A query state at which the query has ended, and its last signal. Give the query state back."""
+        """The state of the ended query, and its last signal. Give the state back."""
         if self.engine is INTERPRETED:
             query_state = self.borrow(graph, INTERPRETED, closed)
             signal = query_state.run(start, goal, self.account.steps_left() if self.may_compile else NEVER)
