@@ -1,0 +1,1 @@
+"""Whole scripts, timed on the clock: Rumbo with no options against a loop written by hand."""
