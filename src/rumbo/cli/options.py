@@ -9,6 +9,13 @@ from rumbo.core.errors import ProblemError, brief
 
 Text = str | None
 Json = Annotated[bool, Option("--json", help="Print JSON instead of text.")]
+Compile = Annotated[
+    bool | None,
+    Option(
+        "--compile/--no-compile",
+        help="Insist on machine code, or stay in Python. By default a long search is compiled if it can be.",
+    ),
+]
 
 
 @dataclass
@@ -53,9 +60,7 @@ class LimitOptions:
         Text, Option(metavar="SIZE", help="Stop at so many bytes, or such as 500M or 2G.")
     ] = None
     max_depth: Annotated[int | None, Option(help="Only paths of at most so many steps.")] = None
-    compile: Annotated[
-        bool | None, Option("--compile/--no-compile", help="Run as machine code, or do not.")
-    ] = None
+    compile: Compile = None
 
     def given(self) -> dict[str, Any]:
         """The options that were given, as the library takes them."""

@@ -28,10 +28,10 @@ class Stats:
     reopened: int = 0
     """Times that a better path was found to a state already taken."""
     peak_agenda: int = 0
-    """The most nodes that waited at once; for the depth-first loop, the longest line."""
+    """The most nodes that waited at once; for the depth-first loop, the length of the longest path."""
     seconds: float = 0.0
     """Time spent searching, without compiling."""
     compiled: bool = False
     """Whether the search ended in machine code."""
     why_interpreted: str | None = None
-    """The file, line and construct that kept a long search interpreted, if nobody asked for that."""
+    """Why a long search could not go over to machine code, with the file and the line. None if it did not try."""

@@ -27,7 +27,7 @@ class GameStats:
     compiled: bool = False
     """Whether the search ended in machine code."""
     why_interpreted: str | None = None
-    """The file, line and construct that kept a long search interpreted, if nobody asked for that."""
+    """Why a long search could not go over to machine code, with the file and the line. None if it did not try."""
 
 
 @pickled_in("rumbo")

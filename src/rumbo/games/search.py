@@ -49,7 +49,8 @@ def best_move(
         max_seconds: stop after so long, and answer from the last depth that was finished.
         max_memory: stop likewise once the process has grown by so many bytes.
         every_move: also find the value of each move, in the result's `values`.
-        compile: True runs as machine code or raises a CompileError. False never compiles. None leaves it to Rumbo.
+        compile: by default a long search goes over to machine code. True insists, or raises CompileError.
+            False forbids it.
         trace: record the tree. A traced search is interpreted, on one thread.
         progress: True shows a bar on a terminal. A function is called with the stats now and then.
         workers: share the moves among so many threads. That changes neither the value nor the move.

@@ -36,7 +36,7 @@ class RunOptions(LimitOptions, total=False):
     max_cost: Cost
     """Consider only the paths that cost at most this."""
     compile: bool | None
-    """True runs as machine code or raises a CompileError. False never compiles. None leaves it to Rumbo."""
+    """By default a long search goes over to machine code. True insists, or raises CompileError. False forbids it."""
     progress: Progress
     """True shows a bar on a terminal. A function is called with the stats about ten times a second."""
 

@@ -14,7 +14,7 @@ def command(
     depth: Annotated[int | None, Option(help="How deep to look; by default 30, or to the goal.")] = None,
     prune: Annotated[str, Option(help="The tree leaves out: cycles, or none.")] = "cycles",
     compile: Annotated[
-        bool | None, Option("--compile/--no-compile", help="Measure the rate as machine code, or do not.")
+        bool | None, Option("--compile/--no-compile", help="Measure the rate of machine code, or of Python.")
     ] = None,
     max_states: Annotated[int, Option(help="Count so many states, and extrapolate the rest.")] = 200_000,
     max_seconds: Annotated[float, Option(help="About the longest to count and sample.")] = 20,

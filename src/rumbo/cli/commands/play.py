@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from rumbo.cli.declare import Argument, Option
-from rumbo.cli.options import Target, Text
+from rumbo.cli.options import Compile, Target, Text
 from rumbo.cli.targets import load
 from rumbo.core.errors import ProblemError
 
@@ -23,9 +23,7 @@ def command(
         float | None, Option(help="The engine's time for a move: 1, unless given a depth.")
     ] = None,
     max_depth: Annotated[int | None, Option(min=1, help="How many moves ahead the engine looks.")] = None,
-    compile: Annotated[
-        bool | None, Option("--compile/--no-compile", help="Run as machine code, or do not.")
-    ] = None,
+    compile: Compile = None,
 ) -> int:
     """Play a game against the engine.
 

@@ -41,7 +41,7 @@ def command(target: Target, request: Request, options: SearchOptions) -> int:
     rumbo solve towns --strategy astar --trace
     rumbo solve tiles --start "7 2 4 5 0 6 8 3 1"
     rumbo solve roads.csv --start Paris --goal Lyon --undirected
-    rumbo solve puzzle.py --compile --max-seconds 60 --json
+    rumbo solve puzzle.py --max-seconds 60 --json
     """
     loaded = load(target)
     request.strategy = request.strategy or loaded.strategy
