@@ -23,5 +23,5 @@ def craft(stock):
                 yield after, recipe["minutes"]
 
 
-def searches(size=9):
+def searches(size=10):
     yield dict(start=(0,) * len(ITEMS), is_goal=lambda stock: stock[-1] >= size, edges=craft)
