@@ -1,8 +1,12 @@
 """A cache that is damaged, unwritable or shared never gives a wrong answer."""
 
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
+
+import rumbo
 
 SCRIPT = """
 import ctypes, sys
@@ -34,3 +38,48 @@ def test_shared_then_damaged(tmp_path):
 def test_unwritable(tmp_path):
     (tmp_path / "file").touch()
     assert run(tmp_path / "file" / "cache", 1) == ["2 True"]
+
+
+SEARCH = """
+import sys, time
+from rumbo import Problem, search
+from rumbo.engine.native import loader
+problem = Problem(start=1, goal=40_001, successors=lambda n: [n + 1, 2 * n] if n < 50_000 else [])
+answers = {search(problem, compile=True).cost}
+wove, deadline = "rumbo.engine.weave.statements" in sys.modules, time.time() + 60
+was_optimised = all(library.optimised for library in loader._libraries.values())
+while not all(library.optimised for library in loader._libraries.values()) and time.time() < deadline:
+    answers.add(search(problem, compile=True).cost)
+print(*answers, wove, was_optimised, time.time() < deadline)
+"""
+
+
+def test_quick_code_gives_way_to_optimised_code_and_the_next_run_begins_with_that(tmp_path):
+    settings = {**os.environ, "RUMBO_CACHE": str(tmp_path), "RUMBO_DEBUG": ""}
+    steps = str((40_001).bit_length() + (40_001).bit_count() - 2)
+    runs = [
+        subprocess.check_output([sys.executable, "-c", SEARCH], env=settings, text=True) for _ in range(2)
+    ]
+    assert [printed.split() for printed in runs] == [
+        [steps, "True", "False", "True"],
+        [steps, "False", "True", "True"],
+    ]
+
+
+def test_a_stored_weave_is_dropped_when_a_source_file_changes(tmp_path):
+    copy = shutil.copytree(Path(rumbo.__file__).parent, tmp_path / "rumbo")
+    settings = {
+        **os.environ,
+        "RUMBO_CACHE": str(tmp_path / "cache"),
+        "RUMBO_DEBUG": "quick",
+        "PYTHONPATH": str(tmp_path),
+    }
+    script = SEARCH.replace("+ 60", "+ 0")
+
+    def wove():
+        return subprocess.check_output([sys.executable, "-c", script], env=settings, text=True).split()[1]
+
+    assert [wove(), wove()] == ["True", "False"]
+    with (copy / "core" / "status.py").open("a") as file:
+        file.write("\n")
+    assert wove() == "True"

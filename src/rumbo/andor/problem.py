@@ -97,9 +97,10 @@ class AndOr(Searchable, Generic[StateT]):
         if not engine.compiled:
             return FunctionSource(self)
         if callable(self.options):
-            from rumbo.andor.sources.lowered_source import lower_andor
+            with engine.lowering(self.account()):
+                from rumbo.andor.sources.lowered_source import lower_andor
 
-            return lower_andor(self)
+                return lower_andor(self)
         from rumbo.andor.sources.table_source import Tables, TableSource
 
         # A function may answer differently next time, but the mappings are our own copies.

@@ -73,7 +73,8 @@ def remember(name: str, content: bytes | memoryview) -> None:
     with suppress(OSError):
         path = Path(_trusted_path(name, create=True))
         replace_file(path, content, _checksum(name, content), mode=0o600)
-        _drop_least_recently_used(str(path.parent), size_limit(path.parent.name))
+        if len(content):  # An empty file is only a note, and is not worth a look at all the others.
+            _drop_least_recently_used(str(path.parent), size_limit(path.parent.name))
 
 
 def size_limit(section: str) -> int:

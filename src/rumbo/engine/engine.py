@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from time import perf_counter
 from typing import Any
@@ -18,6 +19,13 @@ class Engine:
     """The interpreted engine: columns are lists, and a state is anything."""
 
     compiled = False
+
+    def load(self) -> None:
+        """Raise CompileError if this machine, or this installation, cannot run the engine."""
+
+    def lowering(self, account: policy.Account | None) -> AbstractContextManager[None]:
+        """The context in which the user's functions, whose account this is, are made ready for the engine."""
+        return nullcontext()
 
     def column(self, kind: Kind, size: int = 0, fill: Any = 0) -> Column:
         """A sequence that grows: index, `len`, `append`, `pop()`, `clear` and `del column[n:]`."""
@@ -83,21 +91,20 @@ INTERPRETED = Engine()
 
 @cache
 def compiled_engine() -> Engine:
-    """Raises CompileError if this machine, or this installation, cannot run machine code."""
+    """LLVM is not loaded until there is code for it, since lowering may refuse the user's functions first."""
     source_of(Engine.weave.__code__.co_filename)  # If this file has no source, neither have the loops.
     try:
         from rumbo.engine.native.engine import CompiledEngine
-
-        return CompiledEngine()
-    except (ImportError, OSError, RuntimeError) as error:
+    except (ImportError, OSError) as error:
         raise CompileError(f"machine code cannot be made here ({error}); use compile=False") from error
+    return CompiledEngine()
 
 
 @cache
 def can_compile() -> bool:
     """Whether there is a compiled engine. This loads it, so ask only when about to compile unasked."""
     try:
-        compiled_engine()
+        compiled_engine().load()
     except CompileError:
         return False
     return True

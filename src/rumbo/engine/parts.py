@@ -1,8 +1,10 @@
 """The vocabulary in which an algorithm is written once for both engines. See docs/architecture.md."""
 
 import linecache
+import os
+import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from threading import RLock
 from typing import Any, Protocol, TypeVar
@@ -13,8 +15,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # What a column holds: "i1" "u1" "i2" "u2" "i4" "u4" "i8" "f4" "f8", or n for a tuple of n 64-bit words.
 Kind = str | int
-# Held while code is woven or lowered. CPython 3.11 fails if two threads parse at once.
+# Held while code is woven, lowered or compiled. CPython 3.11 fails if two threads parse at once.
 BUILDING = RLock()
+if hasattr(os, "register_at_fork"):  # A child must not inherit the lock from a thread that it does not have.
+    os.register_at_fork(
+        before=BUILDING.acquire, after_in_parent=BUILDING.release, after_in_child=BUILDING.release
+    )
+LOADED_AT = time.time_ns()  # A source file that changed later may not be the one that this process runs.
 
 
 class Table(Protocol):
@@ -101,6 +108,12 @@ class Operation:
     """Low-level source that stands for a call in compiled code. `{0}` is the first argument."""
 
     template: str
+    in_python: Callable[..., Any] | None = field(default=None, compare=False, repr=False)
+
+    def __call__(self, *arguments: Any) -> Any:
+        if self.in_python is None:
+            raise TypeError(f"{self.template} runs only in compiled code")
+        return self.in_python(*arguments)
 
 
 def inline(function: Function) -> Function:

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from types import CodeType
 from typing import Any, TypeVar
 
 SECONDS_TO_LOAD = 0.025
@@ -21,6 +22,7 @@ SECONDS_A_STEP = 5e-6
 _GRACE_FOR_CODE, _GRACE_FOR_DATA = 0.25, 0.03
 _SHARE_OF_TIME_LEFT = 0.25
 _RETRY_AFTER = 40  # times what a failed attempt cost, so that such attempts take 2.5% of the time
+_WORTH_A_LOOK = 0.004  # seconds, which is what the first look into the cache takes
 _MOST_ACCOUNTS = 1000
 
 AccountT = TypeVar("AccountT", bound="Account")
@@ -28,7 +30,7 @@ AccountT = TypeVar("AccountT", bound="Account")
 
 def price_of_built_in() -> float:
     """What it would cost now to run one of Rumbo's own loops as machine code."""
-    return 1.5 * SECONDS_TO_SET_UP if "rumbo.engine.native.engine" in sys.modules else 4 * SECONDS_TO_LOAD
+    return 1.5 * SECONDS_TO_SET_UP if "llvmlite.binding" in sys.modules else 4 * SECONDS_TO_LOAD
 
 
 def worth_compiling(seconds: float) -> bool:
@@ -47,9 +49,42 @@ class Account:
         """Why the last attempt failed, if it did."""
         self.set_order: bool | None = None
         """Whether the moves come in the order of a set, or None until that is known."""
+        self.codes: list[CodeType] = []
+        """Those of the user's functions, by which a later run knows the account."""
+        self._in_cache: bool | None = None
         self._setups: tuple[float, ...] = ()
         self._steps = 0
         self._usual_steps = 0.0
+
+    def was_compiled_before(self) -> bool:
+        """Whether the cache probably holds the code of these functions."""
+        if self._in_cache is None:
+            from rumbo.core.cache import is_stored
+
+            self._in_cache = bool(self.codes) and is_stored(self._name())
+        return self._in_cache
+
+    def note_for_later_runs(self) -> None:
+        from rumbo.core.cache import remember
+
+        self._in_cache = True
+        if self.codes:
+            remember(self._name(), b"")
+
+    def _name(self) -> str:
+        from zlib import crc32
+
+        places = [(code.co_filename, code.co_name, code.co_code) for code in self.codes]
+        return f"code/{crc32(repr(places).encode()):08x}-compiled"
+
+    def is_known_to_be_long(self) -> bool:
+        """Whether an earlier run compiled these functions. That is asked only of work that is no longer tiny."""
+        return (
+            self.spent > _WORTH_A_LOOK
+            and self.due == SECONDS_TO_LOAD
+            and not self._setups
+            and self.was_compiled_before()
+        )
 
     def note_interpreted(self, seconds: float, steps: int) -> None:
         self.spent += seconds
@@ -120,7 +155,10 @@ def account_of(work: object, kind: type[AccountT]) -> AccountT:
 def account_of_functions(*functions: object) -> Account:
     """Closures that are made anew for each search have the same code, and so the same account."""
     codes = [getattr(function, "__code__", None) or type(function) for function in functions]
-    return account_of(tuple(codes), Account)
+    account = account_of(tuple(codes), Account)
+    if not account.spent:
+        account.codes = [code for code in codes if isinstance(code, CodeType)]
+    return account
 
 
 class NotYet(Exception):

@@ -9,6 +9,7 @@ from time import perf_counter, thread_time
 
 from rumbo.core.errors import CompileError, RumboError
 from rumbo.core.status import RUNNING
+from rumbo.core.system.collector import collector_paused
 from rumbo.engine.engine import compiled_engine
 from rumbo.engine.job import Job, Outgrown
 from rumbo.engine.policy import Account, Allowance, NotYet
@@ -44,6 +45,8 @@ class Switch:
             seconds = max(0.0, min(seconds, self._processor_time - before))
         self.account.note_interpreted(seconds, steps)
         self.patience -= seconds
+        if self.patience > 0 and self.account.is_known_to_be_long():
+            self.patience = self.account.due = 0
         if seconds > _LONG_SLICE or self.patience <= 0:
             self.why_interpreted = self.account.refusal or self.why_interpreted
 
@@ -70,7 +73,7 @@ class Switch:
         self._at_fixed_count = switched = False
         job.pause()
         try:
-            with allowance.in_force():
+            with allowance.in_force(), collector_paused():
                 _catch_up(job)
             switched = True
         except NotYet as wait:

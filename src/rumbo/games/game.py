@@ -88,9 +88,10 @@ class Game(Searchable, Generic[StateT, MoveT]):
     def rulebook(self, engine: Engine, states: Sequence[Any]) -> Callable[[Purpose], Rules]:
         """What makes the rules for each loop of one search. `states` are the root and the history."""
         if engine.compiled:
-            from rumbo.games.rules.lowered_rules import LoweredGame
+            with engine.lowering(self.account()):
+                from rumbo.games.rules.lowered_rules import LoweredGame
 
-            return LoweredGame(self, states)
+                return LoweredGame(self, states)
         return lambda purpose: FunctionRules(self)
 
     def account(self) -> Account:

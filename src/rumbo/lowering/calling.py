@@ -79,7 +79,7 @@ class PackedMemory(Part):
         (ctypes.c_int64 * self.words).from_address(address)[:] = list(self.words_of(value))
 
     def native_getitem(self, address: int) -> Any:
-        return self.load(address)  # type: ignore[operator]
+        return self.load(address)
 
     def native_setitem(self, address: int, value: Any) -> None:
-        self.store(address, value)  # type: ignore[operator]
+        self.store(address, value)

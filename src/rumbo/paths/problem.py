@@ -155,9 +155,12 @@ class Problem(Searchable, Generic[StateT]):
     def space(self, engine: Engine) -> Space:
         """The problem as the loops see it. Each search asks for its own."""
         if engine.compiled:
-            from rumbo.paths.space.lowered.space import lower_problem
+            with engine.lowering(self.account()):
+                from rumbo.paths.space.lowered.space import lower_problem
 
-            return lower_problem(self)
+                space = lower_problem(self)
+                space.runs_unwoven = True
+                return space
         return FunctionSpace(self)
 
     def account(self) -> Account | None:

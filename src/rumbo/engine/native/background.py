@@ -9,34 +9,95 @@ import atexit
 import marshal
 import os
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Hashable
+from contextlib import suppress
 from typing import Any
 
-from rumbo.core.cache import cache_folder, is_stored, remember
+from rumbo.core.cache import cache_folder
+from rumbo.engine.parts import BUILDING
 
-# The job is read before anything else is imported, so that writing it never holds the search up.
-_START = """import marshal, sys
-path, job = marshal.loads(sys.stdin.buffer.read())
-sys.path += path
+_START = """import sys
+sys.path += sys.argv[2:]
 from rumbo.engine.native.background import serve
-serve(*job)"""
+serve(sys.argv[1] == "early")"""
 _MOST_AT_ONCE = 4
-_processes: dict[str, Any] = {}
+_processes: dict[Hashable, Any] = {}
+_standing_by: list[Any] = []
 
 
-def start(name: str, witness: str, sources: Sequence[str], exports: Sequence[str], optimised: bool) -> bool:
-    """Begin to compile what is to be stored as `name`. Gives False if no other process can do that.
+def stand_by() -> None:
+    """Start a process now, so that it has loaded LLVM by the time that it is given a job."""
+    with BUILDING:
+        if not _standing_by and (process := _spawn(early=True)) is not None:
+            _standing_by.append(process)
 
-    `witness` is a name that is in the cache already, which shows that the cache can be written.
-    """
+
+def is_standing_by() -> bool:
+    return bool(_standing_by)
+
+
+def dismiss() -> None:
+    """No job came for the process that was standing by."""
+    if not _standing_by:
+        return
+    with BUILDING:
+        while _standing_by:
+            with _standing_by.pop() as process:  # which closes its pipe, and waits for its end
+                process.kill()
+
+
+def start(name: Hashable, job: tuple[Any, ...]) -> bool:
+    """Have another process call `loader.compile_into_cache(*job)`. Gives False if none can, or one already has."""
+    if name in _processes or not has_room():
+        return False
+    process = _standing_by.pop() if _standing_by else _spawn(early=False)
+    if process is None:
+        return False
+    _processes[name] = process
+    with suppress(OSError), process.stdin as pipe:  # If it has died, the code is compiled here in the end.
+        pipe.write(marshal.dumps(job))
+    return True
+
+
+def is_compiling(name: Hashable) -> bool:
+    return name in _processes and _processes[name].poll() is None
+
+
+def wait_for(name: Hashable, seconds: float) -> None:
+    deadline = time.perf_counter() + seconds
+    while is_compiling(name) and time.perf_counter() < deadline:
+        time.sleep(0.0005)
+
+
+def has_room() -> bool:
+    return sum(map(is_compiling, list(_processes))) < _MOST_AT_ONCE
+
+
+def serve(early: bool) -> None:
+    """What the other process does. Unless it is `early`, its job is waiting, and so is the writer of a long one."""
+    import gc
+
+    gc.disable()
+    job = b"" if early else sys.stdin.buffer.read()
+    if not early and hasattr(os, "nice"):
+        os.nice(5)
+    from rumbo.engine.native import loader
+    from rumbo.engine.native.llvm import compiler
+
+    compiler.machine_for(optimised=False)
+    loader.compile_into_cache(*marshal.loads(job or sys.stdin.buffer.read()))
+    os._exit(0)  # Tidying up would only keep the search waiting.
+
+
+def _spawn(early: bool) -> Any:
     import subprocess
 
-    if name in _processes or not _is_python(sys.executable) or not is_stored(witness):
-        return False
-    job = name, witness, list(sources), list(exports), optimised
+    if not _is_python(sys.executable):
+        return None
     try:
-        process = _processes[name] = subprocess.Popen(
-            [sys.executable, "-S", "-P", "-c", _START],
+        return subprocess.Popen(
+            [sys.executable, "-S", "-P", "-c", _START, "early" if early else "late", *_import_path()],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -44,30 +105,8 @@ def start(name: str, witness: str, sources: Sequence[str], exports: Sequence[str
             env={**os.environ, "RUMBO_CACHE": os.path.abspath(cache_folder() or ""), "PYTHONPATH": ""},
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-        with process.stdin as pipe:  # type: ignore[union-attr]
-            pipe.write(marshal.dumps((_import_path(), job)))
-    except OSError:
-        return False
-    return True
-
-
-def is_compiling(name: str) -> bool:
-    return name in _processes and _processes[name].poll() is None
-
-
-def has_room() -> bool:
-    return sum(map(is_compiling, list(_processes))) < _MOST_AT_ONCE
-
-
-def serve(name: str, witness: str, sources: list[str], exports: list[str], optimised: bool) -> None:
-    """What the other process does."""
-    if hasattr(os, "nice"):
-        os.nice(5)
-    from rumbo.engine.native.llvm.compiler import compile_source
-
-    code = compile_source(sources, exports, optimised)
-    if is_stored(witness):  # A cache that was cleared or deleted meanwhile stays so.
-        remember(name, code)
+    except (OSError, ValueError):
+        return None
 
 
 def _is_python(executable: str | None) -> bool:
@@ -82,5 +121,6 @@ def _import_path() -> list[str]:
 
 @atexit.register
 def _let_go() -> None:
+    dismiss()
     for process in _processes.values():
         process.returncode = 0  # Otherwise `subprocess` warns that it is still running.

@@ -1,12 +1,13 @@
 """A list of numbers in raw memory. Compiled code takes each `native_` method in place of Python's."""
 
 import ctypes
+import struct
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from rumbo.core import debug
-from rumbo.engine.bits import GOLDEN
+from rumbo.engine.bits import GOLDEN, shift_down, wrapping_mul
 from rumbo.engine.native import memory
 from rumbo.engine.parts import Fixed, Kind, Operation, Part, compiles_to
 
@@ -48,7 +49,16 @@ def hasher(kind: Kind) -> Operation:
     text = "0"
     for word in words:
         text = f"wrapping_mul(wrapping_add({text}, {word} ^ shift_down({word}, 32)), {GOLDEN})"
-    return Operation(text)
+    return Operation(text, partial(_hash_in_python, kind))
+
+
+def _hash_in_python(kind: Kind, value: Any) -> int:
+    if kind in ("f4", "f8"):
+        [value] = struct.unpack("q", struct.pack("d", value + 0.0))
+    code = 0
+    for word in [value] if isinstance(kind, str) else value:
+        code = wrapping_mul(code + (word ^ shift_down(word, 32)), GOLDEN)
+    return code
 
 
 class Table(Part):
@@ -84,11 +94,11 @@ class Table(Part):
 
     def native_getitem(self, at: int) -> Any:
         self.check(at)
-        return self.load(self.address, at)  # type: ignore[operator]
+        return self.load(self.address, at)
 
     def native_setitem(self, at: int, value: Any) -> None:
         self.check(at)
-        self.store(self.address, at, value)  # type: ignore[operator]
+        self.store(self.address, at, value)
 
     def check(self, at: int) -> None:
         if self.checks_indices and not 0 <= at < self.size:

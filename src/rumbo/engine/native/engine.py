@@ -1,22 +1,36 @@
 """The compiled engine's side of rumbo.engine.engine.Engine."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from rumbo.engine.engine import NEVER, Engine
-from rumbo.engine.native import kernel, linker
+from rumbo.engine.native import background, kernel, loader
 from rumbo.engine.native.column import Column, Table
 from rumbo.engine.native.lookups import Index, KeyStack
 from rumbo.engine.native.queues import Heap, Piles
 from rumbo.engine.parts import Kind
+from rumbo.engine.policy import Account
 
 
 class CompiledEngine(Engine):
     compiled = True
 
-    def __init__(self) -> None:
-        linker.check_machine()
+    def load(self) -> None:
+        loader.load_linker()
+
+    @contextmanager
+    def lowering(self, account: Account | None) -> Iterator[None]:
+        is_new = account is not None and not account.was_compiled_before()
+        if is_new:
+            loader.prepare_to_compile()
+        try:
+            yield
+        finally:
+            background.dismiss()
+        if account is not None and is_new:
+            account.note_for_later_runs()
 
     def column(self, kind: Kind, size: int = 0, fill: Any = 0) -> Column:
         return Column(kind, size, fill)

@@ -4,72 +4,44 @@ import ctypes
 import struct
 from array import array
 from collections.abc import Callable, Hashable
-from functools import partial
+from functools import cached_property, partial
 from time import perf_counter
 from typing import Any
 
-from rumbo.core.errors import CompileError
 from rumbo.engine.bits import signed
-from rumbo.engine.code import indent, low_level_lines
+from rumbo.engine.code import indent
 from rumbo.engine.native import memory
 from rumbo.engine.native.loader import Library, load
+from rumbo.engine.native.stored_weaves import stored_or_woven
 from rumbo.engine.parts import BUILDING, Part
-from rumbo.engine.weave.interpreted import define, failures
+from rumbo.engine.weave.defining import define
 from rumbo.engine.weave.shape import survey
-from rumbo.engine.weave.statements import weave_method
 
-_kernels: dict[Hashable, Callable[..., Any]] = {}
+_kernels: dict[Hashable, "_Kernel"] = {}
 _Routine = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)  # a call releases the GIL
 
 
 def weave(method: Any) -> Callable[..., Any]:
     """The method, compiled. Annotate as `float` the arguments and result that are not integers."""
-    parts, shape = survey(method.__self__, typed=True)
-    key = method.__func__, shape
-    if key not in _kernels:
-        with BUILDING:
-            _kernels[key] = _kernels.get(key) or _build(method, parts)
-    return partial(_kernels[key], parts)
+    kernel, parts = _kernel_of(method)
+    return partial(kernel.call, parts)
 
 
 def resident(method: Any) -> Callable[..., int]:
     """As `weave`, for a method of integers. The variables stay in the block, where Python cannot see them."""
-    woven: Any = weave(method)
-    (parts,) = woven.args
-    words = array("q", woven.func.snapshot(parts, *range(method.__code__.co_argcount - 1)))
+    kernel, parts = _kernel_of(method)
+    words = array("q", kernel.snapshot(parts, *range(method.__code__.co_argcount - 1)))
     block = (ctypes.c_char * (8 * len(words))).from_buffer(words)
-    return partial(woven.func.rerun, (words, block, parts))
+    return partial(kernel.rerun, (words, block, parts))
 
 
-class _Block:
-    """The layout of the words, with the source that moves them in and out on each side."""
-
-    def __init__(self) -> None:
-        self.formats = ""
-        self.sent: list[str] = []
-        self.received: list[str] = []
-        self.loads: list[str] = []
-        self.stores: list[str] = []
-
-    def add(self, local: str, place: str, value: Any, returns: bool) -> None:
-        """Carry `place`, in Python, to `local`, in the routine, and back if it `returns`."""
-        several = type(value) is tuple
-        loads, results = [], []
-        for at, item in enumerate(value if several else [value]):
-            word, kind = len(self.formats), "f8" if isinstance(item, float) else "i8"
-            suffix = f"[{at}]" if several else ""
-            self.formats += "d" if kind == "f8" else "q"
-            # Interpreted code may have set the top bit of a word that compiled code sees as negative.
-            wide = several and kind == "i8"
-            self.sent.append(f"signed({place}{suffix})" if wide else f"{place}{suffix}")
-            loads.append(f"load_{kind}(block, {word})")
-            results.append(f"words[{word}]")
-            if returns:  # `| 0` refuses a float, which the store would cut short in silence
-                self.stores.append(f"store_{kind}(block, {word}, {local}{suffix}{' | 0' * (kind == 'i8')})")
-        comma = "," * several
-        self.loads.append(f"{local}: Field = ({', '.join(loads)}{comma})")
-        if returns:
-            self.received.append(f"{place} = {', '.join(results)}{comma}")
+def _kernel_of(method: Any) -> tuple["_Kernel", list[Part]]:
+    parts, shape = survey(method.__self__, typed=True)
+    key = method.__func__, shape
+    if (kernel := _kernels.get(key)) is None:
+        with BUILDING:
+            kernel = _kernels[key] = _kernels.get(key) or _Kernel(method, parts, shape)
+    return kernel, parts
 
 
 def _provide_routine(namespace: dict[str, Any], library: Library) -> None:
@@ -87,47 +59,40 @@ def _provide_routine(namespace: dict[str, Any], library: Library) -> None:
     namespace["routine"] = routine if library.optimised else timed
 
 
-def _build(method: Any, parts: list[Part]) -> Callable[..., Any]:
-    woven = weave_method(method, parts, compiled=True)
-    code, hints = method.__code__, method.__annotations__
-    block = _Block()
-    block.add("allocator", "allocator", 0, returns=False)
-    block.add("result", "result", 0.0 if hints.get("return") in (float, "float") else 0, returns=True)
-    for at, name in enumerate(code.co_varnames[1 : code.co_argcount]):
-        block.add(
-            f"argument_{at}", f"argument_{at}", 0.0 if hints.get(name) in (float, "float") else 0, False
-        )
-    for local, (number, name) in woven.fields.items():
-        value = getattr(parts[number], name)
-        if not all(isinstance(item, int | float) for item in (value if type(value) is tuple else [value])):
-            raise CompileError(
-                f"{type(parts[number]).__name__}.{name} is no number, column or part: {value!r}"
-            )
-        block.add(local, f"parts[{number}].{name}", value, returns=local in woven.assigned)
-    body = [*block.loads, "raised = 0", *woven.body, *block.stores, "return raised"]
-    source = "\n".join(["def routine(block: int) -> int:", *low_level_lines(body)])
-    layout = struct.Struct(block.formats)
-    namespace: dict[str, Any] = {
-        "pack": layout.pack,
-        "unpack": layout.unpack,
-        "signed": signed,
-        "allocator": memory.ALLOCATOR,
-        "source": source,
-    }
-    _provide_routine(namespace, load([memory.ROUTINES, source], ["routine"]))
-    caller = [
-        "result = 0",
-        f"block = pack({', '.join(block.sent)})",  # new bytes, seen by no one else, so safe to write to
-        "try:",
-        "    raised = routine(block)",
-        "finally:",
-        *indent(["words = unpack(block)", *block.received]),
-        *failures(woven),
-        "return result",
-    ]
-    arguments = [f"words[{at + 2}] = argument_{at}" for at in range(code.co_argcount - 1)]
-    rerun = ["words, block, parts = parts", *arguments, "raised = routine(block)", *failures(woven)]
-    kernel: Any = define(method, caller, namespace)
-    kernel.snapshot = define(method, [*caller[:2], "return block"], namespace)
-    kernel.rerun = define(method, [*rerun, "return words[1]"], namespace)
-    return kernel
+class _Kernel:
+    def __init__(self, method: Any, parts: list[Part], shape: Hashable):
+        self.method = method.__func__
+
+        def weave_anew() -> Any:
+            from rumbo.engine.native.wrapping import wrap
+
+            return wrap(method, parts)
+
+        self.source, formats, sent, received, self.raising = stored_or_woven(method, parts, shape, weave_anew)
+        layout = struct.Struct(formats)
+        self.namespace: dict[str, Any] = {
+            "pack": layout.pack,
+            "unpack": layout.unpack,
+            "signed": signed,
+            "allocator": memory.ALLOCATOR,
+        }
+        _provide_routine(self.namespace, load([memory.ROUTINES, self.source], ["routine"]))
+        # These are new bytes, which no one else has seen, so it is safe to write to them.
+        self.packing = ["result = 0", f"block = pack({', '.join(sent)})"]
+        calling = [
+            "try:",
+            "    raised = routine(block)",
+            "finally:",
+            *indent(["words = unpack(block)", *received]),
+        ]
+        self.call = define(method, [*self.packing, *calling, *self.raising, "return result"], self.namespace)
+
+    @cached_property
+    def snapshot(self) -> Callable[..., bytes]:
+        return define(self.method, [*self.packing, "return block"], self.namespace)
+
+    @cached_property
+    def rerun(self) -> Callable[..., int]:
+        arguments = [f"words[{at + 2}] = argument_{at}" for at in range(self.method.__code__.co_argcount - 1)]
+        calling = ["words, block, parts = parts", *arguments, "raised = routine(block)"]
+        return define(self.method, [*calling, *self.raising, "return words[1]"], self.namespace)

@@ -21,7 +21,6 @@ class Index(containers.Index):
     """Open addressing. A slot's low bits are a position plus one, and its other bits are more of the hash.
 
     A slot takes 4 bytes, and those other bits spare nearly every look at a key that is not the one.
-    Only compiled code can use it.
     """
 
     def __init__(self, keys: Column):

@@ -2,13 +2,12 @@
 
 import ast
 import builtins
-import inspect
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from itertools import count
-from types import FunctionType, MethodType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from rumbo.engine.code import If, Statement
@@ -91,9 +90,10 @@ class Expressions:
         """Left to right: what stands before an inlined call is evaluated before it."""
         terms: list[Term] = []
         for node in nodes:
-            with self.aside() as ahead:
-                term = self.term(node)
-            if ahead:
+            before = len(self.out)
+            term = self.term(node)
+            if terms and (ahead := self.out[before:]):
+                del self.out[before:]
                 terms = [self.settled(earlier) for earlier in terms]
                 self.out += ahead
             terms.append(term)
@@ -112,7 +112,7 @@ class Expressions:
         if all(isinstance(term, Known) for term in terms):
             known = {f"v{at}": term.value for at, term in enumerate(terms)}  # type: ignore[union-attr]
             with suppress(ArithmeticError, LookupError, TypeError, ValueError):  # It may never be reached.
-                return Known(eval(template.format(*known), known))
+                return Known(eval(_compiled(template.format(*known)), known))
         return template.format(*map(self.source, terms))
 
     def member(self, part: Part, name: str) -> Term:
@@ -124,7 +124,7 @@ class Expressions:
             return f"{name}_of_{number}"
         if self.compiled and hasattr(part, f"native_{name.strip('_')}"):
             name = f"native_{name.strip('_')}"
-        found = inspect.getattr_static(part, name)
+        found = getattr(type(part), name, None)
         if isinstance(found, property):
             assert found.fget
             return self.inline(MethodType(found.fget, part), [], {})
@@ -308,7 +308,7 @@ class Expressions:
         return self.called(*self.call_terms(node))
 
     def call_terms(self, node: ast.Call) -> tuple[Term, list[Term], dict[str, Term]]:
-        if isinstance(node.func, ast.Attribute) and ast.unparse(node.func.value) == "super()":
+        if isinstance(node.func, ast.Attribute) and _is_super(node.func.value):
             callee: Term = Known(getattr(self.parent(), node.func.attr))
         else:
             callee = self.term(node.func)
@@ -325,6 +325,15 @@ class Expressions:
     def parent(self) -> Any:
         (cell,) = self.scope.function.__closure__ or ()
         return super(cell.cell_contents, part_of(self.scope.names["self"]))
+
+
+def _is_super(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == "super"
+
+
+@cache
+def _compiled(expression: str) -> CodeType:
+    return compile(expression, "<constants>", "eval")
 
 
 def part_of(term: Term) -> Part | None:

@@ -1,6 +1,5 @@
 """A woven routine as a Python function."""
 
-import linecache
 import math
 from collections.abc import Callable, Hashable
 from functools import partial
@@ -8,6 +7,7 @@ from typing import Any
 
 from rumbo.engine.code import indent
 from rumbo.engine.parts import BUILDING
+from rumbo.engine.weave.defining import define
 from rumbo.engine.weave.jumps import python_lines
 from rumbo.engine.weave.shape import survey
 from rumbo.engine.weave.statements import Woven, weave_method
@@ -35,25 +35,7 @@ def _define(method: Any, woven: Woven) -> Callable[..., Any]:
         *indent(python_lines(woven.body)),
         "finally:",
         *indent([f"{places[name]} = {name}" for name in woven.assigned]),
-        *failures(woven),
+        *woven.raising(),
         "return result",
     ]
     return define(method, body, {"inf": math.inf, "nan": math.nan, **woven.objects})
-
-
-def failures(woven: Woven) -> list[str]:
-    """The lines that raise what the routine asked for."""
-    return [
-        f"if raised == {at}: raise parts[{number}].{name}()"
-        for at, (number, name) in enumerate(woven.failures, 1)
-    ]
-
-
-def define(method: Any, body: list[str], namespace: dict[str, Any]) -> Callable[..., Any]:
-    """A function of the parts and the method's arguments, whose source shows in tracebacks and profiles."""
-    arguments = "".join(f", argument_{at}" for at in range(method.__code__.co_argcount - 1))
-    lines = [f"{line}\n" for line in (f"def {method.__name__}(parts{arguments}):", *indent(body))]
-    file = f"<woven {method.__qualname__} {len(linecache.cache)}>"
-    linecache.cache[file] = (0, None, lines, file)
-    exec(compile("".join(lines), file, "exec"), namespace)
-    return namespace[method.__name__]

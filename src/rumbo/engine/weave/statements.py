@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from types import MethodType
 from typing import Any
 
-from rumbo.engine.code import Block, If, Leave, Loop, Statement, Try, always_leaves, leaving
+from rumbo.engine.code import Block, If, Leave, Loop, Statement, Try, always_leaves
 from rumbo.engine.parts import Part
 from rumbo.engine.weave.expressions import SYMBOLS, Expressions, is_woven, part_of
 from rumbo.engine.weave.terms import Known, Pack, Scope, Term, assignments, definition, steady_names
@@ -23,6 +23,11 @@ class Woven:
     assigned: list[str]  # the fields to write back
     failures: list[tuple[int, str]]  # `raised` counts from 1 in these methods, which make the exception
     objects: dict[str, Any]
+
+    def raising(self) -> list[str]:
+        """The lines of Python that raise what the routine asked for."""
+        listed = enumerate(self.failures, 1)
+        return [f"if raised == {at}: raise parts[{number}].{name}()" for at, (number, name) in listed]
 
 
 def weave_method(method: Any, parts: list[Part], compiled: bool) -> Woven:
@@ -76,7 +81,7 @@ class _Weaver(Expressions):
         function = callee
         if isinstance(callee, MethodType):
             function, arguments = callee.__func__, [Known(callee.__self__), *arguments]
-        if inspect.isgeneratorfunction(function) != (on_yield is not None):
+        if bool(function.__code__.co_flags & inspect.CO_GENERATOR) != (on_yield is not None):
             raise NotImplementedError(
                 f"{function.__qualname__} must be a generator if and only if looped over"
             )
@@ -96,7 +101,8 @@ class _Weaver(Expressions):
             body += ending
         if body and body[-1] == Leave(scope.end):
             body.pop()
-        self.out += [Block(scope.end, body)] if scope.end in leaving(body) else body
+            scope.returns -= 1
+        self.out += [Block(scope.end, body)] if scope.returns else body
 
     def inline(self, method: Any, arguments: list[Term], keywords: dict[str, Term]) -> Term:
         returns: list[tuple[Term, Block]] = []
@@ -306,6 +312,7 @@ class _Weaver(Expressions):
     def _Return(self, node: ast.Return) -> None:
         self.scope.on_return(self.term(node.value) if node.value else Known(None))
         self.out.append(Leave(self.scope.end))
+        self.scope.returns += 1
 
     def _Raise(self, node: ast.Raise) -> None:
         """`raise self.method()` calls the method in Python, after the fields are written back."""

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from rumbo.core.errors import CompileError
-from rumbo.engine.parts import source_of
+from rumbo.engine import definitions
 
 
 @dataclass
@@ -51,6 +51,7 @@ class Scope:
     on_yield: Callable[[Term], None] | None
     names: dict[str, Term] = field(default_factory=dict)
     loops: list[tuple[int, int]] = field(default_factory=list)  # labels for continue and for break
+    returns: int = 0  # how many jumps lead to its end
     tries: int = 0  # how many of its own `try` statements are open
 
     def local(self, name: str) -> str:
@@ -63,14 +64,27 @@ class Scope:
 
 def definition(function: Callable[..., Any]) -> ast.FunctionDef:
     code = function.__code__
-    return _definitions(code.co_filename)[code.co_firstlineno]
+    return definitions.definition(code, code.co_filename)
 
 
 @cache
 def assignments(node: ast.AST) -> Counter[str]:
     """How many places in the node assign each name."""
-    names = (inner for inner in ast.walk(node) if isinstance(inner, ast.Name))
-    return Counter(name.id for name in names if isinstance(name.ctx, ast.Store))
+    return Counter([name.id for name in _names_in(node) if isinstance(name.ctx, ast.Store)])
+
+
+@cache
+def _names_in(node: ast.AST) -> list[ast.Name]:
+    """This walk takes a quarter of the time that `ast.walk` does."""
+    names, pending = [], [node]
+    for inner in pending:
+        if type(inner) is ast.Name:
+            names.append(inner)
+        elif type(inner) is list:
+            pending += inner
+        elif isinstance(inner, ast.AST):
+            pending += vars(inner).values()
+    return names
 
 
 @cache
@@ -111,17 +125,4 @@ def _reads(statements: Sequence[ast.stmt]) -> Counter[str]:
 
 @cache
 def _names_read(node: ast.AST) -> list[str]:
-    names = (inner for inner in ast.walk(node) if isinstance(inner, ast.Name))
-    return [name.id for name in names if isinstance(name.ctx, ast.Load)]
-
-
-@cache
-def _definitions(file: str) -> dict[int, ast.FunctionDef]:
-    found, bodies = {}, [ast.parse(source_of(file)).body]
-    for body in bodies:
-        for node in body:
-            if isinstance(node, ast.FunctionDef):
-                found[(node.decorator_list[0] if node.decorator_list else node).lineno] = node
-            if isinstance(node, ast.FunctionDef | ast.ClassDef):
-                bodies.append(node.body)
-    return found
+    return [name.id for name in _names_in(node) if isinstance(name.ctx, ast.Load)]

@@ -30,6 +30,7 @@ class AgendaLoop(Part):
         self.no_action = 0 if setup.engine.compiled else None
         self.tests_goal = setup.goal_test != "never"
         self.begun = 0  # whether the starts have been added
+        self.begins_itself = True  # or else `add_starts` is called from outside
         self.node = NONE  # the node that has been taken and tested, but not yet expanded
         self.last = NONE  # the last node taken
         self.allowed = NEVER  # the number of expansions at which to give SPENT
@@ -39,7 +40,7 @@ class AgendaLoop(Part):
         """Take up to `budget` nodes. After FOUND, `node` is the goal, and the search can go on."""
         space, nodes = self.space, self.nodes
         self.pruning.tidy()
-        if not self.begun:
+        if self.begins_itself and not self.begun:
             self.add_starts()
         stop = self.tested + budget
         while (self.tested < stop or self.node != NONE) and not self.pruning.crowded():

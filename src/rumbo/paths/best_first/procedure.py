@@ -19,6 +19,7 @@ from rumbo.paths.space.base import Route
 
 # A blind strategy calls the heuristic only if `closest` is asked for, and then for at most this many nodes.
 _MOST_ESTIMATED_LATE = 200_000
+_FEW_STARTS = 500
 
 
 def build_loop(
@@ -67,11 +68,15 @@ class AgendaProcedure(Procedure):
             loop.nodes.has_marks = True  # the scan finds the waiting nodes by their marks
         if proof == "steps" and not setup.space.even:
             loop.observer.watch_steps()
+        # Adding the starts is a third of the loop's text, so a few of them are not worth compiling that for.
+        loop.begins_itself = not setup.space.runs_unwoven or len(loop.starts) > _FEW_STARTS
         self.run = setup.engine.sliced(loop.advance)
         self.signal = RUNNING
 
     def advance(self, budget: int) -> int:
         loop = self.loop
+        if not loop.begun and not loop.begins_itself:
+            loop.add_starts()
         if self.signal == FOUND:
             if self.goes_on:
                 loop.bounds.beat(loop.nodes.costs[loop.node])

@@ -52,6 +52,8 @@ class Space(Part):
     looks_ahead = False  # there is a `foresee`
     undoable = False  # most states have their parent among their successors
 
+    runs_unwoven = False
+    """Whether its methods also work as plain Python in the compiled engine."""
     guard: Guard | None = None
     set_order_site: tuple[str | None, int | None] | None = None
     """The file and line at which the moves take an order that is not Python's, if they do."""

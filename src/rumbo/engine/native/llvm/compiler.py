@@ -15,7 +15,7 @@ def compile_source(sources: Sequence[str], exports: Sequence[str], optimised: bo
     """Object code in which each exported routine is a C function, with `rumbo_` before its name."""
     with collector_paused():
         text = Module(sources, exports, optimised).text()
-    machine = _machine(optimised)
+    machine = machine_for(optimised)
     # A context of its own gives back all of the module's memory, and shares nothing with Numba's.
     with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
@@ -31,7 +31,7 @@ def _quick_passes() -> Any:
     passes = llvm.create_new_module_pass_manager()
     if not hasattr(passes, "add_sroa_pass"):  # Before version 0.45, llvmlite offers only whole levels.
         builder = llvm.create_pass_builder(
-            _machine(False), llvm.create_pipeline_tuning_options(speed_level=1)
+            machine_for(False), llvm.create_pipeline_tuning_options(speed_level=1)
         )
         return builder.getModulePassManager()
     passes.add_always_inliner_pass()
@@ -41,7 +41,7 @@ def _quick_passes() -> Any:
 
 
 @cache
-def _machine(optimised: bool) -> Any:
+def machine_for(optimised: bool) -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     llvm.initialize_native_asmparser()

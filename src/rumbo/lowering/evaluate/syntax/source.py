@@ -11,6 +11,8 @@ from functools import cache, lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
+from rumbo.engine import definitions
+from rumbo.engine.parts import source_of
 from rumbo.lowering.model.kinds import Unrepresentable
 
 FunctionNode = ast.FunctionDef | ast.Lambda
@@ -165,18 +167,11 @@ def definition_of(function: FunctionType) -> Definition:
 
 @cache
 def _our_definition(code: CodeType, file: str) -> Definition:
-    """Parsing only the lines of the function saves most of the time."""
-    last = max(end or 0 for _, end, _, _ in code.co_positions())
-    lines = linecache.getlines(file)
-    if code.co_name == "<lambda>":
-        found = _find(code, "".join(lines), False)
-        assert found
-        return found
-    while last < len(lines) and lines[last].strip():
-        last += 1
-    own = lines[code.co_firstlineno - 1 : last]
-    tree: Any = ast.parse("if 1:\n" + "".join(own) if own[0].startswith(" ") else "".join(own)).body[0]
-    return define(tree.body[0] if isinstance(tree, ast.If) else tree)
+    if code.co_name != "<lambda>":
+        return define(definitions.definition(code, file))
+    found = _find(code, source_of(file), False)
+    assert found
+    return found
 
 
 @lru_cache(maxsize=1024)

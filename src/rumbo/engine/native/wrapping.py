@@ -1,0 +1,62 @@
+"""Wraps a woven routine so that the parts' variables travel to it, and back, in one block of words."""
+
+from typing import Any
+
+from rumbo.core.errors import CompileError
+from rumbo.engine.code import low_level_lines
+from rumbo.engine.parts import Part
+from rumbo.engine.weave.statements import weave_method
+
+
+class _Block:
+    """The layout of the words, with the source that moves them in and out on each side."""
+
+    def __init__(self) -> None:
+        self.formats = ""
+        self.sent: list[str] = []
+        self.received: list[str] = []
+        self.loads: list[str] = []
+        self.stores: list[str] = []
+
+    def add(self, local: str, place: str, value: Any, returns: bool) -> None:
+        """Carry `place`, in Python, to `local`, in the routine, and back if it `returns`."""
+        several = type(value) is tuple
+        loads, results = [], []
+        for at, item in enumerate(value if several else [value]):
+            word, kind = len(self.formats), "f8" if isinstance(item, float) else "i8"
+            suffix = f"[{at}]" if several else ""
+            self.formats += "d" if kind == "f8" else "q"
+            # Interpreted code may have set the top bit of a word that compiled code sees as negative.
+            wide = several and kind == "i8"
+            self.sent.append(f"signed({place}{suffix})" if wide else f"{place}{suffix}")
+            loads.append(f"load_{kind}(block, {word})")
+            results.append(f"words[{word}]")
+            if returns:  # `| 0` refuses a float, which the store would cut short in silence
+                self.stores.append(f"store_{kind}(block, {word}, {local}{suffix}{' | 0' * (kind == 'i8')})")
+        comma = "," * several
+        self.loads.append(f"{local}: Field = ({', '.join(loads)}{comma})")
+        if returns:
+            self.received.append(f"{place} = {', '.join(results)}{comma}")
+
+
+def wrap(method: Any, parts: list[Part]) -> tuple[str, str, list[str], list[str], list[str]]:
+    """The low-level source, the format of the block, and the Python that fills it, reads it and raises errors."""
+    woven = weave_method(method, parts, compiled=True)
+    code, hints = method.__code__, method.__annotations__
+    block = _Block()
+    block.add("allocator", "allocator", 0, returns=False)
+    block.add("result", "result", 0.0 if hints.get("return") in (float, "float") else 0, returns=True)
+    for at, name in enumerate(code.co_varnames[1 : code.co_argcount]):
+        block.add(
+            f"argument_{at}", f"argument_{at}", 0.0 if hints.get(name) in (float, "float") else 0, False
+        )
+    for local, (number, name) in woven.fields.items():
+        value = getattr(parts[number], name)
+        if not all(isinstance(item, int | float) for item in (value if type(value) is tuple else [value])):
+            raise CompileError(
+                f"{type(parts[number]).__name__}.{name} is no number, column or part: {value!r}"
+            )
+        block.add(local, f"parts[{number}].{name}", value, returns=local in woven.assigned)
+    body = [*block.loads, "raised = 0", *woven.body, *block.stores, "return raised"]
+    source = "\n".join(["def routine(block: int) -> int:", *low_level_lines(body)])
+    return source, block.formats, block.sent, block.received, woven.raising()
