@@ -149,9 +149,11 @@ class Inspection:
             line.append(ways[line[-1]][2])
         path = list(map(self.survey.named, line))
         estimate, cost = self.space.decode_cost(h[at]), self.space.decode_cost(cost)
+        detail = f"h is {number(estimate)} at {label(path[0])}, but {_arrows(path)} costs {number(cost)}"
+        if len(over) > 1:
+            detail += f"; it overestimates at {len(over):,} states"
         return _refuted(
-            f"h is {number(estimate)} at {label(path[0])}, but {_arrows(path)} costs {number(cost)}"
-            + f"; it overestimates at {len(over):,} states" * (len(over) > 1),
+            detail,
             state=path[0],
             h=estimate,
             cost=cost,

@@ -58,10 +58,11 @@ def compare(
 
 def _groups(problems: Any) -> dict[str, list[Problem]]:
     pairs = named(problems, "problems")
-    groups = {
-        name or str(place) * (len(pairs) > 1): [problem for _, problem in named(members, "problems")]
-        for place, (name, members) in enumerate(pairs, 1)
-    }
+    groups = {}
+    for place, (name, members) in enumerate(pairs, 1):
+        if not name:
+            name = str(place) if len(pairs) > 1 else ""
+        groups[name] = [problem for _, problem in named(members, "problems")]
     for members in groups.values():
         for problem in members:
             require_paths(problem, "compare")

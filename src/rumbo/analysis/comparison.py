@@ -144,7 +144,8 @@ class Comparison(Shown):
     def summary(self, *figures: str, heading: str = "problem") -> Table:
         """A row for each problem, and a column with each strategy's mean of each figure."""
         columns = [(figure, one) for figure in figures or ["generated"] for one in self.contenders]
-        headers = [heading, *(f"{'b* ' * (figure == 'branching')}{one.name}" for figure, one in columns)]
+        headers = [heading]
+        headers += [f"b* {one.name}" if figure == "branching" else one.name for figure, one in columns]
         rows = [
             [group, *(_shown(figure, self.mean(figure, one, group)) for figure, one in columns)]
             for group in self.groups

@@ -38,7 +38,9 @@ def contenders(
     """Each strategy with each heuristic, but just once if it uses none."""
     if strategies is None:
         informed = heuristics is not None or problem.heuristic is not None
-        strategies = ["bfs", "dfs", "ucs", "ids", *["greedy", "astar", "idastar"] * informed]
+        strategies = ["bfs", "dfs", "ucs", "ids"]
+        if informed:
+            strategies += ["greedy", "astar", "idastar"]
     guides = [("", OWN)] if heuristics is None else _named_heuristics(heuristics)
     found = []
     for name, given in named(strategies, "strategies"):

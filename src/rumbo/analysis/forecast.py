@@ -37,9 +37,9 @@ class Branch:
 
     def lines(self) -> Iterator[str]:
         yield f"{label(self.state)}  g={number(self.g)}"
-        blocks = [list(child.lines()) for child in self.children] + [[f"and {self.more:,} more"]] * bool(
-            self.more
-        )
+        blocks = [list(child.lines()) for child in self.children]
+        if self.more:
+            blocks.append([f"and {self.more:,} more"])
         for block in blocks:
             first, rest = ("└─ ", "   ") if block is blocks[-1] else ("├─ ", "│  ")
             yield from (first + block[0], *(rest + line for line in block[1:]))
@@ -94,7 +94,7 @@ class Forecast:
         headers = ["depth", "tree nodes", "depth-first time", "states", "breadth-first time", "memory"]
         rows = [
             [
-                "goal " * (level.depth == self.solution_depth) + str(level.depth),
+                f"goal {level.depth}" if level.depth == self.solution_depth else str(level.depth),
                 _count(level.total_nodes, level.nodes_counted),
                 _in_units(level.depth_first_seconds, _TIMES),
                 _count(level.total_states, level.states_counted),
@@ -118,8 +118,9 @@ class Forecast:
             f"branching factor  {self.branching:.2f}",
             f"repeated states   {self.repeated:.0%} of the successors",
             f"reachable states  {'' if self.whole else 'at least '}{self.states:,}",
-            *[f"unsolvable        {self.unsolvable}"] * bool(self.unsolvable),
         ]
+        if self.unsolvable:
+            facts.append(f"unsolvable        {self.unsolvable}")
         advice = textwrap.fill(f"Use {self.advice.strategy}: {self.advice.reason}.", 100)
         tree = "\n".join(line for root in self.tree for line in root.lines())
         return "\n\n".join([tree, "\n".join(facts), str(self.to_table()), advice])

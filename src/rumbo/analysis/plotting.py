@@ -53,13 +53,13 @@ def plot(comparison: "Comparison", path: Any, figure: str, heading: str) -> Any:
     logarithmic = figure not in _LINEAR and any(mean > 0 for row in means.values() for mean in row)
     scale = "log" if logarithmic else "linear"
     if len(groups) == 1:
-        names = [name + " (no figure)" * math.isnan(mean) for name, (mean,) in means.items()]
+        names = [f"{name} (no figure)" if math.isnan(mean) else name for name, (mean,) in means.items()]
         axes.barh(range(len(means)), [mean for (mean,) in means.values()], tick_label=names)
         axes.set(xlabel=_TITLES[figure], xscale=scale, ylim=(len(means) - 0.5, -0.5))
     else:
         lines = [axes.plot(row, marker="o")[0] for row in means.values()]
         every = math.ceil(len(groups) / _MOST_TICKS)
-        slant = 30 * (max(map(len, groups)) > 4)
+        slant = 30 if max(map(len, groups)) > 4 else 0
         axes.set_xticks(range(0, len(groups), every), map(_text, groups[::every]), rotation=slant)
         axes.set(xlabel=_text(heading), ylabel=_TITLES[figure], yscale=scale)
         axes.legend(lines, means)

@@ -62,8 +62,10 @@ class Report:
 
     @property
     def faults(self) -> list[str]:
-        """The properties that fail. Dominance is no duty, nor is a true heuristic if `approximate`."""
-        excused = ["dominates", "dominated", *["admissible", "consistent", "zero_at_goal"] * self.approximate]
+        """The properties that fail. Dominance is never required, and with `approximate` the heuristic may be wrong."""
+        excused = ["dominates", "dominated"]
+        if self.approximate:
+            excused += ["admissible", "consistent", "zero_at_goal"]
         return [name for name in _TITLES if getattr(self, name).holds is False and name not in excused]
 
     def __bool__(self) -> bool:
@@ -79,7 +81,7 @@ class Report:
         ]
         width = max(len(title) for title, _ in shown) + 2
         for title, found in shown:
-            text = visible(found.verdict + f": {found.detail}" * bool(found.detail))
+            text = visible(f"{found.verdict}: {found.detail}" if found.detail else found.verdict)
             lines += textwrap.wrap(
                 text, 100, initial_indent=title.ljust(width), subsequent_indent=" " * width
             )

@@ -42,7 +42,9 @@ class Match:
 
     def ask(self, moves: list[Any]) -> bool:
         """Make the person's move, or take the last one back. Gives False to quit."""
-        listed = ", ".join([*map(label, moves[:_MOST_LISTED]), *["…"] * (len(moves) > _MOST_LISTED)])
+        listed = ", ".join(map(label, moves[:_MOST_LISTED]))
+        if len(moves) > _MOST_LISTED:
+            listed += ", …"
         prompt = f"Your move [{listed}]: "
         if len(prompt) > _LONGEST_PROMPT:
             say(f"Moves: {listed}")

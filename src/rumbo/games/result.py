@@ -58,7 +58,9 @@ class GameResult(Shown, Generic[MoveT]):
         return {**vars(self), "game": None}  # its functions may not pickle
 
     def __repr__(self) -> str:
-        moves = [*map(label, self.line[:_SHOWN_MOVES]), *["…"] * (len(self.line) > _SHOWN_MOVES)]
+        moves = list(map(label, self.line[:_SHOWN_MOVES]))
+        if len(self.line) > _SHOWN_MOVES:
+            moves.append("…")
         proof = "exact" if self.exact else f"at depth {self.depth}"
         return f"GameResult(value {number(self.value)}, {proof}: {' → '.join(moves) or 'no move'})"
 

@@ -23,7 +23,7 @@ def as_text(thing: Any, form: str = "table") -> str:
     if form == "compact" and has_agendas:
         return compact(thing)
     if form not in FORMS:
-        raise unknown_form(form, [*FORMS, *["compact"] * has_agendas])
+        raise unknown_form(form, [*FORMS, "compact"] if has_agendas else [*FORMS])
     return format(_table(thing, ROOMY if form == "csv" else READABLE), form)
 
 
@@ -73,9 +73,10 @@ def _table(thing: Any, front: int, most_rows: int | None = None) -> Table:
 def _path_table(result: Result, most_rows: int | None) -> Table:
     name, path = namer(result.problem), result.path or []
     actions = ["" if action is None else label(action) for action in [None, *(result.actions or [])]]
-    named = any(actions)
-    rows = [
-        [str(at), *[actions[at]] * named, one_line(name(state))] for at, state in enumerate(path[:most_rows])
-    ]
+    headers = ["step", "action", "state"]
+    rows = [[str(at), actions[at], one_line(name(state))] for at, state in enumerate(path[:most_rows])]
+    if not any(actions):
+        for row in (headers, *rows):
+            del row[1]
     notes = [*rest_of(len(path), len(rows), "step"), headline(result)]
-    return Table(["step", *["action"] * named, "state"], rows, ["step"], notes)
+    return Table(headers, rows, ["step"], notes)

@@ -20,7 +20,7 @@ def figure(value: Any) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def clipped(text: str, room: int) -> str:
@@ -42,7 +42,7 @@ def one_line(name: str) -> str:
 
 def rest_of(total: int, written: int, noun: str) -> list[str]:
     """The note under a table that stops short."""
-    return [f"… and {counted(total - written, f'more {noun}')}"] * (total > written)
+    return [f"… and {counted(total - written, f'more {noun}')}"] if total > written else []
 
 
 def verdict(result: Any) -> str:

@@ -30,7 +30,9 @@ def command(
             ]
             parameters = ", ".join(argument.arg for build in builds for argument in build.args.args)
             summary = (ast.get_docstring(tree) or "").partition("\n")[0]
-            say(f"{one:{max(map(len, names))}}  {summary}" + f" [{parameters}]" * bool(parameters))
+            if parameters:
+                summary += f" [{parameters}]"
+            say(f"{one:{max(map(len, names))}}  {summary}")
     elif name.replace("_", "-") in names:
         say(_source(name).rstrip())
     else:

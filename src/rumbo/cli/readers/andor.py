@@ -143,5 +143,6 @@ def _notes(problem: Any) -> list[str]:
         return []
     hints = known if len(known) <= _MOST_COMPARED else ()
     named = ", ".join(brief(part) + suggestion(part, hints) for part in unknown[:_MOST_NAMED])
-    more = f" and {len(unknown) - _MOST_NAMED:,} more" * (len(unknown) > _MOST_NAMED)
-    return [f"neither solved nor given options, so dead ends: {named}{more}"]
+    if len(unknown) > _MOST_NAMED:
+        named += f" and {len(unknown) - _MOST_NAMED:,} more"
+    return [f"neither solved nor given options, so dead ends: {named}"]

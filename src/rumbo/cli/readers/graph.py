@@ -24,9 +24,12 @@ def load(path: Path, target: Target) -> Loaded:
     start = graph.exercise.start if target.start is None else graph.node(target.start, notes)
     goals = graph.exercise.goals if target.goal is None else (graph.node(target.goal, notes),)
     if start is None or not goals:
-        missing = " and ".join(["--start"] * (start is None) + ["--goal"] * (not goals))
+        missing = "--goal"
+        if start is None:
+            missing = "--start" if goals else "--start and --goal"
         some = ", ".join(map(brief, graph.nodes[:3]))
-        some += ", or near:X,Y for the nearest to a point" * bool(graph.coordinates)
+        if graph.coordinates:
+            some += ", or near:X,Y for the nearest to a point"
         raise ProblemError(
             f"give {missing}. {path.name} has {graph.description}; its nodes are such as {some}"
         )

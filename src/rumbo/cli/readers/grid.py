@@ -77,7 +77,8 @@ def _one_scenario(path: Path, target: Target) -> Loaded:
 
 
 def _note(path: Path, grid: "Grid") -> str:
-    return f"{path.name}: {grid.describe()}" + f"; {grid.legend}" * bool(grid.legend)
+    note = f"{path.name}: {grid.describe()}"
+    return f"{note}; {grid.legend}" if grid.legend else note
 
 
 def _settings(target: Target) -> dict[str, float]:

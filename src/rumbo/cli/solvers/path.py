@@ -66,7 +66,8 @@ def _muted(results: Iterator[Result]) -> Iterator[Result]:
 
 def _print_trace(result: Result, form: str) -> None:
     if result.trace is not None:
-        say(format(result.trace, form) + "\n" * (form == "table"))
+        text = format(result.trace, form)
+        say(f"{text}\n" if form == "table" else text)
 
 
 def report(result: Result, problem: Any) -> str:

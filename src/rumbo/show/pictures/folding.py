@@ -89,7 +89,7 @@ class Folding(Generic[T]):
                 diagram.edge(above, f"under_{above}", style="dashed", **{**marks, "id": f"to-fold-{above}"})
 
     def notes(self) -> list[str]:
+        if not self.left_out:
+            return []
         total = len(self.shown) + self.left_out
-        return [f"{self.left_out:,} of {total:,} nodes are left out: +N stands for N of them."] * bool(
-            self.left_out
-        )
+        return [f"{self.left_out:,} of {total:,} nodes are left out: +N stands for N of them."]

@@ -105,7 +105,7 @@ class GameTree:
         diagram = self.diagram()
         used = {"best play", *map(_role, self.names)}
         key = "Each node has the move that led to it, and its value for MAX."
-        windows = ["[α, β] is the window on arrival."] * (self.trace.root.window is not None)
+        windows = [] if self.trace.root.window is None else ["[α, β] is the window on arrival."]
         looks = {name: look for name, look in _LOOKS.items() if name in used}
         diagram.caption(self.title, [key, *windows, *self.folding.notes()], looks)
         return diagram
@@ -140,7 +140,7 @@ class GameTree:
         for visit in visits:
             is_leaf = visit.player is None
             said = [("Visit", _called(visit)), ("Score", _value(visit) if is_leaf else "")]
-            events.append(Event(visit, said, [visit], [visit] * is_leaf))
+            events.append(Event(visit, said, [visit], [visit] if is_leaf else []))
             above = visit.parent if is_leaf else visit
             while above is not None and lasts[above] is visit:
                 if above.value is not None:
@@ -163,7 +163,7 @@ class GameTree:
                 "pruned": "cut off",
                 "solution": "best play",
             },
-            headers=["node", *["[α, β] on arrival"] * windowed],
+            headers=["node", "[α, β] on arrival"] if windowed else ["node"],
             row=lambda node: [_called(node), _window(node.window)] if isinstance(node, Visit) else ["", ""],
         )
 

@@ -117,6 +117,9 @@ class StateGraph:
         return diagram
 
     def notes(self) -> list[str]:
-        parts = [f"at least {counted(len(self.beyond), 'state')}"] * bool(self.beyond)
-        parts += [f"{counted(self.edges_left_out, 'edge')} between those drawn"] * bool(self.edges_left_out)
+        parts = []
+        if self.beyond:
+            parts.append(f"at least {counted(len(self.beyond), 'state')}")
+        if self.edges_left_out:
+            parts.append(f"{counted(self.edges_left_out, 'edge')} between those drawn")
         return [f"Left out: {', and '.join(parts)}."] if parts else []

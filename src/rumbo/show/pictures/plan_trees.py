@@ -176,7 +176,8 @@ class PlanTree:
         expanded = sorted((one for one in self.homes if one.order), key=attrgetter("order"))
         for subproblem in expanded or [self.explored[0]]:
             home = self.homes[subproblem]
-            born = [*[root] * (not events), *(t for joint in home.children for t in (joint, *joint.children))]
+            born = [] if events else [root]
+            born += [twig for joint in home.children for twig in (joint, *joint.children)]
             for twig in born:
                 places.setdefault(twig.of, []).append(twig)
             finished = [twig for twig in born if twig.of in settled]

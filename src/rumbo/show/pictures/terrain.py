@@ -90,6 +90,6 @@ def _roads(graph: Any, reached: Sequence[Any]) -> Terrain:
     width = 4 if spacing > 20 else 2 if spacing > 6 else 1
     for ends in (2 * np.hstack([pixels[tails[wanted]], pixels[heads[wanted]]])).tolist():
         line(ends, 150, width)
-    notes = [f"Shown: {inside.sum():,} of the {len(points):,} nodes."] * (not inside.all())
+    notes = [] if inside.all() else [f"Shown: {inside.sum():,} of the {len(points):,} nodes."]
     spot = int(np.clip(spacing / 6, 1, 10))
     return Terrain(image.reduce(2), lambda nodes: pixels[graph.numbers(nodes)].astype(int), spot, notes=notes)

@@ -37,8 +37,10 @@ def tour_diagram(run: Run) -> Diagram:
         dot = {"style": "filled", "fixedsize": "true", "color": style.INK, "fillcolor": style.INK}
         diagram.node(name, pos=_position(places[city]), shape=shape, width=size, height=size, **dot)
         _write(diagram, f"name_{name}", clipped(label(city), 24), places[city], -pulls[city], style.INK)
-    ring = ["The cities have no positions, so they stand in a ring."] * (not problem.coordinates)
-    diagram.caption(run.title, ["The square is home.", *ring])
+    notes = ["The square is home."]
+    if not problem.coordinates:
+        notes.append("The cities have no positions, so they stand in a ring.")
+    diagram.caption(run.title, notes)
     return diagram
 
 

@@ -52,7 +52,9 @@ class SearchTree:
 
     def captioned(self) -> Diagram:
         diagram = self.diagram()
-        used = {*map(self.timeline.status, self.folding.shown), *["solution"] * bool(self.run.solution)}
+        used = set(map(self.timeline.status, self.folding.shown))
+        if self.run.solution:
+            used.add("solution")
         looks = {name: look for name, look in style.NODES.items() if name in used}
         key = (
             f"#n is the order of expansion. Under each state is {'g+h=f' if self.timeline.informed else 'g'}."
@@ -61,8 +63,10 @@ class SearchTree:
         return diagram
 
     def notes(self) -> list[str]:
-        more = f"Not drawn: {counted(self.unseen, 'successor')} pruned when generated."
-        return self.folding.notes() + [more] * bool(self.unseen)
+        notes = self.folding.notes()
+        if self.unseen:
+            notes.append(f"Not drawn: {counted(self.unseen, 'successor')} pruned when generated.")
+        return notes
 
     def _label(self, node: Node, status: str) -> labels.Markup:
         timeline = self.timeline
@@ -73,7 +77,9 @@ class SearchTree:
             return labels.stacked(labels.state(self.run.name(node.state), 11, style.FAINT), why, padding=0)
         step = timeline.steps[timeline.taken[node]] if node in timeline.taken else None
         order = labels.text(f"#{step.index + 1} ", 10, style.ORDER, bold=True) if step else None
-        values = sums(node, timeline.informed) + f" [{clipped(figure(node.value), 20)}]" * timeline.own_values
+        values = sums(node, timeline.informed)
+        if timeline.own_values:
+            values += f" [{clipped(figure(node.value), 20)}]"
         words = "" if node.action is None else clipped(label(node.action), 24)
         if step and node.parent is None and (step.bound is not None or step.backward):
             words = "from the goal" if step.backward else f"bound {figure(step.bound)}"

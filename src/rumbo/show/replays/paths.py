@@ -120,13 +120,17 @@ class _Replay:
         states = {"name": [texts[one_line(run.name(state))] for state in self.states]}
         if self.terrain is not None:
             states["x"], states["y"] = self.terrain.place(self.states).T.tolist()
-        shown = ["open", *["partly"] * any(steps["partly"]), "closed", *["pruned"] * bool(timeline.dropped)]
+        shown = ["open", "partly", "closed"] if any(steps["partly"]) else ["open", "closed"]
+        if timeline.dropped:
+            shown.append("pruned")
+        if path:
+            shown.append("solution")
         return {
             "title": run.title,
             "outcome": self._outcome(),
             "legend": {
                 "current": "taken now",
-                **{k: style.NAMES.get(k, k) for k in shown + ["solution"] * bool(path)},
+                **{k: style.NAMES.get(k, k) for k in shown},
             },
             "nodes": packed(**columns, **figures),
             "steps": packed(**steps),

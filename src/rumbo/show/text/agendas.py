@@ -23,23 +23,30 @@ def trace_table(trace: Trace, front: int = READABLE, most_steps: int | None = No
     two_sided = any(step.backward for step in timeline.steps)
     rows: list[list[Cell]] = []
     for step, (agenda, more) in islice(zip(timeline.steps, timeline.agendas(front), strict=True), most_steps):
+        first_cells = [str(step.index + 1)]
+        if bounded:
+            first_cells.append(figure(step.bound))
+        if two_sided:
+            first_cells.append("goal" if step.backward else "start")
         rows.append(
             [
-                str(step.index + 1),
-                *[figure(step.bound)] * bounded,
-                *["goal" if step.backward else "start"] * two_sided,
+                *first_cells,
                 name(step.node),
                 [*map(entry, agenda), *_more(more)],
                 list(map(name, step.added)),
                 [f"{label(node.state)} ({node.why})" for node in step.dropped],
             ]
         )
-    key = ("g+h=f" if timeline.informed else "g") + " [value]" * timeline.own_values
+    key = "g+h=f" if timeline.informed else "g"
+    if timeline.own_values:
+        key += " [value]"
     key = timeline.ordered_by if timeline.ordered_by in ("g", "h") else key
-    headers = [
-        "step",
-        *["bound"] * bounded,
-        *["from"] * two_sided,
+    headers = ["step"]
+    if bounded:
+        headers.append("bound")
+    if two_sided:
+        headers.append("from")
+    headers += [
         "node",
         f"agenda: {key}",
         "added",

@@ -99,7 +99,7 @@ class Table:
             for header, most, width in zip(self.headers, full, fitted, strict=True)
         )
         kinds = list(columns)
-        ragged = [r"\raggedright " * kind.startswith("p") for kind in kinds]
+        ragged = [r"\raggedright " if kind.startswith("p") else "" for kind in kinds]
         end = r" \tabularnewline" if any(ragged) else r" \\"  # \raggedright takes \\ for itself
         head, *rows = (" & ".join(map(str.__add__, ragged, row)) + end for row in self._escaped(escape.latex))
         lines = [rf"\begin{{tabular}}{{{''.join(kinds)}}}", r"\hline", head, r"\hline", *rows, r"\hline"]

@@ -205,7 +205,7 @@ class Graph:
     def description(self) -> str:
         """Its size, and how its file was read."""
         counts = ((len(self), "node"), (self.edge_count, "edge"))
-        sizes = (f"{count:,} {noun}{'s' * (count != 1)}" for count, noun in counts)
+        sizes = (f"1 {noun}" if count == 1 else f"{count:,} {noun}s" for count, noun in counts)
         return ", ".join([*sizes, "directed" if self.directed else "undirected", *self.notes])
 
     def edges(self) -> Iterator[tuple[Any, Any, Any]]:

@@ -117,7 +117,9 @@ class Cells:
         if self.costs is None:
             self._lowest_count = self._open_count
         else:
-            self._lowest_count += count * (cost == self.lowest) - self.costs[span].count(self.lowest)
+            self._lowest_count -= self.costs[span].count(self.lowest)
+            if cost == self.lowest:
+                self._lowest_count += count
             self.costs[span] = array("d", [cost]) * count
 
     def _find_lowest(self) -> None:

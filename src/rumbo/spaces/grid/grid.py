@@ -197,9 +197,10 @@ class Grid:
         if 0 <= row < cells.rows and 0 <= column < cells.columns:
             return (row + 1) * cells.stride + column + 1
         swapped = 0 <= column < cells.rows and 0 <= row < cells.columns
+        hint = "; a cell is (row, column), not (x, y)" if swapped else ""
         raise ProblemError(
             f"the {role} {row, column} is off the map, which has rows 0 to {cells.rows - 1} and columns 0 to "
-            f"{cells.columns - 1}{'; a cell is (row, column), not (x, y)' * swapped}"
+            f"{cells.columns - 1}{hint}"
         )
 
     def open_number(self, cell: Any, role: str) -> int:
@@ -224,7 +225,9 @@ class Grid:
         """The size and the rules, in words."""
         corners = ("no corner cutting", "cutting past one wall", "cutting between walls")[self.cut_corners]
         rules = f"8 neighbours, {corners}" if self.diagonal else "4 neighbours"
-        return f"{self.cells.rows:,} rows × {self.cells.columns:,} columns, {rules}{', wrapping' * self.wrap}"
+        if self.wrap:
+            rules += ", wrapping"
+        return f"{self.cells.rows:,} rows × {self.cells.columns:,} columns, {rules}"
 
 
 def read_grid(

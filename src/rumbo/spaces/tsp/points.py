@@ -97,7 +97,9 @@ def _city(cells: list[str], header: list[str]) -> tuple[Any, list[str]]:
     axes = _axes(header, (*_PLANE, {"z"})) or _axes(header, _PLANE) or _axes(header, _GLOBE)
     if lacking := [header[at] for at in axes if not cells[at]]:
         raise ValueError(f"this row gives no {lacking[0]}")
-    named = [header.index(name) for name in _NAMES if name in header] + [0] * (0 not in axes)
+    named = [header.index(name) for name in _NAMES if name in header]
+    if 0 not in axes:
+        named.append(0)
     return cells[named[0]] or None if named else None, [cells[at] for at in axes]
 
 

@@ -66,9 +66,8 @@ class Tsplib:
                 break
             if word.endswith("_SECTION"):
                 if word not in _SECTIONS or word in self.sections:
-                    raise FormatError(
-                        f"a plain tour has no {'second ' * (word in _SECTIONS)}{word}", path, line
-                    )
+                    what = f"second {word}" if word in _SECTIONS else word
+                    raise FormatError(f"a plain tour has no {what}", path, line)
                 rows = self.sections[word] = []
             elif match and (match[2] or rows is None):
                 self.fields[word] = line, match[3]

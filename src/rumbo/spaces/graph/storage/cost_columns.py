@@ -98,4 +98,5 @@ def _mostly(test: Any, values: Sequence[Any]) -> bool:
 
 
 def _listed(names: Sequence[Any]) -> str:
-    return ", ".join(map(brief, names[:20])) + ", …" * (len(names) > 20)
+    first = ", ".join(map(brief, names[:20]))
+    return f"{first}, …" if len(names) > 20 else first

@@ -31,7 +31,10 @@ class Names(Sequence[Any]):
         return self.number(node) >= 0
 
     def __repr__(self) -> str:
-        return f"<{len(self):,} nodes: {', '.join(map(repr, self[:5]))}{', …' * (len(self) > 5)}>"
+        first = ", ".join(map(repr, self[:5]))
+        if len(self) > 5:
+            first += ", …"
+        return f"<{len(self):,} nodes: {first}>"
 
 
 @pickled_in("rumbo.stored")

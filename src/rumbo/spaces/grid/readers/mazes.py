@@ -30,7 +30,7 @@ def parse(text: str, path: FilePath | None, legend: Legend) -> Terrain:
         rows = visible
     start, goal = marks(text)
     used = costs_used(rows, {**MAZE, **dict.fromkeys(start + goal, 1), **legend}, path)
-    check_shape(rows, path, "; spaces at the end of a line count" * (" " in used))
+    check_shape(rows, path, "; spaces at the end of a line count" if " " in used else "")
     digits = {symbol: MAZE.get(symbol, 2) for symbol in used if symbol not in start + goal}
     if all(symbol.isdigit() for symbol in digits):
         bits = settle_bits(digits.values(), legend, path)

@@ -71,7 +71,7 @@ def patterns_of(views: tuple[View, View]) -> tuple[Pattern, ...]:
 
 def _symmetries(rows: int, columns: int) -> list[tuple[int, ...]]:
     """The ways to lay the board down so that it is no taller than wide."""
-    transposing = [False] * (rows <= columns) + [True] * (rows >= columns)
+    transposing = [False, True] if rows == columns else [rows > columns]
     found = []
     for row_order, column_order, transposed in product((1, -1), (1, -1), transposing):
         places = product(range(rows)[::row_order], range(columns)[::column_order])
