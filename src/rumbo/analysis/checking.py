@@ -64,7 +64,7 @@ def check(
 
 
 def _safe_to_spoil(problem: Problem) -> Problem:
-    """A function that changes its argument must not spoil the user's own start."""
+    """Give the problem copies of its starts and goals, in case a function changes its argument."""
 
     def copied(state: Any) -> Any:  # not deepcopy, since an object in a state may equal only itself
         if type(state) in (list, tuple, set):
@@ -87,7 +87,10 @@ class Inspection:
         self.whole = False
 
     def explore(self, states: int | None, seconds: float | None, seed: int) -> None:
-        """Breadth first from the start. If that does not end: near the goals, and at random."""
+        """Explore breadth first from the start.
+
+        If the space is too large, also sample near the goals and at random.
+        """
         survey = self.survey
         survey.allow(states, seconds and seconds / 2)
         survey.spread(survey.starts)
@@ -135,7 +138,7 @@ class Inspection:
         return found
 
     def admissible(self) -> Finding:
-        """The counterexample is the one that the fewest steps to a goal expose."""
+        """Whether h never overestimates. The counterexample is the one with the fewest steps to a goal."""
         if not self.goals:
             return self._no_goal()
         h, ways = self.estimates, self.survey.ways_to(self.goals)
@@ -161,7 +164,7 @@ class Inspection:
         )
 
     def consistent(self) -> Finding:
-        """The counterexample is the nearest to the start."""
+        """Whether h is consistent. The counterexample is the one nearest to the start."""
         h, decode, named = self.estimates, self.space.decode_cost, self.survey.named
         for at, edges in enumerate(self.survey.edges):
             for other, cost in edges or ():

@@ -13,7 +13,7 @@ from rumbo.paths.keywords import SearchOptions, lists_options
 from rumbo.paths.problem import Problem
 from rumbo.paths.search import Search
 
-DEFAULT_SECONDS = 15  # enough that a built-in space may still choose to compile
+DEFAULT_SECONDS = 15  # for each run, if no limit is given
 
 
 @lists_options
@@ -95,7 +95,7 @@ def _run(contender: Contender, problem: Problem, group: str, instance: int) -> R
 
 
 def _judged(runs: list[Run]) -> list[Run]:
-    """What the runs on one problem show about each other: a cheaper path refutes even a proof."""
+    """The runs on one problem, with `optimal` judged from all of them. A cheaper path refutes even a proof."""
     lowest = min((run.cost for run in runs if run.cost is not None), default=None)
     cheapest = [run for run in runs if run.cost is not None and not exceeds(run.cost, lowest)]
     proven = any(run.optimal for run in cheapest) or None

@@ -23,7 +23,7 @@ class Run:
 
     problem: str
     instance: int
-    """Its place among the problems of that name."""
+    """The problem's index among those of the same name."""
     strategy: str
     heuristic: str
     status: str

@@ -57,7 +57,7 @@ def contenders(
 
 
 def named(given: Any, what: str) -> list[tuple[str, Any]]:
-    """From a mapping of names, a list, or just one. What has no name gets ""."""
+    """Pairs of a name and an item, from a mapping, a list or one item. An item with no name gets ""."""
     if isinstance(given, Mapping):
         pairs = [(str(name), one) for name, one in given.items()]
     else:
@@ -81,7 +81,7 @@ def _named_heuristics(given: Any) -> list[tuple[str, Any]]:
 
 
 def _with_options(given: Any) -> tuple[Strategy, dict[str, Any]]:
-    """From a strategy, a pair of one and its options, or a text such as "ids prune=none"."""
+    """A strategy and its options, from a strategy, such a pair, or a text such as "ids prune=none"."""
     if isinstance(given, tuple) and len(given) == 2 and isinstance(given[1], Mapping):
         return as_strategy(given[0]), dict(given[1])
     if not isinstance(given, str):

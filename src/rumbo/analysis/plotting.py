@@ -82,5 +82,5 @@ def plot(comparison: "Comparison", path: Any, figure: str, heading: str) -> Any:
 
 
 def _text(name: str) -> str:
-    """matplotlib reads a formula between dollar signs."""
+    """Escape a name for matplotlib, which reads the text between dollar signs as a formula."""
     return visible(name).replace("$", r"\$")

@@ -45,7 +45,7 @@ def measure(problem: Problem, compiled: bool, prune: str) -> Rates:
 
 
 def _best(problem: Problem, strategy: str, **options: Any) -> Stats:
-    """A search that ends at once is repeated, since its first run is mostly warming up."""
+    """The stats of the fastest run. A search that ends at once is repeated, since its first run mostly warms up."""
     runs: list[Stats] = []
     while len(runs) < _MOST_REPEATS and sum(run.seconds for run in runs) < _TRIAL:
         runs.append(Search(problem, strategy, **options).run(max_seconds=_TRIAL).stats)

@@ -66,7 +66,7 @@ def _holds(path: Path | None, key: Any) -> bool:
 
 
 def states_by_depth(counted: list[int], paths: list[float], repeats: bool) -> list[float]:
-    """The counted levels, carried on as deep as `paths`, which they cannot pass."""
+    """The states at each depth: the counted levels, and then their trend, which `paths` bounds from above."""
     if not repeats or len(counted) < 4:
         return [*counted, *paths[len(counted) :]]
     trend = _trend(counted)

@@ -52,7 +52,7 @@ class Survey:
         return self.expanded == len(self.states)
 
     def allow(self, states: float | None, seconds: float | None, part: float = 1) -> None:
-        """Set how much the exploring that follows may add. It may take this part of the usual memory."""
+        """Limit the states and the seconds of the exploring that follows. It may take `part` of the usual memory."""
         self._memory = Allowance(_SHARE_OF_MEMORY * part)
         self._room = math.inf if states is None else len(self) + states
         self._deadline = math.inf if seconds is None else perf_counter() + seconds

@@ -23,7 +23,7 @@ class Argument(Option):
 def declare(
     name: str, function: Callable[..., int], run: Callable[[Callable[[], int]], int]
 ) -> click.Command:
-    """`run` calls its argument, and gives the exit status."""
+    """The Click command for a function. `run` is given the call to make, and returns the exit status."""
     parameters = inspect.signature(function).parameters
     groups: dict[str, Any] = {
         key: one.annotation for key, one in parameters.items() if is_dataclass(one.annotation)

@@ -71,7 +71,7 @@ def kind_of(subject: Any) -> str | None:
 
 
 def refuse_others(target: Target, what: str, *taken: str) -> None:
-    """An option that would be ignored is an error."""
+    """Raise ProblemError for any option that was given and is not in `taken`, since it would be ignored."""
     for option in fields(target)[1:]:
         if option.name not in taken and getattr(target, option.name) not in (option.default, []):
             flag = "set" if option.name == "settings" else option.name.replace("_", "-")
@@ -140,7 +140,7 @@ def from_module(module: ModuleType, name: str, target: Target) -> Loaded:
 
 
 def _built(build: Any, texts: dict[str, str], target: Target) -> Any:
-    """Call it with the texts that it has parameters for, which are taken out of `texts`."""
+    """Call `build` with the texts that it has parameters for, and remove those from `texts`."""
     arguments = {}
     for name, parameter in inspect.signature(build).parameters.items():
         if name in texts:
@@ -172,7 +172,7 @@ def _with_ends(subject: Any, texts: dict[str, str], target: Target) -> Loaded:
 
 
 def _like(state: Any, text: str) -> Any:
-    """The text as a state of the same sort."""
+    """Read the text as a state of the same type as `state`."""
     if isinstance(state, str):
         return text
     value = literal(text)

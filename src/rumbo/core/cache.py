@@ -103,7 +103,10 @@ def is_private(status: os.stat_result) -> bool:
 
 
 def _is_personal_group(number: int) -> bool:
-    """Many systems give each user a group of the same name, and let that group write to all new folders."""
+    """Whether the group is this user's alone.
+
+    Many systems give each user a group of the same name, and let that group write to all new folders.
+    """
     import grp
     import pwd
 

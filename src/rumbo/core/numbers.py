@@ -37,7 +37,7 @@ def plain_number(value: Any, what: Callable[[], str]) -> Any:
 
 
 def padded(number: Any) -> Any:
-    """The most that a sum may come to and still be `number` but for rounding."""
+    """The highest sum that still counts as equal to `number`, allowing for the rounding of floats."""
     return number + abs(number) * ROUNDING if isinstance(number, float) and math.isfinite(number) else number
 
 

@@ -1,7 +1,7 @@
-"""How much more a file may stand for than it holds, so that a small one cannot take all the memory.
+"""Limits on how far a file may expand, so that a small one cannot take all the memory.
 
-Each limit is an allowance that any file has, plus a multiple of the file's size. So a large file of real data
-meets none of them.
+Each limit is an allowance that any file has, plus a multiple of the file's size. So a large file of real data meets
+none of them.
 """
 
 import re
@@ -36,7 +36,7 @@ class Unpacking:
         self.uncounted: list[bytes] = []
 
     def add(self, block: bytes, packed: int) -> None:
-        """`packed` is how much of the file has been read by now."""
+        """Count one more unpacked block. `packed` is how much of the file has been read by now."""
         self.size += len(block)
         self.uncounted.append(block)
         if self.size > SPARE_BYTES + MOST_BYTES_A_BYTE * packed:
@@ -56,14 +56,20 @@ class Unpacking:
 
 
 def _values_in(block: bytes) -> int:
-    """A list or a table counts twice, for its size. A few tabs are an indent, but many are empty cells."""
+    """About how many values the block holds.
+
+    A list or a table counts twice, since it is larger. A few tabs are an indent, but many are empty cells.
+    """
     shape = block.translate(_SHAPES)
     empty_cells = _MOST_TABS * block.count(b"\t" * _MOST_TABS)
     return shape.count(b"x ") + shape.count(b",") + block.count(b"[") + block.count(b"{") + empty_cells
 
 
 def check_toml_keys(text: str, path: str | PathLike[str]) -> None:
-    """Python's parser takes memory that grows with the square of the number of parts in a key like a.b.c."""
+    """Refuse a dotted key such as a.b.c that has too many parts.
+
+    Python's parser takes memory that grows with the square of their number.
+    """
     if deep := _DEEP_KEY.search(text):
         line = text.count("\n", 0, deep.start()) + 1
         raise FormatError(

@@ -150,7 +150,7 @@ class _Stopped(BaseException):
 
 
 def _search_some(context: WorkerContext, first: int, end: int, seconds: float) -> tuple[list[Any], float]:
-    """The task. It leaves the rest once it has run twice as long as planned."""
+    """The task, which searches some problems in turn. It leaves the rest once it has run twice as long as planned."""
     batch, began, results = context.shared, perf_counter(), []
     for problem in batch.problems[first:end]:
         try:

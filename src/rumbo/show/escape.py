@@ -7,7 +7,7 @@ from rumbo.core.text import visible
 
 terminal = visible
 
-# The last three would begin a link.
+# The last three alternatives would begin a link.
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#]|@|:(?=//)|(?<=www)\.", re.IGNORECASE)
 _LATEX = str.maketrans(
     {
@@ -33,12 +33,12 @@ _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?(e[-+]?\d+)?")
 
 
 def html(text: str) -> str:
-    """For the content or a quoted attribute of an HTML or SVG element."""
+    """Escape text for the content or a quoted attribute of an HTML or SVG element."""
     return _entities(visible(text))
 
 
 def markdown(text: str) -> str:
-    """For a cell of a table, or the middle of a line."""
+    """Escape text for a cell of a Markdown table, or for the middle of a line."""
     return _MARKDOWN.sub(r"\\\g<0>", visible(text))
 
 
@@ -47,12 +47,12 @@ def latex(text: str) -> str:
 
 
 def spreadsheet(text: str) -> str:
-    """For a CSV field. An apostrophe goes before what a spreadsheet would take for a formula."""
+    """Escape text for a CSV field. An apostrophe goes before what a spreadsheet would take for a formula."""
     text = visible(text)
     is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text)
     return "'" + text if is_formula else text
 
 
 def graphviz(text: str) -> str:
-    """For the inside of an HTML-like label, where Graphviz also gives a backslash a meaning."""
+    """Escape text for an HTML-like label, where Graphviz also gives a backslash a meaning."""
     return html(text).replace("\\", "\\\\").replace("]", "&#93;")

@@ -31,7 +31,7 @@ class Run:
         return Timeline(self.trace)
 
     def key(self, state: Any) -> Hashable:
-        """Equal for states that count as one."""
+        """The state's key, which is equal for states that count as one."""
         key = getattr(self.problem, "key", None)
         if key is not None:
             return key[state] if isinstance(key, Mapping) else key(state)
@@ -39,7 +39,7 @@ class Run:
 
     @cached_property
     def solution(self) -> list[Node]:
-        """The nodes of the path found: the line to its end, or the two lines that meet in it."""
+        """The nodes of the path that was found. After a search from both ends, they come from both trees."""
         if not self.path or self.result is None:
             return []
         keys = list(map(self.key, self.path))
@@ -56,7 +56,7 @@ class Run:
         return [node for end in ends for node in end.lineage()]
 
     def _following(self, keys: list[Hashable]) -> dict[Node, None]:
-        """The nodes whose line is a beginning of those states."""
+        """The nodes whose path is a beginning of the path with these keys."""
         found: dict[Node, None] = {}
         for node in self.timeline.joined:
             follows = node.depth < len(keys) and (node.parent is None or node.parent in found)
@@ -66,7 +66,7 @@ class Run:
 
     @cached_property
     def statuses(self) -> dict[Hashable, str]:
-        """For the key of each state that was reached, how far its best node got."""
+        """For the key of each state that was reached, the most advanced status of any of its nodes."""
         found: dict[Hashable, str] = {}
         if self.trace is not None:
             for node in self.timeline.joined:

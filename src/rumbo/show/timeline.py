@@ -1,4 +1,4 @@
-"""A trace turned round: for each node, the steps at which it came, was taken and was dropped."""
+"""A trace indexed by node: the steps at which each one joined the agenda, was taken and was dropped."""
 
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterator
@@ -15,7 +15,7 @@ class Timeline:
         self.ranks = trace.record.ranks
         self.joined: dict[Node, int] = {}  # the first step at which it stands in the agenda
         self.taken: dict[Node, int] = {}
-        self.dropped: dict[Node, int] = {}  # a refused node is here alone
+        self.dropped: dict[Node, int] = {}  # A node that never joined the agenda is only in this one.
         for at, step in enumerate(self.steps):
             for node in step.entered:
                 self.joined.setdefault(node, at)
@@ -28,7 +28,7 @@ class Timeline:
 
     @cached_property
     def nodes(self) -> list[Node]:
-        """All of them, refused ones too, each parent before its children."""
+        """All the nodes, refused ones too, with each parent before its children."""
         steps = self.steps
         return list(dict.fromkeys(n for s in steps for n in (*s.entered, s.node, *s.added, *s.dropped)))
 
@@ -48,7 +48,7 @@ class Timeline:
 
     @cached_property
     def ordered_by(self) -> str | None:
-        """Which of "f", "g" and "h" that value is, if any."""
+        """Which of "f", "g" and "h" orders the agenda, if any does."""
         nodes = [node for node in self.ranks if node.value is not None and node.h is not None]
         parts: dict[str, Callable[[Node], object]] = {"f": f_of, "g": attrgetter("g"), "h": attrgetter("h")}
         return next((name for name, part in parts.items() if all(n.value == part(n) for n in nodes)), None)
@@ -59,13 +59,16 @@ class Timeline:
 
     @cached_property
     def in_order(self) -> list[Node]:
-        """Every node that ever waited, sorted as any agenda has them."""
+        """Every node that ever waited, in one order that agrees with the agenda at every step."""
         ranked = sorted((node for node in self.joined if node in self.ranks), key=self.ranks.__getitem__)
         others = (node for node in self.joined if node not in self.ranks)
         return ranked + sorted(others, key=lambda node: self.taken.get(node, len(self.steps)))
 
     def agendas(self, most: int) -> Iterator[tuple[list[Node], int]]:
-        """For each step, the front of its agenda and how many more wait. `Step.agenda` sorts it all anew."""
+        """Yield for each step the front of its agenda, and how many more wait.
+
+        This is quicker than `Step.agenda`, which sorts the whole agenda at every step.
+        """
         nodes = self.in_order
         places = {node: place for place, node in enumerate(nodes)}
         waiting: list[int] = []
@@ -87,7 +90,7 @@ class Timeline:
                 withdraw(node)
 
     def status(self, node: Node) -> str:
-        """At the end: "open", "partly" expanded, "closed" or "pruned"."""
+        """The node's status at the end of the search: "open", "partly" expanded, "closed" or "pruned"."""
         if node in self.taken:
             step = self.steps[self.taken[node]]
             return "partly" if step.expanded and not step.finished else "closed"

@@ -13,7 +13,10 @@ from rumbo.core.errors import ProblemError
 
 
 def pack(value: Any, with_source: bool = False) -> bytes:
-    """A function that travels by value needs its source to be compiled, and to show in a traceback."""
+    """The value as cloudpickle's bytes.
+
+    `with_source` adds the source of the functions that travel by value, which compiling and tracebacks need.
+    """
     file = io.BytesIO()
     try:
         (_SourcePickler if with_source else cloudpickle.Pickler)(file).dump(value)

@@ -64,7 +64,7 @@ class WorkerPool:
 
     @property
     def free(self) -> int:
-        """How many more tasks to start. Some wait in line, so that no worker waits for the next."""
+        """How many more tasks to start. A few are queued ahead, so that no worker has to wait for its next one."""
         return self.size + (1 if self.local else self.size) - self.busy
 
     def start(self, tag: Any, function: Callable[..., Any], *arguments: Any) -> None:

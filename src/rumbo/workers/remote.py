@@ -23,9 +23,9 @@ _halted: deque[str] = deque(maxlen=100)
 class Ticket:
     job: str
     digest: str
-    """Names the parcel: the pool's shared data, pickled."""
+    """Identifies the parcel, which is the pool's shared data, pickled."""
     file: str | None = None
-    """Holds the parcel, for workers on this machine. The job is over once it is gone."""
+    """The file that holds the parcel, for workers on this machine. The job is over once the file is gone."""
     parcel: bytes | None = None
 
     def stopped(self) -> bool:

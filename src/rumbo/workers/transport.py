@@ -15,7 +15,7 @@ _TO_DELIVER, _TO_HALT = 60, 2  # seconds
 
 
 class Transport:
-    """For any executor: a task that finds the parcel missing is sent again with it."""
+    """Works with any executor. A task that finds the parcel missing is sent again with it."""
 
     cancels_safely = True  # a future that could be cancelled had not begun
 
@@ -31,7 +31,7 @@ class Transport:
 
 
 class FileTransport(Transport):
-    """For processes on this machine."""
+    """Sends the parcel through a file, to processes on this machine."""
 
     def __init__(self, executor: Any, shared: Any):
         super().__init__(executor, shared)
@@ -46,7 +46,7 @@ class FileTransport(Transport):
 
 
 class DaskTransport(Transport):
-    """A worker that this misses, such as one that joins later, asks for the parcel as with any executor."""
+    """Sends the parcel to Dask's workers. One that misses it, as by joining later, asks as with any executor."""
 
     cancels_safely = False
 

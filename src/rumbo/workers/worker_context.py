@@ -19,7 +19,7 @@ class WorkerContext:
 
     @contextmanager
     def kept(self, make: Callable[[Any], Any]) -> Iterator[Any]:
-        """`make(shared)`, for this task alone. It serves later tasks too, unless an exception passes."""
+        """Lend this task the result of `make(shared)`. Later tasks reuse it, unless this one raises an exception."""
         try:
             tool = self.spares.pop()
         except IndexError:

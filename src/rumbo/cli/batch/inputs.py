@@ -73,7 +73,10 @@ class Inputs:
         return found
 
     def change_since(self, recorded: Digests | None, output: Path) -> str | None:
-        """Why the results in `output` may no longer hold. Release 0.1.0 recorded nothing, which is None."""
+        """Why the results in `output` may no longer hold, or None if they do.
+
+        `recorded` is None for output of release 0.1.0, which has no digests.
+        """
         for name, digest in (recorded or {}).items():
             if digest is not None and self._digest(self._home / name) != digest:
                 return f"{name} has changed since these results were written"
@@ -148,7 +151,10 @@ class Inputs:
         return not (_installed_package(path) or any(map(path.is_relative_to, self._ignored)))
 
     def _called_by_user(self) -> bool:
-        """The packages that Rumbo imports for itself decide no answer, and may be upgraded."""
+        """Whether the user's code, and not Rumbo's, is opening the file.
+
+        The packages that Rumbo imports for itself decide no answer, so they may be upgraded between runs.
+        """
         frame: FrameType | None = sys._getframe()
         while frame is not None:
             file = frame.f_code.co_filename
@@ -161,7 +167,7 @@ class Inputs:
 
 
 def _may_be_output(use: _Use) -> bool:
-    """Nothing has been read from it: it was only named, or was looked for in vain, as a cache is."""
+    """Whether nothing was read from the file. It was only named, or it did not exist, as with a new cache."""
     return use.how == "named" or use.stamp is None
 
 

@@ -10,7 +10,8 @@ from rumbo.cli.batch.inputs import Inputs
 from rumbo.core.errors import FormatError
 
 _START_AFRESH = "Name another --output, or delete this one"
-_MOST_REPEATED = 8  # so few inputs stand in every record, so that any record may be deleted and done again
+# Up to this many digests are repeated in every record, so that any record may be deleted and done again.
+_MOST_REPEATED = 8
 
 
 class Log:
@@ -38,7 +39,10 @@ class Log:
                 raise FormatError(error.strerror or "cannot be written", path) from None
 
     def _read_back(self, path: Path) -> int:
-        """Gives the size of the whole records. A last one that was cut short is done again."""
+        """Note the records that the file has, and return their size in bytes.
+
+        A last record that was cut short does not count, so its line is done again.
+        """
         size, opening = 0, self.opening.encode()
         with path.open("rb") as file:
             for number, line in enumerate(file, 1):
@@ -65,7 +69,7 @@ class Log:
         self.statuses[status] += 1
 
     def write(self, line: int, query: str, status: str, fields: str, notes: list[str] | None = None) -> None:
-        """`fields` is a JSON object that holds the status."""
+        """Write one record. `fields` is the text of a JSON object, which includes the status."""
         about: dict[str, Any] = {"line": line, "query": query}
         if notes:
             about["notes"] = notes

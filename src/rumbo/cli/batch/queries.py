@@ -85,7 +85,7 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _header(line: str) -> Callable[[str], Ends] | None:
-    """If this line names the columns, what reads those below it."""
+    """A function that reads the lines below this one, if this one names the columns. Otherwise None."""
     separator = _separator(line)
     names = [cell.casefold() for cell in _cells(line[:1000], separator)]
     start, goal = (next((names.index(n) for n in known if n in names), None) for known in (_STARTS, _GOALS))
@@ -113,7 +113,7 @@ def _pair(line: str) -> Ends:
 
 
 def _tabbed(line: str) -> Ends:
-    """A state may hold spaces and commas."""
+    """Split the line at tabs only, since a state may hold spaces and commas."""
     return _start_and_goal(line.strip().split("\t"))
 
 
@@ -143,7 +143,7 @@ def _from_module(module: Any, name: str, target: Target, start: str, goal: str |
 
 
 def _scenarios(target: Target, path: Path, lines: list[Line]) -> Queries:
-    """The map is the TARGET, or else the one that the scenarios name."""
+    """The queries of a scenario file. The map is the TARGET, or else the one that the scenarios name."""
     from rumbo.spaces.grid.readers.scenarios import parse_scenario
 
     scenarios: dict[str, Any] = {}

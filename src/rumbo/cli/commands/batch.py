@@ -126,7 +126,7 @@ def _search(batch: Any, lines: list[Any], log: Any, path: Path, workers: Any, cl
 
 
 def _record(with_paths: bool, result: Any) -> tuple[str, str]:
-    """Made by the worker."""
+    """A result's status, and its fields as JSON. This runs on the worker."""
     if not with_paths:
         result.path = result.actions = result.find_closest = None
     left_out = ("trace",) if with_paths else ("trace", "path", "actions", "closest")

@@ -18,7 +18,7 @@ _FORMS = ("table", "markdown", "latex", "csv", "html")
 
 @dataclass
 class Field:
-    """Who takes part, and on what."""
+    """The options that say which strategies and heuristics are compared, and on which problems."""
 
     others: Annotated[list[str] | None, Argument(metavar="[TARGET]...", help="More problems.")] = None
     strategies: Annotated[
@@ -117,7 +117,10 @@ def _depths(text: str) -> range:
 
 
 def _strategy_names(text: str) -> list[str]:
-    """A comma also parts a strategy's parameters, so it begins a new one only before a name."""
+    """Split a list of strategies at its commas.
+
+    Commas also stand between a strategy's parameters, so one begins a new strategy only if a name follows it.
+    """
     from rumbo.paths.strategy_names import STRATEGIES
 
     return re.split(rf",\s*(?=(?:{'|'.join(STRATEGIES)})\b)" if ":" in text else r",\s*", text, flags=re.I)

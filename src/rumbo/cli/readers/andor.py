@@ -65,7 +65,10 @@ def _unrepeated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _is_andor(data: Any) -> bool:
-    """An ordinary graph may have "options" too, beside its edges or as the name of a node."""
+    """Whether the data is an AND/OR graph.
+
+    An ordinary graph may have "options" too, beside its edges or as the name of a node.
+    """
     keys = {key.lower() for key in data} if isinstance(data, dict) else set()
     if "options" not in keys or keys & {"nodes", "edges", "links"}:
         return False
@@ -83,7 +86,7 @@ def _with_keys(data: dict[str, Any], known: tuple[str, ...], where: str) -> dict
 
 
 def _name(given: Any) -> str:
-    """The keys of a table are always text, so the number 7 is the subproblem "7"."""
+    """A subproblem's name as text. The keys of a table are always text, so the number 7 must become "7"."""
     if type(given) not in (str, int):
         raise ProblemError(f"{brief(given)} is no name for a subproblem: give text or a whole number")
     return normalize("NFC", str(given))
@@ -135,7 +138,7 @@ def _problem(data: dict[str, Any], start: str | None) -> Any:
 
 
 def _notes(problem: Any) -> list[str]:
-    """A misspelt part would otherwise pass in silence for a dead end."""
+    """A note on the parts that are defined nowhere, since a misspelt one would silently be a dead end."""
     known = problem.options.keys() | problem.is_solved
     parts = (part for listed in problem.options.values() for option in listed for part in option[2])
     unknown = list(dict.fromkeys(part for part in parts if part not in known))

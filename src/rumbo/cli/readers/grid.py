@@ -97,7 +97,10 @@ def _settings(target: Target) -> dict[str, float]:
 
 
 def _is_grid(path: Path, target: Target) -> bool:
-    """Plain text may be a list of edges too. Then the options tell, or else the look of its first lines."""
+    """Whether the file is a grid.
+
+    Plain text may also be a list of edges. The options then decide, or else the look of its first lines.
+    """
     suffix = format_suffix(path)
     if suffix in _GRIDS.split() or suffix in _GRAPHS.split():
         return suffix in _GRIDS.split()

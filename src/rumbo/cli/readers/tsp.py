@@ -20,7 +20,11 @@ def load(path: Path, target: Target) -> Loaded | None:
 
 
 def _lists_cities(path: Path, target: Target) -> bool:
-    """A table with no ends given is not meant as a graph. It must say what it is, or name its coordinates."""
+    """Whether the file is a list of cities.
+
+    With --start or --goal it is taken for a graph. Otherwise it must be TSPLIB, or name its coordinates in a
+    header.
+    """
     if (
         target.start is not None
         or target.goal is not None

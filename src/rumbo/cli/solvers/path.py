@@ -55,7 +55,7 @@ def _results(problem: Any, request: Request, listing: bool, given: dict[str, Any
 
 
 def _muted(results: Iterator[Result]) -> Iterator[Result]:
-    """What the user's functions print goes to standard error, away from the results."""
+    """Yield the results, and send what the user's functions print meanwhile to standard error."""
     while True:
         with redirect_stdout(sys.stderr):
             result = next(results, None)

@@ -5,7 +5,7 @@ A MemoryError cannot be waited for: without `ulimit`, the system kills the proce
 
 from time import perf_counter
 
-_TRIFLE = 8 << 20  # bytes; asking the system costs more than making so much
+_TRIFLE = 8 << 20  # For fewer bytes than this, asking the system takes longer than the work itself.
 _BRIEF = 0.02  # seconds of work that are never weighed
 _WEIGH_EVERY = 0.0025
 
@@ -34,7 +34,7 @@ class Allowance:
         self._spent = False
 
     def is_spent(self) -> bool:
-        """This is cheap enough to ask at every step."""
+        """Whether the share is used up. This is cheap enough to ask at every step."""
         if not self._spent and perf_counter() > self._due:
             from rumbo.core.system import memory
 

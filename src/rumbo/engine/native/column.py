@@ -45,7 +45,7 @@ def hasher(kind: Kind) -> Operation:
     """A 64-bit hash of a value of this kind, whose high bits are the good ones."""
     single = "float_bits({0} + 0.0)" if kind in ("f4", "f8") else "{0}"
     words = [single] if isinstance(kind, str) else [f"{{0}}[{word}]" for word in range(kind)]
-    # Folding each word's top half down first lets it reach more than the product's highest bits.
+    # A product carries bits only upwards, so each word's top half is first folded into its lower half.
     text = "0"
     for word in words:
         text = f"wrapping_mul(wrapping_add({text}, {word} ^ shift_down({word}, 32)), {GOLDEN})"
@@ -123,7 +123,7 @@ class Column(Table):
         self.kind = kind
         self.cell = kind if isinstance(kind, str) else "i8"
         self.words = 0 if isinstance(kind, str) else kind
-        # The address lives in this pointer too, so that an interrupt cannot make us lose it.
+        # The address is also kept in this pointer, so that an interrupt cannot make us lose the memory.
         self.pointer = ctypes.POINTER(_CELLS[self.cell])()
         self.home = ctypes.addressof(self.pointer)
         self.load, self.store = _operations(kind)
@@ -214,7 +214,7 @@ class Column(Table):
         self.room = room
 
     def renew(self, size: int) -> None:
-        """Become `size` zeros. The old items are freed first."""
+        """Replace the items with `size` zeros. The old items are freed first."""
         self.address = memory.reallocate(self.home, size * self.stride + 1, True)
         self.size = self.room = size if self.address else 0
         if self.address == 0:

@@ -13,14 +13,15 @@ _MOST_BITS = 31
 _TIDY_SHARE = 1 << 18
 _AHEAD = 32
 _SLOTS_PER_PAGE = 1024
-_SLOTS_PER_KEY = 32  # touched in about the time that one key is put in
+_SLOTS_PER_KEY = 32  # Touching this many slots takes about as long as putting one key in.
 _LINE_BITS = 12
 
 
 class Index(containers.Index):
-    """Open addressing. A slot's low bits are a position plus one, and its other bits are more of the hash.
+    """A hash table with open addressing, which only compiled code can use.
 
-    A slot takes 4 bytes, and those other bits spare nearly every look at a key that is not the one.
+    A slot takes 4 bytes. Its low bits are a position plus one, and its other bits are more of the key's hash.
+    Comparing those bits first avoids nearly every look at a key that is not the one wanted.
     """
 
     def __init__(self, keys: Column):
@@ -29,8 +30,8 @@ class Index(containers.Index):
         self.bits = _FIRST_BITS
         self.slots = Column("u4", 1 << _FIRST_BITS)
         self.mask = len(self.slots) - 1
-        self.stale = 0  # while the table is being rebuilt, so many of the last keys are not in it
-        self.written = 0  # and its pages are first touched up to this slot
+        self.stale = 0  # While the table is being rebuilt, this many of the last keys are not in it yet.
+        self.written = 0  # The pages of a new table have been touched up to this slot.
         self.slot = self.tag = 0  # of the key last looked for
 
     def probe(self, key: Any) -> int:
@@ -88,7 +89,7 @@ class Index(containers.Index):
                 raise self.slots.exhausted()
             self.resize(self.bits + (2 if self.bits < _SMALL_BITS else 1))
             self.stale = len(self.keys)
-        # A fresh page that is read before it is written faults twice.
+        # Write to each page first, since a fresh page that is read and then written faults twice.
         end = min(len(self.slots), self.written + share * _SLOTS_PER_KEY)
         while self.written < end:
             self.slots[self.written] = 0
@@ -113,12 +114,13 @@ class Index(containers.Index):
 
 
 class KeyStack(containers.KeyStack):
-    """Chains in which the newest key comes first, so that the last to come can go without a search."""
+    """A hash table with chains. The newest key heads its chain, so `pop` needs no search."""
 
     def __init__(self, kind: Kind):
         self.hash: Any = hasher(kind)
-        self.held = Column(kind, 1)  # from 1, since a link of 0 ends a chain
-        self.links = Column("i8", 1)  # for each, its chain in the high half and the next link in the low
+        self.held = Column(kind, 1)  # Keys are numbered from 1, since a link of 0 ends a chain.
+        # For each key, the high half is its chain, and the low half is the next key in that chain.
+        self.links = Column("i8", 1)
         self.heads = Column("i4", 1 << _LINE_BITS)
         self.shift = 64 - _LINE_BITS
         self.size = self.room = 0

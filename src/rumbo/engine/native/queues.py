@@ -11,7 +11,11 @@ _RECENT_BITS = 10
 
 
 class Heap(containers.Heap):
-    """A binary heap. A hole left by `pop` goes down to a leaf without a branch on the values."""
+    """A binary heap.
+
+    `pop` moves the hole that it leaves down to a leaf, with no branch on the values, and the last entry rises from
+    there.
+    """
 
     def __init__(self, value_kind: Kind, tie_kind: Kind | None):
         self.tied = tie_kind is not None
@@ -63,7 +67,7 @@ class Heap(containers.Heap):
         at = 0
         while 2 * at + 1 < size:
             left = 2 * at + 1
-            right = left + 1  # may be the last entry, which is still in place and will rise from here
+            right = left + 1  # This may be the last entry, which is still in place and will rise from here.
             below = select(
                 self.before(self.values[right], self.tie(right), self.items[right], left), right, left
             )
@@ -92,10 +96,10 @@ class Heap(containers.Heap):
 
 
 class Piles(containers.Heap):
-    """Stacks of items of equal priority, under a heap of their bottom items.
+    """Items of equal priority lie in a stack, called a pile, and a heap holds the bottom item of each pile.
 
-    A small table remembers the recent piles. When it forgets one, the same priority gets a second pile,
-    whose higher bottom puts it first, so the order stays exact.
+    A small table remembers the recent piles. If it forgets one, the same priority gets a second pile. That pile's
+    bottom item is higher, so it is taken first, and the order stays exact.
     """
 
     def __init__(self, value_kind: Kind, tie_kind: Kind | None):
@@ -103,7 +107,8 @@ class Piles(containers.Heap):
         self.heap = Heap(value_kind, tie_kind)
         self.value_hash: Any = hasher(value_kind)
         self.tie_hash: Any = hasher(tie_kind or "i8")
-        self.links = Column("i4")  # the item below; for a bottom item, the top of its pile
+        # For each item this is the one below it, but for a bottom item it is the top of its pile.
+        self.links = Column("i4")
         self.values = Column(value_kind, 1 << _RECENT_BITS)
         self.ties = Column(tie_kind or "i1", 1 << _RECENT_BITS)
         self.bottoms = Column("i4", 1 << _RECENT_BITS, -1)

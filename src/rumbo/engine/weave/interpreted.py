@@ -1,4 +1,7 @@
-"""A woven routine as a Python function."""
+"""A woven routine as a Python function.
+
+Weaving was measured to make interpreted searches 1.5 to 2.6 times as fast as calling the parts' methods.
+"""
 
 import math
 from collections.abc import Callable, Hashable

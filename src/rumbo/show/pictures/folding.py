@@ -30,9 +30,9 @@ def tree_diagram(depths: Iterable[int], roots: Sequence[str] = ()) -> Diagram:
 
 
 class Folding(Generic[T]):
-    """Keeps the given lines from their roots, then the nodes that come first in `wanted`.
+    """Chooses at most `room` nodes to show: those of `line`, and then those that come first in `wanted`.
 
-    `nodes` has each parent before its children. A line too long for half the room loses its middle.
+    `nodes` must have each parent before its children. If `line` needs over half the room, its middle is hidden.
     """
 
     def __init__(
@@ -56,9 +56,9 @@ class Folding(Generic[T]):
         self.shown = [node for node in nodes if node in kept]
         self.left_out = len(nodes) - len(kept)
         self.under: dict[T, T | None] = {}  # for a hidden node, the nearest above it that is shown
-        self.gaps: dict[
-            T, tuple[T | None, int]
-        ] = {}  # for a shown node under hidden ones: that, and how many
+        # For a shown node whose parent is hidden: the nearest shown node above it, and how many hidden ones lie
+        # between.
+        self.gaps: dict[T, tuple[T | None, int]] = {}
         hidden_above: dict[T | None, int] = {}
         for node in nodes:
             above = parent(node)
@@ -70,7 +70,10 @@ class Folding(Generic[T]):
         self.folded = Counter(self.under.values())
 
     def draw_edge(self, diagram: Diagram, names: Mapping[T, str], node: T, look: style.Look) -> None:
-        """The edge down to a node, from the nearest above it that is shown. `names` are the diagram's."""
+        """Draw the edge to a node from the nearest shown node above it.
+
+        `names` are the nodes' names in the diagram.
+        """
         above, skipped = self.gaps.get(node, (self.parent(node), 0))
         if skipped:
             words = labels.text(f" … {counted(skipped, 'node')} … ", 9, style.FAINT)
@@ -79,7 +82,7 @@ class Folding(Generic[T]):
             diagram.edge(names[above], names[node], id=f"to-{names[node]}", **look)
 
     def draw_folds(self, diagram: Diagram, names: Mapping[T, str]) -> None:
-        """A marker under each node for those that it hides."""
+        """Draw a marker under each shown node that has hidden nodes below it."""
         for anchor, count in self.folded.items():
             above = "top" if anchor is None else names[anchor]
             marks = {"id": f"fold-{above}", "class": "fold"}

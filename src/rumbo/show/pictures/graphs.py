@@ -61,7 +61,10 @@ class StateGraph:
         return (node.state for node in (self.run.timeline.joined if self.run.trace is not None else ()))
 
     def _joined(self) -> Iterator[tuple[Hashable, Hashable, bool]]:
-        """Tail, head and whether it is two-way: opposite edges of one cost are drawn as one."""
+        """Yield each edge's tail, its head, and whether it is two-way.
+
+        Opposite edges of equal cost are drawn as one.
+        """
         done = set()
         for (tail, head), cost in self.costs.items():
             if (head, tail) not in done:

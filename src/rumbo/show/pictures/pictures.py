@@ -62,7 +62,7 @@ def suited(result: Any) -> list[str]:
 
 
 def tree_of(result: Any, room: int, pruned: bool) -> Tree:
-    """Of a game search or an AND/OR search."""
+    """The tree of a game search or an AND/OR search."""
     if result.family == "game":
         from rumbo.show.pictures.game_trees import GameTree
 
@@ -73,7 +73,7 @@ def tree_of(result: Any, room: int, pruned: bool) -> Tree:
 
 
 def kinds_of(problem: Problem | None) -> list[str]:
-    """The best first. A bare trace, or a result that was pickled, has no problem."""
+    """The kinds of picture that a problem has, the best first. It is None for a bare trace or a pickled result."""
     return ["tree", "steps"] if problem is None else problem.pictures()
 
 

@@ -79,7 +79,7 @@ class PlanTree:
         self.names = {twig: f"n{at}" for at, twig in enumerate(self.folding.shown)}
 
     def _unfold(self, planned: deque[tuple[_Twig, Plan | None]]) -> None:
-        """Breadth first, and the plan before the rest, so that it is unfolded in one piece."""
+        """Build the tree breadth first. The plan goes before the other options, so that it is drawn in one piece."""
         others: deque[tuple[_Twig, Plan | None]] = deque()
         while planned or others:
             twig, plan = (planned or others).popleft()
@@ -211,7 +211,7 @@ class PlanTree:
         )
 
     def _follows(self, of: Subproblem | Option, step: int, settled: set[Subproblem | Option]) -> bool:
-        """Whether, at that step, its label follows from those below it that are settled."""
+        """Whether the label can be told at that step, from the labels below it that are already settled."""
         if isinstance(of, Subproblem) and not (of.order and of.order <= step):
             return of.given
         below = of.options if isinstance(of, Subproblem) else [self.explored[at] for at in of.parts]

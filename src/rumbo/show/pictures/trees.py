@@ -16,7 +16,7 @@ _MOST_REFUSED = 36  # more would swamp the tree, so siblings share a node
 
 
 class SearchTree:
-    """`pruned`: whether to draw the successors that were refused, if there is room for them all."""
+    """The tree of a traced search. With `pruned`, refused successors are drawn too, if there is room for all."""
 
     def __init__(self, run: Run, room: int, pruned: bool = True):
         self.run, self.timeline = run, run.timeline

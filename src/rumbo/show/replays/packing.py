@@ -1,4 +1,4 @@
-"""The forms in which the replay page holds things."""
+"""The compact forms in which the replay page holds its data."""
 
 import re
 from collections.abc import Iterable
@@ -23,7 +23,7 @@ class Numbering(dict[Any, int]):
 
 
 def differences(column: Iterable[int]) -> list[int]:
-    """Which compress better than the numbers do."""
+    """The difference of each number from the one before. These compress better than the numbers do."""
     return [after - before for before, after in pairwise([0, *column])]
 
 
@@ -37,7 +37,7 @@ def checked_length(steps: int, title: str) -> None:
 
 
 def live_svg(diagram: Diagram) -> str:
-    """For the page, which may hold several with the same ids, and has its own colours."""
+    """The diagram as SVG for the page, which has its own colours and may hold several with the same ids."""
     svg = re.sub(r"<defs>.*?</defs>", "", Picture(diagram).svg(), flags=re.S)
     return svg[svg.index("<svg") :].replace('<g id="', '<g data-id="')
 

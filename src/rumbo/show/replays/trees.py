@@ -16,7 +16,10 @@ _LONGEST_SAYING = 300
 class Event:
     node: Any
     said: list[tuple[str, str]]
-    """A lead and a text for each line, as many in every event. A line with no text is left out."""
+    """The lines that describe the event, each a heading and a text.
+
+    Every event has the same number of lines, and one with no text is not shown.
+    """
     born: Sequence[Any] = ()
     finished: list[Any] = field(default_factory=list)
     pruned: Sequence[Any] = ()
@@ -32,7 +35,7 @@ class Script:
     legend: dict[str, str]
     headers: list[str]
     row: Callable[[Any], list[str]]
-    """For the table of the line from the root."""
+    """Gives a node's cells in the table of the path from the root."""
     ending: Callable[[Any], str] = lambda _: "closed"
 
 
@@ -48,7 +51,7 @@ class Tree(Protocol):
 
 
 def tree_replay(tree: Tree) -> Data:
-    """For assets/scripted.js."""
+    """The data from which assets/scripted.js replays the tree."""
     script, nodes, texts = tree.script(), tree.nodes, Numbering()
     events = script.events
     checked_length(len(events), tree.title)

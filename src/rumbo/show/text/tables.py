@@ -126,7 +126,7 @@ class Table:
 
 
 def without_math(markup: str) -> str:
-    """Jupyter would read the text between two dollar signs as a formula."""
+    """Wrap the markup so that Jupyter does not read the text between two dollar signs as a formula."""
     return f'<div class="tex2jax_ignore mathjax_ignore">{markup}</div>'
 
 
@@ -141,13 +141,13 @@ def _joined(cell: Cell) -> str:
 
 
 def _pieces(cell: Cell) -> list[str]:
-    """What must stay on one line."""
+    """The pieces of a cell that must each stay on one line."""
     pieces = [cell] if isinstance(cell, str) else [*(item + "," for item in cell[:-1]), *cell[-1:]]
     return list(map(escape.terminal, pieces))
 
 
 def _words(cell: Cell) -> list[str]:
-    """LaTeX breaks a line at any space."""
+    """The words of a cell, since LaTeX may break a line at any space."""
     return escape.terminal(_joined(cell)).split(" ")
 
 

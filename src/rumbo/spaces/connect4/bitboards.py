@@ -38,7 +38,7 @@ def has_four(own: int) -> bool:
 
 @inline
 def above(cells: int) -> int:
-    """All that lies over any of the cells."""
+    """The cells that lie above any of these, in the same column."""
     cells |= _LIDS
     return ~(cells ^ cells - BOTTOM) & BOARD
 
@@ -51,7 +51,7 @@ def columns_of(cells: int) -> int:
 
 @inline
 def mirrored(cells: int) -> int:
-    """Left for right, the top bits included."""
+    """The mirror image of the cells, from left to right. It includes the spare bit on top of each column."""
     image = cells & 127 << 21
     for column in (0, 1, 2):
         image |= (

@@ -22,16 +22,19 @@ from rumbo.spaces.connect4.bitboards import (
     playable,
 )
 
-# The mover's stones, all the stones, the mover's threats, the other's threats, and the empty cells' count.
-# A threat is an empty cell that would make four. The other's threats are WON once the other has four.
+# A state is the mover's stones, all the stones, the mover's threats, the opponent's threats, and the number of
+# empty cells. A threat is an empty cell that would make four. The opponent's threats are WON once the opponent has
+# four.
 State = tuple[int, int, int, int, int]
-# The cell, under its rank from bit _RANK up; and the mover's threats after it.
+# A move is two words. The first has the cell's bit, and from bit _RANK up the rank that orders the moves. The
+# second has the mover's threats after the move.
 Move = tuple[int, int]
 
 WON = -1
 _RANK = 49
-_POINTS = 64  # to a whole score, so that an estimate is an integer and still less than any win
-_NEARNESS = 0x0246531  # of each column to the centre, a digit each
+# A score of 1 is this many points, so that an estimate is an integer and still less than any win.
+_POINTS = 64
+_NEARNESS = 0x0246531  # Each hexadecimal digit says how near a column is to the centre.
 _SYMMETRIC = 32  # with fewer empty cells, a position's mirror image is hardly ever met
 _ANY_SCORE = 22
 
@@ -73,7 +76,7 @@ class ConnectFourRules(Rules):
         return self.key_of(state[0], state[1], state[4])
 
     def key_of(self, own: int, stones: int, left: int) -> int:
-        """The mover's stones, and a bit over each column's top stone."""
+        """A word that identifies the position: the mover's stones, and a bit over each column's top stone."""
         key = own + stones + BOTTOM
         if left >= _SYMMETRIC:
             key = min(key, mirrored(key))
@@ -112,7 +115,8 @@ class ConnectFourRules(Rules):
             rank = 0
             if self.ranks:
                 urgent = made & playable(stones | cell)
-                # Threats count, unless the other wins first in the cell below; so does not spoiling one.
+                # A move ranks higher for each threat that it makes, unless the opponent wins first in the cell
+                # below. It ranks lower if it lets the opponent block a threat just above it.
                 rank = (
                     4 + 4 * popcount(made & ~(others << 1)) + (urgent != 0) - 3 * (cell << 1 & threats != 0)
                 )

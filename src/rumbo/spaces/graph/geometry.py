@@ -11,7 +11,7 @@ from rumbo.spaces.graph.storage.buffers import Numbers, engine_for, fastest, tab
 
 _BINS = 1024
 _SAMPLE = 2000
-_MARGIN = 1 - 1e-12  # against rounding
+_MARGIN = 1 - 1e-12  # The scale is lowered by this factor, so that rounding cannot make it too high.
 _EXACT_ARCS = 2000  # a smaller graph gets no slack, so that its heuristic is consistent too
 _SLACK_IN_ARCS = 2
 
@@ -19,10 +19,10 @@ _SLACK_IN_ARCS = 2
 @pickled_in("rumbo.stored")
 @dataclass(frozen=True, eq=False)
 class Geometry:
-    """No path costs less than the straight line between its ends, scaled, less the slack.
+    """A lower bound on the cost of any path: the scaled straight line between its ends, minus the slack.
 
-    One short edge whose cost was rounded down would spoil the scale for all. So such edges may fall short of
-    their length, and the slack is the sum of all that they fall short by.
+    One short edge whose cost was rounded down would force a low scale on the whole graph. So a few edges may cost
+    less than their scaled length, and the slack is the sum of those shortfalls.
     """
 
     xs: Numbers
@@ -47,7 +47,7 @@ class Ruler(Part):
 
 
 def calibrate(arcs: Arcs, xs: Numbers, ys: Numbers) -> Geometry | None:
-    """The strongest such bound, or None if the positions bound nothing."""
+    """The strongest bound that these positions give for these arcs, or None if they give none."""
     if isinstance(arcs.costs, list):  # exact numbers, which a float would spoil
         return None
     sample = _sample(arcs)
@@ -71,7 +71,7 @@ def _sample(arcs: Arcs) -> list[tuple[int, int, float]]:
 
 
 def _aspects(xs: Numbers, ys: Numbers, sample: list[tuple[int, int, float]]) -> list[float]:
-    """What a unit of x may be worth in units of y: on a plane, or where one of them is a latitude."""
+    """The possible lengths of a unit of x in units of y: on a plane, or where x or y is a latitude."""
     aspects = [1.0]
     for axis, power in ((ys, 1), (xs, -1)):
         middle = sum(axis[node] for node, *_ in sample) / max(len(sample), 1)
@@ -86,7 +86,7 @@ def _ratios(xs: Numbers, ys: Numbers, sample: list[tuple[int, int, float]], aspe
 
 
 def _fit(xs: Numbers, ys: Numbers, sample: list[tuple[int, int, float]], aspect: float) -> float:
-    """How near the cheapest edges for their length come to the usual ones."""
+    """How well an aspect fits: a low ratio of cost to length over the median ratio, so that 1 is best."""
     ratios = _ratios(xs, ys, sample, aspect)
     usual = ratios[len(ratios) // 2] if ratios else 0
     return ratios[len(ratios) // 50] / usual if usual else 0
@@ -113,7 +113,7 @@ class _Survey(Part):
         return lowest
 
     def highest_share(self, allowed: float) -> tuple[float, float]:
-        """The highest share of the lengths at which the slack is allowed, and that slack."""
+        """The highest factor on the lengths that needs no more slack than is `allowed`, and that slack."""
         best, length, cost = (0.0, 0.0), 0.0, 0.0
         for edge, (more_length, more_cost) in enumerate(zip(self.lengths[:], self.costs[:], strict=True), 1):
             length, cost = length + more_length, cost + more_cost

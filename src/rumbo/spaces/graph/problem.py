@@ -213,7 +213,10 @@ class GraphProblem(Problem):
         return result
 
     def closest_reachable(self) -> Node | None:
-        """For a query with no path. A search from both ends may stop before it has seen that node."""
+        """The `closest` node of a query that has no path.
+
+        It needs a search of its own, since one from both ends may stop before it has seen that node.
+        """
         return Search(self, "astar", max_expansions=None if self.heuristic else 1).run().closest
 
 

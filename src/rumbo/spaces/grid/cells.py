@@ -52,7 +52,7 @@ class Cells:
         return Cells, ((self.rows, self.columns), self._open_inside(), self.costs, *rules)
 
     def _open_inside(self) -> bytearray:
-        """`open` with a border of wall."""
+        """A copy of `open` whose border is all wall, even where the grid wraps."""
         inner = bytearray(self.open)
         inner[: self.stride] = inner[-self.stride :] = bytes(self.stride)
         inner[:: self.stride] = inner[self.stride - 1 :: self.stride] = bytes(self.rows + 2)
@@ -86,7 +86,7 @@ class Cells:
 
     @property
     def traits(self) -> tuple[float, bool, bool]:
-        """What a space reads only once, when it is built."""
+        """The facts about the costs that a space reads only once, when it is built."""
         return self.lowest, self.uniform, self.whole
 
     # Changes
@@ -164,7 +164,10 @@ class Cells:
         self.stale_rows |= {1, self.rows}
 
     def _derive_moves(self, first: int, end: int) -> None:
-        """Each cell is a byte of one long integer, so that a few operations serve them all."""
+        """Work out the ways that lead from each cell.
+
+        Each cell is a byte of one long integer, so that a few operations serve them all.
+        """
         margin = self.stride + 1
         cells = int.from_bytes(self.open[first - margin : end + margin], "little")
         moves = 0

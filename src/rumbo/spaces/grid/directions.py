@@ -1,4 +1,4 @@
-"""The eight ways to step from a cell. A set of ways is a byte, with a bit for each."""
+"""The eight directions of a step, called ways. A set of ways is a byte, with a bit for each."""
 
 import math
 
@@ -11,7 +11,7 @@ FIRST_DIAGONAL = 4
 TURN_ROUND = 3  # way ^ TURN_ROUND is the opposite way
 
 ROOT_TWO = math.sqrt(2)
-# The loops add this for √2. With its last bits cut off sums are exact, so equally long paths tie.
+# The loops use this in place of √2. Its last bits are cut off so that sums are exact, and equally long paths tie.
 SHORT_ROOT_TWO = math.floor(ROOT_TWO * 2**40) / 2**40
 
 
@@ -20,6 +20,6 @@ def way_of(down: int, right: int) -> int:
 
 
 def sides(diagonal: int) -> tuple[int, int]:
-    """The two straight ways that it lies between."""
+    """The two straight ways that this diagonal way lies between."""
     down, right = STEPS[diagonal]
     return way_of(down, 0), way_of(0, right)

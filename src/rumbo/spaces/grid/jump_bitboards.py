@@ -1,4 +1,4 @@
-"""Where a straight run must stop: a bit for each cell and straight way, to pass 64 cells at once."""
+"""Marks where a straight jump must stop, with a bit for each cell, so that a jump passes 64 cells at once."""
 
 from array import array
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ _DIGITS = bytes.maketrans(b"\0\1", b"01")
 
 
 def bands(changed: Iterable[int], count: int, length: int) -> Iterator[range]:
-    """Runs of the lines from 1 to `count` that cover those changed and their neighbours."""
+    """Yield ranges of the lines from 1 to `count`, which cover the changed lines and their neighbours."""
     first = end = 1
     for line in sorted(changed):
         if line - 1 > end or (end - first) * length > _BAND:
@@ -62,7 +62,7 @@ class JumpBitboards:
             self._derive(lines, band, DOWN, UP)
 
     def _derive(self, lines: list[bytearray], band: range, onwards: int, backwards: int) -> None:
-        """`lines` are those of the band, and one more on each side."""
+        """Work out a band's bits for two opposite ways. `lines` are the band's, and one more on each side."""
         pitch = _pitch(len(lines[0]))
         digits = bytes(pitch - len(lines[0])).join([*lines, b""]).translate(_DIGITS)
         size = len(band) * pitch // 8
@@ -76,5 +76,5 @@ class JumpBitboards:
 
 
 def _pitch(length: int) -> int:
-    """A line takes whole bytes."""
+    """The bits that a line of so many cells takes, rounded up to whole bytes."""
     return length + -length % 8

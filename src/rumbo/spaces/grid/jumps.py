@@ -120,7 +120,7 @@ class JumpSpace(StepSpace):
         return self.origins[way] + row * self.row_pitches[way] + column * self.column_pitches[way]
 
     def run(self, cell: int, way: int, place: int) -> int:
-        """The steps straight on to the goal or to a corner; 0 if a wall comes first."""
+        """The number of steps straight on to the goal or to a corner, or 0 if a wall comes first."""
         ahead = place + 1
         word = self.stops[ahead >> 6] >> (ahead & 63)
         while word == 0:
@@ -133,7 +133,7 @@ class JumpSpace(StepSpace):
         return length * self.open[cell + length * self.offsets[way]]
 
     def sweep(self, cell: int, way: int, row: int, column: int) -> int:
-        """The steps to the first cell from which a run along either flank finds something; else 0."""
+        """The number of steps to the first cell from which a sideways `run` finds something, or 0 if none does."""
         one, other = self.flanks[2 * way], self.flanks[2 * way + 1]
         one_place, other_place = self.place_on(one, row, column), self.place_on(other, row, column)
         length = 0
@@ -150,7 +150,7 @@ class JumpSpace(StepSpace):
         return 0
 
     def turns(self, behind: int, way: int, cell: int) -> bool:
-        """Whether a wall opens a way that a path in the open would not take."""
+        """Whether a wall makes a turn necessary here that a path on open ground would not take."""
         extra = self.onward[way << 8 | self.moves_at[behind]] ^ self.onward[way << 8 | _ALL_OPEN]
         return extra & self.moves_at[cell] != 0
 
@@ -166,7 +166,7 @@ class JumpSpace(StepSpace):
 
 @cache
 def _flanks(diagonal: bool) -> "array[int]":
-    """For each way that sweeps, the two ways of its runs; -1 for a way that runs."""
+    """For each way, the two ways that `sweep` runs along at each step. Both are -1 for a way that just runs."""
     pairs = [(LEFT, RIGHT) if way in (UP, DOWN) and not diagonal else (-1, -1) for way in range(4)]
     pairs += map(sides, range(FIRST_DIAGONAL, 8))
     return array("q", [way for pair in pairs for way in pair])
@@ -174,12 +174,18 @@ def _flanks(diagonal: bool) -> "array[int]":
 
 @cache
 def _onward_ways(diagonal: bool) -> bytes:
-    """At `256 * way + moves`, where to go on after a step that way from a cell that had those moves."""
+    """A table of the ways to go on after a step.
+
+    Its index is `256 * way + moves`, with the way of the step and the moves of the cell that it left.
+    """
     return b"".join(bytes(map(_onward_rule(way, diagonal), range(256))) for way in range(8))
 
 
 def _onward_rule(way: int, diagonal: bool) -> Callable[[int], int]:
-    """A path keeps its way or takes a flank. It also turns to where the cell behind could not go."""
+    """A function from the moves of the cell behind to the ways in which a path goes on.
+
+    A path keeps its way or takes one of that way's flanks. It also turns to where the cell behind could not go.
+    """
     down, right = STEPS[way]
     always = 1 << way | sum(1 << flank for flank in _flanks(diagonal)[2 * way : 2 * way + 2] if flank >= 0)
     if way >= FIRST_DIAGONAL:

@@ -82,7 +82,7 @@ class GridProblem(Problem):
         return JumpPoints() if self.grid.cells.can_jump else AStar()
 
     def strategy_for(self, options: Any) -> Strategy:
-        """Options that speak of single steps get them."""
+        """Plain A* if an option is about single steps, which jumping would skip, and otherwise the default."""
         stepwise = (
             options.max_depth is not None or options.children != "given" or options.goal_test != "taken"
         )
@@ -107,11 +107,11 @@ class GridProblem(Problem):
         return result
 
     def shortcut_within(self, limits: Limits) -> Result | None:
-        """Only on a grid that is prepared, since compiling might outlast the limits."""
+        """Use the kept search only if the grid has one, since compiling it might outlast the limits."""
         return self.shortcut(True, surely_allowed(limits)) if self.grid.idle else None
 
     def closest(self) -> Node | None:
-        """The reachable cell that is nearest to a goal that is not."""
+        """The reachable cell that is nearest to the goal, where the goal cannot be reached."""
         return search(self, AStar()).closest
 
     def replace(self, **changes: Any) -> Problem:
@@ -127,7 +127,7 @@ class GridProblem(Problem):
         for name in changes.keys() & {"starts", "goals"}:
             if changes[name] is not None:
                 changes[name] = [self._cell(cell, name[:-1]) for cell in changes[name]]
-        if changes.keys() & {"edges", "successors"}:  # which it does not fit
+        if changes.keys() & {"edges", "successors"}:  # The grid's heuristic may not fit other moves.
             changes.setdefault("heuristic", None)
         return super().replace(**changes)
 

@@ -69,7 +69,7 @@ class GridRunner(QueryRunner):
         self.cost, self.length = query.cost.view(), query.length.view()
 
     def answer(self, problem: Any, start: int, goal: int, most: int | None = None) -> Result | None:
-        """None if `most` nodes are too few."""
+        """The result of one query, or None if it needs more than `most` nodes."""
         result = object.__new__(GridResult)
         result.problem, result.strategy = problem, self.strategy
         signal = self.run(start, goal, result, most)

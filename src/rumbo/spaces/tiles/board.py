@@ -98,7 +98,11 @@ def distance(a: int, b: int, columns: int) -> int:
 
 
 def can_reach(board: Board, goal: Board, columns: int) -> bool:
-    """Each move is one swap, and one step of the blank, so the two counts are both even or both odd."""
+    """Whether any moves lead from the board to the goal.
+
+    Each move is one swap and one step of the blank, so the swaps and the steps that are needed must be both even or
+    both odd.
+    """
     if columns in (1, len(board)):  # in a single row or column, no tile passes another
         return [tile for tile in board if tile] == [tile for tile in goal if tile]
     homes = [goal.index(tile) for tile in board]

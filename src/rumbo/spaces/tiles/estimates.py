@@ -111,8 +111,11 @@ class LinearConflict(Estimate):
 
 @lru_cache(32)
 def _lines(goal: Board, columns: int) -> tuple[array, ...]:
-    """Where each line's cells end; those cells; each tile's digit in each line; and for each move, the home
-    line that its tile enters or leaves, or -1."""
+    """Four tables about the board's rows and columns, which are its lines.
+
+    They hold where each line's cells end, those cells, each tile's digit in each line, and for each move the home
+    line that its tile enters or leaves, or -1.
+    """
     count, room = len(goal), 1 << TILE_BITS
     lines = [range(at, at + columns) for at in range(0, count, columns)]
     lines += [range(at, count, columns) for at in range(columns)]
@@ -130,11 +133,14 @@ def _lines(goal: Board, columns: int) -> tuple[array, ...]:
 
 @cache
 def _detours(length: int) -> array:
-    """For each code of a line: all but a longest rising run of its tiles must step aside, and back."""
+    """For each code of a line, the moves that its conflicts add.
+
+    All the tiles but a longest rising run must step out of the line and back, which takes two moves each.
+    """
     detours = array("b", [0]) * _BASE**length
     for digits in product(range(length + 1), repeat=length):
         code = 0
-        least_ends: list[int] = []  # of a rising run of each length
+        least_ends: list[int] = []  # the lowest last digit of a rising run of each length
         for digit in digits:
             code = _BASE * code + digit
             if digit:

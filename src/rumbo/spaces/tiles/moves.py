@@ -17,18 +17,22 @@ _BLANK = 40
 
 
 class TileMoves(Moves):
-    """The cursor holds the ways not yet taken, one bit each; then a byte for each neighbour; then the blank.
+    """Draws a board's moves from a cursor of one word.
 
-    Each step waits for the one before, so what counts is how few loads lie between them.
+    From its lowest bits up, the cursor holds a bit for each way not yet taken, a byte for each neighbour of the
+    blank, and the blank's cell. Each step of the search waits for the one before, so the layout is chosen to need
+    few loads between steps.
     """
 
-    girth = 12  # three times round a square; where cycles are pruned, a step back is never drawn
+    # The shortest cycle goes three times round a square, since a step back is never drawn where cycles are pruned.
+    girth = 12
 
     def __init__(self, space: "TileSpace", engine: Engine, may_return: bool):
         self.space = space
-        self.peeks = space.heuristic.local  # else most moves are drawn only to be refused
+        self.peeks = space.heuristic.local  # Without peeking, most moves would be drawn only to be refused.
         self.cursor = 0
-        self.side = 0  # 4 * blank + way, of the move last drawn; past those, the same for a start
+        # This is 4 * blank + way for the move last drawn. Higher values stand for a start, which no move led to.
+        self.side = 0
         sides = range(len(space.neighbours))
 
         def cursor(blank: int, barred: int) -> int:

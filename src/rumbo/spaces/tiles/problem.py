@@ -19,8 +19,8 @@ from rumbo.spaces.tiles.patterns.partitions import LEVELS, Pattern, patterns_of,
 from rumbo.spaces.tiles.space import TileSpace
 
 HEURISTICS = (*ESTIMATES, *LEVELS)
-# A search this short never uses tables, so its counts are the same whatever the cache holds; unless the
-# tiles are so many steps from home in all, and tables are at hand.
+# A search of under _TRIAL steps uses no tables, so that its counts do not depend on the cache. The exception is a
+# board whose tiles are _FAR steps from home in all, if the tables are already at hand.
 _TRIAL, _FAR = 20_000, 24
 
 

@@ -17,12 +17,15 @@ _FAR, _TINY = 1e300, 1e-9
 # Found by trial on random cities, even and clustered.
 _FIRST_STRIDE, _LEAST_STRIDE, _LONGER, _SHORTER = 0.3, 1e-4, 1.5, 0.7
 _PATIENCE = 5  # rounds without a better bound, before the stride shortens
-_SHARE = 0.1  # of the newest tree in the direction, at most
-_MOST_RISE = 0.05  # to aim for, as a share of the bound
+_SHARE = 0.1  # the largest share that the newest tree has in the direction
+_MOST_RISE = 0.05  # the largest rise to aim for, as a share of the bound
 
 
 class TreeBound(Part):
-    """Fill `cities[:size]` with those left, then `ascend`. Each depth keeps its best penalties."""
+    """Works out the bound. The best penalties of each depth are kept for its children.
+
+    To use it, fill `cities[:size]` with the cities that are left, and call `ascend`.
+    """
 
     def __init__(self, engine: Engine, distances: array, count: int):
         self.count, self.distances = count, engine.table(distances)
@@ -30,7 +33,9 @@ class TreeBound(Part):
         self.cities = engine.column("i8", count)
         self.penalties, self.directions = engine.column("f8", count, 0.0), engine.column("f8", count, 0.0)
         self.degrees = engine.column("i8", count)
-        self.gaps, self.links = engine.column("f8", count, 0.0), engine.column("i8", count)  # to the tree
+        # For each city outside the tree, these are the cost of its cheapest link to the tree, and that link's other
+        # end.
+        self.gaps, self.links = engine.column("f8", count, 0.0), engine.column("i8", count)
         self.kept = engine.column("f8", (count + 1) * count, 0.0)  # row d + 1 is for depth d; row 0 is zeros
         self.bases = engine.column("f8", count + 1, 0.0)
         self.base = 0.0  # the last bound without its link to the city that the path has reached
@@ -40,7 +45,10 @@ class TreeBound(Part):
         return self.bases[depth] + self.kept[(depth + 1) * self.count + city]
 
     def ascend(self, last: int, row: int, target: float, enough: float, rounds: int) -> float:
-        """The best bound of some rounds from the penalties in `row`. A good tour has `target` left."""
+        """Improve the penalties in `row` for some rounds, and return the best bound.
+
+        `target` is what is left of the best known tour's cost, and a bound of `enough` ends the rounds early.
+        """
         depth = self.count - 1 - self.size
         for city in range(self.count):
             self.penalties[city] = self.kept[row * self.count + city]
@@ -71,7 +79,9 @@ class TreeBound(Part):
             self.kept[(depth + 1) * self.count + city] = self.penalties[city]
 
     def products(self) -> tuple[float, float, float]:
-        """Of the vectors of excess links and of the direction: excess², excess · direction, direction²."""
+        """Three dot products of the cities' excess links and the direction: excess², excess · direction,
+        direction².
+        """
         squares = agreement = old = 0.0
         for at in range(self.size):
             excess, direction = self.degrees[self.cities[at]] - 2, self.directions[self.cities[at]]
@@ -101,7 +111,8 @@ class TreeBound(Part):
             self.degrees[city] = 0
             total -= 2 * self.penalties[city]
         total += self.tree()
-        # The two ends take different cities: of the two ways to yield, the cheaper.
+        # The two ends must link to different cities. If they want the same, one takes its second choice, whichever
+        # costs less.
         near, near_cost, second, second_cost = self.two_nearest(last)
         home, home_cost, other, other_cost = self.two_nearest(0)
         self.base = total + home_cost
@@ -115,7 +126,10 @@ class TreeBound(Part):
         return total + near_cost + home_cost
 
     def tree(self) -> float:
-        """Prim's algorithm. The cities not yet joined stay at the front of `cities`."""
+        """The cost of a cheapest spanning tree, by Prim's algorithm.
+
+        Cities not yet joined stay at the front of `cities`.
+        """
         cities, gaps, links = self.cities, self.gaps, self.links
         total, outside = 0.0, self.size - 1
         joined = cities[outside]

@@ -97,8 +97,10 @@ class TourProblem(Problem[Stop]):
 
     @cached_property
     def _guide(self) -> tuple[array, float]:
-        """For each city the others to try, which are its next on a good tour and then the nearest; and the
-        length of that tour."""
+        """The order in which to try the other cities from each city, and the length of a good tour.
+
+        The next city on that tour comes first, and then the others, nearest first.
+        """
         count, distances = len(self.cities), self._cities.distances
         rows = [
             sorted(
@@ -137,5 +139,5 @@ class TourProblem(Problem[Stop]):
 
 
 def _joined(rows: list[list[int]]) -> array:
-    """Each row is padded to a city's worth, so that it begins at `city * count`."""
+    """The rows in one array. Each is padded to `count` items, so that it begins at `city * count`."""
     return array("H", [city for row in rows for city in (*row, 0)])

@@ -29,7 +29,10 @@ class QuickTours(Strategy):
 
 
 class _Kicking(Procedure):
-    """Writing a tour out as `Stop`s takes time, so the best is only reported when the kicks have doubled."""
+    """Runs the local search.
+
+    Writing a tour out as `Stop`s takes time, so the best one is reported only when the number of kicks has doubled.
+    """
 
     goes_on = True
     estimates_cost_left = False
@@ -57,7 +60,7 @@ class _Kicking(Procedure):
         return self.kicks
 
     def allow(self, expanded: int) -> None:
-        """Nothing is expanded."""
+        """A limit on expansions has no effect, since nothing is expanded."""
 
     def advance(self, budget: int) -> int:
         if self.kicks == self.last_kick:

@@ -67,9 +67,10 @@ class _Words(Part):
 
 
 class TourSpace(Space):
-    """A state is the city reached, with the cost so far above it; and then the cities left. Home is 0.
+    """The first word of a state has the city reached, and the cost so far in its higher bits.
 
-    That cost, and the best tour known, only tell the bound when it is high enough to stop working.
+    The other words have the cities left, and home is city 0. The cost so far and the best known tour are used only
+    to stop improving a bound that is already high enough.
     """
 
     keyed = informed = one_goal = True
@@ -84,7 +85,8 @@ class TourSpace(Space):
         self.state_kind = self.key_kind = 1 + words
         self.cost_kind = self.estimate_kind = "i8" if cities.whole else "f8"
         self.bound = TreeBound(engine, cities.distances, count)
-        self.owners = engine.column(self.key_kind, count + 1, self.pack(_CITY, ()))  # of each depth's tree
+        # For each depth, this is the key of the state whose tree is kept there.
+        self.owners = engine.column(self.key_kind, count + 1, self.pack(_CITY, ()))
         # Rounds of penalties for the start and for the rest; fewer where each takes long.
         self.first_rounds = min(20 * count, 1 + 25_000_000 // count**2)
         self.rounds = min(40, 1 + 600_000 // count**2)
@@ -134,7 +136,10 @@ class TourSpace(Space):
         return self.bounded(child, depth + 1, known, 0 if hurries else self.rounds)
 
     def bounded(self, state: State, row: int, known: float, rounds: int) -> Any:
-        """`known` is a bound already, and `row` has the penalties to improve on it from."""
+        """A lower bound on the rest of the tour.
+
+        `known` is such a bound already, and the rounds that improve on it begin from the penalties in `row`.
+        """
         last, size = state[0] & _CITY, self.left.size(state)
         spent = (state[0] >> _CITY_BITS) * self.unit
         enough = self.best - spent + (2 * self.noise - 1 if self.whole else -self.noise)

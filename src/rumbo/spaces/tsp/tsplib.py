@@ -18,7 +18,7 @@ def is_tsplib(text: str) -> bool:
 
 
 def _degrees(value: float) -> float:
-    """From degrees, a point, and minutes."""
+    """Plain degrees from TSPLIB's form, which has minutes after the point."""
     return int(value) + (value - int(value)) * 5 / 3
 
 

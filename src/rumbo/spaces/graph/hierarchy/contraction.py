@@ -1,4 +1,7 @@
-"""Builds a Hierarchy in rounds. Each removes nodes that are no neighbours, so threads can share the work."""
+"""Builds a Hierarchy in rounds.
+
+No two of the nodes that a round removes are neighbours, so threads can share its work.
+"""
 
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,13 +17,13 @@ from rumbo.spaces.graph.hierarchy.witness import Witnesses
 from rumbo.spaces.graph.storage.arcs import Arcs, group_arcs
 from rumbo.spaces.graph.storage.vectors import pack_vector
 
-# Past any of these, the graph has no bottlenecks for a hierarchy to use.
-_MOST_GROWTH = 1.5  # of the arcs that remain
-_MOST_WORK_AN_ARC = 1000  # arcs looked at in all, for each of the graph's
-_MOST_IN_A_ROUND = 0.1  # of that work
+# Past any of these limits, the graph has no bottlenecks for a hierarchy to use, and building stops.
+_MOST_GROWTH = 1.5  # the arcs that remain, as a multiple of the graph's arcs
+_MOST_WORK_AN_ARC = 1000  # the arcs looked at in all rounds, for each arc of the graph
+_MOST_IN_A_ROUND = 0.1  # the share of that work that one round may take
 _MOST_PAIRS_A_NODE = 100_000
 
-_MOST_IN_A_TASK = 500  # candidates, so that Ctrl-C or a hopeless round is seen soon
+_MOST_IN_A_TASK = 500  # A task has few candidates, so that Ctrl-C or a hopeless round is seen soon.
 
 
 class _Hopeless(Exception):
@@ -47,7 +50,7 @@ class _Links:
         return _Links(numbers.take(self.tails), numbers.take(self.heads), self.costs, self.ways)
 
     def cheapest(self) -> Any:
-        """Where the cheapest link of each pair of ends is, in the order of tails."""
+        """For each pair of ends, the index of its cheapest link. They are sorted by tail."""
         pairs = self.tails.astype(np.int64) << 32 | self.heads
         order = pairs.argsort(kind="stable")
         pairs = pairs.take(order)
@@ -69,7 +72,7 @@ class _Links:
 
 
 def _grouped(size: int, tails: Any, heads: Any, costs: Any) -> tuple[Arcs, Any]:
-    """The links as arcs, and which link each arc is."""
+    """The links as `Arcs`, and for each arc the index of its link."""
     places = pack_vector(np.arange(len(tails), dtype=np.int32), "i4")
     arcs = group_arcs(size, tails, heads, places, both_ways=False, engine=compiled_engine())
     order = np.asarray(arcs.costs)
@@ -89,7 +92,10 @@ def contract(arcs: Arcs, threads: int) -> Hierarchy | None:
 
 
 class _Contraction:
-    """What remains is numbered afresh after each round, so that it lies close together in memory."""
+    """The graph while its nodes are being removed.
+
+    The nodes that remain are numbered afresh after each round, so that they lie close together in memory.
+    """
 
     def __init__(self, arcs: Arcs, threads: int):
         tails, heads, size = np.asarray(arcs.tails()), np.asarray(arcs.heads), arcs.node_count
@@ -122,7 +128,7 @@ class _Contraction:
             raise _Hopeless
         firsts, seconds = self.shortcuts(pool, candidates)
         middles = links.heads[firsts]
-        # A candidate's importance was out of date. It goes only if it is still the least.
+        # Trying the candidates has updated their importance. Only those that are still the least important go.
         added = np.bincount(middles, minlength=size)
         self.additions[candidates] = added[candidates]
         going = candidates & self.least_important()

@@ -1,4 +1,7 @@
-"""Which shortcuts a node's removal calls for: those for which no other path, a witness, is as cheap."""
+"""Finds the shortcuts that removing a node needs.
+
+A path through the node needs a shortcut unless another path, called a witness, is as cheap.
+"""
 
 from typing import Any
 
@@ -7,14 +10,15 @@ from rumbo.engine.parts import Part
 from rumbo.spaces.graph.routing.frontier import ROOT, Frontier
 from rumbo.spaces.graph.storage.arcs import Arcs, ArcTables
 
-# A search that gives up only adds a shortcut that was not needed.
+# Stopping a witness search early is safe. At worst it adds a shortcut that was not needed.
 _MOST_ARCS_A_SEARCH = 3000
 
 
 class Witnesses(Part):
-    """The candidates of a round go in the order of their numbers, but all are tried on the same graph.
+    """Searches for witnesses around the nodes that a round may remove, its candidates.
 
-    So a witness through an earlier candidate may be gone by then, and counts only if it is strictly cheaper.
+    The candidates count as removed in the order of their numbers, but all are tried on the same graph. A witness
+    through an earlier candidate may therefore be gone, so it counts only if it is strictly cheaper.
     """
 
     def __init__(
@@ -23,13 +27,15 @@ class Witnesses(Part):
         self.frontier = Frontier(engine, forward, rough)
         self.leaving, self.entering = self.frontier.arcs, ArcTables(engine, backward)
         self.candidates, self.is_candidate = engine.table(candidates), engine.table(is_candidate)
-        self.doubtful = engine.column("u1", forward.node_count)  # the path passes an earlier candidate
-        self.places = engine.column("i4", forward.node_count)  # in `wanted`, counting from 1
+        # 1 for each node whose path passes an earlier candidate.
+        self.doubtful = engine.column("u1", forward.node_count)
+        # For each head of an arc in `wanted`, that arc's place there, counting from 1.
+        self.places = engine.column("i4", forward.node_count)
         self.wanted = engine.column("i4")  # the arcs out of the node that have no witness yet
-        self.last_steps = engine.column(
-            forward.sum_kind
-        )  # for each arc out, the cheapest other into its head
-        self.shortcuts = engine.column("i4")  # an arc into the node and an arc out of it, for each
+        # For each arc out of the node, the cost of the cheapest other arc into the same head.
+        self.last_steps = engine.column(forward.sum_kind)
+        # Each shortcut is two items: an arc into the node, and an arc out of it.
+        self.shortcuts = engine.column("i4")
         self.radius = self.frontier.far
         self.work = 0
 
@@ -61,7 +67,7 @@ class Witnesses(Part):
             self.last_steps.append(least)
 
     def search(self, node: int, source: int, cost_in: Any) -> None:
-        """From the source, round the node. What it leaves in `wanted` needs a shortcut."""
+        """Search from `source` without passing `node`. Each arc that is left in `wanted` needs a shortcut."""
         frontier, arcs = self.frontier, self.leaving
         self.wanted.clear()
         for arc_out in arcs.leaving(node):
@@ -101,7 +107,7 @@ class Witnesses(Part):
         self.places[head] = 0
 
     def narrow(self, node: int, cost_in: Any) -> None:
-        """A node beyond `radius` is too far to be the last but one of a witness."""
+        """Shrink `radius`, beyond which no node can be the last but one of a witness that is still wanted."""
         self.radius = -self.frontier.far
         for arc in self.wanted:
             last_step = self.last_steps[arc - self.leaving.first[node]]

@@ -1,4 +1,4 @@
-"""A scanner's costs, from their digits."""
+"""Turns the digits of costs into numbers, for the compiled scanners."""
 
 from typing import Any
 

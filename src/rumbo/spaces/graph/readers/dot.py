@@ -42,7 +42,10 @@ def read(path: FilePath, options: Options) -> Edges:
 
 
 def _given(attributes: Any) -> dict[str, str]:
-    """With the defaults that held where it was written. The label \\N stands for a node's own name."""
+    """The attributes that have a value, with the defaults that held where they were written.
+
+    The label \\N only stands for the node's own name, so it is left out.
+    """
     attributes.encoding = "utf-8"  # as the text was handed over, whatever its charset= says
     return {name: value.strip() for name, value in attributes.to_dict().items() if value not in ("", "\\N")}
 

@@ -29,12 +29,15 @@ _ANGLE = re.compile("[<>]")
 
 
 def check_size(text: str, path: FilePath) -> None:
-    """Malformed text is passed over, since Graphviz stops where it is, and says what is wrong."""
+    """Raise FormatError if the graph would be too large.
+
+    Malformed text is passed over, since Graphviz stops there and says what is wrong.
+    """
     _Census(text, path).take()
 
 
 def _is_node(token: str, previous: str) -> bool:
-    """It is no mark, port or value, and does not name a subgraph."""
+    """Whether the token names a node, and is not punctuation, a port, a value or the name of a subgraph."""
     return token.lower() not in (";", ":", "subgraph") and previous.lower() not in (":", "=", "subgraph")
 
 
@@ -83,7 +86,7 @@ class _Census:
         self._check()
 
     def _tokens(self) -> Iterator[str]:
-        """Strings joined by + come as one."""
+        """Yield the text's tokens. Strings that are joined by + come as one."""
         pieces: list[str] = []
         joining = False
         while token := self._next_token():
@@ -130,7 +133,7 @@ class _Census:
             self._add(inner.members if inner.name is None else self.named[inner.name], are_new=False)
 
     def _add(self, nodes: float, are_new: bool = True) -> None:
-        """These nodes, or a subgraph with so many, come next in the current statement."""
+        """Count the next item of the current statement: so many nodes, or a subgraph that holds so many."""
         body = self.bodies[-1]
         if not body.continues:
             body.tails = body.heads = body.made = 0

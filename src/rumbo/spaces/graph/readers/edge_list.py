@@ -1,4 +1,4 @@
-"""Edge lists: one edge a line, with cells apart by commas, semicolons, tabs, bars or spaces."""
+"""Edge lists: one edge on each line, with commas, semicolons, tabs, bars or spaces between the cells."""
 
 import ast
 import re
@@ -16,7 +16,7 @@ from rumbo.spaces.graph.storage.cost_columns import COUNT_STEPS
 from rumbo.spaces.graph.storage.edges import Complaint, Edges, number_edges
 from rumbo.spaces.graph.storage.records import Records, as_number, edge_complaint
 
-_HEAD_BYTES = 1 << 18  # the layout is judged from so much
+_HEAD_BYTES = 1 << 18  # The layout is judged from this much of the file.
 _WITH_DICTIONARY = re.compile(r"\s*([^\s#{]+)\s+([^\s{]+)\s+(\{.*?\})\s*(?:#[^}]*)?")
 _DIMACS_HEADER = re.compile(r"p sp \d+ \d+\s*")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+(e[-+]?\d+)?", re.IGNORECASE)
@@ -93,7 +93,7 @@ def _read_cells(text: str, layout: Layout, path: FilePath, options: Options) -> 
 
 
 def _lookalikes(names: Iterable[str]) -> list[str]:
-    """A note on the first two names that were probably meant to be one."""
+    """A note about the first two names that look alike, and were probably meant to be the same node."""
     seen: dict[str, str] = {}
     for name in names:
         first = seen.setdefault(normalize("NFKC", name).casefold().strip().removesuffix("."), name)
@@ -103,7 +103,7 @@ def _lookalikes(names: Iterable[str]) -> list[str]:
 
 
 def _numbers(written: list[str], complain: Complaint) -> list[Any]:
-    """The costs, with a decimal point or a decimal comma throughout."""
+    """The costs as numbers. A file may use decimal points or decimal commas, but not both."""
     parse: Callable[[str], Any]
     for parse in (int, as_number):
         try:

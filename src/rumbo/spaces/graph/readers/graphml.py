@@ -96,7 +96,7 @@ class _Document:
         self.parser.StartElementHandler = self.open
 
     def own_name(self, tag: str) -> str:
-        """Empty for the elements that other programs add, in namespaces of their own."""
+        """The tag without its namespace, or "" for an element that another program added in its own."""
         namespace, _, name = tag.rpartition(" ")
         return name if namespace in (self.namespace, "") else ""
 

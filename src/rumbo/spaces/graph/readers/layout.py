@@ -126,7 +126,10 @@ def find_layout(lines: list[str], path: FilePath, options: Options) -> Layout:
 
 
 def _refuse_thousands(costs: list[str], rows: list[Row], path: FilePath) -> None:
-    """Sheets that are saved with semicolons write 900 and 1.400, where the second is the larger."""
+    """Refuse costs whose point may mark thousands.
+
+    A spreadsheet that is saved with semicolons may write 900 and 1.400, where the second is the larger.
+    """
     pointed = [at for at, cost in enumerate(costs) if "." in cost]
     if pointed and any(map(str.isdecimal, costs)) and all(THOUSANDS.fullmatch(costs[at]) for at in pointed):
         raise FormatError(
@@ -148,7 +151,7 @@ def _sample(lines: list[str], separator: str, path: FilePath) -> list[Row]:
 
 
 def _separator(lines: list[str], path: FilePath) -> str:
-    """The one that splits the most rows into the same number of cells. Spaces come last."""
+    """The separator that splits the most rows into the same number of cells, or else a space."""
 
     def agreement(separator: str) -> int:
         rows = [cells for _, cells in _sample(head, separator, path)]
@@ -214,7 +217,10 @@ def _end_columns(names: list[Any], values: list[list[str]], options: Options) ->
 
 
 def _likely_ends(names: list[Any], values: list[list[str]]) -> tuple[int, int]:
-    """The first two columns; but where those share no names, the first two side by side that do."""
+    """The columns with the edges' ends.
+
+    They are the first two, unless those share no names. Then they are the first two neighbours that do.
+    """
 
     def shared(pair: tuple[int, int]) -> set[str]:
         return set(values[pair[0]]) & set(values[pair[1]]) - {""}

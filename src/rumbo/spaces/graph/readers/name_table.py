@@ -1,4 +1,4 @@
-"""A scanner's names, as PackedNames holds them."""
+"""Numbers the names that a compiled scanner meets, and stores them in the form of `PackedNames`."""
 
 from typing import Any
 
@@ -10,8 +10,9 @@ from rumbo.spaces.graph.storage.buffers import kept
 from rumbo.spaces.graph.storage.names import PackedNames, home_slot, name_code
 from rumbo.spaces.graph.storage.words import word_at
 
-_AHEAD = 16  # mentions between asking for memory and reading it
-_SPARSE = 4  # slots for each name while reading, when a second probe is a mispredicted branch
+_AHEAD = 16  # Memory is prefetched this many names before it is read.
+# While reading, the table has this many slots for each name, since a second probe is a mispredicted branch.
+_SPARSE = 4
 
 
 class Mentions(Part):
@@ -28,7 +29,7 @@ class Mentions(Part):
 
 
 class NameTable(Part):
-    """Numbers names in the order met."""
+    """A hash table that numbers names in the order in which they are met."""
 
     def __init__(self) -> None:
         engine = compiled_engine()
@@ -79,7 +80,7 @@ class NameTable(Part):
         return len(self.codes) - 1
 
     def spells(self, node: int, start: int, end: int) -> bool:
-        """For a name of 8 bytes or more."""
+        """Whether the text from `start` to `end` is the node's name. It must be at least 8 bytes long."""
         shift = self.starts[node] - start
         if self.starts[node + 1] != end + shift:
             return False

@@ -85,7 +85,10 @@ def _scanned(scan: Callable[[bytes], Any], content: bytes, start: int) -> Iterat
 
 
 class _Scanner(Part):
-    """A piece ends in a newline and then padding, so no loop within a line need look for its end."""
+    """Reads one piece of a file.
+
+    A piece ends in a newline and then padding, so no loop within a line has to look for the end of the piece.
+    """
 
     def __init__(self, piece: bytes):
         self.piece, self.text = piece, compiled_engine().table(piece)

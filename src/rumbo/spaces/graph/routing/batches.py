@@ -28,7 +28,10 @@ def thread_count(workers: int | None) -> int:
 
 
 def shared_out(answer: Callable[[Item], Answer], items: Sequence[Item], workers: int | None) -> list[Answer]:
-    """The answers, in order. An exception or Ctrl-C stops every thread after its item in hand."""
+    """The answer for each item, in order, worked out on several threads.
+
+    After an exception or Ctrl-C, every thread stops when it has finished its current item.
+    """
     threads, answers = min(thread_count(workers), len(items)), [None] * len(items)
     places = iter(range(len(items)))
     until = math.inf if threads <= 1 else perf_counter() + _ALONE

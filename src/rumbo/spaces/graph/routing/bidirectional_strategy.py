@@ -1,4 +1,4 @@
-"""The meeting as a strategy, for a query with limits, progress or steps."""
+"""The search from both ends as a strategy, for a query with limits, progress or single steps."""
 
 import math
 import weakref

@@ -1,4 +1,7 @@
-"""Dijkstra's labels for numbered nodes: no hashing, and a reset that costs what the last search visited."""
+"""One side of Dijkstra's algorithm over numbered nodes.
+
+It needs no hashing, and clearing it takes time only for the nodes that the last search reached.
+"""
 
 from typing import Any
 
@@ -21,7 +24,7 @@ class Frontier(Part):
         self.parents = engine.column("i4", size)
         self.waiting = engine.column("u1", size)
         self.reached = engine.column("i4")
-        # A node that was reached again is in it more than once.
+        # A node that was reached again is in the agenda more than once.
         self.agenda: Any = RoughHeap(engine, size) if rough else engine.heap(kind, None)
 
     def clear(self) -> None:
@@ -50,12 +53,15 @@ class Frontier(Part):
         return node
 
     def is_undercut(self, node: int, entering: ArcTables) -> bool:
-        """Whether a known path comes down to the node more cheaply, so that a climb may end there."""
+        """Whether a known path comes down to the node more cheaply, so that climbing on from it is useless."""
         for arc in entering.leaving(node):
             if self.is_below(self.costs[entering.heads[arc]] + entering.costs[arc], self.costs[node]):
                 return True
         return False
 
     def is_below(self, cost: Any, other: Any) -> bool:
-        """By more than rounding, which could make each of two equal paths seem the cheaper in turn."""
+        """Whether `cost` is lower by more than rounding.
+
+        Otherwise each of two equal paths could seem the cheaper in turn.
+        """
         return cost * (1 + 1e-9) < other if self.rounds else cost < other

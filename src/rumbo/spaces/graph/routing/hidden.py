@@ -8,12 +8,12 @@ from rumbo.engine.parts import Part, inline
 
 @inline
 def edge_code(tail: int, head: int) -> int:
-    """Above every node's number, which is that node's own code."""
+    """One integer for an edge. It is higher than any node's number, so both can share a set."""
     return tail + 1 << 32 | head
 
 
 class Members(Part):
-    """A sorted set of integers. It costs what it holds, whatever the size of the graph."""
+    """A sorted set of integers. Its size depends on what it holds, and not on the size of the graph."""
 
     def __init__(self, engine: Engine, codes: Iterable[int] = ()):
         self.codes = engine.column("i8")
@@ -37,5 +37,5 @@ class Members(Part):
 
 class Hidden(Members):
     def bar(self, tail: int, head: int, entered: int) -> bool:
-        """Whether the edge is closed, or the end of it that a search would enter."""
+        """Whether the edge is hidden, or `entered` is, which is the end of it that the search would enter."""
         return len(self.codes) > 0 and (self.has(entered) or self.has(edge_code(tail, head)))

@@ -1,7 +1,8 @@
-"""The lowest costs from many nodes to many, with one sweep from each.
+"""The lowest costs from many nodes to many, with one sweep from each source.
 
-A target leaves a note of its distance at each node that it knows it from, and a source's sweep reads the
-notes. Unprepared, the only note is at the target itself. In a hierarchy they lie along its climb.
+Each target leaves notes of its distance at some nodes, and a source's sweep reads the notes that it passes. With no
+hierarchy, a target's only note is at the target itself. In a hierarchy, there is one at every node that a climb
+from the target reaches.
 """
 
 import math
@@ -101,7 +102,7 @@ class _Sweep(Part):
         self.entering = ArcTables(engine, entering or arcs)
 
     def settled(self, source: int) -> Iterator[int]:
-        """The nodes, nearest first. One comes again if it came a little too soon."""
+        """Yield the nodes, nearest first. A rough heap can give one too soon, and it is then yielded again."""
         frontier, arcs = self.frontier, self.frontier.arcs
         frontier.clear()
         frontier.reach(source, 0, ROOT, 0)

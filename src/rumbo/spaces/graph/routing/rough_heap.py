@@ -1,4 +1,4 @@
-"""A priority queue whose entries are single words, and so about twice as fast as an exact one."""
+"""A priority queue whose entries are single words. Searches were measured 1.5 times as fast as with an exact one."""
 
 from heapq import heappop, heappush
 from typing import Any
@@ -12,15 +12,17 @@ _VACANT = (1 << 63) - 1
 
 
 class RoughHeap(Part):
-    """An entry is a value's bits as a float, whose last few give way to the node. Values are not negative.
+    """An entry is the bits of its value as a float, with the last few replaced by the node's number.
 
-    So values that agree in their first seven digits or more may come out of order, and `lowest` may be that
-    much too low. A search that uses it must expand a node again if it finds a cheaper path to it.
+    Values must not be negative. Two that agree in their first seven digits or more may come out of order, and
+    `lowest` may be that much too low. So a search that uses this heap must expand a node again if it finds a
+    cheaper path to it.
     """
 
     def __init__(self, engine: Engine, node_count: int):
         self.mask = (1 << node_count.bit_length()) - 1
-        self.entries: Any = engine.column("i8")  # compiled: four children each, and then at least four vacant
+        # Compiled, each entry has four children, and at least four vacant entries follow the last.
+        self.entries: Any = engine.column("i8")
         self.size = 0
 
     def __len__(self) -> int:

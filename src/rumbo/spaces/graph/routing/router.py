@@ -23,9 +23,9 @@ if TYPE_CHECKING:
 
 
 class QueryState:
-    """A meeting, with its `run` made fast. One query has it at a time.
+    """A `Meeting` and its woven `run`. Only one query uses it at a time.
 
-    An `opaque` one is quicker to call, but Python sees only what its meeting reports.
+    An `opaque` one is quicker to call, but Python cannot read its fields, and sees only what `run` reports.
     """
 
     def __init__(
@@ -77,7 +77,7 @@ class Router:
     def answer(
         self, graph: "Graph", start: int, goal: int, closed: Collection[int]
     ) -> tuple[QueryState, int]:
-        """The state of the ended query, and its last signal. Give the state back."""
+        """Run a query to its end, and return its state and its last signal. The caller must give the state back."""
         if self.engine is INTERPRETED:
             query_state = self.borrow(graph, INTERPRETED, closed)
             signal = query_state.run(start, goal, self.account.steps_left() if self.may_compile else NEVER)
@@ -101,7 +101,10 @@ class Router:
 
 
 def _without_loops(path: Collection[int]) -> list[int]:
-    """Shortcuts, and two halves that meet, can go round a cycle of edges that cost nothing."""
+    """Cut the cycles out of a path.
+
+    Shortcuts, and two halves that meet, can go round a cycle of edges that cost nothing.
+    """
     kept: dict[int, None] = {}
     for node in path:
         while node in kept:

@@ -11,7 +11,7 @@ from rumbo.engine.engine import Engine
 from rumbo.engine.parts import Part
 from rumbo.spaces.graph.storage.buffers import Numbers, engine_for, fastest, table, zeros, zeros_like
 
-_AHEAD = 16  # edges between asking for memory and writing to it
+_AHEAD = 16  # Memory is prefetched this many edges before it is written.
 
 
 @pickled_in("rumbo.stored")
@@ -34,7 +34,10 @@ class Arcs:
 
     @cached_property
     def is_even_enough(self) -> bool:
-        """Whether a sum's first seven digits nearly order paths, as they do not once one huge cost is in it."""
+        """Whether a `RoughHeap` suits these costs.
+
+        It orders paths by the first seven digits of their costs, which say little once a path has one huge edge.
+        """
         if getattr(self.costs, "typecode", None) not in ("i", "d"):
             return False
         usual = sorted(filter(None, self.costs[:: 1 + len(self.costs) // 1000])) or [1]

@@ -7,7 +7,7 @@ from rumbo.engine.engine import INTERPRETED, Engine, fastest_engine
 from rumbo.engine.parts import Column, Table
 from rumbo.engine.policy import worth_compiling
 
-# An `array`; for costs that no array can hold (fractions, decimals, huge integers), a list.
+# This is an `array`, or a list for costs that no array can hold: fractions, decimals and huge integers.
 Numbers = Any
 
 TYPECODES = {"i4": "i", "i8": "q", "f8": "d"}
@@ -34,11 +34,11 @@ def kept(column: Column, kind: str) -> Numbers:
 
 
 def engine_for(costs: Numbers) -> Engine:
-    """The engine that ends a pass over these costs sooner."""
+    """The engine that would finish one pass over these costs sooner."""
     is_long = isinstance(costs, array) and worth_compiling(len(costs) * _SECONDS_AN_ITEM)
     return fastest_engine() if is_long else INTERPRETED
 
 
 def fastest(engine: Engine, method: Any) -> Any:
-    """The method, compiled if its part is. A small job would not repay weaving."""
+    """The method as machine code in the compiled engine, and otherwise as it is, since the job is then small."""
     return engine.weave(method) if engine.compiled else method

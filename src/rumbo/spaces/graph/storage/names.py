@@ -111,7 +111,10 @@ class PackedNames(Names):
 
 @inline
 def name_code(text: Any, start: int, end: int) -> int:
-    """The bytes themselves if they are fewer than 8; otherwise a hash of them, which is negative."""
+    """An integer for the name from `start` to `end`.
+
+    A name of under 8 bytes is its own code. A longer one gets a hash, which is negative.
+    """
     if end - start < 8:
         return first_bytes(word_at(text, start), end - start) | end - start << 56
     code = end - start

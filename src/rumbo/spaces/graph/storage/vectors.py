@@ -22,7 +22,7 @@ def pack_vector(vector: Any, kind: str) -> Numbers:
 
 
 def pack_cost_vector(*pieces: Any) -> Numbers:
-    """As `pack_costs`, for these vectors end to end."""
+    """As `pack_costs`, for the costs of all these vectors, one after another."""
     if any(piece.dtype.kind == "f" for piece in pieces):
         return join_vectors(pieces, "f8")
     if sum(piece.sum(dtype=float) for piece in pieces) >= MAX_TOTAL:

@@ -16,7 +16,7 @@ _TOP_BITS = signed(0x80 * EACH_BYTE)
 
 @compiles_to("load_i8({0} + {1}, 0)")
 def word_at(text: Any, at: int) -> int:
-    """`text` is bytes when interpreted, and their address when compiled."""
+    """The 8 bytes from `at` on, as one word. `text` is bytes when interpreted, and their address when compiled."""
     return int.from_bytes(text[at : at + 8], "little", signed=len(text) >= at + 8)
 
 
@@ -32,19 +32,19 @@ def bits_float(word: int) -> float:
 
 @inline
 def first_bytes(word: int, count: int) -> int:
-    """The word with only so many of its bytes, fewer than 8."""
+    """The word with only its first `count` bytes, which must be fewer than 8."""
     return word & (1 << 8 * count) - 1
 
 
 @inline
 def bytes_below(word: int, byte: int) -> int:
-    """Marks for `first_marked`: at the first byte that is less than this one, and perhaps at later ones."""
+    """Marks for `first_marked`. The first byte that is less than `byte` is marked, and later ones may be."""
     return wrapping_add(word, -byte * EACH_BYTE) & ~word & _TOP_BITS
 
 
 @inline
 def first_marked(marks: int) -> int:
-    """From 0 to 7, or 8 if there is no mark."""
+    """The index of the first marked byte, from 0 to 7, or 8 if there is none."""
     return trailing_zeros(marks) >> 3
 
 
@@ -56,7 +56,7 @@ def leading_digits(word: int) -> int:
 
 @inline
 def digits_value(word: int, count: int) -> int:
-    """The number that the first 1 to 8 bytes spell: neighbours join into pairs, fours and then all eight."""
+    """The number that the first 1 to 8 bytes spell. Digits are joined into pairs, then fours, then all eight."""
     word = wrapping_mul(word & 0x0F * EACH_BYTE, 1 << 64 - 8 * count)
     word = shift_down(wrapping_mul(word, 10 << 8 | 1), 8) & 0x00FF00FF00FF00FF
     word = shift_down(wrapping_mul(word, 100 << 16 | 1), 16) & 0x0000FFFF0000FFFF

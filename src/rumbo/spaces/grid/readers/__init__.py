@@ -1,4 +1,4 @@
-"""Which reader a file goes to."""
+"""Chooses the reader for a grid's file."""
 
 from collections.abc import Mapping
 from typing import Any

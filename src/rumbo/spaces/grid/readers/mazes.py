@@ -43,13 +43,13 @@ def parse(text: str, path: FilePath | None, legend: Legend) -> Terrain:
 
 
 def _with_spaces(rows: _Rows) -> _Rows:
-    """Without the blank lines round the maze, and without a margin that every row has."""
+    """The rows of a maze whose open cells are spaces, without the blank lines and the margin around it."""
     drawn = [row for _, row in rows if row.strip()]
     indents = {len(row) - len(row.lstrip()) for row in drawn}
     ends = {len(row.rstrip()) for row in drawn}
     left = indents.pop() if len(indents) == 1 else 0
     right = len(drawn[0]) if len(ends) > 1 and len(set(map(len, drawn))) == 1 else max(ends)
-    framed = left > 0 or len(ends) == 1  # then a line of spaces is no row of open cells
+    framed = left > 0 or len(ends) == 1  # In a framed maze, an empty line is not a row of open cells.
     kept = [at for at, (_, row) in enumerate(rows) if row.strip() or (len(row) == right and not left)]
     inner = rows[kept[0] : kept[-1] + 1]
     return [(line, row[left:right]) for line, row in inner if row or not framed]

@@ -52,7 +52,10 @@ def _expansion_fault(picture: Any, size: int) -> str | None:
 
 
 def _open_cells(picture: Any, pillow: Any) -> bytearray:
-    """With a border of walls. A band of rows is converted at a time, since each conversion makes a copy."""
+    """A byte for each pixel that is 1 if it is open, inside a border of walls.
+
+    A band of rows is converted at a time, since each conversion makes a copy.
+    """
     from PIL import ImageOps
 
     width, height = picture.size

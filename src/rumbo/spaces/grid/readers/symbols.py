@@ -106,7 +106,7 @@ def costs_used(rows: Sequence[tuple[int, str]], legend: Legend, path: FilePath |
 
 
 def terrain_of(rows: Sequence[tuple[int, str]], used: Legend) -> Terrain:
-    """From rows of equal length, with a symbol for each cell."""
+    """The terrain of rows of equal length, which have a symbol for each cell."""
     width = len(rows[0][1])
     border = next(chr(code) for code in range(256) if chr(code) not in used)
     edge = border * (width + 1)

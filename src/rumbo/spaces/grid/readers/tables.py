@@ -29,7 +29,7 @@ _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)(?!\d{3}\b)")  # but 1,234 may be th
 
 
 def separator(text: str) -> str | None:
-    """What parts the cells, if anything does."""
+    """The character between the cells, or None if the text is not a table."""
     lines = [line.strip() for line in text[:_SAMPLE].split("\n") if line.strip()]
     for mark in ";\t,":
         if 2 * sum(mark in line for line in lines) >= max(len(lines), 1):
@@ -82,7 +82,7 @@ def _split(row: str, mark: str, path: FilePath | None, line: int) -> list[str]:
 
 
 def _cost(word: str, known: Legend) -> float:
-    """NaN if it has none."""
+    """The cost that a number or a symbol stands for, or NaN if it is neither."""
     if _NUMBER.fullmatch(word):
         with suppress(ValueError):
             return int(word)

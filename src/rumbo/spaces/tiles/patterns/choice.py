@@ -1,4 +1,4 @@
-"""When tables become worth their price: once searching without them has cost as much.
+"""Decides when to get pattern databases: once searching without them has cost as much as they would.
 
 So no board, and no batch, takes much more than twice as long as the best choice in hindsight would.
 """
@@ -19,7 +19,10 @@ _spent_without: dict[tuple[Pattern, ...], float] = defaultdict(float)  # by all 
 def are_worth_it(
     patterns: tuple[Pattern, ...], seconds: float, seconds_left: float, max_memory: int | None, first: bool
 ) -> bool:
-    """`seconds` more were spent without them. The `first` tables save nearly all, and later ones half."""
+    """Whether to get these tables, now that `seconds` more were spent without them.
+
+    The `first` tables are taken to save nearly all of that time, and any later ones half.
+    """
     if are_in_memory(patterns):
         return True
     _spent_without[patterns] += seconds if first else seconds / 2

@@ -66,11 +66,11 @@ class Numbering(Part):
         return (sideways | cells >> self.columns | cells << self.columns) & self.board
 
     def words(self, size: int) -> int:
-        """How many hold a bit for each order of a layout."""
+        """The number of words that hold one bit for each order of a layout."""
         return self.orders[size] + 63 >> 6
 
     def parity(self, cells: int) -> int:
-        """Each slide changes this, so it tells whether a distance is even or odd."""
+        """A bit that every slide changes, and that therefore tells whether a distance is even or odd."""
         return popcount(cells & self.dark) & 1
 
 

@@ -73,7 +73,7 @@ class Grouped(Narrow):
         )
 
     def measured(self, moved: Any, distances: int) -> Any:
-        """The second half, which waits for the tables."""
+        """The second half of a slide, which has to wait for the tables' entries to come from memory."""
         for probe in (moved[4], moved[5]):
             shift = 8 * (probe & 7)
             distances += 2 * self.reader.is_further(probe >> 3, distances >> shift) - 1 << shift

@@ -20,7 +20,7 @@ class GreaterSum(Estimate):
     """The sum of the patterns' distances, in the view where it is greater."""
 
     def whole(self, state: State) -> int:
-        ones = 0x01010101  # the product gathers four bytes in the highest
+        ones = 0x01010101  # Multiplying by this adds up four bytes in the highest of them.
         return max((state[4] & 0xFFFFFFFF) * ones >> 24 & 255, (state[4] >> 32) * ones >> 24 & 255)
 
 
@@ -42,7 +42,7 @@ class PatternSpace(TileSpace):
         return PatternMoves(self, engine, may_return)
 
     def narrate(self, route: Route) -> Route:
-        """Unpacking is slow, so each board is made from the one before."""
+        """Make each board of the route from the one before, since unpacking a state is slow."""
         states = route.states
         board, blanks = list(self.decode(states[0])), list(map(self.packing.blank, states))
         boards = []
@@ -54,9 +54,10 @@ class PatternSpace(TileSpace):
 
 
 class PatternMoves(Moves):
-    """Asks for the table entries of all the children before it reads any, so that the misses overlap.
+    """Asks for the table entries of all the children before it reads any, so that the cache misses overlap.
 
-    Those within the slack lie above their parent's. The cursor is their end, and in its low half the next.
+    The children that are within the slack are stacked in `children`, above those of their ancestors. The cursor's
+    high half is where they end, and its low half is the next one to draw.
     """
 
     def __init__(self, space: Any, engine: Engine, may_return: bool):

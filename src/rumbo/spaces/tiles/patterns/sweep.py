@@ -21,7 +21,10 @@ _TASK_WORDS = 1 << 18  # a thread's share at a time: hundredths of a second, so 
 
 
 class Sweep(Part):
-    """Layouts of one parity read those of the other, and write only to themselves: threads need no lock."""
+    """Finds one level of the search.
+
+    Layouts of one parity read those of the other and write only to themselves, so threads need no lock.
+    """
 
     def __init__(self, engine: Engine, numbering: Numbering, pattern: Pattern, first: int, *buffers: Any):
         self.numbering, self.size, self.homes, self.first = numbering, pattern.size, pattern.homes, first
@@ -63,7 +66,10 @@ class Sweep(Part):
                 word &= wrapping_add(word, -1)
 
     def keep(self, place: int, depth: int) -> int:
-        """A neighbour of the last level is new unless it lies in the level before that."""
+        """Keep the new states of one layout, and count them.
+
+        A neighbour of the last level is new unless it lies in the level before that.
+        """
         found, begin = 0, place * self.words
         for at in range(self.words):
             fresh = self.reached[at] & ~self.newest[begin + at]
@@ -97,7 +103,8 @@ def fill(
         part = Sweep(engine, numbering, pattern, first, table, newest, alive)
         return engine.weave(part.level)(depth, begin, min(begin + share, layouts.stop))
 
-    sweep((0, layouts.stop))  # nothing to do but compile, which only this thread can give up on Ctrl-C
+    # This empty sweep only compiles. It runs here because Ctrl-C reaches only this thread.
+    sweep((0, layouts.stop))
     with ThreadPoolExecutor(cores()) as threads:
         for depth in count(1):
             total = 0

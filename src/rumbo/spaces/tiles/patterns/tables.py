@@ -58,7 +58,7 @@ class Reader(Part):
         self.numbering, self.bits = numbering, engine.table(bits)
 
     def place(self, origin: int, size: int, layout: int, order: int) -> int:
-        """Which bit is this state's."""
+        """The index of this state's bit in `bits`."""
         return 64 * (origin + layout * self.numbering.words(size)) + order
 
     def is_further(self, place: int, distance: int) -> int:
@@ -66,7 +66,7 @@ class Reader(Part):
         return ~(self.bits[place >> 6] >> (place & 63) ^ distance + 1 >> 1) & 1
 
     def distance(self, origin: int, size: int, homes: int, filled: int, blank: int, order: int) -> int:
-        """Found by walking to the goal, the one state with no nearer neighbour."""
+        """The state's distance. It is found by walking to the goal, the only state with no nearer neighbour."""
         numbering, steps = self.numbering, 0
         layout = numbering.layout(size, filled, blank)
         odd = numbering.parity(filled ^ homes)
