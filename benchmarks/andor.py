@@ -129,7 +129,7 @@ def jobs():
     ):
         for size in sizes:
             entries = {
-                "rumbo": partial(rumbo, build, size),
+                "rumbo": partial(rumbo, build, size, compile=False),
                 "rumbo, compiled": partial(rumbo, build, size, compile=True),
             }
             if build is not slippery_grid:

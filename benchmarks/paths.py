@@ -46,7 +46,7 @@ def interpreted(strategy):
     problem = rumbo.Problem(start=board_for(strategy), edges=edges, is_goal=is_goal, heuristic=manhattan)
 
     def solve():
-        result = rumbo.search(problem, strategy)
+        result = rumbo.search(problem, strategy, compile=False)
         return Counted(result.cost, result.stats.expanded)
 
     return timed(solve, 3)
@@ -106,7 +106,7 @@ def small_grid(side, numpy, ours):
 
     def solve():
         if ours:
-            return rumbo.search(rumbo.Problem(start=(0, 0), goal=goal, edges=edges)).cost
+            return rumbo.search(rumbo.Problem(start=(0, 0), goal=goal, edges=edges), compile=False).cost
         return int(astar((0, 0), edges, goal.__eq__, lambda _: 0)[0])
 
     return timed(solve, 3 + 10_000 // side**2)

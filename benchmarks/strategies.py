@@ -55,7 +55,7 @@ def with_rumbo(strategy, board, edges, is_goal, manhattan):
         if strategy == "bidirectional"
         else {"is_goal": is_goal}
     )
-    rumbo.search(rumbo.Problem(start=board, edges=edges, heuristic=manhattan, **end), strategy)
+    rumbo.search(rumbo.Problem(start=board, edges=edges, heuristic=manhattan, **end), strategy, compile=False)
 
 
 def functions_alone(strategy):

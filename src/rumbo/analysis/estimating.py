@@ -12,10 +12,10 @@ from rumbo.analysis.rates import measure
 from rumbo.analysis.sizes import paths_by_depth, states_by_depth
 from rumbo.analysis.survey import Survey, edges_of
 from rumbo.analysis.variants import require_paths
-from rumbo.core.errors import ProblemError, brief
+from rumbo.core.errors import CompileError, ProblemError, brief
 from rumbo.core.limits import checked_limit
 from rumbo.engine.engine import can_compile
-from rumbo.engine.policy import SECONDS_A_STEP, BuiltIn, worth_compiling
+from rumbo.engine.policy import SECONDS_A_STEP, worth_compiling
 from rumbo.paths.options import Options
 from rumbo.paths.problem import Problem
 from rumbo.paths.search import search
@@ -23,6 +23,7 @@ from rumbo.paths.space.base import Space
 
 _USUAL_DEPTH, _DEEP, _DEEPEST = 30, 200, 10_000
 _LEVELS_SHOWN, _CHILDREN_SHOWN = 3, 5
+_TRIAL_EXPANSIONS = 1000
 _TRIAL = 1.0  # seconds
 
 
@@ -59,8 +60,7 @@ def estimate(
     survey.allow(max_states, seconds / 2)
     counted = survey.spread(survey.starts)
     if compile is None:
-        compile = worth_compiling(len(survey) * SECONDS_A_STEP) and can_compile()
-        compile = compile and isinstance(problem.account(), BuiltIn)
+        compile = worth_compiling(len(survey) * SECONDS_A_STEP) and _compiles_unasked(problem)
     timed = _with_goal_in_reach(problem)
     rates = measure(timed, compile, prune)
     steps = next((at for at, level in enumerate(counted) if any(map(survey.is_goal, level))), None)
@@ -146,3 +146,13 @@ def _branch(space: Space, state: Any, cost: Any, line: tuple[Any, ...], loop_fre
         [_branch(space, child, cost + step, line, loop_free) for child, step, _ in shown],
         len(edges) - len(shown),
     )
+
+
+def _compiles_unasked(problem: Problem) -> bool:
+    if problem.account() is None or not can_compile():
+        return False
+    try:
+        search(_with_goal_in_reach(problem), "bfs", compile=True, max_expansions=_TRIAL_EXPANSIONS)
+    except CompileError:
+        return False
+    return True
