@@ -32,8 +32,9 @@ class _Block:
             loads.append(f"load_{kind}(block, {word})")
             results.append(f"words[{word}]")
             if returns:  # `| 0` refuses a float, which the store would cut short in silence
-                self.stores.append(f"store_{kind}(block, {word}, {local}{suffix}{' | 0' * (kind == 'i8')})")
-        comma = "," * several
+                check = " | 0" if kind == "i8" else ""
+                self.stores.append(f"store_{kind}(block, {word}, {local}{suffix}{check})")
+        comma = "," if several else ""
         self.loads.append(f"{local}: Field = ({', '.join(loads)}{comma})")
         if returns:
             self.received.append(f"{place} = {', '.join(results)}{comma}")
