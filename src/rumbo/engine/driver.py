@@ -81,7 +81,7 @@ class Driver:
     def note_end(self, job: Job) -> None:
         """The search is over. Its length tells whether the next one like it should be compiled from the start."""
         if self._switch is not None and not self.needs_restart:
-            self._switch.account.note_ended(job.steps)
+            self._switch.account.note_ended(job.steps, self.overhead)
 
     def fall_back(self, job: Job, error: Exception) -> None:
         """Compiled code cannot go on. Begin again interpreted, or raise the error if that code was asked for."""

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from time import perf_counter
 from types import CodeType
 from typing import Any, TypeVar
 
@@ -20,7 +21,8 @@ SECONDS_A_STEP = 5e-6
 """What an interpreted step of a built-in space takes, for those that count or foresee steps."""
 # Compiled code is kept, and serves later runs too, so each piece may take this long beyond what was earned.
 _GRACE_FOR_CODE, _GRACE_FOR_DATA = 0.25, 0.03
-_SHARE_OF_TIME_LEFT = 0.25
+# Under max_seconds, an attempt may take so much of the time left. One of many such searches may give up more of it.
+_SHARE_OF_TIME_LEFT, _SHARE_AMONG_MANY, _MANY = 0.3, 0.9, 5
 _RETRY_AFTER = 40  # times what a failed attempt cost, so that such attempts take 2.5% of the time
 _WORTH_A_LOOK = 0.004  # seconds, which is what the first look into the cache takes
 _MOST_ACCOUNTS = 1000
@@ -51,6 +53,7 @@ class Account:
         """Whether the moves come in the order of a set, or None until that is known."""
         self.codes: list[CodeType] = []
         """Those of the user's functions, by which a later run knows the account."""
+        self.has_been_lowered = False
         self._in_cache: bool | None = None
         self._setups: tuple[float, ...] = ()
         self._steps = 0
@@ -90,8 +93,10 @@ class Account:
         self.spent += seconds
         self._steps += steps
 
-    def note_ended(self, steps: int) -> None:
-        """A search has ended, in either engine."""
+    def note_ended(self, steps: int, overhead: float = 0) -> None:
+        """A search has ended, in either engine. `overhead` is what telling its compiled paths has cost."""
+        if len(self._setups) == 2:
+            self._setups = self._setups[0], self._setups[1] + overhead
         self._usual_steps += (steps - self._usual_steps) / (4 if self._usual_steps else 1)
 
     def note_compiled(self, seconds: float) -> None:
@@ -173,6 +178,8 @@ class Allowance:
 
     def __init__(self, earned: float, seconds_left: float, at_fixed_count: bool):
         self.earned, self.seconds_left = earned, seconds_left
+        share = _SHARE_AMONG_MANY if earned > _MANY * seconds_left else _SHARE_OF_TIME_LEFT
+        self.deadline = perf_counter() + share * seconds_left
         self.at_fixed_count = at_fixed_count
         """Whether the search has come to the count at which one with moves in a set's order goes over."""
         self.set_order = False
@@ -186,7 +193,7 @@ class Allowance:
             _allowance.reset(token)
 
     def covers(self, seconds: float, grace: float) -> bool:
-        return seconds <= min(grace + self.earned / 2, self.seconds_left * _SHARE_OF_TIME_LEFT)
+        return seconds <= min(grace + self.earned / 2, self.deadline - perf_counter())
 
 
 _allowance: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
@@ -194,6 +201,16 @@ _allowance: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
 
 def is_unasked() -> bool:
     return _allowance.get() is not None
+
+
+def require_time(seconds: float) -> None:
+    """Raise NotYet if a stage that takes so long would eat too much of the search's max_seconds.
+
+    What the earlier stages made is kept, so a run of short searches gets there in the end.
+    """
+    allowance = _allowance.get()
+    if allowance is not None and perf_counter() + seconds > allowance.deadline:
+        raise NotYet(allowance.seconds_left)
 
 
 def may_compile(seconds: float) -> bool:

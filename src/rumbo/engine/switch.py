@@ -79,7 +79,7 @@ class Switch:
         except NotYet as wait:
             self.patience = max(wait.seconds, perf_counter() - began)
             if not allowance.set_order:
-                account.due = account.spent + self.patience
+                account.due, self._mark = account.spent + self.patience, math.inf
         except Exception as error:
             self.refuse(error, perf_counter() - began)
         finally:

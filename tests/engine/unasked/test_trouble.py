@@ -5,12 +5,13 @@ import random
 import subprocess
 import sys
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import pytest
 
 from rumbo import AndOr, CompileError, Game, Problem, Search, best_move, plan, search, solutions
-from rumbo.engine import policy
+from rumbo.engine import policy, switch
 from rumbo.engine.native import linker, loader
 from rumbo.lowering import reuse
 from rumbo.lowering.emit.unit import Unit
@@ -231,3 +232,59 @@ def test_a_process_can_fork_and_end_while_its_code_is_being_optimised(tmp_path):
     )
     assert (ended.returncode, ended.stderr) == (0, "")
     assert set(ended.stdout.split()) == {str((2_000_003).bit_length() + (2_000_003).bit_count() - 1)}
+
+
+def test_a_short_time_limit_is_not_spent_on_compiling():
+    def endless(n):
+        return [n + 1, n + 5]
+
+    result = search(Problem(start=0, goal=-1, successors=endless), max_seconds=0.1)
+    assert (result.reason, result.stats.compiled, result.stats.why_interpreted) == (
+        "max_seconds",
+        False,
+        None,
+    )
+    assert search(
+        Problem(start=0, goal=-1, successors=endless), max_seconds=60, max_expansions=10**6
+    ).stats.compiled
+
+
+@pytest.mark.parametrize(
+    "stage", [(reuse, "infer"), (linker, "link"), (switch, "compiled_engine")], ids=lambda s: s[1]
+)
+def test_a_search_goes_on_after_ctrl_c_in_the_middle_of_compiling(stage, switch_at, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    problem = Problem(start=0, goal=299, successors=lambda n: [m for m in (n + 2, n + 7) if m < 300])
+    switch_at(30)
+    monkeypatch.setattr(loader, "_libraries", {})
+    monkeypatch.setattr(reuse, "_recent", {})
+    running = Search(problem)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(*stage, interrupt)
+        running.run()
+    result = running.run()
+    assert result.stats.compiled and result.path == search(problem, compile=False).path
+
+
+def test_threads_that_go_over_at_once(switch_at):
+    def problem(step):
+        return Problem(start=0, goal=600, successors=lambda n: [n + 1, n + step] if n < 600 else [])
+
+    switch_at(30)
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(search, map(problem, range(2, 10))))
+    assert [(result.cost, result.stats.compiled) for result in results] == [
+        (sum(divmod(600, step)), True) for step in range(2, 10)
+    ]
+
+
+def test_the_command_says_once_why_a_long_search_is_interpreted(tmp_path):
+    (tmp_path / "noisy.py").write_text(
+        "import random\nfrom rumbo import Problem\n"
+        "problem = Problem(start=0, goal=-1, successors=lambda n: [n + random.choice([1, 2])])"
+    )
+    arguments = [sys.executable, "-m", "rumbo", "solve", tmp_path / "noisy.py", "--max-seconds", "1.8"]
+    [line] = subprocess.run(arguments, capture_output=True, text=True).stderr.splitlines()
+    assert "noisy.py, line 3" in line and "choice" in line

@@ -11,7 +11,7 @@ from rumbo.engine.native.column import Column, Table
 from rumbo.engine.native.lookups import Index, KeyStack
 from rumbo.engine.native.queues import Heap, Piles
 from rumbo.engine.parts import Kind
-from rumbo.engine.policy import Account
+from rumbo.engine.policy import SECONDS_TO_LOAD, Account, require_time
 
 
 class CompiledEngine(Engine):
@@ -22,6 +22,9 @@ class CompiledEngine(Engine):
 
     @contextmanager
     def lowering(self, account: Account | None) -> Iterator[None]:
+        if account is not None and not account.has_been_lowered:
+            require_time(3 * SECONDS_TO_LOAD)
+            account.has_been_lowered = True
         is_new = account is not None and not account.was_compiled_before()
         if is_new:
             loader.prepare_to_compile()

@@ -14,6 +14,7 @@ from rumbo.engine.native import memory
 from rumbo.engine.native.loader import Library, load
 from rumbo.engine.native.stored_weaves import stored_or_woven
 from rumbo.engine.parts import BUILDING, Part
+from rumbo.engine.policy import SECONDS_TO_LOAD, require_time
 from rumbo.engine.weave.defining import define
 from rumbo.engine.weave.shape import survey
 
@@ -66,6 +67,7 @@ class _Kernel:
         def weave_anew() -> Any:
             from rumbo.engine.native.wrapping import wrap
 
+            require_time(2 * SECONDS_TO_LOAD)
             return wrap(method, parts)
 
         self.source, formats, sent, received, self.raising = stored_or_woven(method, parts, shape, weave_anew)

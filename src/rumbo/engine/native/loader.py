@@ -89,6 +89,8 @@ class Library:
         self._used, self._next_look = 0.0, math.inf if debug.ONLY_QUICK else _SECONDS_TO_START
         if background.is_standing_by():
             self._compile_elsewhere(optimised=False)
+        if "llvmlite.binding" not in sys.modules:
+            policy.require_time(policy.SECONDS_TO_LOAD)
         load_linker()
         if not self._recall(optimised=True) and (debug.ONLY_OPTIMISED or not self._recall(optimised=False)):
             self._make_quickly()
