@@ -1,6 +1,5 @@
 """Checks a lowered function against Python itself."""
 
-import contextlib
 import copy
 import dataclasses
 import itertools
@@ -18,9 +17,6 @@ def define(source, **namespace):
     linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
     exec(compile(source, name, "exec"), namespace)
     return namespace["f"]
-
-
-emulated = contextlib.nullcontext
 
 
 def lower(*functions, samples):
@@ -59,7 +55,6 @@ def assert_agrees(compiled, name, function, sample):
 
 
 def check(function, *samples):
-    with emulated():
-        compiled = lower(function, samples=samples).load()
-        for sample in samples:
-            assert_agrees(compiled, "0", function, sample)
+    compiled = lower(function, samples=samples).load()
+    for sample in samples:
+        assert_agrees(compiled, "0", function, sample)

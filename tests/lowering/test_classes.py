@@ -14,8 +14,8 @@ from tests.lowering.exactness import refusals
 EXACT = """
     TOWNS[n].toll, TOWNS[n] == Town(1), Town(n).toll, hasattr(TOWNS[n], "extra"), getattr(SPACES[n], "odd", -1)
     CELLS[n].weight, Cell(n).weight, Sometimes(n).weight, PATCHED[n].done(), hasattr(Cell(n), "mro")
-    CELLS[n].weight, hasattr(CELLS[n], "n"), getattr(CELLS[n], "absent", 3), STALE[n].twice, DESCRIBED[n].triple
-    LENIENT[1].absent + n, NOSY[1].done(), ZEROS[3], HANDS[0].count(n), PILES[1].top(), isinstance(1, Anything)
+    CELLS[n].weight, hasattr(CELLS[n], "n"), getattr(CELLS[n], "absent", 3), STALE[n].twice
+    LENIENT[1].absent + n, ZEROS[3], HANDS[0].count(n), PILES[1].top()
     Clamped(n).n, Cached(n).twice, Spot(n).far, Square(n).area(), isinstance(Square(n), Shape)
     Slotted(n).hidden(), SLOTTED[n].hidden(), hasattr(SLOTTED[n], "unset"), attempted(lambda: Shape(n).n, TypeError)
     Contrary(n) != Contrary(1), Contrary(n) < Contrary(1), [Contrary(n)] != [Contrary(1)]
@@ -48,16 +48,19 @@ REFUSED = {
     "Overfull(n).other": "has no place",
     "Thawing(n).n": "an assignment to `.n`",
     "Described(n).triple": "which is a Tripling",
+    "DESCRIBED[n].triple": "which is a Tripling",
     "PATCHED[n].done()": "in place of the method",
     "changed_after_caching(n)": "the cached `twice`",
     "Cached(n).listed": "the cached `listed`",
     "STALE_SPOTS[n].far": "not what it would be now",
     "Left(n) - Left(n)": "`-` between Left and Left",
+    "NOSY[1].done()": "its own `__getattribute__`",
     "Anything(n)": "metaclass has its own",
     "isinstance(n, Anything)": "a test of its own",
+    "isinstance(1, Anything)": "a test of its own",
     "isinstance(Cell(n), Numbered)": "a test of its own",
     "isinstance(Point(n) if n else (1, 2), Point)": "keep to one class",
-    "attempted(lambda: (Point(n) if n else (1, 2)).x)": "several classes",
+    "attempted(lambda: (Point(n) if n else (1, 2)).x)": "now a plain tuple",
     "type(n if n > 1 else n > 0)": "keep to one class",
     "type(iter([n]))": "of an iterator",
     "[*Backwards(n, 5)]": "its own `__iter__`",

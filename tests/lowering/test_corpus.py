@@ -9,7 +9,6 @@ from benchmarks import corpus
 from rumbo import freeze, search
 from rumbo.lowering import program
 from rumbo.paths.space.lowered.program import Lowered
-from tests.lowering.agreement import emulated
 
 SOLVED = "bridge couriers eight_lists fifteen flights missionaries reindeer sokoban terrain word_ladder"
 
@@ -18,16 +17,15 @@ SOLVED = "bridge couriers eight_lists fifteen flights missionaries reindeer soko
 def test_lowered_functions_agree_along_a_walk(name, monkeypatch):
     monkeypatch.setattr(program, "_WALKS", 0)
     problem, rng = corpus.build(name), random.Random(0)
-    with emulated():
-        lowered = Lowered(problem)
-        call, python, state = lowered.program.call, lowered.python, problem.start
-        for _ in range(6):
-            edges = list(python.edges(state))
-            expected = Counter((freeze(child), cost) for child, cost, _ in edges)
-            assert Counter((freeze(row[0]), row[1]) for row in call("expand", state)) == expected
-            assert problem.heuristic is None or call("estimate", state) == problem.heuristic(state)
-            assert problem.is_goal is None or call("is_goal", state) == problem.is_goal(state)
-            state = rng.choice(edges)[0] if edges else problem.start
+    lowered = Lowered(problem)
+    call, python, state = lowered.program.call, lowered.python, problem.start
+    for _ in range(6):
+        edges = list(python.edges(state))
+        expected = Counter((freeze(child), cost) for child, cost, _ in edges)
+        assert Counter((freeze(row[0]), row[1]) for row in call("expand", state)) == expected
+        assert problem.heuristic is None or call("estimate", state) == problem.heuristic(state)
+        assert problem.is_goal is None or call("is_goal", state) == problem.is_goal(state)
+        state = rng.choice(edges)[0] if edges else problem.start
 
 
 @pytest.mark.parametrize("name", SOLVED.split())

@@ -10,9 +10,6 @@ import pytest
 from rumbo import CompileError
 from tests.lowering.agreement import check, define, lower
 from tests.lowering.test_order import cases
-from tests.lowering.unoptimised import unoptimised  # noqa: F401
-
-pytestmark = pytest.mark.usefixtures("unoptimised")
 
 SAMPLES = (1, 2, 1, 3), (4, 4), (0,), ()
 ROW = [1]

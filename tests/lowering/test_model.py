@@ -8,7 +8,7 @@ from rumbo.lowering.model.captured import SHIFTS, Captured, Guesses
 from rumbo.lowering.model.kinds import FLOAT, INT, NONE, Container, Record, Union, cell_at, join
 from rumbo.lowering.model.memory import Memory
 from rumbo.lowering.model.sites import Rounds, Site
-from tests.lowering.agreement import emulated, shown
+from tests.lowering.agreement import shown
 
 atoms = (
     st.none()
@@ -52,8 +52,7 @@ def test_data_comes_back_from_memory(listed):
 @given(st.lists(values, min_size=1, max_size=4))
 def test_packing_is_undone_and_tells_values_apart(samples):
     role = Packed(samples)
-    with emulated():
-        program = Program({"same": Entry(lambda x: 0, (role,), int)}).load()
-        packed = [program.encode(role, sample) for sample in samples]
-        assert [shown(program.decode(role, words)) for words in packed] == list(map(shown, samples))
-        assert [program.encode(role, program.decode(role, words)) for words in packed] == packed
+    program = Program({"same": Entry(lambda x: 0, (role,), int)}).load()
+    packed = [program.encode(role, sample) for sample in samples]
+    assert [shown(program.decode(role, words)) for words in packed] == list(map(shown, samples))
+    assert [program.encode(role, program.decode(role, words)) for words in packed] == packed

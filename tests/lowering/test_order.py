@@ -12,9 +12,6 @@ import pytest
 from rumbo import CompileError
 from rumbo.lowering import Entry, Packed, Program, Rows
 from tests.lowering.agreement import check, define, lower
-from tests.lowering.unoptimised import unoptimised  # noqa: F401
-
-pytestmark = pytest.mark.usefixtures("unoptimised")
 
 # CPython goes through these in an order that is neither that of insertion nor that of size.
 SAMPLES = (9, 2, 16, 33, 7), (40, 8, 1, 24), (5,), ()

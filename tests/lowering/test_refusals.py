@@ -11,7 +11,7 @@ import pytest
 
 from rumbo import CompileError
 from rumbo.lowering import Entry, Packed, Program
-from tests.lowering.agreement import check, define, emulated, lower
+from tests.lowering.agreement import check, define, lower
 
 
 class Tally:
@@ -136,7 +136,6 @@ def test_states_whose_identity_cannot_be_packed(cls, words):
 
 
 def test_a_key_leaves_out_what_is_not_compared():
-    with emulated():
-        keys = Program({"key": Entry(lambda n, note: Noted(n, note), (int, int), Packed(is_key=True))}).load()
-        keys.call("key", 2, 0)
-        assert keys.call("key", 1, 5) == keys.call("key", 1, 6) != keys.call("key", 2, 5)
+    keys = Program({"key": Entry(lambda n, note: Noted(n, note), (int, int), Packed(is_key=True))}).load()
+    keys.call("key", 2, 0)
+    assert keys.call("key", 1, 5) == keys.call("key", 1, 6) != keys.call("key", 2, 5)

@@ -113,6 +113,10 @@ def splice(b: Builder, whole: Runtime, start: Value, removed: Value, added: Valu
     """Take some places out, and open others there for `put_at` to fill."""
     counts = [arithmetic.as_int(b, value) for value in (start, removed, added)]
     b.run("splice", whole.word, *counts, containers.item_kind(whole).width, results=0)
+    if whole.kind.cls is kinds.deque:
+        # A loop over the deque sees by its END that it has changed. The lowest bit there has another use.
+        end = b.let(f"load_head({whole.word}, {memory.END})")
+        b.do(f"store_head({whole.word}, {memory.END}, {end} - 2)")
     if memory.header_words(whole.kind.cls) > memory.INDEX:
         b.do(f"store_head({whole.word}, {memory.INDEXED}, 0)")
         # A dict has no marks. It counts its removals there, for the loops that go through it.
@@ -140,7 +144,9 @@ def locate(b: Builder, table: Value, key: Value) -> Value:
     probe = convert.kind_of(b, key)
     if kind.cls is dict and cell.item is kinds.NEVER:
         return b.captured.literal(-1)
-    cell.widen(Record(tuple, [probe, kinds.NEVER]) if kind.cls is dict else probe)
+    cell.widen(
+        kinds.named_like(Record(tuple, [probe, kinds.NEVER]) if kind.cls is dict else probe, cell.item)
+    )
     wanted = cell.item.fields[0] if kind.cls is dict else cell.item  # type: ignore[attr-defined]
     if any(_mixes_precisions(part) for part in kinds.parts(wanted)):
         b.refuse(f"a float32 among other numbers in a set or as a key; {numpy_numbers.CONVERT}")
@@ -172,8 +178,9 @@ def holds(b: Builder, table: Value, key: Value) -> Value:
     whole = convert.in_words(b, table)
     if whole.kind.cls not in kinds.SETS or not kinds.is_exact(convert.kind_of(b, key)):
         return searched()
-    admit.write(b, table, key)
-    item = containers.item_kind(whole)
+    cell = containers.span(b, table, by_position=False).cell
+    cell.widen(kinds.named_like(convert.kind_of(b, key), cell.item))
+    item = cell.item
     if item.width != 1 or not kinds.is_exact(item):
         return searched()
     word = convert.coerce(b, key, item).word
@@ -419,6 +426,14 @@ def ordered_like(b: Builder, items: Value, model: Value) -> Value:
 @Primitive
 def begin_sort(b: Builder, items: Value) -> Value:
     return order.begin_sort(b, convert.in_words(b, items))
+
+
+@Primitive
+def call_apart_from(b: Builder, items: Value, key: Value, item: Value) -> Value:
+    """`key(item)`, while the list is being sorted. Python makes the list look empty for that long."""
+    reason = "cannot compile a key that uses the list that is being sorted; use sorted()"
+    with effects.watching(b, effects.KeepOut(b, convert.in_words(b, items), reason)):
+        return calls.call(b, key, item)
 
 
 @Primitive

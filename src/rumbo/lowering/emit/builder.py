@@ -51,6 +51,8 @@ class Builder:
         self.variables: Variables = {}
         self._arrivals: list[_Arrival] = []
         self._names = count()
+        self.next_turn: Label | None = None  # the end of the body of the innermost loop
+        self.raises = 0  # how many places that may raise an exception have been written
 
     def name(self) -> str:
         return f"t{next(self._names)}"
@@ -85,13 +87,13 @@ class Builder:
     def require(self, condition: Word, error: type[BaseException] | None, reason: str = "") -> None:
         """Unless the condition holds, Python raises `error`; or, if that is None, only compiled code fails."""
         if condition == "0" or self.handler(error):
-            self.branch(
-                f"({condition})" if " " in condition else condition, None, lambda: self.throw(error, reason)
-            )
+            test = condition if is_literal(condition) else f"({condition})"
+            self.branch(test, None, lambda: self.throw(error, reason))
         elif condition != "1":
             self.do(f"require(w, {condition}, {self.raising(error, reason)})")
 
     def raising(self, error: type[BaseException] | None, reason: str = "") -> int:
+        self.raises += error is not None
         return self.fault(
             reason or f"compiled code met {getattr(error, '__name__', '')} here, but Python does not"
         )
@@ -178,9 +180,11 @@ class Builder:
                 label, inner = Label(), Code(outer.depth + 1, outer.loops + 1)
                 self.code.append(Loop("while True:", [Block(label, inner)]))
                 self.code, self.variables = inner, dict(head)
+                around, self.next_turn = self.next_turn, label
                 with suppress(Unreachable):
                     body()
                     self.jump(label)
+                self.next_turn = around
                 arrivals = self._take(label, first)
                 if not self._carry_more(head, arrivals, carried):
                     for arrival in arrivals:
@@ -188,6 +192,15 @@ class Builder:
                     outer.append(before)
                     raise Unreachable
             del self._arrivals[first:], self.unit.refusals[refusals:]
+
+    def postpone(self, exits: list[tuple[Any, Label]], flag: Word) -> None:
+        """Make these jumps, which are all alike, from here. Where each was, it sets the flag and goes to its label."""
+        for arrival, label in exits:
+            arrival.code += [Assign(flag, "1"), Leave(label)]
+        first, *others = (arrival for arrival, _ in exits)
+        self._arrivals[:] = [arrival for arrival in self._arrivals if arrival not in others]
+        first.code = Code(self.code.depth + 1, self.code.loops)
+        self.code.append(If(flag, first.code, Code()))
 
     def _take(self, label: Label, first: int) -> list[_Arrival]:
         recent = self._arrivals[first:]

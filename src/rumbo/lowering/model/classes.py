@@ -215,9 +215,17 @@ def attribute_names(value: Any) -> tuple[str, ...]:
         for base in cls.__mro__
         if "__slots__" in vars(base)
         for name in vars(base)
-        if is_slot(cls, name) and hasattr(value, name)
+        if is_slot(cls, name) and _is_filled(value, name)
     ]
     return tuple(sorted({*instance_dict(value), *slots}))
+
+
+def _is_filled(value: Any, slot: str) -> bool:
+    try:
+        object.__getattribute__(value, slot)
+    except AttributeError:
+        return False
+    return True
 
 
 def record_names(value: Any) -> tuple[str, ...]:

@@ -158,6 +158,10 @@ class Box(list[Any]):
     """Holds an attribute that is assigned to, so that all copies of the record see the change."""
 
 
+CHANGEABLE = (*LISTS, set, *DICTS, Box)
+HELD_TWICE = "has a container that one captured object or state holds in two places"  # a mark of a cell
+
+
 class Unbound:
     """Stands in a variable that has not been assigned yet."""
 
@@ -312,6 +316,15 @@ def _blend(a: Kind, b: Kind, site: Site) -> Kind:
             for field in part.fields:
                 whole.cell.widen(field)
     return whole
+
+
+def named_like(kind: Kind, model: Kind) -> Kind:
+    """For a value that is only compared: its plain tuples count as the NamedTuples that the model has there."""
+    if not (isinstance(kind, Record) and isinstance(model, Record) and blends(kind, model)):
+        return kind
+    if len(kind.fields) != len(model.fields):
+        return kind
+    return Record(model.cls, map(named_like, kind.fields, model.fields), model.names, model.or_tuple)
 
 
 @cache

@@ -5,11 +5,13 @@ import dataclasses
 from functools import cache
 from typing import Any
 
-from rumbo.lowering.emit import convert
+from rumbo.engine.policy import is_unasked
+from rumbo.lowering.emit import convert, routines
 from rumbo.lowering.emit.builder import Builder
 from rumbo.lowering.evaluate.operations import attributes, comparison
 from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.evaluate.syntax.source import Definition, definition_of
+from rumbo.lowering.model import kinds
 from rumbo.lowering.model.classes import compared_fields
 from rumbo.lowering.model.kinds import Kind, Member, Record, Unrepresentable, decides_equality
 from rumbo.lowering.model.values import Bundle, Runtime, Value
@@ -26,6 +28,19 @@ def has_own_identity(kind: Kind) -> bool:
     if dataclasses.is_dataclass(kind.cls) and compared_fields(kind.cls) != kind.names:
         return True
     return kind.cls.__eq__ is object.__eq__
+
+
+def require_pure_hash(b: Builder, kind: Kind) -> None:
+    """Python hashes each state and compiled code does not, which nobody may notice unless they asked for it.
+
+    Each `__hash__` of the user's is lowered into a routine that is never called, for what it refuses.
+    """
+    for part in kinds.parts(kind) if is_unasked() else ():
+        if isinstance(part, Record | Member) and attributes.own_method(part.cls, "__hash__"):
+            routine = routines.routine_for(
+                b, "hash", [part], lambda inner, one: attributes.call_method(inner, one, "__hash__")
+            )
+            b.unit.refusals += routine.refusals
 
 
 def identity_of(b: Builder, value: Value) -> Value:
@@ -121,7 +136,7 @@ class _Reader:
         text = ast.unparse(test)
         if text in (str(outcome), f"{self.theirs} is not None" if outcome else f"{self.theirs} is None"):
             return True
-        if text == self.theirs or text.startswith(("isinstance(", "type(")) or ".__class__" in text:
+        if text == self.theirs or any(map(_asks_for_class, ast.walk(test))):
             self.class_tests.append(test if outcome else ast.UnaryOp(ast.Not(), test))
             read = {
                 each.attr
@@ -142,3 +157,9 @@ class _Reader:
 
 def _denies(body: list[ast.stmt]) -> bool:
     return ast.unparse(body[0]) in ("return False", "return NotImplemented")
+
+
+def _asks_for_class(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):
+        return isinstance(node.func, ast.Name) and node.func.id in ("isinstance", "type")
+    return isinstance(node, ast.Attribute) and node.attr == "__class__"

@@ -5,12 +5,12 @@ from typing import Any
 
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
-from rumbo.lowering.evaluate.operations import arithmetic, attributes, containers, iteration
+from rumbo.lowering.evaluate.operations import arithmetic, attributes, containers, iteration, sharing
 from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.model import kinds
 from rumbo.lowering.model.kinds import Container, Kind, Member, Record, Static, Union
 from rumbo.lowering.model.values import Runtime, Value, Word, float_in, real
-from rumbo.lowering.packing.identity import has_own_identity, identity_of, share_identity
+from rumbo.lowering.packing.identity import has_own_identity, identity_of, require_pure_hash, share_identity
 from rumbo.lowering.packing.layout import BITS, FIELD_SLOTS, LOW, MASK, WORDS, Field, Layout
 from rumbo.lowering.prelude import tables
 
@@ -81,6 +81,14 @@ class Packer(_Fields):
         self.is_key = is_key
         self.out, self.last = out, b.let(f"load_constant(w, {layout.slot + WORDS})")
         self.pending, self.at = b.do("0, 0", 2)
+        self._seen: Value | None = None  # the containers that have been packed, if that matters
+
+    def _begin(self, kind: Kind) -> None:
+        b = self.b
+        if self.is_key or not any(map(has_own_identity, kinds.parts(kind))):
+            require_pure_hash(b, kind)
+        if not self.is_key and any(map(sharing.is_deep_copied, kinds.parts(kind))):
+            self._seen = containers.new(b, set)
 
     def finish(self) -> None:
         self.b.run("finish_packing", self.layout.slot, self.out, self.last, self.pending, self.at, results=0)
@@ -102,6 +110,8 @@ class Packer(_Fields):
         b = self.b
         whole = convert.in_words(b, value)
         kind = whole.kind
+        if not path:
+            self._begin(kind)
         if kind is kinds.UNSPELT and b.captured.guesses.spells and not self.is_key:
             return  # as long as the key leaves it out, nothing reads it
         convert.require_spelt(b, whole)
@@ -184,6 +194,8 @@ class Packer(_Fields):
     def _pack_items(self, whole: Runtime, kind: Container, path: Path) -> None:
         b, inner = self.b, self.step_into(path)
         length_slot, item = self.slot((*inner, "length")), kind.cell.item
+        if self._seen is not None and sharing.is_deep_copied(kind):
+            sharing.note_packed(b, self._seen, whole)
         leaves = self.leaves(item, inner)
         if _is_coded_set(kind) and leaves is not None:
             return self._pack_flat_set(whole, length_slot, leaves)

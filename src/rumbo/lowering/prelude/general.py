@@ -15,6 +15,7 @@ from rumbo.lowering.registry import Primitive, minds_order, replaces, shared
 
 COMPENSATES = sys.version_info >= (3, 12)
 COMPENSATES_INTEGERS = COMPENSATES_COMPLEXES = sys.version_info >= (3, 14)
+REVERSE_IS_ANY_VALUE = sys.version_info >= (3, 12)  # Before that, `sorted` wants an integer.
 RUN = 16  # so many items are sorted by insertion before any merging
 _OPERATIONS = (
     (operator.add, "add"), (operator.mul, "mul"), (operator.or_, "or"), (operator.and_, "and"),
@@ -236,7 +237,8 @@ def _sorted(items: Any, key: Any = None, reverse: Any = False) -> Any:
 @replaces(list.sort)
 def _sort(items: Any, key: Any = None, reverse: Any = False) -> None:
     low.changeable(items)
-    _sort_list(items, key, reverse, low.begin_sort(items))
+    guarded = None if key is None else lambda item: low.call_apart_from(items, key, item)
+    _sort_list(items, guarded, reverse, low.begin_sort(items))
 
 
 def sorted_moves(moves: Any, key: Any) -> Any:
@@ -246,6 +248,8 @@ def sorted_moves(moves: Any, key: Any) -> Any:
 
 
 def _sort_list(items: Any, key: Any, reverse: Any, was_unordered: Any) -> None:
+    if not REVERSE_IS_ANY_VALUE and not isinstance(reverse, int):
+        raise TypeError
     # To sort backwards, the items are reversed before and after, so that equal ones keep their order.
     if key is None:
         if reverse:

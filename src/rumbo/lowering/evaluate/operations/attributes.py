@@ -8,9 +8,10 @@ from collections.abc import Hashable
 from types import FunctionType, MethodDescriptorType, ModuleType, WrapperDescriptorType
 from typing import Any
 
+from rumbo.engine.policy import is_unasked
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
-from rumbo.lowering.evaluate.operations import containers, folding, numpy_numbers, objects, operators
+from rumbo.lowering.evaluate.operations import containers, folding, hooks, numpy_numbers, objects, operators
 from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.model import classes, kinds
 from rumbo.lowering.model.classes import ABSENT, class_attribute
@@ -74,6 +75,10 @@ def _inherited(b: Builder, below: type, receiver: Value, name: str) -> Value:
 def _attribute(b: Builder, value: Value, name: str) -> Value:
     cls = convert.class_of(value)
     found = class_attribute(cls, name)
+    if getattr(getattr(value, "kind", None), "or_tuple", False) and not hasattr(tuple, name):
+        b.refuse(
+            f"`.{name}` of a value that is now a {cls.__name__} and now a plain tuple; keep to one class"
+        )
     if name in ("_replace", "_asdict") and issubclass(cls, tuple) and not own_method(cls, name):
         return Method(
             b.captured.literal(objects.replace if name == "_replace" else objects.as_keywords), value
@@ -135,10 +140,21 @@ def _may_change(b: Builder, value: Value) -> bool:
 
 def _of_known(b: Builder, value: Known, name: str, found: Any) -> Value:
     whole = value.value
+    if own_method(type(whole), "__getattribute__"):
+        b.refuse(f"`.{name}` of a {type(whole).__name__}, which has its own `__getattribute__`")
+    if getter := hooks.getter_of(whole, name):
+        parts = (
+            value
+            if each is whole
+            else b.captured.derive((value, name, at), lambda each=each: each, each is name)  # type: ignore[misc]
+            for at, each in enumerate(getter)
+        )
+        return calls.call(b, *parts)
+    if is_unasked() and hooks.awaits_caching(whole, name):
+        return _of_class(b, value, name)
     if isinstance(whole, type) and issubclass(whole, tuple) and name == "_make":
         return Method(b.captured.literal(objects.make), value)
     is_overridden = isinstance(whole, type | ModuleType) or name in classes.instance_dict(whole)
-    is_overridden = is_overridden or own_method(type(whole), "__getattribute__")
     if isinstance(found, _METHODS) and not is_overridden:
         return Method(b.captured.derive((type(whole), name), lambda: found), value)
     part = folding.fold_part(b, getattr, value, b.captured.literal(name))
@@ -179,6 +195,12 @@ def _field(b: Builder, value: Value, name: str) -> Value | None:
 
 
 def _of_member(b: Builder, member: Runtime, name: str) -> Value:
+    cls = member.kind.cls
+    if classes.is_cached(cls, name) and is_unasked():
+        if any(hooks.awaits_caching(each, name) for each in b.captured.members[cls]):
+            return _of_class(b, member, name)
+    elif hooks.is_users(class_attribute(type(class_attribute(cls, name)), "__get__")):
+        classes.require_plain_attribute(cls, name)
     try:
         column = b.captured.column(member.kind.cls, name)
     except Exception:

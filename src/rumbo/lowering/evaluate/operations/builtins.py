@@ -15,7 +15,6 @@ from rumbo.core.freeze import freeze
 from rumbo.lowering import primitives
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
-from rumbo.lowering.emit.unit import FRESH
 from rumbo.lowering.evaluate.operations import (
     attributes,
     comparison,
@@ -26,6 +25,7 @@ from rumbo.lowering.evaluate.operations import (
     laziness,
     objects,
     operators,
+    sharing,
     subscripts,
 )
 from rumbo.lowering.evaluate.syntax import calls, frames, memo, stars
@@ -44,6 +44,7 @@ from rumbo.lowering.model.values import (
 from rumbo.lowering.prelude import dicts, iterators, tables
 from rumbo.lowering.registry import REPLACEMENTS, Primitive, methods, replaces
 
+_LRU_SIZE = 128  # the default of `functools.lru_cache`
 _SEQUENCES = (*kinds.SPANS, *kinds.LISTS)
 _RELATIONS = {"lt": ast.Lt, "le": ast.LtE, "gt": ast.Gt, "ge": ast.GtE, "eq": ast.Eq, "ne": ast.NotEq}
 
@@ -72,7 +73,6 @@ for _method in (operator.getitem, *methods("__getitem__", *_SEQUENCES)):
 for _method in methods("__eq__", *_SEQUENCES, int, *kinds.SETS):
     REPLACEMENTS[_method] = REPLACEMENTS[operator.eq]
 _define(operator.contains, lambda b, whole, item: boolean(subscripts.holds(b, whole, item)))
-_define(slice, lambda b, *bounds: subscripts.Slice(*(*[NOTHING] * (len(bounds) == 1), *bounds, NOTHING)[:3]))
 _define(operator.not_, lambda b, value: boolean(comparison.negation(b, comparison.truth(b, value))))
 _define(len, lambda b, value: containers.length(b, value))
 _define(bool, lambda b, value=None: boolean(comparison.truth(b, value) if value else "0"))
@@ -81,15 +81,24 @@ _define(
     list, lambda b, items=None: containers.convert_to(b, items, list) if items else containers.new(b, list)
 )
 _define(typing.cast, lambda b, _, value: value)
-_define(functools.cache, lambda b, function: memo.cache_locally.write(b, function))
+_define(functools.cache, lambda b, function: memo.cache_locally.write(b, NOTHING, function))
+
+
+@replaces(slice)
+@Primitive
+def _slice(b: Builder, first: Value, stop: Value | None = None, step: Value = NOTHING, /) -> Value:
+    if stop is None:
+        return subscripts.Slice(NOTHING, first, NOTHING)
+    return subscripts.Slice(first, stop, step)
 
 
 @replaces(functools.lru_cache)
 @Primitive
 def _lru_cache(b: Builder, maxsize: Value | None = None) -> Value:
-    if maxsize and hasattr(getattr(maxsize, "value", None), "memo"):
-        return calls.call_ours(b, functools.cache, maxsize)
-    return b.captured.literal(functools.cache)
+    default = b.captured.literal(_LRU_SIZE)
+    if maxsize and isinstance(getattr(maxsize, "value", None), frames.Closure):
+        return memo.cache_locally.write(b, default, maxsize)
+    return Method(b.captured.literal(memo.cache_locally), maxsize or default)
 
 
 @replaces(functools.partial)
@@ -199,7 +208,9 @@ def _copied(b: Builder, value: Value, seen: Value | None) -> Value:
     deep = seen is not None
     kind, special = convert.kind_of(b, value), "__deepcopy__" if deep else "__copy__"
     if attributes.own_method(kind.cls, special):
-        return attributes.call_method(b, value, special, *[containers.new(b, dict)] * deep)
+        if deep:
+            return attributes.call_method(b, value, special, containers.new(b, dict))
+        return attributes.call_method(b, value, special)
     for hook in ("__reduce_ex__", "__reduce__", "__getstate__", "__setstate__", "__getnewargs__"):
         if attributes.own_method(kind.cls, hook):
             b.refuse(f"a copy of a {kind}, which has its own `{hook}`; give it a `{special}`")
@@ -213,11 +224,9 @@ def _copied(b: Builder, value: Value, seen: Value | None) -> Value:
             for field in convert.fields(b, value) or ()
         ]
         return Bundle(parts, kind.cls, kind.names)
-    is_changeable = kind.cls in (*kinds.LISTS, kinds.Box, set, *kinds.DICTS)
+    is_changeable = kind.cls in kinds.CHANGEABLE
     if seen and is_changeable and isinstance(value, Runtime):
-        # What came with the state was unpacked afresh, so only what this call made can be there twice.
-        is_new = f"({value.word} >= load_state(w, {FRESH}))"
-        b.branch(is_new, lambda: calls.call_ours(b, tables.note_copied, seen, integer(value.word)))
+        calls.call_ours(b, tables.note_copied, seen, integer(value.word))
     if seen and isinstance(kind, kinds.Container) and not _is_frozen(kind.cell.item):
         return calls.call_ours(b, tables.deep_copy, value, b.captured.literal(_copy_part), seen)
     return primitives.copy.write(b, value) if is_changeable else value
@@ -229,7 +238,13 @@ def _copy_part(b: Builder, value: Value, seen: Value | None = None) -> Value:
 
 
 _define(copy.copy, lambda b, value: _copy_part.write(b, value))
-_define(copy.deepcopy, lambda b, value, memo=None: _copy_part.write(b, value, containers.new(b, set)))
+
+
+@replaces(copy.deepcopy)
+@Primitive
+def _deepcopy(b: Builder, value: Value, memo: Value | None = None) -> Value:
+    sharing.begin_deep_copy(b, convert.kind_of(b, value))
+    return _copy_part.write(b, value, containers.new(b, set))
 
 
 @replaces(operator.itemgetter)

@@ -15,6 +15,7 @@ from rumbo.lowering.evaluate.operations import (
     attributes,
     containers,
     folding,
+    hooks,
     numpy_numbers,
     objects,
     operators,
@@ -70,7 +71,7 @@ def either(b: Builder, first: Word, second: Callable[[], Word]) -> Word:
 def truth(b: Builder, value: Value) -> Word:
     def test(one: Value) -> Word:
         cls = convert.class_of(one)
-        if isinstance(one, Known):
+        if isinstance(one, Known) and not hooks.special_methods(cls) & {"__bool__", "__len__"}:
             return _folded(b, bool, one) or "1"
         if attributes.own_method(cls, "__bool__"):
             return _decide(b, lambda answer: _as_bool(b, answer), attributes.call_method(b, one, "__bool__"))
@@ -143,7 +144,7 @@ def _kind_if_compared(b: Builder, value: Value) -> kinds.Kind:
     if (
         isinstance(value, Known)
         and not isinstance(value.value, tuple | list)
-        and not hasattr(value.value, "imag")
+        and not hasattr(type(value.value), "imag")
     ):
         return kinds.NONE
     return convert.kind_if_any(b, value) or kinds.NONE

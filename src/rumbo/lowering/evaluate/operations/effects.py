@@ -155,3 +155,29 @@ def call_unseen(b: Builder, given: list[Kind], result: Kind) -> None:
 def _changeable_parts(wholes: list[Kind]) -> list[Container]:
     parts = (part for whole in wholes for part in kinds.parts(whole))
     return [part for part in parts if isinstance(part, Container) and part.cls in CHANGEABLE]
+
+
+class KeepOut(Watch):
+    """Stops compiled code if the watched code uses this list."""
+
+    def __init__(self, b: Builder, items: Runtime, reason: str):
+        super().__init__(b)
+        self._items, self._reason = items, reason
+
+    def reads_variable(self, b: Builder, variable: Variable) -> None:
+        pass
+
+    def assigns_variable(self, b: Builder, variable: Variable, way: Any) -> None:
+        pass
+
+    def reads(self, b: Builder, kind: Container, header: Word | None) -> None:
+        if header is not None and kind.cls is list:
+            b.require(f"{header} != {self._items.word}", None, self._reason)
+        elif kind == self._items.kind:
+            b.throw(None, self._reason)
+
+    def changes(self, b: Builder, kind: Container, header: Word | None, way: Any) -> None:
+        self.reads(b, kind, header)
+
+    def require(self, b: Builder, condition: Word) -> None:
+        pass

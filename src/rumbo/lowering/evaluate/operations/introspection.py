@@ -2,6 +2,7 @@
 
 import abc
 import enum
+import functools
 import typing
 from collections.abc import Iterator
 from types import UnionType
@@ -9,7 +10,7 @@ from typing import Any, NoReturn
 
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
-from rumbo.lowering.evaluate.operations import attributes, comparison, folding, objects
+from rumbo.lowering.evaluate.operations import attributes, comparison, folding, hooks, objects
 from rumbo.lowering.model import classes, kinds
 from rumbo.lowering.model.values import Known, Method, Value, boolean
 from rumbo.lowering.registry import Primitive, replaces
@@ -68,7 +69,8 @@ def _is_instance(b: Builder, value: Value, wanted: Known) -> bool:
                 "this `isinstance` of an iterator, a function or `**keywords`; test for the other classes"
             )
         return False
-    if folded := folding.fold(b, isinstance, value, wanted):
+    has_own_test = any("__instancecheck__" in hooks.special_methods(type(cls)) for cls in listed)
+    if not has_own_test and (folded := folding.fold(b, isinstance, value, wanted)):
         return bool(folded.value)
     for cls in listed:
         if type(cls).__instancecheck__ not in (type.__instancecheck__, abc.ABCMeta.__instancecheck__):
@@ -97,10 +99,15 @@ def _type(b: Builder, value: Value) -> Value:
 def _has_attribute(b: Builder, value: Value, name: Value) -> bool:
     if not isinstance(name, Known) or _is_opaque(value):
         b.refuse("this `hasattr`, or `getattr` with a default; use `isinstance`")
+    found = classes.class_attribute(convert.class_of(value), name.value)
+    is_getter = isinstance(found, property | functools.cached_property) and hooks.is_users(found)
+    if is_getter or (isinstance(value, Known) and hooks.getter_of(value.value, name.value)):
+        b.refuse(f"asking whether the property `{name.value}` is there, which depends on what it does")
     if folded := folding.fold(b, hasattr, value, name):
         return bool(folded.value)
     kind = convert.kind_of(b, value)
     if isinstance(kind, kinds.Member):
+        classes.require_plain_attribute(kind.cls, name.value)
         return b.captured.members_have(kind.cls, name.value)
     answers = set()
     for cls in (possible := convert.possible_classes(b, value)):

@@ -2,7 +2,7 @@
 
 import enum
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from rumbo.lowering.emit import convert
@@ -130,17 +130,42 @@ def _are_alike(b: Builder, values: list[Value]) -> bool:
     return len({frozenset(classes(value)) for value in values} - {frozenset()}) <= 1
 
 
+def _witness(cls: type) -> int | None:
+    """Taking one item out and putting another in leaves the length as it was, but not this word of the header."""
+    if cls is deque:
+        return memory.END
+    return memory.MARKED if cls in (*kinds.DICTS, *kinds.VIEWS) else None
+
+
+def begun_on(b: Builder, sources: Iterable[Value], stream: Stream) -> Stream:
+    """Python begins on a dict, a set or a deque when it makes the iterator, and not at the first draw."""
+    loads = [
+        f"load_head({source.word}, {at})"
+        for source in sources
+        if isinstance(source, Runtime)
+        and isinstance(source.kind, kinds.Container)
+        and source.kind.cls in (deque, set, *kinds.DICTS, *kinds.VIEWS)
+        and effects.CHANGED in source.kind.cell.marks
+        for at in (memory.LENGTH, _witness(source.kind.cls))
+        if at is not None
+    ]
+    before = [b.let(load) for load in loads]
+
+    def run(consume: Consume) -> None:
+        reason = "cannot compile an iterator over a container that changes before its first item is drawn"
+        for load, word in zip(loads, before, strict=True):
+            b.require(f"{b.let(load)} == {word}", None, reason)
+        stream.run(consume)
+
+    return Stream(run) if loads else stream
+
+
 def _over_container(b: Builder, items: Value, consume: Consume) -> None:
     whole: Any = items if isinstance(items, Known) else convert.in_words(b, items)
     cls = convert.kind_of(b, whole).cls
     address, length, cell = containers.span(b, whole, by_position=False)
     may_change = isinstance(whole, Runtime) and cls not in (*kinds.SPANS, frozenset)
-    # Taking one item out and putting another in leaves the length as it was, but not this word.
-    witness = (
-        memory.ADDRESS if cls is deque else memory.MARKED if cls in (*kinds.DICTS, *kinds.VIEWS) else None
-    )
-    if not (may_change and effects.CHANGED in cell.marks):
-        witness = None
+    witness = _witness(cls) if may_change and effects.CHANGED in cell.marks else None
     before = witness is not None and b.let(f"load_head({whole.word}, {witness})")
 
     def size() -> Word:
@@ -170,7 +195,7 @@ def _over_container(b: Builder, items: Value, consume: Consume) -> None:
         each(index)
 
     if origin := order.origin_of(b, whole):
-        order.in_any_order(b, origin, size, lambda turn: count_up(b, bound, turn), each)
+        order.in_any_order(b, origin, size, lambda turn: count_up(b, bound, turn), each, can_skip=True)
     else:
         count_up(b, bound, each_in_order)
 
@@ -192,7 +217,7 @@ def _over_iterator(b: Builder, iterator: Runtime, consume: Consume) -> None:
 
     if origin := order.origin_of(b, iterator):
         count = containers.span(b, iterator, by_position=False).length
-        order.in_any_order(b, origin, lambda: count, produce, each)
+        order.in_any_order(b, origin, lambda: count, produce, each, can_skip=True)
     else:
         produce(each)
 

@@ -5,6 +5,7 @@ NumPy itself is asked for the class of each result, so its rules of promotion ar
 
 import operator
 import sys
+import warnings
 from collections.abc import Callable
 from functools import cache
 from itertools import product
@@ -70,10 +71,44 @@ def _rounded(b: Builder, number: str, kind: Real) -> str:
     return b.let(f"round_to_f4({number})") if kind.is_single else number
 
 
+def _raises_on_float_errors() -> bool:
+    """Whether NumPy would do more than warn of an overflow, a NaN or a division by zero."""
+    modes = set(sys.modules["numpy"].geterr().values())
+    is_error = any(
+        action == "error" and issubclass(RuntimeWarning, category)
+        for action, _, category, *_ in warnings.filters
+    )
+    return bool(modes - {"ignore", "warn"}) or ("warn" in modes and is_error)
+
+
+def _unless_flagged(b: Builder, result: str, kind: Real, *operands: Value) -> Value:
+    """A float result. Where NumPy is set to raise, compiled code stops at any that NumPy may object to."""
+    if b.captured.derive("NumPy raises", _raises_on_float_errors).value:
+        given = [arithmetic.as_float(b, operand) for operand in operands]
+        # A number less itself is zero unless it is infinite or NaN.
+        is_infinite = " | ".join(f"({x} - {x} != 0.0)" for x in given)
+        reason = "NumPy is set to raise errors, and may raise one here"
+        _require(
+            b, f"({result} == {result}) & (({result} - {result} == 0.0) | {is_infinite})", reason, *operands
+        )
+        if (
+            b.captured.derive("NumPy's underflow", lambda: sys.modules["numpy"].geterr()["under"]).value
+            != "ignore"
+        ):
+            least = arithmetic.as_float(
+                b, b.captured.literal(float(sys.modules["numpy"].finfo(kind.cls).tiny))
+            )
+            is_exact_zero = " | ".join(f"({x} == 0.0)" for x in given)
+            if len(given) == 2:
+                is_exact_zero += f" | (abs({given[0]}) == abs({given[1]})) & (abs({given[0]}) > 1e-15)"
+            _require(b, f"(abs({result}) >= {least}) | {is_exact_zero}", reason, *operands)
+    return real(result, kind)
+
+
 def cast(b: Builder, value: Value, kind: Real) -> Value:
     """The same number as one of this kind, which NumPy chose for it."""
     if kind.is_float:
-        return real(_rounded(b, arithmetic.as_float(b, value), kind), kind)
+        return _unless_flagged(b, _rounded(b, arithmetic.as_float(b, value), kind), kind, value)
     word = arithmetic.as_int(b, value)
     _require_within(b, word, kind, value)
     return Runtime(kind, [word])
@@ -81,7 +116,10 @@ def cast(b: Builder, value: Value, kind: Real) -> Value:
 
 def binary(b: Builder, name: str, left: Value, right: Value) -> Value:
     kind = result_kind(b, getattr(operator, f"__{name}__"), left, right)
-    return (_on_floats if kind.is_float else _on_integers)(b, name, left, right, kind)
+    if not kind.is_float:
+        return _on_integers(b, name, left, right, kind)
+    result = arithmetic.as_float(b, _on_floats(b, name, left, right, kind))
+    return _unless_flagged(b, result, kind, left, right)
 
 
 def _on_integers(b: Builder, name: str, left: Value, right: Value, kind: Real) -> Value:
@@ -109,6 +147,7 @@ def _on_floats(b: Builder, name: str, left: Value, right: Value, kind: Real) -> 
     if name == "truediv" and is_unsure:
         arithmetic.require_exact_floats(b, left, right)
     if name == "pow":
+        b.captured.read_sign_of_zero()  # A negative power of zero is an infinity of the same sign.
         right = arithmetic.hidden(b, right)
     x, y = (_rounded(b, arithmetic.as_float(b, operand), kind) for operand in (left, right))
     if name == "pow":

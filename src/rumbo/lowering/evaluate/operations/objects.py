@@ -10,7 +10,7 @@ from typing import Any
 
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder, ages
-from rumbo.lowering.evaluate.operations import attributes, comparison, containers, folding, subscripts
+from rumbo.lowering.evaluate.operations import attributes, comparison, containers, folding, hooks, subscripts
 from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.model import classes, kinds
 from rumbo.lowering.model.classes import field_names
@@ -113,11 +113,12 @@ def set_fields(b: Builder, owner: Known, whole: Value, /, *arguments: Value, **k
 
 
 def _member_with_value(b: Builder, cls: Any, value: Value) -> Value:
-    if folded := folding.fold(b, cls, value):
+    has_own_fallback = hooks.is_users(classes.class_attribute(cls, "_missing_"))
+    if not has_own_fallback and (folded := folding.fold(b, cls, value)):
         return folded
 
     def table() -> dict[Any, Any]:
-        if issubclass(cls, enum.Flag) and cls._flag_mask_.bit_length() <= MAX_FLAGS:
+        if issubclass(cls, enum.Flag) and not has_own_fallback and cls._flag_mask_.bit_length() <= MAX_FLAGS:
             return {bits: cls(bits) for bits in range(cls._flag_mask_ + 1) if not bits & ~cls._flag_mask_}
         return {member.value: member for member in cls}
 

@@ -213,15 +213,19 @@ def in_any_order(
     count: Callable[[], Word],
     produce: Callable[[Consume], None],
     consume: Consume,
+    can_skip: bool = False,
 ) -> None:
-    """`produce(consume)`, where the items come in an order that is not Python's."""
-    loop = turns.Loop(b, origin)
+    """`produce(consume)`, where the items come in an order that is not Python's.
+
+    If `can_skip`, the producer is one loop that has nothing left to do in a turn once it has given the item.
+    """
+    loop = turns.Loop(b, origin, can_skip)
     try:
         produce(lambda item: loop.turn(b, count(), lambda: consume(item)))
     except Unreachable:
-        loop.finish(b, {})
+        loop.finish(b, ends=False)
         raise
-    loop.finish(b, b.variables)
+    loop.finish(b, ends=True)
 
 
 def refuse_variable(b: Builder, name: str, loop: Site) -> NoReturn:

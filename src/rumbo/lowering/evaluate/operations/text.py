@@ -5,9 +5,10 @@ import string
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from rumbo.engine.policy import is_unasked
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
-from rumbo.lowering.evaluate.operations import containers, folding, operators
+from rumbo.lowering.evaluate.operations import arithmetic, containers, folding, hooks, operators
 from rumbo.lowering.evaluate.syntax import calls, stars
 from rumbo.lowering.model import kinds
 from rumbo.lowering.model.values import Bundle, Known, Runtime, Value
@@ -41,7 +42,27 @@ def _rehearse(b: Builder, write: Callable[..., str], values: Sequence[Value]) ->
             b.throw(type(error))
 
 
+def _call_own_writers(b: Builder, values: Sequence[Value]) -> None:
+    """Text is never made from an object, so its `__repr__` and the like must be seen to have no side effects."""
+
+    def call_each(one: Value) -> None:
+        cls = convert.class_of(one)
+        for name in sorted(hooks.special_methods(cls) & hooks.TEXT):
+            style = [b.captured.literal("")] if name == "__format__" else []
+            if getattr(cls, name) not in b.context.callers:
+                calls.call_ours(b, getattr(cls, name), one, *style)
+
+    for value in values if is_unasked() else ():
+        parts = kinds.members(value.kind) if isinstance(value, Runtime) else ()
+        if any(
+            hooks.special_methods(cls) & hooks.TEXT
+            for cls in (convert.class_of(value), *(p.cls for p in parts))
+        ):
+            convert.cases(b, value, call_each)
+
+
 def formatted(b: Builder, value: Value, style: Value, conversion: str = "") -> Value:
+    _call_own_writers(b, [value])
     if not conversion and (folded := folding.fold(b, format, value, style)):
         return folded
     if isinstance(style, Known) and style.value and not conversion and "{" not in style.value:
@@ -112,6 +133,8 @@ def _fill(b: Builder, template: Value, /, *values: Value, **named: Value) -> Val
     if values and isinstance(values[-1], stars.Starred):
         return UNSPELT
 
+    _call_own_writers(b, [*values, *named.values()])
+
     def fill(text: str, *examples: object) -> str:
         by_name = dict(zip(named, examples[len(values) :], strict=True))
         return text.format(*examples[: len(values)], **by_name)
@@ -147,6 +170,7 @@ def _percent(b: Builder, template: Value, values: Value) -> Value:
         b, values if issubclass(convert.class_of(values), tuple) else Bundle([values])
     )
     if listed is not None:
+        _call_own_writers(b, listed)
         _rehearse(b, lambda *examples: template.value % examples, listed)
     if not b.captured.guesses.spells:
         return UNSPELT
@@ -157,3 +181,27 @@ def _percent(b: Builder, template: Value, values: Value) -> Value:
     for value, spec, after in zip(listed, rest[::2], rest[1::2], strict=True):
         parts += [formatted(b, value, b.captured.literal(spec.strip("s"))), b.captured.literal(after)]
     return joined(b, parts)
+
+
+@replaces(str.capitalize, str.casefold, str.title)
+@Primitive
+def _recased(b: Builder, text: Value, /) -> Value:
+    """This and the two below are enough to name an action."""
+    return UNSPELT
+
+
+@replaces(str.center)
+@Primitive
+def _center(b: Builder, text: Value, width: Value, fill: Value | None = None, /) -> Value:
+    arithmetic.as_index(b, width)
+    if fill is not None and convert.kind_of(b, fill) is not kinds.CHAR:
+        b.refuse("`center` with anything but one character to fill with")
+    return UNSPELT
+
+
+@replaces(str.expandtabs)
+@Primitive
+def _expand_tabs(b: Builder, text: Value, /, tabsize: Value | None = None) -> Value:
+    if tabsize is not None:
+        arithmetic.as_index(b, tabsize)
+    return UNSPELT

@@ -24,8 +24,9 @@ _COUNTING = ("add", "mul", "xor", "toggle", "append")  # the ways in which two c
 class Loop(effects.Watch):
     """Finds out whether the turns of a loop give the same result in any order, and has that checked if not."""
 
-    def __init__(self, b: Builder, origin: "order.Origin"):
+    def __init__(self, b: Builder, origin: "order.Origin", can_skip: bool = False):
         super().__init__(b)
+        self._can_skip = can_skip
         self.origin, self.age = origin, next(ages)
         self.has_output = False
         self.may_stop = False  # whether Python stops at some turn, though compiled code goes on
@@ -47,7 +48,8 @@ class Loop(effects.Watch):
         self._before = _leave_gap(b)
         self._is_single: Word = "0"
         self._starts: list[tuple[Code, Word]] = []
-        self._exits: list[Any] = []
+        self._exits: dict[Any, Any] = {}  # each jump out of a turn, and the label of the next turn
+        self._may_raise = False
         self._read: set[effects.Variable] = set()
         self._ways: dict[effects.Variable, list[Any]] = {}
         self._carried: set[effects.Variable] = set()  # the variables that a turn leaves changed for the next
@@ -58,12 +60,13 @@ class Loop(effects.Watch):
     def turn(self, b: Builder, count: Word, write: Callable[[], None]) -> None:
         self._is_single = b.let(f"{count} <= 1")
         self._starts.append((_leave_gap(b), self._is_single))
-        start, first = dict(b.variables), len(b._arrivals)
+        start, first, raises, next_turn = dict(b.variables), len(b._arrivals), b.raises, b.next_turn
         try:
             with effects.watching(b, self):
                 write()
         finally:
-            self._exits += b._arrivals[first:]
+            self._exits |= dict.fromkeys(b._arrivals[first:], next_turn)
+            self._may_raise |= b.raises > raises
         self._forget_assignments(b.variables)
         for variable, old in start.items():
             if variable not in b.variables or not same(old, b.variables[variable]):
@@ -145,8 +148,9 @@ class Loop(effects.Watch):
                 b, comparison.truth(b, calls.call_ours(b, regrouping.agrees, self._assigned, place, item))
             )
 
-    def finish(self, b: Builder, variables: dict[Any, Value]) -> None:
-        """`variables` are those after the last turn."""
+    def finish(self, b: Builder, ends: bool) -> None:
+        """The loop `ends` if control can get past its last turn."""
+        variables = b.variables if ends else {}
         waiting = set(map(id, b._arrivals))  # the others belong to a writing of the loop that was thrown away
         exits = [each for each in self._exits if id(each) in waiting]
         for arrival in exits:
@@ -162,6 +166,17 @@ class Loop(effects.Watch):
             left = [arrival.variables.get(variable) for arrival in exits]
             if exits and not self._is_one_value(left):
                 self._drop(variable, [arrival.variables for arrival in exits])
+        if exits and self._may_raise:
+            self._leave_last(b, exits, ends)
+
+    def _leave_last(self, b: Builder, exits: list[Any], ends: bool) -> None:
+        """Python may come to an item that raises before one that leaves the loop, so every item has its turn."""
+        if not (ends and self._can_skip):
+            with b.within(self._context):
+                return self._require_each_turn(b, "0")
+        with _filling(b, self._before):
+            is_left = b.let("0")
+        b.postpone([(arrival, self._exits[arrival]) for arrival in exits], is_left)
 
     def _require_each_turn(self, b: Builder, condition: str) -> None:
         for gap, is_single in self._starts:

@@ -14,6 +14,7 @@ from rumbo.lowering.evaluate.operations import (
     hashing,
     iteration,
     laziness,
+    objects,
     operators,
     order,
     subscripts,
@@ -250,30 +251,49 @@ def _call(b: Builder, node: ast.Call) -> Value:
     arguments = [evaluate(b, each) for each in node.args[:star]]
     rest = spread(b, node.args[star:])
     arguments += rest if isinstance(rest, list) else [stars.Starred(rest)]
+    takes_dict = getattr(node.func, "attr", "") == "_replace" or any(
+        getattr(function, "value", None) is each for each in (dict, dataclasses.replace)
+    )
     keywords: dict[str, Value] = {}
     for keyword in node.keywords:
-        written = getattr(keyword.value, "keys", [None])
-        if not keyword.arg and all(isinstance(key, ast.Constant) for key in written):
-            pairs = zip(written, keyword.value.values, strict=True)  # type: ignore[attr-defined]
-            keywords |= {key.value: evaluate(b, part) for key, part in pairs}
-            continue
-        value = evaluate(b, keyword.value)
-        if keyword.arg:
-            keywords[keyword.arg] = value
-        elif isinstance(value, Known) and isinstance(value.value, dict):
-            keywords |= {
-                name: subscripts.get_item(b, value, b.captured.literal(name)) for name in value.value
-            }
-        elif isinstance(value, Bundle):
-            keywords |= dict(zip(value.names, value.fields, strict=True))
-        elif (
-            getattr(function, "value", None) in (dict, dataclasses.replace)
-            or getattr(node.func, "attr", "") == "_replace"
-        ):
-            keywords["**"] = value
-        else:
-            b.refuse("a call with `**` before a dict; name the arguments")
+        more = _keywords_in(b, keyword, takes_dict)
+        if "**" in more and "**" in keywords:
+            b.refuse("a call with `**` before two dicts; merge them with `|`")
+        if any(name in keywords or not isinstance(name, str) for name in more):
+            b.throw(TypeError)
+        keywords |= more
+    for name in keywords if "**" in keywords else ():
+        if name != "**":
+            is_repeated = subscripts.holds(b, keywords["**"], b.captured.literal(name))
+            b.require(comparison.negation(b, is_repeated), TypeError)
     return calls.call(b, function, *arguments, **keywords)
+
+
+def _keywords_in(b: Builder, keyword: ast.keyword, takes_dict: bool) -> dict[str, Value]:
+    """A dict whose keys are only known when the code runs is passed whole, under the name "**"."""
+    written = getattr(keyword.value, "keys", [None])
+    if not keyword.arg and all(isinstance(key, ast.Constant) for key in written):
+        pairs = zip(written, keyword.value.values, strict=True)  # type: ignore[attr-defined]
+        return {key.value: evaluate(b, part) for key, part in pairs}
+    value = evaluate(b, keyword.value)
+    if keyword.arg:
+        return {keyword.arg: value}
+    if isinstance(value, Known) and type(value.value) is dict:
+        return {name: subscripts.get_item(b, value, b.captured.literal(name)) for name in value.value}
+    if isinstance(value, Bundle) and value.cls is objects.Keywords:
+        return dict(zip(value.names, value.fields, strict=True))
+    if not (takes_dict and issubclass(convert.class_of(value), dict)):
+        b.refuse("a call with `**` before a dict; name the arguments")
+
+    def require_text(key: Value) -> None:
+        if not issubclass(convert.class_of(key), str):
+            b.throw(TypeError)
+
+    def check(key: Value) -> None:
+        convert.cases(b, key, require_text)
+
+    iteration.iterate(b, value, check)
+    return {"**": value}
 
 
 @_lowers(ast.Lambda)
@@ -328,11 +348,9 @@ def _comprehension(b: Builder, node: Any) -> Value:
         frames.close_frame(b, frame)
 
     cls = {ast.ListComp: list, ast.SetComp: set, ast.DictComp: dict}.get(type(node))
-    return (
-        containers.convert_to(b, Stream(run), cls)
-        if cls
-        else iteration.generator(b, run, context.frame.is_ours)
-    )
+    if cls:
+        return containers.convert_to(b, Stream(run), cls)
+    return iteration.begun_on(b, [first], iteration.generator(b, run, context.frame.is_ours))
 
 
 @_lowers(ast.Yield)

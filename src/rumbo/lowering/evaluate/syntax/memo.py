@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from types import FunctionType
-from typing import Any
 
 from rumbo.lowering import primitives as low
 from rumbo.lowering.emit import convert
@@ -35,7 +34,12 @@ def _float_mark(b: Builder, arguments: Sequence[Value]) -> list[Value]:
 
 
 def call_remembered(
-    b: Builder, table: Value, function: Value, arguments: Sequence[Value], lasts: bool
+    b: Builder,
+    table: Value,
+    function: Value,
+    arguments: Sequence[Value],
+    lasts: bool,
+    most: int | None = None,
 ) -> Value:
     if not all(map(convert.is_storable, arguments)):
         return calls.call(b, function, *arguments)
@@ -43,6 +47,10 @@ def call_remembered(
     def compute() -> Value:
         result = convert.in_words(b, calls.call(b, function, *arguments))
         with effects.unwatched(b):
+            if most is not None:  # Python would now forget a result, and might work it out again.
+                count = containers.span(b, table, by_position=False).length
+                reason = "cannot compile an `lru_cache` that fills up within one call; use functools.cache"
+                b.require(f"{count} < {most}", None, reason)
             pair = low.admit.write(b, table, containers.bundle(b, [key, result]))
             containers.push(b, convert.in_words(b, table), pair)
         if lasts and any(isinstance(part, kinds.Container) for part in kinds.parts(convert.kind_of(b, pair))):
@@ -56,16 +64,19 @@ def call_remembered(
 
 
 @Primitive
-def cache_locally(b: Builder, function: Value) -> Value:
+def cache_locally(b: Builder, maxsize: Value, function: Value) -> Value:
     """The decorator, on a function that is defined inside lowered code."""
-    closure: Any = getattr(function, "value", None)
-    if not hasattr(closure, "memo"):
+    closure = getattr(function, "value", None)
+    if not (isinstance(maxsize, Known) and isinstance(maxsize.value, int | None)):
+        b.refuse("an `lru_cache` whose size varies; use functools.cache")
+    if not isinstance(closure, frames.Closure) or (maxsize.value is not None and maxsize.value <= 0):
         return function
     # The function itself may still be called by another name, and then nothing is remembered.
     known = b.captured.derive(
         (b.site, closure), lambda: frames.Closure(closure.definition, closure.frame), fixed=True
     )
     cached = known.value
+    cached.most_results = maxsize.value
     cached.defaults, cached.memo = closure.defaults, (closure.frame, f"results of {id(cached)}")
     for name in closure.defaults:
         if closure.default_variable(name) in b.variables:

@@ -1,10 +1,15 @@
 """One function for each kind of statement. `execute` picks it by the class of the node."""
 
+import __future__
+
 import ast
 import importlib
+import sys
 from collections.abc import Callable, Sequence
+from types import FunctionType
 from typing import Any
 
+from rumbo.engine.policy import is_unasked
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder, Label
 from rumbo.lowering.evaluate.operations import attributes, iteration, laziness, operators, subscripts
@@ -212,10 +217,25 @@ def _raise(b: Builder, node: ast.Raise) -> None:
         _evaluate_if_caught(b, [*node.exc.args, *(keyword.value for keyword in node.exc.keywords)])
     _evaluate_if_caught(b, [node.cause])
     if isinstance(error, Known) and isinstance(error.value, type) and issubclass(error.value, BaseException):
+        if b.handler(error.value) and not _is_surely_made(node, error.value):
+            b.refuse(
+                f"catching a {error.value.__name__}, since making it may fail; raise a class that has no "
+                "`__init__` of its own, without keywords or `from`"
+            )
         b.throw(error.value)
     if b.context.handlers:
         b.refuse("this `raise` inside a `try`; name the class of the exception")
     b.throw(Exception)
+
+
+def _is_surely_made(node: ast.Raise, cls: type) -> bool:
+    """Whether the exception takes any arguments, and runs no code of the user's."""
+    has_cause = node.cause is not None and getattr(node.cause, "value", node.cause) is not None
+    if has_cause or getattr(node.exc, "keywords", None):
+        return False
+    if issubclass(cls, UnicodeError | SyntaxError | OSError | BaseExceptionGroup):
+        return False  # These read their arguments.
+    return not any(isinstance(getattr(cls, name), FunctionType) for name in ("__init__", "__new__"))
 
 
 @_lowers(ast.Try)
@@ -256,9 +276,31 @@ def _is_needed(b: Builder, name: str) -> bool:
 @_lowers(ast.FunctionDef)
 def _function(b: Builder, node: ast.FunctionDef) -> None:
     function: Value = expressions.make_closure(b, node)
+    flags = b.context.frame.function.__code__.co_flags
+    are_deferred = sys.version_info >= (3, 14) or flags & __future__.annotations.compiler_flag
+    if not (are_deferred or b.context.frame.is_ours):
+        parameters = (each for each in ast.iter_child_nodes(node.args) if isinstance(each, ast.arg))
+        for annotation in filter(None, [*(each.annotation for each in parameters), node.returns]):
+            _evaluate_annotation(b, annotation)
     for decorator in reversed(node.decorator_list):
         function = calls.call(b, expressions.evaluate(b, decorator), function)
     frames.bind(b, node.name, function)
+
+
+def _evaluate_annotation(b: Builder, node: ast.expr) -> None:
+    """Nothing reads its value, but it may raise. Python itself works out one that only names classes."""
+    parts = list(ast.walk(node))
+    if not any(isinstance(part, ast.Call | ast.NamedExpr | ast.Lambda | ast.comprehension) for part in parts):
+        named = {part.id: frames.look_up(b, part.id) for part in parts if isinstance(part, ast.Name)}
+        known = {name: value for name, value in named.items() if isinstance(value, Known)}
+        if len(known) == len(named):
+            code, values = compile(ast.Expression(node), "", "eval"), {n: v.value for n, v in known.items()}
+            try:
+                b.captured.derive((node, *known.values()), lambda: eval(code, values), fixed=True)
+            except Exception as error:
+                b.throw(type(error))
+            return
+    expressions.evaluate(b, node)
 
 
 @_lowers(ast.Import, ast.ImportFrom)
@@ -271,6 +313,10 @@ def _import(b: Builder, node: ast.Import | ast.ImportFrom) -> None:
         return getattr(__import__(node.module or "", space, None, [alias.name], node.level), alias.name)
 
     for alias in node.names:
+        module = alias.name if isinstance(node, ast.Import) else node.module or ""
+        is_loaded = module in sys.modules or module.partition(".")[0] in sys.stdlib_module_names
+        if is_unasked() and not is_loaded:  # Importing it would run it, which Python has not done yet.
+            b.refuse(f"an import of `{module}`, which has not been loaded; import it at the top of the file")
         known = b.captured.derive(alias, lambda alias=alias: imported(alias))  # type: ignore[misc]
         frames.bind(b, alias.asname or alias.name.partition(".")[0], known)
 
