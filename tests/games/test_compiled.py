@@ -24,7 +24,7 @@ def listed(game, size=14):
 def outcome(game, strategy, **options):
     result = best_move(game, strategy, **options)
     assert result.stats.compiled == options["compile"]
-    return result.value, result.line, strategy and (result.stats.visited, result.stats.leaves)
+    return result.value, result.line, result.stats.visited, result.stats.leaves
 
 
 @pytest.mark.parametrize("strategy", [None, "scout", "sss"])

@@ -130,7 +130,7 @@ class Schedule(Job):
 
     def position(self) -> Hashable | None:
         searchers = self.attempt.searchers
-        if self.on_many_threads or searchers[0].loop.rules.follows_sets or not self.request.strategy.textbook:
+        if self.on_many_threads or searchers[0].loop.rules.follows_sets:
             return None
         return tuple(searcher.counts for searcher in searchers)
 

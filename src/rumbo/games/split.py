@@ -122,12 +122,14 @@ def _finish(loop: Walk, passes: Passes, context: Any) -> Answer | None:
     next(passes)
     budget = 1
     while not context.stopped():
-        began = perf_counter()
+        began, visited = perf_counter(), loop.visited
         if loop.run(budget) == FOUND:
             try:
                 next(passes)
             except StopIteration as end:
                 return end.value
-        budget = budget * 2 if perf_counter() - began < _SLICE else max(1, budget // 2)
-        budget = min(budget, 1 << 20)
+        if perf_counter() - began >= _SLICE:
+            budget = max(1, budget // 2)
+        elif loop.visited > visited:  # A slice that only swept the table says nothing about the pace.
+            budget = min(2 * budget, 1 << 20)
     return None

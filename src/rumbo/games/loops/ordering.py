@@ -32,12 +32,12 @@ class Ordering(Part):
             at -= 1
 
     def position(self, moves: Column, first: int, move: Any) -> int:
-        """Where the move is; or `first`, if nowhere."""
+        """The first place that holds the move, or `first` if none does."""
         if self.compiled:
-            at = len(moves) - 1
-            while at > first and moves[at] != move:
-                at -= 1
-            return at
+            at = first
+            while at < len(moves) and moves[at] != move:
+                at += 1
+            return at if at < len(moves) else first
         try:
             own = moves[first:]
             return first + own.index(move) if move in own else first

@@ -2,10 +2,11 @@
 
 from rumbo.engine.bits import leading_zeros, select, shift_down
 from rumbo.engine.parts import Part
+from rumbo.games.loops.integers import integers
 from rumbo.games.rules.base import Rules
 
 _FIRST_SLOTS = 1 << 11
-_MOST_SLOTS = {False: 1 << 20, True: 1 << 24}  # interpreted and compiled
+_MOST_SLOTS = 1 << 24
 # From the top of a word: the key, the logarithm of the work, whether the bound is a lower one, the bound.
 _KEY, _WORK, _IS_LOWER, _OFFSET = 13, 7, 64, 32
 
@@ -15,8 +16,7 @@ class PackedTable(Part):
 
     def __init__(self, rules: Rules):
         self.rules, self.compiled = rules, rules.compiled
-        self.words = rules.engine.column("i8", _FIRST_SLOTS)
-        self.most = _MOST_SLOTS[rules.compiled]
+        self.words = integers(rules.engine, "i8", _FIRST_SLOTS)
         self.mask = _FIRST_SLOTS - 2
         self.stores = 0
         self.word = 0  # of the key last looked for
@@ -46,7 +46,7 @@ class PackedTable(Part):
             outranks = work >= held >> _WORK & 63
             words[slot], words[slot + 1] = select(outranks, word, held), select(outranks, held, word)
         self.stores += 1
-        if self.stores > self.mask and len(words) < self.most:
+        if self.stores > self.mask and len(words) < _MOST_SLOTS:
             self.double()
 
     def double(self) -> None:

@@ -7,14 +7,15 @@ from rumbo.core.types import Key, State
 from rumbo.engine.engine import NEVER
 from rumbo.games.loops.ordering import Ordering
 from rumbo.games.loops.scores import TimedScale
-from rumbo.games.loops.transposition import AT_LEAST, AT_MOST, Sightings, Table
+from rumbo.games.loops.sightings import Sightings
+from rumbo.games.loops.transposition import AT_LEAST, AT_MOST, Table
 from rumbo.games.loops.walk import EVERY, Passes, Walk
 from rumbo.games.rules.base import Rules, zero
 from rumbo.games.trace import BOUNDS, FINISHED, HORIZON, NOISY, OPEN, REPEAT, TABLE
 
 UNSTORED = -1  # as a code: the position is not worth a place in the table
 _STANDS = -1  # as the best move: none of the noisy ones
-_FIRST_UPKEEP, _MOST_BETWEEN_UPKEEPS = 64, 1 << 20
+_FIRST_UPKEEP, _LEAST_ROOM = 256, 1 << 15  # positions visited
 
 
 class PVSLoop(Walk):
@@ -71,20 +72,33 @@ class PVSLoop(Walk):
         self.restart(self.beat, self.scale.highest)
 
     def run(self, budget: int) -> int:
-        if self.visited >= self.upkeep:  # at fixed counts, so that the clock does not change the search
-            self.upkeep = self.visited + min(self.visited // 2, _MOST_BETWEEN_UPKEEPS)
-            self.table.grow()
-            if self.watchful and (self.visited - self.table.since) * 3 > self.sightings.mask:
-                self.wipe()
+        if self.visited >= self.upkeep:
+            self.tidy()
         return super().run(min(budget, self.upkeep - self.visited))
 
+    def tidy(self) -> None:
+        """Make room in the tables. This comes at fixed counts, so that the slices do not change the search."""
+        self.table.tidy()
+        room = self.table.room
+        if self.watchful:
+            if self.sightings.room <= 0:
+                self.wipe()
+            room = min(room, self.sightings.room)
+        # A visit adds at most one entry to each, so neither will be overfull by much.
+        self.upkeep = self.visited + min(self.visited // 2, max(room, _LEAST_ROOM))
+
     def wipe(self) -> None:
+        """Forget the sightings, and so stop trusting the estimates that they vouched for."""
         self.sightings.wipe(self.visited)
         self.table.since = self.visited + 1
 
     # Woven
 
     def advance(self, budget: int) -> int:
+        if not self.compact and self.table.unswept:
+            self.table.sweep()
+            if self.table.unswept:
+                return RUNNING
         self.recall_history()
         stop = self.visited + budget
         while self.visited < stop:
@@ -170,9 +184,9 @@ class PVSLoop(Walk):
                 self.best, self.reach = worth, NEVER
         else:
             if self.watchful and why == HORIZON:
-                self.sightings.note_leaf(code)
+                self.sightings.note(key, code, 0)
             elif self.watchful:
-                self.sightings.is_suspect(code, max(0, self.horizon - ply))
+                self.sightings.is_suspect(key, code, max(0, self.horizon - ply))
             if self.tracing:
                 slack = 0 if why < TABLE else 1 if worth >= beta else -1 if worth <= alpha else 0
                 self.recorder.leave(scale.score(worth) * self.side, why, slack * self.side)
@@ -253,7 +267,7 @@ class PVSLoop(Walk):
         self.reorder()
         if self.rules.repeats:
             self.line.push(key, code)
-        if self.watchful and self.sightings.is_suspect(code, max(0, self.horizon - self.ply)):
+        if self.watchful and self.sightings.is_suspect(key, code, max(0, self.horizon - self.ply)):
             self.trusted = self.visited
         if self.tracing:
             self.recorder.open(side, self.moves[first:])
@@ -272,7 +286,7 @@ class PVSLoop(Walk):
             if rules.repeats:
                 key = rules.key(state)
                 code = rules.code(key)
-                self.sightings.note_leaf(code)
+                self.sightings.note(key, code, 0)
                 place = self.line.find(key, code)
                 if place > self.past + 1:
                     self.child_taint = min(self.child_taint, place - self.past - 1)
@@ -300,7 +314,7 @@ class PVSLoop(Walk):
         # Of equally good moves, the line takes the first as given, whatever the table holds.
         if not (self.following and self.ply == self.base):
             self.ordering.promote_killer(self.moves, self.first, self.ply)
-            if self.table.slot >= 0 and self.ply < self.horizon:
+            if self.table.slot and self.ply < self.horizon:
                 self.ordering.promote(self.moves, self.first, self.table.moves[self.table.slot])
 
     def prepare_for(self, state: State) -> None:
@@ -368,7 +382,7 @@ class PVSLoop(Walk):
             height = self.ply - self.horizon - 1 if self.reach == NEVER else self.reach - self.ply
         score, tempo = self.best
         work = self.visited - self.began
-        self.table.store(self.key, (self.code, work, self.began, height, self.ply, claim, score, tempo), move)
+        self.table.store(self.key, self.code, (work, self.began, height, self.ply, claim, score, tempo), move)
 
     def save(self) -> None:
         self.frames.append((

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from rumbo.core.types import Key, State
-from rumbo.engine.bits import shift_down
+from rumbo.engine.bits import GOLDEN, shift_down
 from rumbo.engine.containers import unhashable
 from rumbo.engine.engine import NEVER, Engine
 from rumbo.engine.job import Guard
@@ -90,9 +90,11 @@ class Rules(Part):
         return state
 
     def code(self, key: Key) -> int:
-        """A hash of 30 bits."""
+        """A hash of 30 bits. It decides what a packed table forgets, so there it is the same in both engines."""
         if self.compiled:
             return shift_down(self.hash(key), 34)
+        if self.compact:
+            return (key ^ key >> 32) * GOLDEN >> 34 & 0x3FFFFFFF
         try:
             return hash((key,)) >> 34 & 0x3FFFFFFF  # the tuple stirs an integer, which is its own hash
         except TypeError:

@@ -1,0 +1,66 @@
+"""What keeps the values in the transposition table independent of the line that leads to a position."""
+
+from rumbo.core.types import Key
+from rumbo.engine.parts import Part
+from rumbo.games.loops.integers import integers, refill
+from rumbo.games.rules.base import Rules, zero
+
+MOST_SIGHTINGS = 1 << 20
+_LEAST_CHAINS = 1 << 9
+_FAR = 255  # This depth stands for all greater ones too.
+
+
+class Sightings(Part):
+    """How near the horizon each position has been seen.
+
+    If a position now on the line was once seen further down, a stored value may have passed through it
+    where the search would now meet a repeat. Below it, older values that rest on estimates are not trusted.
+    (Values that rest on none are proofs, which a repeat could only shorten.)
+
+    Entries count from 1, and are hashed into chains with the newest first. As in the table, lookups are exact.
+    """
+
+    def __init__(self, rules: Rules):
+        engine = rules.engine
+        self.keys = engine.column(rules.key_kind, 1, zero(rules.key_kind))
+        self.depths, self.links = engine.column("u1", 1), integers(engine, "i4", 1)
+        self.heads = integers(engine, "i4", 0)
+        self.mask = 0
+
+    def is_suspect(self, key: Key, code: int, depth: int) -> bool:
+        """Note the position, and say whether it was seen at least two plies further down."""
+        if depth > _FAR:
+            depth = _FAR
+        entry = self.heads[code & self.mask]
+        while entry and self.keys[entry] != key:
+            entry = self.links[entry]
+        if entry == 0:
+            self.note(key, code, depth)
+            return False
+        nearest = self.depths[entry]
+        if depth < nearest:
+            self.depths[entry] = depth
+        return nearest < depth - 1 or depth == _FAR
+
+    def note(self, key: Key, code: int, depth: int) -> None:
+        """Add an entry, which hides any older one. No depth is less than a leaf's, so a leaf needs no lookup."""
+        chain = code & self.mask
+        self.links.append(self.heads[chain])
+        self.heads[chain] = len(self.keys)
+        self.keys.append(key)
+        self.depths.append(depth)
+
+    # Called from Python
+
+    @property
+    def room(self) -> int:
+        """How many more entries there may be before all must be wiped."""
+        return min(MOST_SIGHTINGS, 2 * len(self.heads)) - len(self.keys)
+
+    def wipe(self, visited: int) -> None:
+        """Forget all, and make room for many times the positions that the search has visited so far."""
+        for column in (self.keys, self.depths, self.links):
+            del column[1:]
+        chains = min(MOST_SIGHTINGS, max(_LEAST_CHAINS, 1 << visited.bit_length() + 3))
+        refill(self.heads, chains)
+        self.mask = chains - 1
