@@ -13,7 +13,7 @@ from rumbo.core.errors import CompileError, ProblemError, brief
 from rumbo.core.limits import Limits
 from rumbo.core.status import EXHAUSTED, RUNNING, SPENT
 from rumbo.core.system.interrupts import Interrupts
-from rumbo.engine.engine import INTERPRETED, compiled_engine
+from rumbo.engine.engine import INTERPRETED, can_compile, compiled_engine
 from rumbo.engine.job import Job, Outgrown
 from rumbo.engine.policy import Account
 from rumbo.engine.switch import Switch
@@ -22,6 +22,7 @@ Progress = bool | Callable[[Any], object] | None
 
 _SLICE = 0.01  # seconds
 _MOST_GROWTH = 8
+_SECOND_BUDGET = 64  # steps at the most, with no clock to watch, so that a tiny search takes two slices
 _REPORT_EVERY = 0.1
 _WEIGH_EVERY = _SLICE / 4  # asking for the memory in use costs more than a single step or solution does
 _BRIEF = 0.05  # a search this short pays for no guard against Ctrl-C
@@ -50,6 +51,7 @@ class Driver:
         self._default_memory: int | None = None
         self.engine = INTERPRETED
         self._switch: Switch | None = None
+        self._has_handed_back = False
         self.data_changed = False
         """Whether the user changed what the functions read, after they had been compiled unasked."""
         self.overhead = 0.0
@@ -61,6 +63,9 @@ class Driver:
             self.engine = compiled_engine()
         elif compile is None and account is not None:
             self._switch = Switch(account)
+            if account.is_long and not job.is_timed and can_compile():
+                self.engine = compiled_engine()
+                return self._begin_again(job)
         job.begin(self.engine)
 
     def begin_another(self, job: Job, account: Account | None) -> None:
@@ -105,7 +110,8 @@ class Driver:
         """Advance the job until it gives a signal, or until a limit, whose name is returned."""
         while True:
             try:
-                if self.compiled_unasked:
+                if self._has_handed_back:
+                    self._has_handed_back = False
                     self._watch(job, before=False)
                 if self.needs_restart:
                     self._begin_again(job)
@@ -119,6 +125,7 @@ class Driver:
         """The search may be resumed after the user's own code has run."""
         if self.compiled_unasked:
             self._watch(job, before=True)
+            self._has_handed_back = True
 
     def _watch(self, job: Job, before: bool) -> None:
         """Compiled code has its own copy of the user's data, so it must stop once the original changes."""
@@ -135,7 +142,8 @@ class Driver:
             raise CompileError("the search pauses, or finds solutions, too often for machine code to pay")
 
     def _begin_again(self, job: Job) -> None:
-        job.pause()
+        if job.attempt is not None:
+            job.pause()
         try:
             job.begin(self.engine)
         except Exception as error:
@@ -199,6 +207,8 @@ class Driver:
         report(job.stats(self.seconds))
         if watches and signal == RUNNING:
             self._watch(job, before=False)
+        elif watches:
+            self._has_handed_back = True
 
     def _slice(self, job: Job, switch: Switch | None) -> int:
         self._budget = max(self._budget, job.least_budget)
@@ -230,7 +240,10 @@ class Driver:
             guard.after_slice(took, proves=signal == EXHAUSTED)
             self.needs_restart = False
         if done > 0:
-            self._budget = max(1, min(int(done * wanted / (took or 1e-9)), self._budget * _MOST_GROWTH))
+            most = self._budget * _MOST_GROWTH
+            if self._deadline == math.inf:
+                most = max(most, _SECOND_BUDGET)
+            self._budget = max(1, min(int(done * wanted / (took or 1e-9)), most))
         return signal
 
     def _out_of_memory(self) -> bool:

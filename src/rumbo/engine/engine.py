@@ -12,7 +12,6 @@ from rumbo.engine import containers, policy
 from rumbo.engine.parts import Column, Kind, SourceMissing, Table, source_of
 
 NEVER = 1 << 60  # infinity among compiled integers; a few of them can be added without overflow
-_WORTH_A_LOOKUP = 8  # steps, which take as long as finding a loop that was woven before
 
 
 class Engine:
@@ -77,7 +76,7 @@ class _WovenOnceItPays:
     def __call__(self, budget: int) -> int:
         if self.woven is None:
             # A search that may compile decides that first, and then needs no weaving here.
-            if budget < _WORTH_A_LOOKUP or self.account.spent < 1.25 * policy.SECONDS_TO_LOAD:
+            if self.account.spent < 1.25 * policy.SECONDS_TO_LOAD:
                 began = perf_counter()
                 signal = int(self.advance(budget))
                 self.account.spent += perf_counter() - began

@@ -32,6 +32,8 @@ class Job:
     attempt: Any = None
     """All that one run from the beginning holds. `begin` replaces it, and the driver may put the last one back."""
     on_many_threads = False
+    is_timed = True
+    """Whether it may have a max_seconds, which compiling at the beginning could overrun."""
     least_budget = 1
     """What the first slice of this attempt is given."""
 

@@ -43,6 +43,9 @@ def worth_compiling(seconds: float) -> bool:
 class Account:
     """The time that one kind of work has spent interpreted, and what compiling it has been seen to cost."""
 
+    is_long = False
+    """Whether the work is known to gain from machine code, from its first step."""
+
     def __init__(self) -> None:
         self.spent = 0.0
         self.due = SECONDS_TO_LOAD
@@ -139,6 +142,8 @@ class BuiltIn(Account):
 
 class AtOnce(BuiltIn):
     """For a built-in job that is known to be long, or whose compiled loop is waiting for it."""
+
+    is_long = True
 
     def patience(self) -> float:
         return 0

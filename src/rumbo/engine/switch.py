@@ -15,7 +15,7 @@ from rumbo.engine.job import Job, Outgrown
 from rumbo.engine.policy import Account, Allowance, NotYet
 
 _FIRST_MARK = 256  # steps
-_LONG_SLICE = 0.002  # seconds
+_SHORT_SLICE, _LONG_SLICE = 0.0002, 0.002  # seconds
 _CATCH_UP_SLICE = 20_000  # steps between two chances for Ctrl-C
 
 
@@ -29,7 +29,7 @@ class Switch:
         self._mark = math.inf if account.set_order is False or account.refusal else _FIRST_MARK
         self._at_fixed_count = False
         self._is_comparable = True
-        self._processor_time = thread_time()
+        self._processor_time: float | None = None
 
     def bounded(self, job: Job, budget: int) -> int:
         if self._has_waited(job):
@@ -39,10 +39,10 @@ class Switch:
     def note_slice(self, job: Job, seconds: float, steps: int, is_whole: bool) -> None:
         """A slice `is_whole` if only its budget stopped it. The other engine would then stop at the same place."""
         self._is_comparable = is_whole
-        if seconds > _LONG_SLICE and not job.on_many_threads:
+        if seconds > _SHORT_SLICE and not job.on_many_threads:
             # Time spent asleep, or waiting for a core, is not time that compiling would save.
             before, self._processor_time = self._processor_time, thread_time()
-            seconds = max(0.0, min(seconds, self._processor_time - before))
+            seconds = min(seconds, _LONG_SLICE if before is None else max(0.0, self._processor_time - before))
         self.account.note_interpreted(seconds, steps)
         self.patience -= seconds
         if self.patience > 0 and self.account.is_known_to_be_long():

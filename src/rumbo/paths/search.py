@@ -111,6 +111,7 @@ class Search(Job, Generic[StateT]):
         compile = False if teaching else self.options.compile
         self._given = Given() if self.every and compile is None else None
         self._reordered = False  # whether solutions may come in another order than they did before
+        self.is_timed = self.options.max_seconds is not None
         self._driver.begin(self, compile, problem.account() if compile is None else None)
 
     def _check_ends(self) -> None:

@@ -26,18 +26,26 @@ def survey(root: Part, typed: bool) -> tuple[list[Part], Hashable]:
     key: list[Any] = []
     for part in parts:
         fields = vars(part)
-        key += type(part), *fields
-        users = () if typed else part.users_fields
+        key += type(part), tuple(fields)
+        if typed:
+            key += map(type, fields.values())
         for name, value in fields.items():
             cls = type(value)
-            if name in users:
-                key.append(None)
-            elif cls is bool:  # the usual cases come first, since a short search pays for all of this
-                key.append(value)
-            elif cls in _VARIABLE or not is_constant(value):
-                key.append((tuple(map(type, value)) if cls is tuple else cls) if typed else None)
-            else:
-                key.append(_constant(value, parts, numbers))
+            if cls in _VARIABLE:  # The usual cases come first, since a short search pays for all of this.
+                continue
+            if not typed and name in part.users_fields:
+                continue
+            if cls is bool:
+                key += name, value
+            elif isinstance(value, Part):
+                number = numbers.setdefault(id(value), len(parts))
+                if number == len(parts):
+                    parts.append(value)
+                key += name, Part, number
+            elif is_constant(value):
+                key += name, _constant(value, parts, numbers)
+            elif typed and cls is tuple:
+                key.append(tuple(map(type, value)))
     return parts, tuple(key)
 
 
