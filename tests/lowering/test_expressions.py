@@ -56,6 +56,7 @@ CASES = {
         (a > 0) + (b > 0), -(a > b), (a > 0) & (b > 0), (a > 0) << 2, (a > 0) * 2.5
         min(a, b), max(a, b, 1), min(a, 1.5), max(a, math.inf), min((a, b), key=abs)
         a.bit_length(), a.bit_count(), bin(a), bin(b).count("1")
+        bin(a * 2**60), bin(2**63 - 1 - abs(a)), bin(a > 0), bin(a << 70)
         math.gcd(a, b), math.lcm(a, b), math.isqrt(b * b + 1), math.comb(9, abs(a)), math.factorial(abs(a))
         round(a * 25, -1), round(a), int(a), float(a), bool(a), complex(a, b)
         list(range(a, b)), len(range(a, b)), 1 in range(a, b), list(reversed(range(a)))
@@ -162,6 +163,10 @@ CASES = {
         int(x)
         x.rsplit(), x.rsplit(",", 1), x.rsplit("aa"), x.rpartition(","), (x + "\\n" + x).splitlines()
         x.count("a", 1), x.count("a", -2, -1), x.rfind("a", 1), x.rfind("a", -9, 2), x.rfind("", 3)
+        x.count("a"), x.count(","), x.count("a", None, 2), x.count("a", 9), [x.count(c, 1) for c in x], "a".count("a")
+        "".join(list(x)), "".join(tuple(x)), x[:1].join(list(x)), "".join([*x, "ab"]), "".join([*x][1:] + ["!"])
+        "".join(row := list(x)), row.append("!"), row.reverse(), "".join(row)
+        "".join([*x, 1])
         list(x), set(x), x in BIG.values(), x in {"a", "Hello", "b"}, {"a": 1, "aaa": 2}.get(x[:3])
         x.translate({97: "A", 108: None}), max(x, "b"), [c for c in x if c not in "aeiou"]
     """),

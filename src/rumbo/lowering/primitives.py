@@ -509,9 +509,16 @@ def _item_kind(b: Builder, whole: Value) -> kinds.Kind:
     return containers.span(b, whole, by_position=False).cell.item
 
 
+def _is_row_of_characters(b: Builder, value: Value) -> bool:
+    """Whether this is a list or a tuple whose items lie in memory as those of a string do."""
+    kind = value.kind if isinstance(value, Runtime) else None
+    return isinstance(kind, Container) and kind.cls in (list, tuple) and kind.cell.item is kinds.CHAR
+
+
 is_known = _question(lambda b, value: isinstance(value, Known))
 is_fixed = _question(lambda b, value: containers.fixed_items(b, value) is not None)  # a tuple of known length
 is_character = _question(lambda b, value: convert.kind_of(b, value) is kinds.CHAR)
+is_row_of_characters = _question(_is_row_of_characters)
 is_integer = _question(lambda b, value: kinds.is_integer(convert.kind_of(b, value)))
 is_wide = _question(lambda b, value: convert.kind_of(b, value) is kinds.WIDE)
 is_real = _question(lambda b, value: kinds.is_real(convert.kind_of(b, value)))

@@ -42,6 +42,9 @@ def _join(separator: Any, parts: Any) -> Any:
     ):  # Its order cannot matter as long as it only names an action.
         return low.unspelt()
     made, started = low.new_text(), False
+    if low.is_row_of_characters(parts) and not low.is_unordered(parts) and not separator:
+        low.extend(made, parts)
+        return low.recast(made, str)
     for part in parts:
         if separator and started:
             _add(made, separator)
@@ -116,6 +119,8 @@ def _holds(text: Any, wanted: Any) -> Any:
 
 @replaces(str.count)
 def _count(text: Any, wanted: Any, start: Any = 0, stop: Any = None) -> Any:
+    if low.is_character(wanted):
+        return sum(letter == wanted for letter in text[start:stop])
     count, at = 0, low.each_case(_from_front, text, start)
     while (at := _find(text, wanted, at, stop)) >= 0:
         count, at = count + 1, at + max(len(wanted), 1)
