@@ -1,10 +1,13 @@
 """Kinds, data in memory, and packing, apart from any user's code."""
 
+import ctypes
+
 from hypothesis import given, settings, strategies as st
 
 from rumbo.lowering import Entry, Packed, Program
 from rumbo.lowering.model import kinds
 from rumbo.lowering.model.captured import SHIFTS, Captured, Guesses
+from rumbo.lowering.model.decoding import Decoder
 from rumbo.lowering.model.kinds import FLOAT, INT, NONE, Container, Record, Union, cell_at, join
 from rumbo.lowering.model.memory import Memory
 from rumbo.lowering.model.sites import Rounds, Site
@@ -45,7 +48,10 @@ def test_widening_what_was_read_calls_for_another_round():
 def test_data_comes_back_from_memory(listed):
     captured = Captured(Site(Rounds()), Guesses([SHIFTS]))
     kind, memory = captured.kind_of(listed), Memory(captured)
-    assert shown(memory.read(iter(memory.write(listed, kind)), kind)) == shown(listed)
+    address = memory.keep(memory.write(listed, kind))
+    everywhere = memoryview((ctypes.c_char * 2**56).from_address(8)).cast("B").cast("q")
+    decoder = Decoder(captured, lambda: list(memory.names), everywhere, 8)
+    assert shown(decoder.rows(address, 1, kind)[0]) == shown(listed)
 
 
 @settings(max_examples=40)

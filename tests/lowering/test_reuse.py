@@ -3,10 +3,12 @@
 import sys
 import types
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
 from rumbo import CompileError, Problem, search
+from rumbo.lowering.program import Program
 from rumbo.lowering.reuse import lowering_of
 from rumbo.lowering.roles import Entry, Packed
 
@@ -91,7 +93,7 @@ def script(tmp_path, monkeypatch):
 
 
 def lowering(function, *samples):
-    return lowering_of({"f": Entry(function, (Packed(samples or [0]),), float)})
+    return lowering_of({"f": Entry(function, (Packed(samples or [0]),), float)}).lowering
 
 
 def test_it_serves_again_after_python_has_run_the_functions(script):
@@ -100,29 +102,56 @@ def test_it_serves_again_after_python_has_run_the_functions(script):
     assert lowering(script["f"], 5) is first
 
 
+def outcomes(call):
+    def outcome(n):
+        try:
+            return repr(float(call(n)))
+        except Exception as error:
+            return type(error)
+
+    return [outcome(n) for n in (0, 1, 2, 3, 7, 100)]
+
+
 @pytest.mark.parametrize("change", [each for line in CHANGES.strip().split("\n") for each in line.split("|")])
 def test_no_change_goes_unseen(script, change):
-    first = lowering(script["f"])
+    def program():
+        return Program({"f": Entry(script["f"], (Packed([0, 100]),), float)})
+
+    before = program().load()
+    watch, first = before.watch(), before._lowering
+    assert not watch.sees_change()
+    del before  # It holds the array, which could then not be resized.
     exec(change.strip(), script)
+    assert watch.sees_change()
     with suppress(CompileError):  # only a new lowering can raise it
-        assert lowering(script["f"]) is not first
+        after = program()
+        if after._lowering is first:  # A new lowering is tested elsewhere, and would take long to compile.
+            assert outcomes(partial(after.load().call, "f")) == outcomes(script["f"])
 
 
-def test_samples_of_another_kind_are_lowered_anew():
+def test_samples_of_a_wider_kind_are_lowered_anew():
     def size(state):
         return len(state)
 
-    samples = [(1, 2), (1, 2.0), (1, 2, 3), ((1,), 2), ((1, 2),), "ab", "a", (1, None), frozenset({1})]
+    samples = [(1, 2), (1, 2.0), (1, 2, 3), ((1,), 2), ((1, 2),), "a", "ab", (1, None), frozenset({1})]
     assert len({id(each) for each in [lowering(size, sample) for sample in samples]}) == len(samples)
+    assert lowering(size, frozenset()) is lowering(size, frozenset({5, 6}))
 
 
-def test_large_data_is_not_kept():
-    table = list(range(10**6))
+def test_large_data_is_kept_only_once_it_comes_again_and_is_copied_only_when_it_changes():
+    table = [[n] for n in range(60_000)]
 
     def look_up(n):
-        return table[n]
+        return table[n][0]
 
-    assert lowering(look_up) is not lowering(look_up)
+    def program():
+        return Program({"f": Entry(look_up, (int,), int)}).load()
+
+    first, second, third = program(), program(), program()
+    assert first._lowering is not second._lowering is third._lowering
+    assert second._image.slots == third._image.slots
+    table[777][0] = -1
+    assert (program().call("f", 777), third.call("f", 777)) == (-1, 777)
 
 
 def test_searches_from_other_starts_and_on_changed_data():

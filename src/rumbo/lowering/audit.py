@@ -9,9 +9,11 @@ from rumbo.core.errors import CompileError, brief
 from rumbo.core.freeze import freeze
 from rumbo.lowering.adapter import Adapter
 from rumbo.lowering.model.memory import float_of, words_at
+from rumbo.lowering.model.readings import Differs
+from rumbo.lowering.premises import Watch
 from rumbo.lowering.program import Program, Words
 from rumbo.lowering.roles import Number, Packed, Rows
-from rumbo.lowering.snapshots import TooLarge, Watch
+from rumbo.lowering.snapshots import TooLarge
 
 _SHARE = 0.02  # of the search's time
 _STATES_BEFORE_PROOF = 16
@@ -38,8 +40,8 @@ class Audit:
     def remember_data(self) -> None:
         if self._watch is None:
             try:
-                self._watch = Watch(self._program.captured, bounded=False)
-            except TooLarge:  # It nests too deeply to be looked at.
+                self._watch = self._program.watch()
+            except (TooLarge, Differs):  # The data nest too deeply to be looked at, or have changed already.
                 self._unwatchable = True
 
     def data_has_changed(self) -> bool:

@@ -79,6 +79,7 @@ class Round:
     def __init__(self, unit: Unit, entries: Mapping[str, Entry]):
         self.unit, self.entries, self.roles = unit, entries, roles_of(entries)
         self.exports: list[str] = []
+        unit.captured.readings.functions = [entry.function for entry in entries.values()]
 
     def lower(self) -> None:
         unit = self.unit
@@ -89,7 +90,11 @@ class Round:
                 self._cell(role).widen(unit.captured.kind_of_all(role.samples, unit.site["samples"][role]))
         for number, (name, entry) in enumerate(self.entries.items()):
             self._export(
-                f"entry_{name}", number, entry.parameters, entry.blame or entry.function, self._caller(entry)
+                f"entry_{name}",
+                number,
+                entry.parameters,
+                entry.blame or entry.function,
+                self._caller(number, entry),
             )
         if unit.site.rounds.stale:
             return
@@ -142,19 +147,28 @@ class Round:
             b.do(f"store_state(w, {FRESH}, load_state(w, {TOP}))")
             self._pack(b, role, convert.load(b, address, "0", role.kind), _result(b))
 
-        def decode(b: Builder, address: Word) -> None:
-            convert.store(b, _result(b), "0", convert.coerce(b, self._unpack(b, role, address), role.kind))
+        def decode(b: Builder, first: Word, count: Word) -> Value:
+            """Unpacks many values that lie side by side, and gives the address of the results."""
+            [out] = b.do(f"allocate(w, {count} * {role.kind.width})", 1)
+
+            def one(at: Word) -> None:
+                value = self._unpack(b, role, b.let(f"{first} + 8 * {at} * {_words(role)}"))
+                convert.store(b, out, at, convert.coerce(b, value, role.kind))
+
+            iteration.count_up(b, lambda: count, one)
+            return integer(out)
 
         self._export(f"encode_{number}", -1, [int], None, encode)
         if not role.is_key:
-            self._export(f"decode_{number}", -1, [int], None, decode)
+            self._export(f"decode_{number}", -1, [int, int], None, decode)
 
-    def _caller(self, entry: Entry) -> routines.Body:
+    def _caller(self, number: int, entry: Entry) -> routines.Body:
         def body(b: Builder, *words: Word) -> Value:
             arguments = [self._receive(b, *pair) for pair in zip(entry.parameters, words, strict=True)]
             b.do(f"store_state(w, {FRESH}, load_state(w, {TOP}))")
             laziness.begin_call(b)
-            function: Known = b.captured.derive(("entry", id(entry)), lambda: entry.function)
+            readings = b.captured.readings
+            function: Known = b.captured.derive(("entry", number), lambda: readings.functions[number])
             result = calls.call(b, function, *arguments)
             if isinstance(entry.result, Rows):
                 return self._write_rows(b, entry.result, result)

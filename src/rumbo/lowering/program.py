@@ -2,25 +2,30 @@
 
 import copy
 import time
+from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from rumbo.core.errors import CompileError, brief
-from rumbo.core.system.collector import collector_paused
 from rumbo.engine import policy
 from rumbo.engine.native import loader
 from rumbo.lowering.calling import run
 from rumbo.lowering.emit import unit
 from rumbo.lowering.entries import STRIDE, roles_of
+from rumbo.lowering.image import Image
+from rumbo.lowering.model import kinds
+from rumbo.lowering.model.decoding import Decoder
 from rumbo.lowering.model.memory import Memory, bits_of, float_of, words_at
+from rumbo.lowering.model.readings import Differs
 from rumbo.lowering.packing.layout import MAX_WORDS, WORDS, Layout
+from rumbo.lowering.premises import Watch
 from rumbo.lowering.primitives import indexed_as
 from rumbo.lowering.reuse import lowering_of
 from rumbo.lowering.roles import Entry, Number, Packed, Rows
-from rumbo.lowering.workspace import MAX_ARGUMENTS, Workspace
+from rumbo.lowering.workspace import Workspace
 
 _WALKS, _WALK_STEPS, _WALK_SECONDS = 12, 100, 0.015
-_DECODED = MAX_ARGUMENTS - 1  # The first places keep what the search last asked about.
+_WORDS_DECODED_AT_ONCE = 4096
 Words = tuple[int, ...]
 
 
@@ -40,8 +45,8 @@ class Program:
     def _lower(self, wide: tuple[str, ...]) -> None:
         self.wide = wide
         """The operators that were seen to overflow."""
-        self._lowering = lowering = lowering_of(self.entries, wide)
-        self.captured, self.set_order_site = lowering.unit.captured, lowering.unit.set_order_site
+        lowering, self._data = lowering_of(self.entries, wide)
+        self._lowering, self.set_order_site = lowering, lowering.unit.set_order_site
         self._unit, self.source = lowering.unit, lowering.source
         lowering.describe(roles := roles_of(self.entries))
         self._packed = [role for role in roles if isinstance(role, Packed)]
@@ -67,23 +72,42 @@ class Program:
             ) from None
         self.library: loader.Library = lowering.library
         self.addresses = {name: self.library.slots[f"entry_{name}"] for name in self.entries}
-        self._memory = memory = Memory(self._unit.captured)
-        self._slots = slots = [0] * self._unit.size
-        with collector_paused():
-            for slot, value, kind in self._unit.data:
-                slots[slot : slot + kind.width] = memory.write(value, kind)
-        for role in self._packed:
-            role.layout.write(slots)
-            for sample in role.samples:
-                memory.write(sample, role.kind)  # so that its strings are numbered
-        slots[unit.NAMES] = memory.write_names()
+        self._image = lowering.image.updated(self._data, self._index)
+        if lowering.premises is not None:
+            lowering.image = self._image.to_keep()
+        self._memory = Memory(self._unit.captured, dict(self._image.names))
+        self._slots = list(self._image.slots)
+        self._spelt: list[str] = []
+        self._is_sized = False
         self.workspace = self.new_workspace()
+        if not (lowering.sized and self._begin_from(lowering.sized)):
+            self._adopt(lowering.unsized)
+            self.encode_all()
+        return self
+
+    def _begin_from(self, sized: list[Layout]) -> bool:
+        """Take the layouts of the earlier searches, since another number of words would need another loop."""
+        self._adopt(sized)
+        self._is_sized = all(self.fits(role, sample) for role in self._packed for sample in role.samples)
+        if not self._is_sized:
+            for role in self._packed:
+                role.layout.unsettle()
+            self._publish()
+            try:
+                self.encode_all()
+            except CompileError:  # These samples alone may still fit.
+                return False
+        return True
+
+    def _index(self, image: Image, memory: Memory) -> None:
+        workspace = Workspace(image.slots)
         for kind, header in memory.unindexed:
             if indexer := self._unit.indexers.get(indexed_as(kind)):
-                self._run(indexer, header)
-                self.workspace.clear_fault()
-        self.encode_all()
-        return self
+                run(self.library.slots[indexer], workspace.address, header)
+                workspace.clear_fault()
+
+    def watch(self) -> Watch:
+        return Watch(self._unit.captured, [entry.function for entry in self.entries.values()])
 
     def new_workspace(self) -> Workspace:
         """Each thread needs its own, and a new one after any widening."""
@@ -94,6 +118,11 @@ class Program:
         twin = copy.copy(self)
         twin.workspace = Workspace(self._slots, small)
         return twin
+
+    @property
+    def learnt(self) -> dict[str, Any]:
+        """Where an adapter keeps what it has found out, for the later searches that use the same lowering."""
+        return self._lowering.learnt
 
     @property
     def orders_sets(self) -> bool:
@@ -147,10 +176,49 @@ class Program:
         return None if fault else words
 
     def decode(self, role: Packed, words: Sequence[int]) -> Any:
-        self._run(f"decode_{self._packed.index(role)}", self.workspace.put_argument(_DECODED, words))
-        return self._memory.read(
-            iter(words_at(self.workspace.result, self._kinds[role].width)), self._kinds[role]
+        return self.decode_all(role, array("q", words))[0]
+
+    def decode_all(self, role: Packed, words: "array[int]") -> list[Any]:
+        """The values whose words lie side by side. The array is given one more word, which is read but not used."""
+        workspace = self.workspace
+        size = workspace.slots[role.layout.slot + WORDS]
+        left, most = len(words) // size, max(1, _WORDS_DECODED_AT_ONCE // size)
+        words.append(0)
+        address, values = words.buffer_info()[0], list[Any]()
+        decoder = Decoder(self._unit.captured, self._spelt_names, workspace.words, workspace.address)
+        while left:
+            count = min(left, most)
+            found = self._run(f"decode_{self._packed.index(role)}", address, count)
+            if workspace.fault:  # They are too large for the arena to hold together.
+                workspace.clear_fault()
+                if count == 1:
+                    raise MemoryError("a state is too large to be unpacked")
+                most = count // 2
+            else:
+                values += decoder.rows(found, count, self._kinds[role])
+                address, left = address + 8 * size * count, left - count
+        return values
+
+    def _spelt_names(self) -> list[str]:
+        if len(self._spelt) < len(self._memory.names):
+            self._spelt = list(self._memory.names)
+        return self._spelt
+
+    def decodes_exactly(self, role: Packed) -> bool:
+        """Whether decoding gives objects of the very classes that Python makes, and not only equal ones."""
+        stand_ins = self._unit.captured.stand_ins
+        return not any(
+            len(part.classes) > 1 or part is kinds.UNSPELT or stand_ins.get(part.cls)
+            for part in kinds.parts(self._kinds[role])
         )
+
+    def find_words(self, role: Packed, value: Any) -> Words | None:
+        """As `fits`, for any object at all."""
+        try:
+            self._unit.captured.require_within([value], [self._kinds[role]])
+        except Differs:
+            return None
+        return self.fits(role, value)
 
     def call_words(self, name: str, *arguments: Words) -> int:
         """Run an entry on encoded arguments. The caller looks at `workspace.fault`."""
@@ -203,8 +271,9 @@ class Program:
         The entry takes a state and gives rows that begin with one. Those in `also` are run on each state met.
         """
         self._walk = name, also
-        if self._lowering.sized and self._try_layouts(self._lowering.sized):
+        if self._is_sized:
             return
+        sized_before = self._lowering.sized
         [role], rows = self.entries[name].parameters, self.entries[name].result
         deadline, most_words, luck = time.perf_counter() + _WALK_SECONDS, 2 * role.words + 2, 1
         for walk in range(_WALKS if role.samples else 0):
@@ -226,23 +295,19 @@ class Program:
             self.workspace.clear_fault()
             if time.perf_counter() > deadline:
                 break
-        for role in self._packed:
-            role.layout.settle(self.workspace.slots)
+        for at, role in enumerate(self._packed):
+            role.layout.settle(self.workspace.slots, sized_before[at].words if sized_before else None)
         self._publish()
-        self._lowering.sized = [copy.copy(role.layout) for role in self._packed]
+        self._is_sized = True
+        self._share_layouts()
 
-    def _try_layouts(self, layouts: list[Layout]) -> bool:
-        """Take them if all the samples fit."""
-        own = [copy.copy(role.layout) for role in self._packed]
-        self._adopt(layouts)
-        if all(self.fits(role, sample) for role in self._packed for sample in role.samples):
-            return True
-        self._adopt(own)
-        return False
+    def _share_layouts(self) -> None:
+        """The next search begins with what this one has learnt."""
+        self._lowering.sized = [copy.copy(role.layout) for role in self._packed]
 
     def adopt_layouts(self, other: "Program") -> None:
         """Instead of `wander`, for a program that has the other's packed roles and more entries."""
-        self._walk = other._walk
+        self._walk, self._is_sized = other._walk, False
         self._adopt([role.layout for role in other._packed])
 
     def _adopt(self, layouts: list[Layout]) -> None:
@@ -258,8 +323,8 @@ class Program:
                 role.layout.words = min(role.words, MAX_WORDS)
             raise CompileError(f"cannot compile states that take more than {8 * MAX_WORDS} bytes when packed")
         self._publish()
-        if self._lowering.sized:  # The next search begins with what this one has learnt.
-            self._lowering.sized = [copy.copy(role.layout) for role in self._packed]
+        if self._is_sized:
+            self._share_layouts()
 
     def _publish(self) -> None:
         for role in self._packed:

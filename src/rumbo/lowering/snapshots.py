@@ -1,23 +1,25 @@
-"""All that lowering can tell about some objects, as bytes: equal snapshots mean that nothing has changed."""
+"""Two ways to tell that objects have not changed: a digest of all that lowering can see, and a quicker check."""
 
 import functools
 import hashlib
 import math
 import operator
 import pickle
-from collections import deque
-from collections.abc import Collection, Iterator, Mapping, MappingView
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator, Mapping, MappingView
+from itertools import chain
 from numbers import Number
 from types import BuiltinMethodType, FunctionType, MethodType, MethodWrapperType, ModuleType
 from typing import Any
 
-from rumbo.lowering.evaluate.syntax.source import is_ours
-from rumbo.lowering.model.captured import Captured, is_buffer
+from rumbo.lowering.model.captured import is_buffer
 from rumbo.lowering.model.classes import attribute_names, is_plain_class, is_written_in_python
 
 # Past either of these, a snapshot takes about as long as lowering does.
 MAX_BYTES, MAX_OBJECTS = 1 << 19, 3000
 _PLAIN = (tuple, list, set, frozenset, deque, MappingView, Mapping)
+ATOMS = frozenset({int, float, bool, complex, str, bytes, range, type(None)})
+_CHANGEABLE = frozenset({list, set, deque, dict, defaultdict, Counter, OrderedDict})
 
 
 class TooLarge(Exception):
@@ -92,11 +94,8 @@ class Snapshot(pickle.Pickler):
         return [cls, self._identity(value), attributes]
 
     def _function(self, function: FunctionType) -> list[Any]:
-        """An adapter's wrapper is made anew for each search. What any other function reads is asked for apart."""
-        code = self._identity(function.__code__)
-        if is_ours(function):
-            return [code, [cell.cell_contents for cell in function.__closure__ or ()]]
-        return [code, self._identity(function), function.__defaults__, function.__kwdefaults__]
+        """Its code, its defaults and all that it reads are readings of their own."""
+        return [self._identity(function)]
 
     def _class(self, cls: type) -> list[Any]:
         members = [
@@ -121,24 +120,91 @@ def _can_change(cls: type) -> bool:
     return is_written_in_python(cls) and cls.__module__ not in ("enum", "typing", "collections")
 
 
-class Watch:
-    """Tells whether anything that a lowering read has changed since this was made."""
+class Contents:
+    """Tells whether a value has been changed in place, several times as quickly as a new snapshot would.
 
-    def __init__(self, captured: Captured, bounded: bool):
-        self._captured, self._bounded = captured, bounded
-        self._before = Snapshot(captured.read(), bounded)
+    Every list, set and dict in it must still hold the very same objects. Tuples then need no second look.
+    """
 
-    def sees_change(self) -> bool:
-        """What was read must be unchanged, and be read again; or its like, if each reading makes a new object."""
-        earlier, now = self._captured.read(), self._captured.read_again()
-        later = now if all(map(operator.is_, earlier, now)) else self._captured.read_again()
+    def __init__(self, value: Any, bounded: bool = True):
+        self._views: list[Collection[Any]] = []
+        self._others: list[Any] = []
+        self._bounded = bounded
+        seen: set[int] = set()
+        level = [value]
+        while level:
+            classes, below = set(map(type, level)), []
+            for cls in classes - ATOMS:
+                alike = level if len(classes) == 1 else [each for each in level if type(each) is cls]
+                if cls in _CHANGEABLE or _is_frozen(cls):
+                    views = _views_of(cls, _unseen(alike, seen))
+                    below += chain.from_iterable(views)
+                    if cls in _CHANGEABLE:
+                        self._views += views
+                else:
+                    self._others += alike
+            level = below
+        self._remember()
+
+    @classmethod
+    def of_classes(cls, classes: Iterable[type]) -> "Contents":
+        """Their members count by identity."""
+        contents = cls(None)
+        for base in {base for each in set(classes) for base in each.__mro__ if _can_change(base)}:
+            contents._views += [vars(base).keys(), vars(base).values()]
+        contents._remember()
+        return contents
+
+    def _remember(self) -> None:
+        self._lengths = list(map(len, self._views))
+        self._items = list(chain.from_iterable(self._views))
+        self._snapshot = Snapshot(self._others, self._bounded) if self._others else None
+
+    def is_unchanged(self) -> bool:
+        views = self._views
+        if list(map(len, views)) != self._lengths:
+            return False
+        if not all(map(operator.is_, chain.from_iterable(views), self._items)):
+            return False
         try:
-            return self._content(earlier) != self._before.content or not all(
-                new is old or (new is not newer and self._content(new) == self._content(old))
-                for old, new, newer in zip(earlier, now, later, strict=True)
+            return (
+                not self._snapshot or Snapshot(self._others, self._bounded).content == self._snapshot.content
             )
         except TooLarge:
-            return True
+            return False
 
-    def _content(self, value: Any) -> bytes:
-        return Snapshot(value, self._bounded).content
+
+def _is_frozen(cls: Any) -> bool:
+    """Whether its objects hold nothing but their items, as those of a NamedTuple do."""
+    return cls is frozenset or (
+        issubclass(cls, tuple) and not cls.__dictoffset__ and cls.__iter__ is tuple.__iter__
+    )
+
+
+def _unseen(containers: list[Any], seen: set[int]) -> list[Any]:
+    """Each container once, since data may share parts or contain themselves."""
+    by_id = dict(zip(map(id, containers), containers, strict=True))
+    for repeated in seen & by_id.keys():
+        del by_id[repeated]
+    seen.update(by_id)
+    return list(by_id.values())
+
+
+def _views_of(cls: type, containers: list[Any]) -> list[Any]:
+    """Collections that follow any change to the containers."""
+    if cls is defaultdict:
+        return [*containers, *map(dict.values, containers), *map(_Factory, containers)]
+    return [*containers, *(each.values() for each in containers)] if issubclass(cls, dict) else containers
+
+
+class _Factory:
+    """The default of a defaultdict, which can be assigned to, as a collection of one."""
+
+    def __init__(self, owner: defaultdict[Any, Any]):
+        self._owner = owner
+
+    def __len__(self) -> int:
+        return 1
+
+    def __iter__(self) -> Iterator[Any]:
+        yield self._owner.default_factory

@@ -6,6 +6,7 @@ import mmap
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import accumulate
 
 from rumbo.engine.native import windows
@@ -60,7 +61,13 @@ class Workspace:
         self.slots[unit.COMMITTED], self.slots[unit.SIZE] = arena + COMMITTED_BYTES, total
         self.slots[unit.RESULT], self.slots[unit.SAVED] = self.result, self.saved
         self.slots[unit.ROWS] = self.rows
+        self._size = total
         self.clear_fault()
+
+    @cached_property
+    def words(self) -> memoryview:
+        """All of it, from `address` on."""
+        return memoryview((ctypes.c_char * self._size).from_address(self.address)).cast("B").cast("q")
 
     @property
     def fault(self) -> int:

@@ -1,10 +1,11 @@
 """Moving values between forms: known, bundled or in words; narrower and wider kinds; in and out of memory."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from rumbo.lowering.model import kinds
-from rumbo.lowering.model.captured import StartOver
+from rumbo.lowering.model.captured import Captured, StartOver
 from rumbo.lowering.model.classes import field_names, record_names
 from rumbo.lowering.model.kinds import Container, Kind, Member, Record, Static, Union, Unrepresentable
 from rumbo.lowering.model.memory import Memory
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 def class_of(value: Value) -> Any:
     if isinstance(value, Known):
-        return type(value.value)
+        return type(value.held)
     if isinstance(value, Runtime):
         return value.kind.cls
     return kinds.Iterator if isinstance(value, Stream) else getattr(value, "cls", type(class_of))
@@ -42,7 +43,7 @@ def is_storable(value: Value) -> bool:
     if isinstance(value, Bundle):
         return all(map(is_storable, value.fields))
     if isinstance(value, Known):
-        return not getattr(type(value.value), "lives_in_frame", False) or value.value.stands_alone
+        return not getattr(type(value.held), "lives_in_frame", False) or value.value.stands_alone
     return isinstance(value, Runtime)
 
 
@@ -52,7 +53,11 @@ def kind_of(b: "Builder", value: Value) -> Kind:
     if isinstance(value, Bundle):
         return Record(value.cls, [kind_of(b, field) for field in value.fields], value.names)
     if isinstance(value, Known) and is_storable(value):
-        return b.captured.kind_of(value.value)
+        try:
+            return b.captured.kind_of(value.held)
+        except Unrepresentable:
+            value.is_pinned = True
+            raise
     what = (
         "a generator"
         if isinstance(value, Stream)
@@ -82,19 +87,28 @@ def fields(b: "Builder", value: Value) -> list[Value] | None:
     if isinstance(value, Bundle):
         return value.fields
     if isinstance(value, Known):
-        whole = value.value
+        whole = value.held
         if field_names(class_of(value)) or isinstance(whole, tuple):
             b.captured.admit(type(whole))
         elif not isinstance(kind_if_any(b, value), Record):
             return None
-        found = b.captured.fields_of(whole, record_names(whole))
-        return [b.captured.derive((value, at), lambda f=f: f, value.literal) for at, f in enumerate(found)]  # type: ignore[misc]
+        return _known_fields(b.captured, value)
     if isinstance(value, Runtime) and isinstance(value.kind, Record):
         words = iter(value.words)
         return [
             from_words(b, field, [next(words) for _ in range(field.width)]) for field in value.kind.fields
         ]
     return None
+
+
+def _known_fields(captured: Captured, known: Known) -> list[Value]:
+    names = captured.ask(known, record_names)
+
+    def field(at: int) -> Any:
+        return captured.fields_of(known.held, names)[at]
+
+    count = captured.ask(known, tuple.__len__) if isinstance(known.held, tuple) else len(names)
+    return [captured.derive((known, at), partial(field, at), known.literal) for at in range(count)]
 
 
 def kind_if_any(b: "Builder", value: Value) -> Kind | None:
@@ -161,10 +175,11 @@ def _from_union(b: "Builder", value: Runtime, own: Union, kind: Kind) -> Runtime
 
 
 def _from_known(b: "Builder", known: Known, kind: Kind) -> Runtime:
-    value = known.value
-    plain = isinstance(kind, kinds.Scalar) and (kind is not kinds.NAME or len(value) == 1)
-    if known.literal and (plain or isinstance(kind, Member)):
-        return Runtime(kind, [str(word) for word in Memory(b.captured).write(value, kind)])
+    if known.literal:
+        value = known.value
+        plain = isinstance(kind, kinds.Scalar) and (kind is not kinds.NAME or len(value) == 1)
+        if plain or isinstance(kind, Member):
+            return Runtime(kind, [str(word) for word in Memory(b.captured).write(value, kind)])
     slot = b.unit.slot_of(known, kind)
     return Runtime(kind, [b.let(f"load_constant(w, {slot + at})") for at in range(kind.width)])
 

@@ -42,7 +42,7 @@ class Unit:
         self.outlined: dict[Any, Any] = {}
         self.indexers: dict[Container, str] = {}
         self.refusals: list[Fault] = []
-        self.data: list[tuple[int, Any, Kind]] = []
+        self.data: list[tuple[int, Known, Kind]] = []
         self.size = FIRST_SLOT
         self.faults = {
             Fault(""): 0,
@@ -71,7 +71,7 @@ class Unit:
 
     def slot_of(self, known: Known, kind: Kind) -> int:
         if (known, kind) not in self._slots:
-            self.data.append((self.reserve((known, kind), kind.width), known.value, kind))
+            self.data.append((self.reserve((known, kind), kind.width), known, kind))
         return self._slots[known, kind]
 
     def define(self, text: str, name: str | None = None) -> str:

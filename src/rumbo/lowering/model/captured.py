@@ -1,6 +1,7 @@
 """The kinds of the objects that the user's functions start from or refer to."""
 
 import array
+import copy
 import enum
 import numbers
 import sys
@@ -8,20 +9,23 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain
 from operator import itemgetter
-from types import MappingProxyType, ModuleType
+from types import FunctionType, MappingProxyType, ModuleType
 from typing import Any, NoReturn
 
 from rumbo.engine.policy import afford_data
 from rumbo.lowering.model import classes, kinds
 from rumbo.lowering.model.classes import field_names, is_plain_class, numpy_scalar
 from rumbo.lowering.model.kinds import Array, Container, Kind, Record, Unrepresentable, cell_at
-from rumbo.lowering.model.sites import Site
+from rumbo.lowering.model.readings import Differs, Reading, Readings
+from rumbo.lowering.model.sites import Rounds, Site
 from rumbo.lowering.model.values import Known
+from rumbo.lowering.model.within import is_within
 
 MAX_FIELDS = 8  # a longer tuple of like items is kept in memory, not in variables
 MAX_RECORD_WORDS = 24
 MAX_SMALL_BYTES = 256
 SHIFTS = "shifts"
+ANY_DIVISOR = "any divisor"  # Captured divisors are then data, which is slower, but serves for all of them.
 _SECONDS_AN_ITEM = 4e-7  # to find its kind and to copy it
 _SCALARS = {bool: kinds.BOOL, float: kinds.FLOAT, complex: kinds.COMPLEX, type(None): kinds.NONE}
 _STORED_AS = {MappingProxyType: dict, kinds.KEYS: frozenset, kinds.VALUES: tuple, kinds.ITEMS: tuple}
@@ -31,7 +35,7 @@ class Guesses:
     """What is assumed until the code shows otherwise. Each change starts the inference over."""
 
     def __init__(self, wide: Iterable[str] = ()) -> None:
-        self.wide = set(wide)  # the operators that give more than 64 bits
+        self.wide = set(wide)  # the operators that give more than 64 bits, and perhaps ANY_DIVISOR
         self.spells = False  # whether formatted text is really made
         self.signed_zeros = False  # whether the functions can tell -0.0 from 0.0
         self.by_value: set[type] = set()  # classes whose objects are records, not numbered members
@@ -45,12 +49,14 @@ class Captured:
         self._site, self.guesses = site, guesses
         self._kinds: dict[int, tuple[Any, Kind]] = {}
         self._derived: dict[Any, Known] = {}
-        self._items_read = 0
+        self.items_read = 0
         self.members: dict[type, list[Any]] = {}
         self.records: dict[str, set[type]] = {}  # the classes that dicts hold under each name
         self.stand_ins: dict[type, list[type]] = {}  # the other classes that are compiled as each one
         self._admitted: set[type] = set()
-        self._readings: dict[Any, tuple[Callable[[], Any], Any]] = {}  # of the outside, and their outcomes
+        self.readings = Readings()
+        self.divisors: set[Known] = set()  # the captured numbers that were compiled in for speed
+        self._is_closed = self._notes_every_dict = False  # for `require_within`
         self.numbers: dict[int, int] = {}
 
     def derive(
@@ -59,30 +65,56 @@ class Captured:
         """The same `Known` in each round, so that its cells and its place in the data are the same too.
 
         Unless it is `fixed` by the source alone, `compute` is run again before the lowering is used again.
+        It should then reach what it reads through `Known.held` or `readings.counterpart`.
         """
         if key not in self._derived:
             try:
                 value = compute()
             except Exception as error:
-                self._readings[key] = compute, type(error)
+                self.readings.steps[key] = Reading(compute, None, type(error))
                 raise
             self._derived[key] = Known(value, literal)
             if not fixed:
-                self._readings[key] = compute, value
+                self.readings.steps[key] = Reading(compute, self._derived[key], value)
         return self._derived[key]
 
-    def read(self) -> list[Any]:
-        """All that was read from outside the functions."""
-        return [outcome for _, outcome in self._readings.values()]
+    def ask(self, known: Known, question: Callable[..., Any], *details: Any) -> Any:
+        """`question(the object, *details)`, which pins only the answer."""
+        if known.literal:
+            return question(known.value, *details)
+        return self.derive((known, question, *details, "asked"), lambda: question(known.held, *details)).value
 
-    def read_again(self) -> list[Any]:
-        def outcome(compute: Callable[[], Any]) -> Any:
-            try:
-                return compute()
-            except Exception as error:
-                return type(error)
+    def kinds_given_to(self, value: Any) -> list[Kind]:
+        """The kind that this very object was found to have, if that was ever asked."""
+        return [self._kinds[id(value)][1]] if id(value) in self._kinds else []
 
-        return [outcome(compute) for compute, _ in self._readings.values()]
+    def classes(self) -> list[type]:
+        """Those of the objects in the data, whose methods the lowering may have read."""
+        return [*self._admitted, *chain.from_iterable(self.stand_ins.values())]
+
+    def stored_functions(self) -> list[FunctionType]:
+        """The functions that the data may hold. Compiled code knows each of them by its identity."""
+        holders = (kind for value, kind in self._kinds.values() if type(value) is not FunctionType)
+        parts = (part for kind in holders for part in kinds.parts(kind))
+        return [part.value for part in parts if isinstance(part, kinds.Static) and part.cls is FunctionType]
+
+    def require_within(self, values: Collection[Any], allowed: Iterable[Kind]) -> int:
+        """Raise Differs unless code that was lowered for these kinds is right for the values. Gives their size."""
+        site = Site(Rounds())
+        trial = Captured(site["captured"], copy.copy(self.guesses))
+        trial.guesses.wide = set(self.guesses.wide)
+        trial.numbers, trial._admitted = self.numbers, set(self._admitted)
+        trial._is_closed, trial._notes_every_dict = True, bool(self.records)
+        try:
+            kind = trial.kind_of_all(values, site)
+        except (Unrepresentable, StartOver):
+            raise Differs from None
+        noted = [(trial.stand_ins, self.stand_ins), (trial.records, self.records)]
+        if not all(set(new[key]).issubset(old.get(key, ())) for new, old in noted for key in new):
+            raise Differs
+        if not all(is_within(kind, each) for each in allowed):
+            raise Differs
+        return trial.items_read
 
     def literal(self, value: Any) -> Known:
         return self.derive((type(value), repr(value)), lambda: value, literal=True, fixed=True)
@@ -242,12 +274,11 @@ class Captured:
                     "defaultdicts with different defaults side by side; use dicts and `.get`"
                 )
         cell = cell_at(site)
-        self._items_read += sum(map(len, values))
-        afford_data(self._items_read * _SECONDS_AN_ITEM)
+        self.items_read += sum(map(len, values))
+        afford_data(self.items_read * _SECONDS_AN_ITEM)
         cell.widen(item := self.kind_of_all(items_of(cls, values), site["items"], depth))
-        if cls in kinds.DICTS and any(
-            isinstance(part, kinds.Union) for part in getattr(item, "fields", ())[1:]
-        ):
+        is_mixed = any(isinstance(part, kinds.Union) for part in getattr(item, "fields", ())[1:])
+        if cls in kinds.DICTS and (is_mixed or self._notes_every_dict):
             for key, value in items_of(cls, values):
                 self.note_under(key, type(value))
         return Container(cls, cell, factory)
@@ -267,6 +298,8 @@ class Captured:
         listed = self.members.setdefault(cls, [])
         for value in values:
             if id(value) not in self.numbers:
+                if self._is_closed:
+                    raise Differs
                 self.numbers[id(value)] = len(listed)
                 listed.append(value)
                 self._changed(cls)

@@ -1,4 +1,4 @@
-"""Python objects to words in memory, and back.
+"""Python objects as words in memory. `decoding.py` turns them back.
 
 A list's header is its items' address, their number, and the end of its room. A set's or a dict's header
 goes on with the address of a hash index, its mask, and the number of items that are in the index so far.
@@ -9,7 +9,7 @@ import ctypes
 import struct
 import sys
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 from operator import attrgetter
 from typing import Any
@@ -53,7 +53,6 @@ class Memory:
         self._captured = captured
         self._blocks: list[Any] = []
         self.names = {} if names is None else names
-        self._spelt: list[str] = []
         self.unindexed: list[tuple[Container, int]] = []
 
     def write(self, value: Any, kind: Kind) -> list[int]:
@@ -154,42 +153,6 @@ class Memory:
         self._blocks.append(whole := view if view.contiguous else memoryview(view.tobytes()))
         return [address_of(whole), len(view)]
 
-    def read(self, words: Iterator[int], kind: Kind) -> Any:
-        """The value that the next words stand for."""
-        if isinstance(kind, Record):
-            return _build(kind, [self.read(words, field) for field in kind.fields])
-        if isinstance(kind, Container):
-            return self._read_container(words, kind)
-        if isinstance(kind, Union):
-            tag, *rest = [next(words) for _ in range(kind.width)]
-            return self.read(iter(rest), kind.members[tag])
-        if isinstance(kind, Static):
-            return kind.value
-        if kind is kinds.UNSPELT:
-            return ""
-        word = next(words)
-        if isinstance(kind, Member):
-            return self._captured.members[kind.cls][word]
-        if kind.cls is str:
-            if word < 0 and len(self._spelt) < len(self.names):
-                self._spelt = list(self.names)
-            return chr(word) if word >= 0 else self._spelt[~word]
-        if kind is kinds.WIDE:
-            return int.from_bytes(struct.pack("<3q", word, next(words), next(words)), "little", signed=True)
-        if kind is kinds.COMPLEX:
-            return complex(float_of(word), float_of(next(words)))
-        return kind.cls(word if kinds.is_integer(kind) else float_of(word))
-
-    def _read_container(self, words: Iterator[int], kind: Container) -> Any:
-        if kind.cls not in kinds.SPANS:
-            words = iter(words_at(next(words), 2))
-        address, length, item = next(words), next(words), kind.cell.item
-        inner = iter(words_at(address, length * item.width))
-        items = [self.read(inner, item) for _ in range(length)]
-        if kind.cls in kinds.DICTS:
-            return kind.cls(kind.factory, items) if kind.factory else kind.cls(dict(items))
-        return "".join(items) if kind.cls is str else kind.cls(items)
-
 
 def words_at(address: int, count: int) -> list[int]:
     return array("q", ctypes.string_at(address, 8 * count)).tolist()
@@ -198,17 +161,6 @@ def words_at(address: int, count: int) -> list[int]:
 def _marks(items: list[int]) -> Sequence[int]:
     bitmap = sum(1 << item - LOWEST_MARKED for item in items if 0 <= item - LOWEST_MARKED < MARK_COUNT)
     return struct.unpack("<4q", bitmap.to_bytes(MARK_COUNT // 8, "little"))
-
-
-def _build(kind: Record, fields: list[Any]) -> Any:
-    if kind.cls is range:
-        return range(*fields)
-    if issubclass(kind.cls, tuple):
-        return tuple.__new__(kind.cls, fields)
-    built = object.__new__(kind.cls)
-    for name, field in zip(kind.names, fields, strict=True):
-        object.__setattr__(built, name, field[0] if isinstance(field, kinds.Box) else field)
-    return built
 
 
 def _tag_of(value: Any, kind: Union) -> int:

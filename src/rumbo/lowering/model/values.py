@@ -14,12 +14,21 @@ class Value:
 
 
 class Known(Value):
-    """An object that exists already. Only a `literal` is written into the source; the rest is data."""
+    """An object that exists already. Only a `literal` is written into the source; the rest is data.
 
-    __slots__ = ("literal", "value")
+    Reading `value` pins it: the lowering then serves again only where the object is equal to this one. Code that
+    relies on nothing but its class or its kind reads `held`, and so serves for other data too.
+    """
+
+    __slots__ = ("held", "is_pinned", "literal")
 
     def __init__(self, value: Any, literal: bool = True):
-        self.value, self.literal = value, literal
+        self.held, self.literal, self.is_pinned = value, literal, literal
+
+    @property
+    def value(self) -> Any:
+        self.is_pinned = True
+        return self.held
 
 
 class Runtime(Value):
@@ -95,5 +104,5 @@ def is_literal(word: Word) -> bool:
 def same(a: Value, b: Value) -> bool:
     if isinstance(a, Known) and isinstance(b, Known):
         # Captured numbers that merely happen to be equal must not shape the source.
-        return a is b or (a.value is b.value and a.literal and b.literal)
+        return a is b or (a.literal and b.literal and a.value is b.value)
     return a is b

@@ -1,6 +1,5 @@
 """How many bits each field of a packed value takes. It is data, so a wider layout needs no new compile."""
 
-import copy
 import math
 from typing import Any
 
@@ -22,6 +21,11 @@ class Field:
         self.in_set = self.is_text = False
         self.margin = 0  # bits beyond those that the values so far need
         self.spare = 0  # more of them, which would otherwise be unused
+
+    def __copy__(self) -> "Field":
+        twin = Field.__new__(Field)
+        vars(twin).update(vars(self))
+        return twin
 
     @property
     def bits(self) -> int:
@@ -58,7 +62,7 @@ class Layout:
 
     def __copy__(self) -> "Layout":
         twin = Layout(self.slot)
-        vars(twin).update(vars(self), fields={path: copy.copy(field) for path, field in self.fields.items()})
+        vars(twin).update(vars(self), fields={path: field.__copy__() for path, field in self.fields.items()})
         return twin
 
     @property
@@ -104,10 +108,19 @@ class Layout:
         for path, field in self.fields.items():
             vars(field).update(vars(other.fields.get(path, field)), slot=field.slot)
 
-    def settle(self, slots: Any) -> None:
+    def settle(self, slots: Any, words_before: int | None = None) -> None:
+        """Each number of words needs a loop of its own, so a layout that outgrows earlier searches grows by half."""
         self.widen(slots)
+        if words_before is not None and self.words > words_before:
+            self.words = max(self.words, min(words_before * 3 // 2, MAX_WORDS))
         self.settled = True
         self._share_spare_bits()
+
+    def unsettle(self) -> None:
+        """Take back the spare bits, before the layout is sized again."""
+        self.settled, self._spare_bits = False, 0
+        for field in self.fields.values():
+            field.spare = 0
 
     def _share_spare_bits(self) -> None:
         """A field that has already taken many values is the likeliest to take more."""

@@ -8,6 +8,7 @@ from rumbo.core.status import Stats
 from rumbo.core.system.room import has_room
 from rumbo.core.types import Cost, StateT
 from rumbo.engine.engine import Engine
+from rumbo.engine.policy import is_unasked
 from rumbo.paths.keywords import LimitOptions, SerialOptions, lists_options
 from rumbo.paths.many.reached import Reached
 from rumbo.paths.problem import Problem
@@ -42,6 +43,8 @@ class _ExhaustiveSearch(Search):
 
     def _setup(self, engine: Engine) -> Setup:
         setup = super()._setup(engine)
+        if is_unasked():  # The states and the costs are given as they are decoded.
+            setup.space.require_exact_values()
         setup.goal_test, setup.prune = "never", "paths"
         return setup
 
@@ -53,7 +56,7 @@ class Distances(Mapping[StateT, Cost]):
         self._new_search = partial(_ExhaustiveSearch, problem, **options)
         self._search: _ExhaustiveSearch | None = self._new_search()
         self._found_all = False
-        self._key = FunctionSpace(problem).key
+        self._key = None if problem.key is None else FunctionSpace(problem).key
         self.reason: str | None = None
         """The limit or bound that kept states out, or None if all are here."""
         self.stats = Stats()
@@ -89,11 +92,13 @@ class Distances(Mapping[StateT, Cost]):
         return Reached(self._search.procedure, self._key)
 
     def __getitem__(self, state: StateT) -> Cost:
-        return self._reached.find(state)[1]
+        reached = self._reached
+        return reached.known[state] if reached.known else reached.cost(state)
 
     def __iter__(self) -> Iterator[StateT]:
-        _ = self._reached.table  # the states are likely to be looked up next, and are then decoded only once
-        return (state for state, _, _ in self._reached.entries())
+        if self._key is None:  # The states are likely to be looked up next, and are then decoded only once.
+            _ = self._reached.table
+        return self._reached.states()
 
     def __len__(self) -> int:
         return self._reached.count
@@ -116,11 +121,12 @@ class _Items(ItemsView[Any, Any]):
     _mapping: Distances
 
     def __iter__(self) -> Iterator[tuple[Any, Any]]:
-        return ((state, cost) for state, cost, _ in self._mapping._reached.entries())
+        reached = self._mapping._reached
+        return zip(reached.states(), reached.costs(), strict=True)
 
 
 class _Values(ValuesView[Any]):
     _mapping: Distances
 
     def __iter__(self) -> Iterator[Any]:
-        return (cost for _, cost in self._mapping.items())
+        return self._mapping._reached.costs()

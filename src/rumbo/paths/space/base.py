@@ -1,6 +1,6 @@
 """What the loops need from a problem, in either engine."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +25,15 @@ class Route:
     actions: list[Any]
     costs: list[Any]
     estimates: list[Any]
+
+
+def gathered(column: Any, places: Sequence[int]) -> list[Any]:
+    """The items at these places of a column of either engine."""
+    if isinstance(places, range) and places.step == 1:
+        return list(column[places.start : places.stop])
+    if not isinstance(column, list) and not getattr(column, "words", 1):
+        column = column.view()  # Indexing a compiled column from Python is slow.
+    return list(map(column.__getitem__, places))
 
 
 class Space(Part):
@@ -121,6 +130,17 @@ class Space(Part):
 
     def decode(self, state: State) -> Any:
         return state
+
+    def decode_all(self, states: Column, nodes: Sequence[int]) -> list[Any]:
+        """The states at these places of the column, in the user's terms."""
+        return list(map(self.decode, gathered(states, nodes)))
+
+    def places_of(self, state: Any, states: Column) -> Iterator[int]:
+        """Some places at which the column holds this state of the user's, if they can be found without decoding."""
+        return iter(())
+
+    def require_exact_values(self) -> None:
+        """Raise CompileError if a decoded state or cost might be of another class than Python's, as 1.0 for 1."""
 
     def decode_action(self, action: Any, state: State, child: State) -> Any:
         """`action` is None where actions are not stored."""

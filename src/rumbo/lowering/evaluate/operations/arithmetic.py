@@ -7,7 +7,7 @@ from rumbo.lowering.emit.builder import Builder
 from rumbo.lowering.evaluate.operations import numpy_numbers, operators, wide
 from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.model import kinds
-from rumbo.lowering.model.captured import SHIFTS
+from rumbo.lowering.model.captured import ANY_DIVISOR, SHIFTS
 from rumbo.lowering.model.kinds import BOOL, COMPLEX, FLOAT, INT, WIDE, Kind
 from rumbo.lowering.model.values import (
     Known,
@@ -83,9 +83,17 @@ def binary(b: Builder, name: str, left: Value, right: Value) -> Value:
     if WIDE in (first, second) or _family(b, name) in b.captured.guesses.wide:
         return wide.binary(b, name, left, right)
     x = convert.in_words(b, left).word
-    fixed = isinstance(right, Known) and name in COMPILED_IN
+    fixed = isinstance(right, Known) and name in COMPILED_IN and _is_compiled_in(b, name, right)
     y = str(int(right.value)) if fixed else convert.in_words(b, right).word  # type: ignore[attr-defined]
     return Runtime(_integer_kind(name, first, second), [on_words(b, name, x, y, lambda: _overflow(b, name))])
+
+
+def _is_compiled_in(b: Builder, name: str, number: Known) -> bool:
+    """Dividing by a constant is several times as fast, but each other constant would then need a compile."""
+    if number.literal or name == "pow":
+        return True
+    b.captured.divisors.add(number)
+    return ANY_DIVISOR not in b.captured.guesses.wide
 
 
 def fits_float(word: Word) -> str:
@@ -166,7 +174,9 @@ def _on_floats(b: Builder, name: str, left: Value, right: Value) -> Value:
         )
         b.require(stays_finite(x, y, result), OverflowError)
     else:
-        if name in ("truediv", "floordiv", "mod") and not (isinstance(right, Known) and right.value):
+        if name in ("truediv", "floordiv", "mod") and not (
+            isinstance(right, Known) and b.captured.ask(right, bool)
+        ):
             b.require(f"{y} != 0.0", ZeroDivisionError)
         result = b.let(f"{x} {SIGNS[name]} {y}")
     return real(result)
@@ -179,7 +189,7 @@ def stays_finite(x: str, y: str, result: str) -> str:
 def hidden(b: Builder, exponent: Value) -> Value:
     """LLVM would turn a constant power into a root or a product, which may differ in the last bit."""
     if isinstance(exponent, Known):
-        return b.captured.derive((exponent, "hidden"), lambda: exponent.value)
+        return b.captured.derive((exponent, "hidden"), lambda: exponent.held)
     return exponent
 
 

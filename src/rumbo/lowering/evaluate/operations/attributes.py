@@ -138,11 +138,24 @@ def _may_change(b: Builder, value: Value) -> bool:
     return any(kind.cls not in (*kinds.SPANS, frozenset) for kind in containers_in)
 
 
+def _has_own(whole: Any, name: str) -> bool:
+    return name in classes.instance_dict(whole)
+
+
+def _has_getter(whole: Any, name: str) -> bool:
+    return hooks.getter_of(whole, name) is not None
+
+
+def _must_stay_uncached(whole: Any, name: str) -> bool:
+    return is_unasked() and hooks.awaits_caching(whole, name)
+
+
 def _of_known(b: Builder, value: Known, name: str, found: Any) -> Value:
-    whole = value.value
+    whole = value.value if isinstance(value.held, type) else value.held
     if own_method(type(whole), "__getattribute__"):
         b.refuse(f"`.{name}` of a {type(whole).__name__}, which has its own `__getattribute__`")
-    if getter := hooks.getter_of(whole, name):
+    if b.captured.ask(value, _has_getter, name):
+        getter = hooks.getter_of(value.value, name) or ()
         parts = (
             value
             if each is whole
@@ -150,18 +163,18 @@ def _of_known(b: Builder, value: Known, name: str, found: Any) -> Value:
             for at, each in enumerate(getter)
         )
         return calls.call(b, *parts)
-    if is_unasked() and hooks.awaits_caching(whole, name):
+    if b.captured.ask(value, _must_stay_uncached, name):
         return _of_class(b, value, name)
     if isinstance(whole, type) and issubclass(whole, tuple) and name == "_make":
         return Method(b.captured.literal(objects.make), value)
-    is_overridden = isinstance(whole, type | ModuleType) or name in classes.instance_dict(whole)
+    is_overridden = isinstance(whole, type | ModuleType) or b.captured.ask(value, _has_own, name)
     if isinstance(found, _METHODS) and not is_overridden:
         return Method(b.captured.derive((type(whole), name), lambda: found), value)
     part = folding.fold_part(b, getattr, value, b.captured.literal(name))
     if part is None:
         b.refuse(f"`.{name}` of {convert.describe(value)}, which changes as it is used")
     # An attribute of a class is data like any other, whatever led to the class.
-    return b.captured.derive((part, "data"), lambda: part.value) if isinstance(whole, type) else part
+    return b.captured.derive((part, "data"), lambda: part.held) if isinstance(whole, type) else part
 
 
 def _field(b: Builder, value: Value, name: str) -> Value | None:

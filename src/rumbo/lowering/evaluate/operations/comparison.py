@@ -143,8 +143,8 @@ def _kind_if_compared(b: Builder, value: Value) -> kinds.Kind:
     """Large captured data is not gone through just for this, and nothing but numbers and rows matters."""
     if (
         isinstance(value, Known)
-        and not isinstance(value.value, tuple | list)
-        and not hasattr(type(value.value), "imag")
+        and not isinstance(value.held, tuple | list)
+        and not hasattr(type(value.held), "imag")
     ):
         return kinds.NONE
     return convert.kind_if_any(b, value) or kinds.NONE
@@ -197,7 +197,7 @@ def _is_number(b: Builder, value: Value) -> Word:
 
 
 def _members(b: Builder, value: Value) -> tuple[kinds.Kind, ...]:
-    if isinstance(value, Known) and (isinstance(value.value, tuple | str) or callable(value.value)):
+    if isinstance(value, Known) and (isinstance(value.held, tuple | str) or callable(value.held)):
         return ()
     return kinds.members(convert.kind_of(b, value))
 
@@ -212,7 +212,7 @@ def _may_differ_from_itself(b: Builder, value: Value, kind: kinds.Kind) -> bool:
 
 def _is_small(value: Value) -> bool:
     if isinstance(value, Known):
-        return type(value.value) in (int, bool, str, tuple, type(None)) or isinstance(value.value, enum.Enum)
+        return type(value.held) in (int, bool, str, tuple, type(None)) or isinstance(value.held, enum.Enum)
     return convert.is_storable(value)
 
 
@@ -340,14 +340,14 @@ def _relate_or_fail(b: Builder, name: str, left: Value, right: Value) -> Word:
 
 def _identical(b: Builder, left: Value, right: Value) -> Word:
     for union, other in ((left, right), (right, left)):
-        is_none = isinstance(other, Known) and other.value is None
+        is_none = isinstance(other, Known) and other.held is None
         if is_none and isinstance(union, Runtime) and isinstance(union.kind, Union):
             listed = union.kind.members
             return b.let(f"{union.word} == {listed.index(kinds.NONE)}") if kinds.NONE in listed else "0"
 
     def test(x: Value, y: Value) -> Word:
-        if isinstance(x, Known) and isinstance(y, Known) and type(x.value) not in _SHARED_AT_WILL:
-            return str(int(x.value is y.value))
+        if isinstance(x, Known) and isinstance(y, Known) and type(x.held) not in _SHARED_AT_WILL:
+            return _folded(b, operator.is_, x, y) or str(int(x.value is y.value))
         possible = convert.classes_of(x), convert.classes_of(y)
         if not set(possible[0]) & set(possible[1]):
             return "0"

@@ -47,14 +47,22 @@ def _as_tuple(*items: Any) -> tuple[Any, ...]:
     return items
 
 
+def _is_short(items: Any) -> bool:
+    return len(items) <= MAX_RECORD_WORDS
+
+
+def _holds_functions(items: Any) -> bool:
+    return any(map(callable, items[:MAX_RECORD_WORDS]))
+
+
 def fixed_items(b: Builder, value: Value, long_too: bool = False) -> list[Value] | None:
     """The items of a tuple whose length is part of its kind."""
     if not issubclass(convert.class_of(value), tuple):
         return None
     b.captured.admit(convert.class_of(value))
-    if not isinstance(value, Known) or (long_too and len(value.value) <= MAX_RECORD_WORDS):
+    if not isinstance(value, Known) or (long_too and b.captured.ask(value, _is_short)):
         return convert.fields(b, value)
-    holds_functions = any(map(callable, value.value[:MAX_RECORD_WORDS]))
+    holds_functions = b.captured.ask(value, _holds_functions)
     return (
         convert.fields(b, value) if holds_functions or isinstance(convert.kind_of(b, value), Record) else None
     )
@@ -128,7 +136,11 @@ def is_array(b: Builder, value: Value) -> bool:
     return (
         isinstance(value, Known | Runtime)
         and hasattr(convert.class_of(value), "__getitem__")
-        and (memory.is_buffer(value.value) if isinstance(value, Known) else isinstance(value.kind, Array))
+        and (
+            b.captured.ask(value, memory.is_buffer)
+            if isinstance(value, Known)
+            else isinstance(value.kind, Array)
+        )
     )
 
 

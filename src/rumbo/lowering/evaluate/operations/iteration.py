@@ -68,7 +68,7 @@ def _iterate(b: Builder, items: Value, consume: Consume) -> None:
         iterate(b, attributes.call_method(b, items, "__iter__"), consume)
     elif cls is range:
         _over_range(b, items, consume)
-    elif isinstance(items, Known) and isinstance(items.value, enum.EnumType | enum.Flag):
+    elif isinstance(items, Known) and isinstance(items.held, enum.EnumType | enum.Flag):
         iterate(b, folding.fold_part(b, tuple, items) or items, consume)
     elif containers.is_array(b, items):
         iterate(b, calls.call_ours(b, iterators.by_index, convert.in_words(b, items)), consume)
@@ -123,7 +123,7 @@ def _over_fields(b: Builder, items: Value, listed: list[Value], consume: Consume
 
 def _are_alike(b: Builder, values: list[Value]) -> bool:
     def classes(value: Value) -> set[object]:
-        if isinstance(value, Known) and callable(value.value):
+        if isinstance(value, Known) and callable(value.held):
             return {id(value.value)}
         return {member.cls for member in kinds.members(convert.kind_of(b, value))} - {type(None)}
 

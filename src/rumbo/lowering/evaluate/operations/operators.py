@@ -87,7 +87,7 @@ def unary(b: Builder, name: str, value: Value) -> Value:
 
 def is_number(b: Builder, value: Value) -> bool:
     if isinstance(value, Known):
-        return hasattr(type(value.value), "imag") and kinds.is_number(convert.kind_of(b, value))
+        return hasattr(type(value.held), "imag") and kinds.is_number(convert.kind_of(b, value))
     return isinstance(value, Runtime) and kinds.is_number(value.kind)
 
 

@@ -35,7 +35,7 @@ class Slice(Value):
 
 
 def _is_none(value: Value) -> bool:
-    return isinstance(value, Known) and value.value is None
+    return isinstance(value, Known) and value.held is None
 
 
 def get_item(b: Builder, whole: Value, index: Value) -> Value:
@@ -50,7 +50,7 @@ def _get_item(b: Builder, whole: Value, index: Value) -> Value:
         return attributes.call_method(b, whole, "__getitem__", index)
     if cls is not defaultdict and (folded := folding.fold_part(b, operator.getitem, whole, index)):
         return folded
-    if isinstance(whole, Known) and isinstance(whole.value, enum.EnumType):
+    if isinstance(whole, Known) and isinstance(whole.held, enum.EnumType):
         return get_item(b, attributes.get_attribute(b, whole, "_member_map_"), index)
     if containers.is_array(b, whole):
         return convert.apply(b, lambda one: _array_item(b, convert.in_words(b, whole), one), index)
@@ -207,7 +207,7 @@ def unpack(b: Builder, value: Value, count: int, star: int | None) -> list[Value
 
 
 def _unpack(b: Builder, value: Value, count: int, star: int | None) -> list[Value]:
-    if isinstance(value, Known) and isinstance(value.value, list | str):
+    if isinstance(value, Known) and isinstance(value.held, list | str):
         value = folding.fold_part(b, tuple, value) or value
     listed = containers.fixed_items(b, value, long_too=True)
     after = count - 1 - (star or 0)

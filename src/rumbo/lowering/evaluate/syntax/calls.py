@@ -68,11 +68,12 @@ def call(b: Builder, function: Value, /, *arguments: Value, **keywords: Value) -
 
 
 def call_ours(b: Builder, function: Any, /, *arguments: Value, **keywords: Value) -> Value:
-    return _call_known(b, b.captured.derive(function, lambda: function, literal=True), arguments, keywords)
+    known = b.captured.derive(function, lambda: function, literal=True, fixed=True)
+    return _call_known(b, known, arguments, keywords)
 
 
 def _call_object(b: Builder, function: Value, arguments: Any, keywords: dict[str, Value]) -> Value:
-    if isinstance(function, Known) and not attributes.own_method(type(function.value), "__call__"):
+    if isinstance(function, Known) and not attributes.own_method(type(function.held), "__call__"):
         return _call_known(b, function, arguments, keywords)
     if not attributes.own_method(convert.class_of(function), "__call__"):
         b.refuse(f"a call of {convert.describe(function)}, which is not a function")
@@ -80,11 +81,16 @@ def _call_object(b: Builder, function: Value, arguments: Any, keywords: dict[str
 
 
 def _call_known(b: Builder, known: Known, arguments: Any, keywords: dict[str, Value]) -> Value:
-    function = known.value
-
     def part(name: str) -> Known:
-        return b.captured.derive((known, name), lambda: getattr(function, name))
+        return b.captured.derive((known, name), lambda: getattr(known.held, name))
 
+    if isinstance(known.held, MethodType) and not is_foreign(known.held.__func__):
+        return call(b, part("__func__"), part("__self__"), *arguments, **keywords)
+    if isinstance(known.held, functools.partial):
+        names = b.captured.ask(part("keywords"), tuple)
+        given = {name: subscripts.get_item(b, part("keywords"), Known(name)) for name in names}
+        return call(b, part("func"), *convert.fields(b, part("args")) or (), *arguments, **given | keywords)
+    function = known.value
     if isinstance(function, Closure) and function.memo in b.variables and not keywords:
         plain = Primitive(lambda _, *given: call_defined(b, function, given, {}))
         return memo.call_remembered(b, b.variables[function.memo], Known(plain), arguments, lasts=False)
@@ -106,11 +112,6 @@ def _call_known(b: Builder, known: Known, arguments: Any, keywords: dict[str, Va
         return memo.call_cached(b, part("__wrapped__"), arguments)
     if isinstance(function, _CACHED):
         return call(b, part("__wrapped__"), *arguments, **keywords)
-    if isinstance(function, functools.partial):
-        given = {name: subscripts.get_item(b, part("keywords"), Known(name)) for name in function.keywords}
-        return call(b, part("func"), *convert.fields(b, part("args")) or (), *arguments, **given | keywords)
-    if isinstance(function, MethodType) and not is_foreign(function.__func__):
-        return call(b, part("__func__"), part("__self__"), *arguments, **keywords)
     if isinstance(function, BuiltinFunctionType | MethodWrapperType) and _has_receiver(function):
         method = b.captured.derive(
             (known, "method"), lambda: getattr(type(function.__self__), function.__name__)
@@ -198,6 +199,8 @@ def call_defined(
 ) -> Value:
     definition = function.definition if isinstance(function, Closure) else definition_of(function)
     ours = function.frame.is_ours if isinstance(function, Closure) else is_ours(function)
+    if isinstance(function, FunctionType) and not ours:  # Its code can be replaced in place.
+        b.captured.derive((function, "its code"), lambda: function.__code__, literal=True)
     if arguments and isinstance(arguments[-1], Starred):
         shape = definition.node.args
         names = [each.arg for each in shape.posonlyargs + shape.args]
@@ -272,7 +275,7 @@ def _parts(value: Value) -> Iterator[Value]:
 
 def _is_data(value: Value) -> bool:
     return isinstance(value, Runtime | Bundle) or (
-        isinstance(value, Known) and not isinstance(value.value, Closure)
+        isinstance(value, Known) and not isinstance(value.held, Closure)
     )
 
 
@@ -318,8 +321,13 @@ def _default(
         if (variable := function.default_variable(name)) in b.variables:
             return b.variables[variable]
     else:
-        given = dict(zip(reversed(names), reversed(function.__defaults__ or ()), strict=False))
-        given |= function.__kwdefaults__ or {}
-        if name in given:
-            return b.captured.derive((function, name), lambda: given[name], is_ours(function))
+        readings = b.captured.readings
+
+        def defaults() -> dict[str, Any]:
+            now = readings.counterpart(function)
+            given = dict(zip(reversed(names), reversed(now.__defaults__ or ()), strict=False))
+            return given | (now.__kwdefaults__ or {})
+
+        if name in defaults():
+            return b.captured.derive((function, name), lambda: defaults()[name], is_ours(function))
     b.refuse(f"a call of `{definition.name}` without its argument `{name}`")

@@ -192,7 +192,7 @@ def _serves_as_tuple(b: Builder, operand: ast.expr, item: Value) -> bool:
         if any(isinstance(each, ast.List | ast.Dict | ast.Set) for each in operand.elts):
             return False
         if isinstance(item, Known):
-            return type(item.value).__hash__ is not None
+            return type(item.held).__hash__ is not None
         return not (convert.is_storable(item) and hashing.may_be_unhashable(b, item))
     return isinstance(operand, ast.List)
 
@@ -252,7 +252,7 @@ def _call(b: Builder, node: ast.Call) -> Value:
     rest = spread(b, node.args[star:])
     arguments += rest if isinstance(rest, list) else [stars.Starred(rest)]
     takes_dict = getattr(node.func, "attr", "") == "_replace" or any(
-        getattr(function, "value", None) is each for each in (dict, dataclasses.replace)
+        getattr(function, "held", None) is each for each in (dict, dataclasses.replace)
     )
     keywords: dict[str, Value] = {}
     for keyword in node.keywords:

@@ -108,7 +108,7 @@ def look_up(b: Builder, name: str) -> Value:
             order.refuse_variable(b, name, loop)
         b.refuse(f"`{name}`, which holds different local functions or generators; choose where it is used")
     error = UnboundLocalError if owner.definition is frame.definition else NameError
-    if isinstance(value, Known) and value.value is Unbound:
+    if isinstance(value, Known) and value.held is Unbound:
         b.throw(error)
     if isinstance(value, Runtime) and UNBOUND in members(value.kind):
         b.require(f"{value.word} != {members(value.kind).index(UNBOUND)}", error)
@@ -130,11 +130,22 @@ def _outer(b: Builder, frame: Frame, name: str) -> Known:
     free = function.__code__.co_freevars
     try:
         if name in free:
-            cell = (function.__closure__ or ())[free.index(name)]
-            return b.captured.derive(id(cell), lambda: cell.cell_contents)
+            return _in_cell(b, function, free.index(name))
         space, ours = function.__globals__, frame.is_ours
         return b.captured.derive(
             (id(space), name), lambda: (space if name in space else vars(builtins))[name], ours, fixed=ours
         )
     except (KeyError, ValueError):
         b.throw(NameError)
+
+
+def _in_cell(b: Builder, function: FunctionType, at: int) -> Known:
+    """Functions that share a cell share its `Known`, so their counterparts must agree on what it holds."""
+    readings = b.captured.readings
+
+    def contents() -> Any:
+        return readings.counterpart(function).__closure__[at].cell_contents
+
+    known = b.captured.derive(id((function.__closure__ or ())[at]), contents)
+    b.captured.derive((function, at, "shares"), lambda: contents() is known.held, literal=True)
+    return known

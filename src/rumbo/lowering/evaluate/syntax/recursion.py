@@ -101,6 +101,6 @@ def _variables_read(b: Builder, closure: "frames.Closure", found: dict[Any, Valu
     for key in (*keys, closure.memo, *map(closure.default_variable, closure.defaults)):
         if key in b.variables and key not in found:
             value = found[key] = b.variables[key]
-            if isinstance(value, Known) and isinstance(value.value, frames.Closure):
+            if isinstance(value, Known) and isinstance(value.held, frames.Closure):
                 _variables_read(b, value.value, found)
     return found

@@ -1,8 +1,9 @@
 """The program of one problem, and all that is asked of it from Python."""
 
+from array import array
 from collections import deque
 from collections.abc import Iterable
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from math import inf
 from typing import Any
 
@@ -45,10 +46,19 @@ class Lowered(Adapter):
             self.many_ties = like.many_ties
         else:
             self.program.wander("expand")
-            self.program.call_words("expand", self.program.encode(self.state, problem.start))
-            if not self.program.workspace.fault:  # so it is known to end
-                self._check_first_moves()
-            self.program.workspace.clear_fault()
+            self._look_at_first_moves()
+
+    def _look_at_first_moves(self) -> None:
+        """The first search decides for those that follow, since another kind of queue would need another loop."""
+        program = self.program
+        if "many_ties" in program.learnt:
+            self.many_ties = program.learnt["many_ties"]
+            return
+        program.call_words("expand", program.encode(self.state, self.problem.start))
+        if not program.workspace.fault:  # so it is known to end
+            self._check_first_moves()
+            program.learnt["many_ties"] = self.many_ties
+        program.workspace.clear_fault()
 
     def _infer_as_needed(self, two_way: bool) -> Program:
         try:
@@ -147,43 +157,37 @@ class Lowered(Adapter):
 
     def retell(self, program: Program, python: Any, route: Route) -> Route:
         """The user's own functions are run along the path, which gives their very objects, actions and costs."""
-        first = route.states[0]
-        state = next((each for each in python.starts() if program.fits(self.state, each) == first), self)
-        told = Route(
-            [program.decode(self.state, first) if state is self else state],
-            [],
-            route.costs[:1],
-            route.estimates,
+        first, decoded = route.states[0], program.decode_all(self.state, array("q", chain(*route.states)))
+        start = next(
+            (each for each in python.starts() if program.fits(self.state, each) == first), decoded[0]
         )
-        told.costs[0] = told.costs[0] or 0
-        for at, words in enumerate(route.states[1:]):
-            before, after = route.costs[at : at + 2]
-            state, edges = told.states[-1], enumerate(python.edges(told.states[-1]))
-            fitting = ((number, edge) for number, edge in edges if before + edge[1] == after)
-            child, step, action = self._edge_to(program, words, fitting, route.actions[at]) or self._unseen(
-                program, words, python.edges(state), after - before
-            )
-            told.states.append(child)
-            told.actions.append(action)
-            told.costs.append(told.costs[-1] + step)
-        return told
+        states, actions, costs = [start], [], [route.costs[0] or 0]
+        steps = zip(route.states[1:], decoded[1:], route.actions, pairwise(route.costs), strict=True)
+        for words, wanted, number, (before, after) in steps:
+            # This is the usual case. The edge's number tells parallel edges apart.
+            for at, edge in enumerate(python.edges(states[-1])):
+                if number not in (None, at % 256) or before + edge[1] != after:
+                    continue
+                if program.fits(self.state, edge[0]) == words if self.key_function else edge[0] == wanted:
+                    break
+            else:
+                edges = list(python.edges(states[-1]))
+                fitting = [edge for edge in edges if before + edge[1] == after]
+                edge = self._edge_to(program, words, wanted, fitting) or self._unseen(
+                    program, wanted, edges, after - before
+                )
+            states.append(edge[0])
+            actions.append(edge[2])
+            costs.append(costs[-1] + edge[1])
+        return Route(states, actions, costs, route.estimates)
 
-    def _edge_to(self, program: Program, words: Any, edges: Iterable[Any], number: int | None) -> Any:
-        """The edge with that number, if it leads there. Failing that, any edge to the very state or its equal."""
-        wanted, passed = program.decode(self.state, words), []
+    def _edge_to(self, program: Program, words: Any, wanted: Any, edges: list[Any]) -> Any:
+        """Any edge to the very state. Failing that, one to its equal."""
+        exact = (edge for edge in edges if self.key_function and program.fits(self.state, edge[0]) == words)
+        return next(chain(exact, (edge for edge in edges if edge[0] == wanted)), None)
 
-        def leads_there(edge: Any) -> bool:
-            return program.fits(self.state, edge[0]) == words if self.key_function else edge[0] == wanted
-
-        for at, edge in edges:
-            if number in (None, at % 256) and leads_there(edge):
-                return edge
-            passed.append(edge)
-        return next(chain(filter(leads_there, passed), (edge for edge in passed if edge[0] == wanted)), None)
-
-    def _unseen(self, program: Program, words: Any, edges: Iterable[Any], step: Any) -> Any:
+    def _unseen(self, program: Program, child: Any, edges: Iterable[Any], step: Any) -> Any:
         """A step that Python does not take. It is a sound one if it came of taking any one item of a set."""
-        child = program.decode(self.state, words)
         if not program.orders_sets or any(action is not None for _, _, action in edges):
             raise CompileError(
                 f"compiled code reached {brief(child)}, but the same functions do not when Python runs them. They "

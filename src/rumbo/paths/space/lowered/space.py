@@ -1,6 +1,7 @@
 """The space whose methods call a problem's lowered functions."""
 
-from collections.abc import Callable, Iterator
+from array import array
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from math import inf
 from typing import Any
@@ -22,6 +23,7 @@ from rumbo.paths.space.lowered.program import Lowered
 _ROWS, _DEPTH = 8 * unit.ROWS, 8 * unit.DEPTH
 # Looking ahead goes on while at least two guesses in three are right, and is tried again now and then.
 _GAIN, _LOSS, _MOST_CREDIT = 16, 32, 1024
+_SCANNED_AT_ONCE = 1 << 15  # states
 _FIRST_UNFORESEEN = 20_000  # until then the index fits in the processor's cache
 
 
@@ -228,6 +230,34 @@ class LoweredSpace(Space):
 
     def decode(self, state: State) -> Any:
         return self.python.program.decode(self.python.lowered.state, self.states.words_of(state))
+
+    def decode_all(self, states: Any, nodes: Sequence[int]) -> list[Any]:
+        view, size, words = states.view(), self.states.words, array("q")
+        if isinstance(nodes, range) and nodes.step == 1:
+            words.frombytes(view[size * nodes.start : size * nodes.stop].tobytes())
+        elif size == 1:
+            words.extend(map(view.__getitem__, nodes))
+        else:
+            words.frombytes(b"".join([view[size * node : size * node + size] for node in nodes]))
+        return self.python.program.decode_all(self.python.lowered.state, words)
+
+    def places_of(self, state: Any, states: Any) -> Iterator[int]:
+        words = None if self.keyed else self.python.program.find_words(self.python.lowered.state, state)
+        if words is None:
+            return
+        wanted = array("q", words).tobytes()
+        for first in range(0, len(states), _SCANNED_AT_ONCE):
+            block = states.view()[first * len(words) : (first + _SCANNED_AT_ONCE) * len(words)].tobytes()
+            at = -1
+            while (at := block.find(wanted, at + 1)) >= 0:
+                if at % len(wanted) == 0:
+                    yield first + at // len(wanted)
+
+    def require_exact_values(self) -> None:
+        if self.mixed_costs:
+            raise CompileError("some costs are integers and some are floats; make them all floats")
+        if not self.python.program.decodes_exactly(self.python.lowered.state):
+            raise CompileError("the states hold values of several classes in one place, such as True and 1")
 
     def decode_cost(self, cost: Any) -> Any:
         return inf if type(cost) is int and cost >= NEVER else cost
