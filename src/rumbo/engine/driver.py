@@ -232,7 +232,7 @@ class Driver:
         if switch is not None:
             switch.note_slice(job, took, done, signal == RUNNING and done >= budget)
             if switch.patience > 0:
-                wanted = min(wanted, switch.patience + _SLICE / 20)
+                wanted = min(wanted, switch.patience / 2 + _SLICE / 10)
         elif self.engine.compiled and (guard := job.guard) is not None:
             self.needs_restart = (
                 True  # A search that fails the comparison must not be resumed as if it had passed.

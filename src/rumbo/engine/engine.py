@@ -22,6 +22,9 @@ class Engine:
     def load(self) -> None:
         """Raise CompileError if this machine, or this installation, cannot run the engine."""
 
+    def expect(self, account: policy.Account) -> None:
+        """The user's functions, whose account this is, will probably be lowered soon."""
+
     def lowering(self, account: policy.Account | None) -> AbstractContextManager[None]:
         """The context in which the user's functions, whose account this is, are made ready for the engine."""
         return nullcontext()

@@ -56,7 +56,7 @@ class Account:
         """Whether the moves come in the order of a set, or None until that is known."""
         self.codes: list[CodeType] = []
         """Those of the user's functions, by which a later run knows the account."""
-        self.has_been_lowered = False
+        self.has_been_lowered = self._was_half_due = False
         self._in_cache: bool | None = None
         self._setups: tuple[float, ...] = ()
         self._steps = 0
@@ -91,6 +91,13 @@ class Account:
             and not self._setups
             and self.was_compiled_before()
         )
+
+    def is_half_due(self) -> bool:
+        """True once, when the user's functions have had half of their first interpreted time."""
+        if self._was_half_due or not self.codes or self.spent < SECONDS_TO_LOAD / 2:
+            return False
+        self._was_half_due = True
+        return not self.has_been_lowered
 
     def note_interpreted(self, seconds: float, steps: int) -> None:
         self.spent += seconds

@@ -5,6 +5,7 @@ Whatever goes wrong, the search goes on interpreted.
 """
 
 import math
+from contextlib import suppress
 from time import perf_counter, thread_time
 
 from rumbo.core.errors import CompileError, RumboError
@@ -47,6 +48,9 @@ class Switch:
         self.patience -= seconds
         if self.patience > 0 and self.account.is_known_to_be_long():
             self.patience = self.account.due = 0
+        elif self.account.is_half_due():
+            with suppress(CompileError):
+                compiled_engine().expect(self.account)
         if seconds > _LONG_SLICE or self.patience <= 0:
             self.why_interpreted = self.account.refusal or self.why_interpreted
 

@@ -27,7 +27,6 @@ def _ranked(setup: Setup, by: Any, weight: float = 1) -> Callable[[Nodes], agend
 
 
 @pickled_in("rumbo")
-@dataclass(frozen=True)
 class BreadthFirst(Strategy):
     """Successors go to the back of the agenda. It finds a path of fewest steps."""
 
@@ -62,7 +61,6 @@ class DepthFirst(Strategy):
 
 
 @pickled_in("rumbo")
-@dataclass(frozen=True)
 class UniformCost(Strategy):
     """The lowest g goes first. With prune="paths" this is Dijkstra's algorithm, or dynamic programming."""
 
@@ -74,7 +72,6 @@ class UniformCost(Strategy):
 
 
 @pickled_in("rumbo")
-@dataclass(frozen=True)
 class Greedy(Strategy):
     """The lowest h goes first; among equals, the lowest g."""
 
@@ -182,7 +179,6 @@ class HillClimbing(Strategy):
 
 
 @pickled_in("rumbo")
-@dataclass(frozen=True)
 class BritishMuseum(Strategy):
     """Visit every loop-free path, and return the cheapest."""
 
@@ -230,7 +226,6 @@ class BranchAndBound(Strategy):
 
 
 @pickled_in("rumbo")
-@dataclass(frozen=True)
 class IterativeDeepening(Strategy):
     """Depth-first with a growing bound on depth. It finds the leftmost of the shallowest solutions."""
 
@@ -243,7 +238,6 @@ class IterativeDeepening(Strategy):
 
 
 @pickled_in("rumbo")
-@dataclass(frozen=True)
 class IDAStar(Strategy):
     """Depth-first with a growing bound on g + h."""
 
@@ -299,7 +293,6 @@ class SMAStar(Strategy):
 
 
 @pickled_in("rumbo")
-@dataclass(frozen=True)
 class Bidirectional(Strategy):
     """Uniform cost from both ends, until no meeting can be cheaper than the best so far."""
 

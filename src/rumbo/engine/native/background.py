@@ -6,9 +6,11 @@ so even a short run leaves optimised code for the next.
 """
 
 import atexit
+import gc
 import marshal
 import os
 import sys
+import threading
 import time
 from collections.abc import Hashable
 from contextlib import suppress
@@ -17,10 +19,13 @@ from typing import Any
 from rumbo.core.cache import cache_folder
 from rumbo.engine.parts import BUILDING
 
-_START = """import sys
+# A job that is already waiting is read first, since the search is held up until a long one has been read.
+_START = """import marshal, sys
+job = marshal.load(sys.stdin.buffer) if sys.argv[1] == "late" else None
 sys.path += sys.argv[2:]
 from rumbo.engine.native.background import serve
-serve(sys.argv[1] == "early")"""
+serve(job)"""
+_SECONDS_TO_STAND_BY = 3
 _MOST_AT_ONCE = 4
 _processes: dict[Hashable, Any] = {}
 _standing_by: list[Any] = []
@@ -74,19 +79,21 @@ def has_room() -> bool:
     return sum(map(is_compiling, list(_processes))) < _MOST_AT_ONCE
 
 
-def serve(early: bool) -> None:
-    """What the other process does. Unless it is `early`, its job is waiting, and so is the writer of a long one."""
-    import gc
-
+def serve(job: Any) -> None:
+    """What the other process does. With no job, it gets ready and then waits for one, which a search is waiting on."""
     gc.disable()
-    job = b"" if early else sys.stdin.buffer.read()
-    if not early and hasattr(os, "nice"):
+    if job is not None and hasattr(os, "nice"):
         os.nice(5)
     from rumbo.engine.native import loader
     from rumbo.engine.native.llvm import compiler
 
-    compiler.machine_for(optimised=False)
-    loader.compile_into_cache(*marshal.loads(job or sys.stdin.buffer.read()))
+    if job is None:
+        compiler.machine_for(optimised=False)
+        giving_up = threading.Timer(_SECONDS_TO_STAND_BY, os._exit, [0])
+        giving_up.start()
+        job = marshal.load(sys.stdin.buffer)
+        giving_up.cancel()
+    loader.compile_into_cache(*job)
     os._exit(0)  # Tidying up would only keep the search waiting.
 
 
@@ -124,3 +131,13 @@ def _let_go() -> None:
     dismiss()
     for process in _processes.values():
         process.returncode = 0  # Otherwise `subprocess` warns that it is still running.
+
+
+def _leave_to_parent() -> None:
+    """The process that stands by takes one job, and that from the process that started it."""
+    while _standing_by:
+        _processes[object()] = _standing_by.pop()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_to_parent)

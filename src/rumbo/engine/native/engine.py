@@ -20,6 +20,10 @@ class CompiledEngine(Engine):
     def load(self) -> None:
         loader.load_linker()
 
+    def expect(self, account: Account) -> None:
+        if not account.was_compiled_before():
+            loader.prepare_to_compile()
+
     @contextmanager
     def lowering(self, account: Account | None) -> Iterator[None]:
         if account is not None and not account.has_been_lowered:
