@@ -23,8 +23,9 @@ class Request:
 class LoopFactory:
     """Builds one thread's loops, which share one lowering of the game."""
 
-    def __init__(self, request: Request, engine: Engine):
-        self.request, self.engine = request, engine
+    def __init__(self, request: Request, engine: Engine, one_routine: bool = False):
+        """`one_routine` asks that the loops with and without a horizon be the same machine code."""
+        self.request, self.engine, self.one_routine = request, engine, one_routine
         self.rulebook = request.game.rulebook(engine, [request.state, *request.history])
 
     def loop(self, limited: bool, proving: bool) -> Walk:
@@ -39,7 +40,10 @@ class LoopFactory:
         )
         rules.bounded = rules.bounded and proving
         kind = NullWindowLoop if solving and rules.compact else request.strategy.loop
-        loop = kind(rules, request.state, request.history, limited, request.tracing)
+        # As an integer, `limited` is a variable, so a first run has one routine to compile and not two.
+        shares_code = self.one_routine and self.engine.compiled and not rules.compact
+        flag = int(limited) if shares_code else limited
+        loop = kind(rules, request.state, request.history, flag, request.tracing)
         loop.prepare()
         return loop
 

@@ -69,7 +69,10 @@ class Schedule(Job):
         shares, before = self.plan(), self.attempt
         # After a widening, the rules are made again from the same lowering.
         again = before is not None and before.loop_factory.engine is engine
-        loop_factory = before.loop_factory if again else LoopFactory(self.request, engine)
+        one_routine = self.horizon == NEVER and len(shares) > 1 and not self.sharing
+        if self.timed and self.request.game.bounds is not None:
+            one_routine = False  # Only one of the two would use the bounds, so their code differs anyway.
+        loop_factory = before.loop_factory if again else LoopFactory(self.request, engine, one_routine)
         if self.sharing and self.horizon:
             from rumbo.games.split import SplitSearcher
 

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from rumbo import Game, best_move
+from rumbo.engine.native import kernel
 from rumbo.games import schedule
 from rumbo.games.loops import pvs, sightings, transposition
 from rumbo.spaces import connect_four
@@ -119,3 +120,10 @@ print(result.line, result.stats.visited, result.stats.leaves, result.stats.cutof
         for seed in "123"
     }
     assert len(printed) == 1
+
+
+def test_a_search_to_the_end_compiles_one_loop(monkeypatch):
+    """The searcher that deepens and the one that goes straight share their machine code."""
+    monkeypatch.setattr(kernel, "_kernels", {})
+    assert best_move(seeded_game(0, cycles=False), compile=True).exact
+    assert len(kernel._kernels) == 1

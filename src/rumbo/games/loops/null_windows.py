@@ -19,7 +19,7 @@ class NullWindowLoop(PVSLoop):
     frame_words = 8
     grain = 4096
 
-    def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool, tracing: bool):
+    def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool | int, tracing: bool):
         super().__init__(rules, root, history, limited, tracing)
         self.lower = self.upper = 0
 

@@ -28,11 +28,11 @@ class PVSLoop(Walk):
     compact = False
     frame_words = 10
 
-    def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool, tracing: bool):
+    def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool | int, tracing: bool):
         super().__init__(rules, root, history, limited, tracing)
         column = rules.engine.column
         self.watchful = rules.repeats and limited
-        self.skims = limited and not rules.quiesces
+        self.skims = not rules.quiesces and limited
         self.scale, self.table = self.equipment()
         self.sightings, self.ordering = Sightings(rules), Ordering(rules)
         self.states, self.keys = column(rules.state_kind), column(rules.key_kind)

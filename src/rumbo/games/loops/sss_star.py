@@ -18,7 +18,7 @@ class SSSLoop(Walk):
     one of its ancestors, and is dropped when it comes to the top.
     """
 
-    def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool, tracing: bool):
+    def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool | int, tracing: bool):
         super().__init__(rules, root, history, limited, tracing)
         column = rules.engine.column
         # For each node. Brothers are neighbours, from left to right.

@@ -20,7 +20,7 @@ class MinimaxLoop(Walk):
 
     windowed = False
 
-    def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool, tracing: bool):
+    def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool | int, tracing: bool):
         super().__init__(rules, root, history, limited, tracing)
         engine = rules.engine
         self.states, self.frames = engine.column(rules.state_kind), engine.column(9)

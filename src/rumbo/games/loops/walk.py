@@ -35,14 +35,17 @@ Passes = Generator[None, None, Answer]
 
 
 class Walk(Part):
-    """A subclass has `advance(budget)`, and `search`, which aims it."""
+    """A subclass has `advance(budget)`, and `search`, which aims it.
+
+    A `limited` loop has a horizon. That is woven in as a constant if it is a bool, and not if it is 0 or 1.
+    """
 
     users_fields: tuple[str, ...] = ("root", "state", "key")
     grain = 128
     """Compiled, the positions of the first slice."""
     routine: Callable[[int], int]
 
-    def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool, tracing: bool):
+    def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool | int, tracing: bool):
         self.rules, self.limited, self.tracing = rules, limited, tracing
         self.recorder = Recorder(rules)
         self.given = [rules.encode(root)]
