@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks.andor import chain, ladder, matrices, tree
 from rumbo import AndOr, AOStar, BestFirst, CompileError, Problem, ProblemError, freeze, plan, search
-from rumbo.andor import Planner
+from rumbo.andor import Planner, labelling
 from rumbo.examples import hanoi_parts
 
 TEA = {
@@ -276,3 +276,18 @@ def test_a_table_that_must_be_filled_is_weighed_little_more_than_once():
     planner = Planner(matrices(70))
     planner.run()
     assert planner._way.attempt.loop.slack.weighed < 1.6 * planner.graph.whole_bulk()
+
+
+@pytest.mark.parametrize("max_expansions", [None, 25])
+def test_labels_are_the_same_when_they_are_compiled(max_expansions, monkeypatch):
+    def options(number):
+        if number % 7 == 3:
+            return []
+        return [(step, step, [(number * step + 1) % 90, (number + step) % 90]) for step in (2, 3, 5)]
+
+    problem = AndOr(start=1, options=options, is_solved=lambda number: number % 11 == 0)
+    expected = plan(problem, compile=False, max_expansions=max_expansions).labels
+    assert set(expected.values()) == {"S", "N"}
+    for is_worth_it in (False, True):
+        monkeypatch.setattr(labelling, "_is_worth_compiling", lambda graph, answer=is_worth_it: answer)
+        assert plan(problem, compile=True, max_expansions=max_expansions).labels == expected

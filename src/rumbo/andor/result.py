@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic
 
-from rumbo.andor.explored import Subproblem, labels_of, require_room_for, subproblems_of
+from rumbo.andor.explored import Subproblem, require_room_for, subproblems_of
 from rumbo.andor.extraction import extract
+from rumbo.andor.labelling import labels_of
 from rumbo.andor.loops.graph import Graph
 from rumbo.andor.tree import Plan
 from rumbo.core.pickles import pickled_in

@@ -197,6 +197,14 @@ class Graph(Part):
         action = self.actions[option] if self.has_actions else None
         return self.source.decode_action(action, self.states[node], option - self.firsts[self.rows[node]])
 
+    def actions_of(self, node: int) -> list[Any]:
+        """The action of each of the node's options."""
+        state, decode = self.states[node], self.source.decode_action
+        return [
+            decode(self.actions[option] if self.has_actions else None, state, ordinal)
+            for ordinal, option in enumerate(self.options_of(node))
+        ]
+
     def number(self, value: Any) -> Any:
         """A value in the user's terms."""
         if value == self.endless:
