@@ -8,7 +8,7 @@ import sys
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain
-from operator import itemgetter
+from operator import itemgetter, methodcaller
 from types import FunctionType, MappingProxyType, ModuleType
 from typing import Any, NoReturn
 
@@ -240,6 +240,8 @@ class Captured:
 
     def columns_of(self, records: Collection[Any], count: int, names: Sequence[str]) -> list[list[Any]]:
         if not isinstance(next(iter(records)), tuple):
+            if not any(name in names for _, name in self.guesses.boxed):
+                return [[getattr(record, name, None) for record in records] for name in names]
             records = [self.fields_of(record, names) for record in records]
         return [list(map(itemgetter(at), records)) for at in range(count)]
 
@@ -276,12 +278,19 @@ class Captured:
         cell = cell_at(site)
         self.items_read += sum(map(len, values))
         afford_data(self.items_read * _SECONDS_AN_ITEM)
-        cell.widen(item := self.kind_of_all(items_of(cls, values), site["items"], depth))
-        is_mixed = any(isinstance(part, kinds.Union) for part in getattr(item, "fields", ())[1:])
-        if cls in kinds.DICTS and (is_mixed or self._notes_every_dict):
-            for key, value in items_of(cls, values):
-                self.note_under(key, type(value))
+        if cls not in kinds.DICTS:
+            cell.widen(self.kind_of_all(items_of(values), site["items"], depth))
+        elif any(map(len, values)):
+            cell.widen(self._pair(items_of(values), values_of(values), site["items"], depth + 1))
         return Container(cls, cell, factory)
+
+    def _pair(self, keys: list[Any], values: list[Any], site: Site, depth: int) -> Record:
+        """The kind of a dict's items. Making a tuple of each would take longer than all the rest."""
+        pair = Record(tuple, self._columns([keys, values], site[tuple], depth))
+        if isinstance(pair.fields[1], kinds.Union) or self._notes_every_dict:
+            for key, value in zip(keys, values, strict=True):
+                self.note_under(key, type(value))
+        return pair
 
     def note_under(self, key: Any, cls: type) -> None:
         """A dict often serves as a record, with a list under one name and a number under another."""
@@ -353,10 +362,13 @@ class StartOver(Exception):
     """The kinds found so far rest on a guess that was wrong."""
 
 
-def items_of(cls: Any, containers: Collection[Any]) -> list[Any]:
-    return list(
-        chain.from_iterable((each.items() for each in containers) if cls in kinds.DICTS else containers)
-    )
+def items_of(containers: Iterable[Any]) -> list[Any]:
+    """The items of all the containers, or the keys of all the dicts."""
+    return list(chain.from_iterable(containers))
+
+
+def values_of(dicts: Iterable[Any]) -> list[Any]:
+    return items_of(map(methodcaller("values"), dicts))
 
 
 def _by_attributes(objects: Collection[Any]) -> Iterable[Collection[Any]]:

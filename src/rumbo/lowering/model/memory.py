@@ -16,7 +16,7 @@ from typing import Any
 
 from rumbo.engine.native.memory import address_of
 from rumbo.lowering.model import kinds
-from rumbo.lowering.model.captured import Captured, array_kind, is_buffer, items_of
+from rumbo.lowering.model.captured import Captured, array_kind, is_buffer, items_of, values_of
 from rumbo.lowering.model.classes import record_names
 from rumbo.lowering.model.kinds import Array, Container, Kind, Member, Record, Static, Union
 
@@ -24,6 +24,7 @@ ADDRESS, LENGTH, END, INDEX, MASK, INDEXED, MARKED, MARKS = range(8)
 TABLE_HEADER, LOWEST_MARKED, MARK_COUNT = MARKS + 4, -64, 256
 OVERREAD = 8  # so many words after any items can be read
 MAX_SCANNED = 8  # a set or dict with no more items than this has no index
+_TAGGED_BY_CLASS = (int, float, bool, str, type(None))  # In a union, all values of one of these have one tag.
 
 
 def header_words(cls: Any) -> int:
@@ -69,8 +70,17 @@ class Memory:
         return self._rows(list(self.names), kinds.TEXT)
 
     def _rows(self, values: Sequence[Any], kind: Kind) -> int:
-        columns = self._columns(values, kind) if values else []
-        words = array("q", bytes(8 * len(values) * len(columns)))
+        return self._interleave(self._columns(values, kind) if values else [])
+
+    def _pairs(self, dicts: Sequence[Any], kind: Any) -> int:
+        if not (keys := items_of(dicts)):
+            return self.keep([])
+        key, value = kind.fields
+        return self._interleave(self._columns(keys, key) + self._columns(values_of(dicts), value))
+
+    def _interleave(self, columns: Sequence[Sequence[int]]) -> int:
+        """The address of the rows that these columns make."""
+        words = array("q", [0]) * sum(map(len, columns))
         for at, column in enumerate(columns):
             words[at :: len(columns)] = array("q", column)
         return self.keep(words)
@@ -102,6 +112,8 @@ class Memory:
             return [_float_words(map(attrgetter(part), values)) for part in ("real", "imag")]
         if kind is kinds.WIDE:
             return list(zip(*map(wide_words, values), strict=True))
+        if kind is kinds.INT:
+            return [array("q", values)]
         if kinds.is_integer(kind):
             return [list(map(int, values))]
         return [_float_words(values)] if kind.width else []
@@ -113,29 +125,43 @@ class Memory:
             codes = "".join(values).encode(f"utf-32-{sys.byteorder[0]}e", "surrogatepass")
             memoryview(wide).cast("I")[sys.byteorder == "big" :: 2] = memoryview(codes).cast("I")
             first = self.keep(wide)
+        elif kind.cls in kinds.DICTS:
+            first = self._pairs(values, item)
         else:
-            first = self._rows(items_of(kind.cls, values), item)
-        lengths = list(map(len, values))
-        starts = [first + 8 * item.width * at for at in accumulate(lengths[:-1], initial=0)]
+            first = self._rows(items_of(values), item)
+        lengths, item_bytes = list(map(len, values)), 8 * item.width
+        starts = [first + item_bytes * at for at in accumulate(lengths[:-1], initial=0)]
         if kind.cls in kinds.SPANS:
             return [starts, lengths]
-        size, is_marked = header_words(kind.cls), kind.cls in kinds.SETS and item.width == 1
-        words = []
-        for start, length in zip(starts, lengths, strict=True):
-            words += [start, length, start]
-            if size > INDEX:
-                slots = 2 << length.bit_length()
-                words += [self.keep(bytes(9 * slots)), slots - 1, 0] if length > MAX_SCANNED else [0, 0, 0]
-                words += [length, *(_marks(words_at(start, length)) if is_marked else (0, 0, 0, 0))]
-        headers = range(address := self.keep(words), address + 8 * len(words), 8 * size)
+        return [self._headers(kind, starts, lengths)]
+
+    def _headers(self, kind: Container, starts: list[int], lengths: list[int]) -> Sequence[int]:
+        """The address of each container's header. They are filled a field at a time, as there may be millions."""
+        size = header_words(kind.cls)
+        words = array("q", [0]) * (size * len(starts))
+        words[ADDRESS::size] = words[END::size] = array("q", starts)
+        words[LENGTH::size] = array("q", lengths)
+        indexed = []
         if size > INDEX:
-            self.unindexed += [(kind, at) for at, n in zip(headers, lengths, strict=True) if n > MAX_SCANNED]
-        return [headers]
+            words[MARKED::size] = words[LENGTH::size]
+            indexed = [at for at, length in enumerate(lengths) if length > MAX_SCANNED]
+        for at in indexed:
+            slots = 2 << lengths[at].bit_length()
+            words[size * at + INDEX], words[size * at + MASK] = self.keep(bytes(9 * slots)), slots - 1
+        if kind.cls in kinds.SETS and kind.cell.item.width == 1:
+            for at, (start, length) in enumerate(zip(starts, lengths, strict=True)):
+                words[size * at + MARKS : size * (at + 1)] = array("q", _marks(words_at(start, length)))
+        headers = range(address := self.keep(words), address + 8 * len(words), 8 * size)
+        self.unindexed += [(kind, headers[at]) for at in indexed]
+        return headers
 
     def _tagged(self, values: Sequence[Any], kind: Union) -> list[Sequence[int]]:
         groups: dict[int, list[int]] = {}
+        examples = dict(zip(map(type, values), values, strict=True))
+        tags = {cls: _tag_of(value, kind) for cls, value in examples.items() if cls in _TAGGED_BY_CLASS}
         for at, value in enumerate(values):
-            groups.setdefault(_tag_of(value, kind), []).append(at)
+            tag = tags[type(value)] if type(value) in tags else _tag_of(value, kind)
+            groups.setdefault(tag, []).append(at)
         columns = [[0] * len(values) for _ in range(kind.width)]
         for tag, places in groups.items():
             found = self._columns([values[at] for at in places], kind.members[tag])

@@ -1,0 +1,34 @@
+"""Captured tables are copied a column at a time, and compiled code must find in them what Python does."""
+
+from dataclasses import dataclass
+
+from tests.lowering.agreement import check
+
+
+@dataclass
+class Leg:
+    to: str
+    minutes: int
+
+
+NUMBERS = [-70, -7, 0, 1, 2, 3, 4, 5, 7, 11, 29, 294]
+TABLES = [{}, {1: None, 2: 2.5, 3: "a", 4: True, 5: 2**70}, {n: n for n in range(30)}, {-7: (1, 2)}]
+FAMILIES = [set(), {1, 7}, set(range(-70, 300, 7)), {0}]
+LONG_PAIRS = {((n, 1, 2),) * 5: ((n, 3, 4),) * 5 for n in range(12)}
+LEGS = {n: [Leg(f"stop {n + k}", n * k) for k in range(n % 4)] for n in range(30)}
+
+
+def test_dicts_of_every_size_side_by_side():
+    check(lambda n: [table.get(n, "absent") for table in TABLES], *NUMBERS)
+
+
+def test_sets_of_every_size_side_by_side():
+    check(lambda n: [n in family for family in FAMILIES], *NUMBERS)
+
+
+def test_a_dict_whose_keys_and_values_are_both_long_tuples():
+    check(lambda n: LONG_PAIRS[((n, 1, 2),) * 5], *NUMBERS)
+
+
+def test_a_dict_of_lists_of_objects():
+    check(lambda n: [(leg.to, leg.minutes) for leg in LEGS[n]], *NUMBERS)
