@@ -42,7 +42,7 @@ def checked_parts(problem: Any, action: Any, parts: Any) -> list[Any]:
 
 
 def checked_options(given: Mapping[Any, Any]) -> dict[Any, list[tuple[Any, Any, list[Any]]]]:
-    """A mapping of options, checked whole and copied."""
+    """Check every option in the mapping, and give a copy of it."""
     table: dict[Any, list[Any]] = {}
     for problem, found in given.items():
         table[problem] = options = []

@@ -39,7 +39,7 @@ class Subproblem:
 
 
 def reader_of(graph: Graph) -> Callable[[], Graph]:
-    """A function that gives the graph for reading. It keeps the nodes and options, but nothing to search with."""
+    """A function that gives the graph for reading. It keeps the nodes and options, and lets the index go."""
     idle, open_source = copy(graph), graph.source.reader()
     del idle.index, idle.keys, idle.source
 

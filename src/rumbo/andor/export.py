@@ -10,7 +10,7 @@ from rumbo.core.plain import plain
 from rumbo.core.text import label, number
 
 _MOST_INDENTS = 16
-_MOST_NESTED = 100  # JSON's readers recurse
+_MOST_NESTED = 100  # Readers of JSON recurse, and fail on deeper nesting.
 _MOST_UNFOLDED = 10_000
 
 
@@ -18,16 +18,18 @@ def lines(root: Plan, show: Callable[[Any], str] | None) -> Iterator[str]:
     """A plan's parts are listed at its first mention, or if that is too deep, in a tree of their own."""
     listed, sections = {root: "as above"}, [root]
     for section in sections:
-        yield from [""] * (section is not root)
+        if section is not root:
+            yield ""
         listed[section] = "as above"
         stack = [(section, 1, "", "")]
         while stack:
             plan, count, branch, indent = stack.pop()
             name = label(plan.problem if show is None else show(plan.problem))
-            line = branch + f"{count} × " * (count > 1) + name
+            line = f"{branch}{count} × {name}" if count > 1 else branch + name
             if not plan.given:
                 action = "" if plan.action is None else f": {label(plan.action)}"
-                line += f"{action} (cost {number(plan.cost)}{' each' * (count > 1)})"
+                each = " each" if count > 1 else ""
+                line += f"{action} (cost {number(plan.cost)}{each})"
             if plan.parts and plan is not section:
                 if plan not in listed and len(indent) >= 3 * _MOST_INDENTS:
                     listed[plan] = "as below"
@@ -45,7 +47,7 @@ def lines(root: Plan, show: Callable[[Any], str] | None) -> Iterator[str]:
 
 
 def to_dict(root: Plan) -> dict[str, Any]:
-    """Nested. In a large plan, a part that is shared or lies deep is a `ref` to an entry of `shared`."""
+    """The plan as nested data. In a large one, a shared or deep part is a `ref` to an entry of `shared`."""
     plans = root.subplans()
     sizes: dict[Plan, int] = {}
     for plan in plans:

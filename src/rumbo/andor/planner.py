@@ -1,4 +1,4 @@
-"""`plan` and `Planner`: a search of an AND/OR graph driven under limits, and the result that it earns."""
+"""`plan` and `Planner`: a search of an AND/OR graph driven under limits, and its result."""
 
 import math
 from collections.abc import Hashable, Mapping
@@ -57,9 +57,8 @@ def plan(
     try:
         return planner.run()
     finally:
-        del (
-            planner._way
-        )  # the two refer to each other, which would keep the search until the collector next runs
+        # The two refer to each other, which would keep the search in memory until the collector next runs.
+        del planner._way
 
 
 class Planner(Generic[StateT]):
@@ -240,7 +239,7 @@ class _OnGraph(Job):
         if solved and (most is None or not exceeds(value, most)):
             optimal = self.best_first or value == 0
             result: PlanResult = PlanResult("solved", None, value, optimal, value if optimal else 0, stats)
-            if self.options.max_depth is not None:  # the stand-ins in its tree may cost less
+            if self.options.max_depth is not None:  # `extract` may swap a part for a cheaper one.
                 result.tree = extract(graph, graph.choice_of)
                 result.cost = result.tree.cost
             return result
@@ -253,7 +252,7 @@ class _OnGraph(Job):
 
 class _PlanProblem(Problem):
     def __init__(self, planner: Planner):
-        # Only `space` is ever asked for the states.
+        # These arguments are never read, since all the states come from `space`.
         super().__init__(start=0, goals=[], edges={}, approximate=planner.problem.approximate)
         self.planner = planner
 

@@ -1,4 +1,4 @@
-"""A plan. A subproblem that it needs many times is one object, and nothing here unfolds it unasked."""
+"""A plan. A subproblem that it needs many times is one shared object, so the plan stays small."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, Generic
@@ -42,14 +42,16 @@ class Plan(Generic[StateT]):
         )
 
     def steps(self, parts_first: bool = True) -> Iterator["Plan[StateT]"]:
-        """Lazily, each use of each action: after its parts, as in assembling, or else before them."""
+        """Yield each use of each action. It comes after its parts if `parts_first`, and otherwise before them."""
         stack = [(self, False)]
         while stack:
             plan, due = stack.pop()
             if due or not (parts_first or plan.given):
                 yield plan
             if not (due or plan.given):
-                stack += [(plan, True)] * parts_first + [(part, False) for part in reversed(plan.parts)]
+                if parts_first:
+                    stack.append((plan, True))
+                stack += [(part, False) for part in reversed(plan.parts)]
 
     def lines(self, show: Callable[[Any], str] | None = None) -> Iterator[str]:
         """The plan as an indented tree. `show` gives the text for a problem."""
@@ -75,7 +77,7 @@ class Plan(Generic[StateT]):
         return f"Plan({label(self.problem)}: {how})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Flat, because pickle and deepcopy would recurse along the parts.
+        # The rows are flat, because pickle and deepcopy would recurse along the parts.
         places = {plan: at for at, plan in enumerate(self.subplans())}
         rows = [
             (plan.problem, plan.action, [places[part] for part in plan.parts], plan.cost, plan.given)

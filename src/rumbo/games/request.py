@@ -29,7 +29,7 @@ class LoopFactory:
         self.rulebook = request.game.rulebook(engine, [request.state, *request.history])
 
     def loop(self, limited: bool, proving: bool) -> Walk:
-        """`proving`: only an exact answer is wanted, so bounds on the outcome may overrule estimates."""
+        """A loop that is ready to run. If `proving`, only an exact answer is wanted, so it may use `bounds`."""
         request, spares = self.request, self.request.game.spares
         solving = not (limited or request.strategy.textbook)
         if solving and spares and self.engine.compiled and (kept := spares.take()) is not None:
@@ -48,7 +48,7 @@ class LoopFactory:
         return loop
 
     def keep(self, loop: Walk) -> None:
-        """The loop has finished. Building one takes longer than many a search, so it may serve another."""
+        """Keep a finished loop for a later search, since building one takes longer than many searches do."""
         spares = self.request.game.spares
         if spares is not None and self.engine.compiled and isinstance(loop, NullWindowLoop):
             loop.clear()

@@ -55,7 +55,7 @@ class GameResult(Shown, Generic[MoveT]):
     game: Any = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "game": None}  # its functions may not pickle
+        return {**vars(self), "game": None}  # The game's functions may not pickle.
 
     def __repr__(self) -> str:
         moves = list(map(label, self.line[:_SHOWN_MOVES]))

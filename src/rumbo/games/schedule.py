@@ -13,9 +13,8 @@ from rumbo.games.request import LoopFactory, Request
 from rumbo.games.result import GameStats
 from rumbo.games.searcher import Searcher
 
-_FIXED_COUNT = (
-    20_000  # positions, at which a game whose moves come in a set's order goes over to machine code
-)
+# A game whose moves come in a set's order goes over to machine code after so many positions.
+_FIXED_COUNT = 20_000
 
 
 class _Turns:
@@ -28,8 +27,10 @@ class _Turns:
 
 
 class Schedule(Job):
-    """Up to two searchers take turns. One deepens, so that there is always an answer and no endless line
-    can swallow the search; the other goes straight to the end, which is quickest when it can be reached.
+    """Up to two searchers take turns.
+
+    One deepens, so that there is always an answer and an endless line cannot take all the time. The other goes
+    straight to the horizon, which is quickest when that can be reached.
     """
 
     attempt: _Turns
@@ -57,7 +58,7 @@ class Schedule(Job):
             searcher.close()
 
     def plan(self) -> dict[bool, int]:
-        """The positions of each searcher's first turn, by whether it deepens, in the order of their turns."""
+        """How many positions each searcher may visit in its first turn. The key says whether it deepens."""
         textbook = self.request.strategy.textbook
         if self.timed:
             return {True: 64 if textbook or self.longest is not None else 192, False: 64}
@@ -142,7 +143,7 @@ class Schedule(Job):
 
 
 def _turns(searchers: list[Searcher], shares: dict[bool, int]) -> Iterator[tuple[Searcher, int]]:
-    """Each searcher in turn, with the count at which it stops. The clock has no say, so counts repeat."""
+    """Each searcher in turn, with the count at which it stops. Only counts decide, so every run is the same."""
     rounds, playing = 1, list(searchers)
     while len(playing) > 1:
         for searcher in searchers:

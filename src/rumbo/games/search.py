@@ -1,4 +1,4 @@
-"""`best_move`: its options, and the result that a search earns."""
+"""`best_move`: its options, and its result."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -108,7 +108,7 @@ def _horizon(max_depth: Any) -> int:
 
 
 def _unsearched(game: Game, state: Any, horizon: int) -> Answer:
-    """With no time to look one move ahead: the position's own score, and the first legal move."""
+    """The answer when no depth was finished: the position's own score, and the first legal move."""
     rules = game.rulebook(INTERPRETED, [state])("textbook")
     moves, value = game.legal_moves(state), rules.decode_score(rules.score(rules.encode(state), 0))
     return Answer(None, value, moves[:1] if horizon else [], not moves, 0)

@@ -9,8 +9,8 @@ from rumbo.games.loops.walk import Answer, Passes
 from rumbo.games.request import LoopFactory
 from rumbo.games.trace import GameTrace, Visit
 
-_LONGEST_DIVE = 20_000  # plies, after which a search to the end leaves the game to a deepening one
-_LONG_STRIDE = 8  # a tree that allows so long a stride hardly branches, so deepening gains nothing
+_LONGEST_DIVE = 20_000  # After so many plies, a search to the end leaves the game to a deepening one.
+_LONG_STRIDE = 8  # A tree that allows so long a stride hardly branches, so deepening gains nothing.
 
 
 class Searcher:
@@ -21,9 +21,11 @@ class Searcher:
         self.proving = horizon == NEVER and not (deepens and timed)
         self.loop = loop_factory.loop(deepens or horizon != NEVER, self.proving)
         self.answer: Answer | None = None
-        """That of the last horizon finished."""
+        """The answer for the last horizon that was finished."""
         self.done = False
-        self.final: tuple[int, int, int] | None = None  # the counts, once the loop has gone to another
+        self.final: tuple[int, int, int] | None = (
+            None  # the counts, once the loop has been given to another search
+        )
         self.passes = self.deepen(timed) if deepens else self.straight()
         next(self.passes)
 
@@ -39,7 +41,7 @@ class Searcher:
                 break
 
     def is_lost(self) -> bool:
-        """Whether going straight is a poor way: the line seems endless, or most lines meet the horizon."""
+        """Whether to leave the search to deepening, because a line seems endless or most lines meet the horizon."""
         loop = self.loop
         if self.deepens or (loop.limited and self.loop_factory.request.strategy.textbook):
             return False
@@ -55,7 +57,7 @@ class Searcher:
         self.answer = yield from self.to(self.horizon)
 
     def deepen(self, timed: bool) -> Generator[None, None, None]:
-        """A clock wants every depth. Without one, the nearer horizons serve only to order the moves."""
+        """Under a clock any depth may be the answer. Otherwise the nearer horizons only order the moves."""
         least, growth = (1, 1.3) if timed else (2, 3)
         depth, stride, work = 1 if timed else 2 - self.horizon % 2, least, 0
         while True:

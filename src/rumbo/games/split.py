@@ -60,7 +60,7 @@ class SplitSearcher(Searcher):
 
     def to(self, horizon: int) -> Passes:
         if not self.started:
-            yield  # the first task starts with the clock
+            yield  # No task starts before the driver's clock does.
         request = self.loop_factory.request
         kind = self.deepens or horizon != NEVER, self.proving
         independent = request.every_move or request.strategy.textbook

@@ -80,7 +80,7 @@ class GameTrace(Shown):
             waiting += reversed(visit.children)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "game": None}  # its functions may not pickle
+        return {**vars(self), "game": None}  # The game's functions may not pickle.
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
@@ -147,16 +147,16 @@ class Recorder:
         """Go back to the parent. `slack` is 1 if the true score may be higher, and -1 if lower."""
         visit = self.current
         visit.value, visit.why = self._score(score), _WHY[why]
-        if score == slack * self.rules.top:  # nothing lies beyond infinity
+        if score == slack * self.rules.top:  # A bound of infinity is exact.
             slack = 0
         visit.bound = "lower" if slack > 0 else "upper" if slack < 0 else "exact"
         self.current = visit.parent
 
     def back_up(self, score: Any) -> None:
-        """As `leave`, where the children and the cut-off say whether the score is exact."""
+        """Go back to the parent. The children and the cut-off tell whether the score is exact."""
         visit, value = self.current, self._score(score)
         sign, hopeful = (1, "lower") if visit.player == 0 else (-1, "upper")
-        last = {id(child.move): child for child in visit.children}.values()  # a second look replaces a test
+        last = {id(child.move): child for child in visit.children}.values()  # A re-search replaces a test.
         reaching = [child.bound for child in last if child.value == value]
         if visit.cut or any(child.bound == hopeful for child in last):
             self.leave(score, OPEN, sign)

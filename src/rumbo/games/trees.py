@@ -109,7 +109,7 @@ def _parse(text: str) -> Any:
 
     top: dict[Any, Any] = {}
     brackets = [(top, _letters(), "", 0)]  # each open one's children, default names, closer and place
-    marks: dict[int, str] = {}  # what parts the moves of the bracket at each depth
+    marks: dict[int, str] = {}  # the separator that the open bracket at each depth uses
     name = None
     for token in _TOKEN.finditer(text):
         children, letters, closer, _ = brackets[-1]
@@ -151,7 +151,7 @@ def _parse(text: str) -> Any:
 
 
 def _unescaped(name: str) -> str:
-    """JSON's writers spell é as \\u00e9."""
+    """Undo JSON's escapes, since its writers spell é as \\u00e9."""
     with suppress(ValueError):
         return str(json.loads(f'"{name}"')) if "\\" in name else name
     return name

@@ -12,7 +12,7 @@ CYCLE = 20  # a signal: a subproblem needs itself, or values rise without end as
 
 
 class Frames(Part):
-    """A stack of frames, each of four integers and seven values. Interpreted, one tuple is the quickest."""
+    """A stack of frames, each of four integers and seven values. Interpreted, a frame is one tuple, for speed."""
 
     def __init__(self, graph: Graph):
         self.compiled = graph.compiled
@@ -50,7 +50,7 @@ class AOStarLoop(Part):
         self.graph, self.frames, self.slack = graph, Frames(graph), Slack(graph)
         # By row: the cost of the best solved option, and the second lowest total of the others.
         self.uppers, self.seconds = (graph.engine.column(graph.value_kind) for _ in range(2))
-        # The frame in hand. `at` is a place among the parts of `option`, and `total` its cost so far known.
+        # The frame in hand. `at` is a place among the parts of `option`, and `total` is its cost so far.
         self.node, self.option, self.last_option, self.at, self.last_part = NONE, WHOLE, WHOLE, 0, 1
         self.limit = self.reach = max_cost
         self.best = self.second = self.upper = graph.endless
@@ -97,7 +97,7 @@ class AOStarLoop(Part):
     def is_promising(self) -> bool:
         if self.total >= self.upper:
             return False
-        # The last test sees that a pass raises the value, even if the slack has shrunk since it began.
+        # The last test makes sure that a pass raises the value, even if the slack has shrunk since it began.
         return self.total - self.slack.amount <= self.reach or (
             self.node != NONE and self.total <= self.graph.values[self.node]
         )
@@ -134,7 +134,10 @@ class AOStarLoop(Part):
             self.second = total
 
     def next_part(self) -> int:
-        """NONE puts the option down: to be weighed again if all its parts are solved, or else to wait."""
+        """The option's first unsolved part, or NONE if there is no more to do on the option for now.
+
+        An option whose parts are all solved is then weighed again. Any other waits for a later pass.
+        """
         graph = self.graph
         while self.at < self.last_part:
             part = graph.parts[self.at]

@@ -1,4 +1,4 @@
-"""AO* on a graph with cycles: in turns, spread from the root to expand tips, and settle the values."""
+"""AO* on a graph with cycles. Each round spreads from the root to expand tips, and then settles the values."""
 
 from typing import Any
 
@@ -9,14 +9,14 @@ from rumbo.engine.parts import Part, pad
 
 _BEGIN, _SPREAD, _LINK, _SETTLE, _CLOSE = range(5)
 _OUTSIDE, _QUEUED, _INSIDE = range(3)
-_GRACE = 200  # a round of no more bulk than this expands one tip, as in the textbook
+_GRACE = 200  # A round over no more options and parts than this expands one tip, as in the textbook.
 
 
 class CyclicAOStarLoop(Part):
     """Values that are revised round a cycle would feed on themselves, so a round settles them from below.
 
     Spreading goes by regret: how much the values must rise for a node to be in the cheapest partial plan.
-    It expands about as much as it passes of what is known, so that expanding pays for the revising.
+    A round expands about as many new options as it passes known ones, so revising takes a bounded share.
     Settling is Knuth's generalisation of Dijkstra's algorithm, over the nodes passed. A node is settled
     only by an option whose parts were settled before it, so no plan depends on itself.
     """
@@ -101,7 +101,7 @@ class CyclicAOStarLoop(Part):
         self.heap.push(regret, 0, node)
 
     def spread(self) -> bool:
-        """False if the next node is a tip that may not be expanded."""
+        """Pass the next node. Give False if it is a tip and max_expansions allows no more."""
         graph, node = self.graph, self.heap.peek()
         if graph.rows[node] == NONE:
             if graph.expanded == self.allowed:
@@ -152,7 +152,7 @@ class CyclicAOStarLoop(Part):
                 self.propose(node, option)
 
     def propose(self, node: int, option: int) -> None:
-        """All the option's parts have their values. Among equal totals, a solved option goes first."""
+        """Offer an option whose parts all have their values. Among equal totals, a solved one goes first."""
         graph = self.graph
         total, marks = graph.weigh(option)
         unsolved = 1 if marks else 0

@@ -59,7 +59,7 @@ class Graph(Part):
         return h if h > 0 else 0
 
     def grow(self, node: int) -> Iterator[tuple[int, Any, int]]:
-        """Expand the node. Yield each option with what `weigh` would give, which costs little here."""
+        """Expand the node. Yield each option with its total and whether it is unsolved, as `weigh` gives them."""
         for action, cost, listed in self.source.options(self.states[node]):
             total, unsolved, dead = cost, 0, 0
             for state in self.source.parts(listed):
@@ -89,7 +89,7 @@ class Graph(Part):
             pass
 
     def bulk(self, node: int) -> int:
-        """How many options and parts it has: the work of drawing them, or of weighing them."""
+        """How many options and parts the node has. This measures the work of listing or weighing them."""
         first, last = self.firsts[self.rows[node]], self.firsts[self.rows[node] + 1]
         return last - first + self.starts[last] - self.starts[first]
 
@@ -97,7 +97,7 @@ class Graph(Part):
         return self.generated + len(self.parts)
 
     def weigh(self, option: int) -> tuple[Any, int]:
-        """The option's cost by the values of its parts, and their marks joined: 0 if all are solved."""
+        """The option's total cost, and the bitwise or of its parts' marks, which is 0 if all are solved."""
         total = cost = self.costs[option]
         at, end, unsolved = self.starts[option], self.starts[option + 1], 0
         while at < end:
@@ -112,7 +112,7 @@ class Graph(Part):
         return total, unsolved
 
     def joined(self, total: Any, cost: Any, value: Any) -> Any:
-        """An option's total with one more part. Neither is endless."""
+        """An option's total after adding a part of this value. The total and the value must be finite."""
         if self.worst_case:
             return self.capped(cost + value if cost + value > total else total)
         return self.capped(total + value)
@@ -168,7 +168,7 @@ class Graph(Part):
     # The rest is called from Python.
 
     def plant(self) -> None:
-        """`add_root`, from Python."""
+        """Call `add_root` in the graph's own engine."""
         (self.engine.weave(self.add_root) if self.compiled else self.add_root)()
 
     def require_exact(self, cost: Any) -> None:

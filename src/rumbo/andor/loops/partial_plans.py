@@ -101,7 +101,10 @@ class PartialPlans(Space):
         return total
 
     def add_task(self, node: int, option: int, offset: Any, rest: int) -> int:
-        """To solve the node; or, given its option, to finish it. `offset` is the cost on the way to it."""
+        """Put a task before `rest`. With no option it is to solve the node, and otherwise to finish that option.
+
+        `offset` is the cost on the way to the node.
+        """
         estimate = self.graph.zero if rest == NONE else self.task_estimates[rest]
         if self.informed and option == NONE:
             estimate = self.graph.joined(estimate, offset, self.graph.values[node])
@@ -125,7 +128,10 @@ class PartialPlans(Space):
         self.current = plan
 
     def focus(self, plan: int) -> None:
-        """Undo events back to where the two plans part, and redo those of the other. Later is higher."""
+        """Make `plan` current: undo events back to the common ancestor, and redo its own.
+
+        A later plan has a higher number than its ancestors.
+        """
         while self.current != plan:
             if self.current > plan:
                 self.current, node, _, standing = self.events[self.current]
@@ -211,7 +217,7 @@ class PartialPlan:
 
     @cached_property
     def choices(self) -> list[tuple[Any, Any]]:
-        """(subproblem, action), in the order of choosing."""
+        """The pairs (subproblem, action), in the order in which they were chosen."""
         graph = self.space.graph
         chosen = self.space.choices(self.number).items()
         return [(graph.problem_of(node), graph.action_of(node, option)) for node, option in chosen]

@@ -4,26 +4,26 @@ from rumbo.andor.loops.graph import Graph
 from rumbo.engine.engine import NEVER
 from rumbo.engine.parts import Part
 
-_GRACE = 5000  # a search that weighs no more options and parts than this is the textbook's
-_DEEPEST_DIVE = 2500  # a graph that goes deeper may be endless
+_GRACE = 5000  # A search that weighs no more options and parts than this expands as the textbook does.
+_DEEPEST_DIVE = 2500  # A graph that goes deeper may be endless.
 _WINDOW = 256
 _PASS = 4  # what weighing an option or a part adds to the debt
-_MOST_PASSES = 8  # over the whole graph. Settling it in rounds costs about as much
+_MOST_PASSES = 8  # After so many passes over the whole graph, settling it in rounds is cheaper.
 
 
 class Slack(Part):
-    """Keeps the weighing of known options in proportion to the drawing of new ones.
+    """Keeps the time spent weighing known options in proportion to the time spent expanding new nodes.
 
     Between options of nearly equal cost, strict AO* would change its mind after each expansion, and pay
     for the way down each time. So `amount` doubles while the search is in debt, and halves again when it is
-    not. Past the cost of the whole plan it has no bound: the search dives, and solves each part outright.
-    It only adds expansions: what counts as solved never depends on it.
+    not. Once it passes the cost of the whole plan it becomes unbounded, and the search then solves each part
+    outright. Slack only adds expansions. It never decides what counts as solved.
     """
 
     def __init__(self, graph: Graph):
         self.graph = graph
         self.amount = graph.zero
-        self.unit = graph.zero  # how much a value rose of late
+        self.unit = graph.zero  # how much a value last rose
         self.most = graph.zero  # a lower bound on the whole plan
         self.boundless = graph.zero + NEVER
         self.may_dive = 1

@@ -12,15 +12,15 @@ _DEEPEST = (1 << _BITS) - 1
 
 
 class Layers(Source):
-    """The graph below is only grown, so the user's functions see each subproblem once."""
+    """Every depth shares one graph below, so the user's functions see each subproblem once."""
 
     def __init__(self, graph: Graph, max_depth: int):
         self.graph, self.max_depth = graph, min(max_depth, _DEEPEST)
         self.cost_kind, self.estimate_kind = graph.source.cost_kind, graph.value_kind
         self.informed, self.mixed_costs = graph.informed, graph.source.mixed_costs
         self.guard, self.set_order_site = graph.source.guard, graph.source.set_order_site
-        self.left = 0  # to the parts of the options being drawn
-        self.cut = 0  # whether the bound has hidden anything
+        self.left = 0  # the depth that is left to the parts of the options being listed
+        self.cut = 0  # whether max_depth has hidden any option
 
     def start(self) -> int:
         self.graph.plant()

@@ -21,7 +21,7 @@ from rumbo.lowering.registry import minds_order
 from rumbo.lowering.roles import Entry, Number, Packed, Rows
 from rumbo.paths.space.lowered.functions import Function, as_function, estimation, identity
 
-_FURTHER, _FIRST, _NO_PART = range(3)  # what a row is to its option
+_FURTHER, _FIRST, _NO_PART = range(3)  # A row holds a further part of its option, the first, or none.
 
 
 def lower_andor(problem: Any) -> Source:
@@ -35,7 +35,7 @@ def _expansion(options: Function, is_solved: Function) -> Function:
 
     @minds_order  # Any part of an option may be its first.
     def expand(state: Any) -> Iterator[Any]:
-        if is_solved(state):  # only the walks that size the packing ask
+        if is_solved(state):  # Only the random walks that size the packing ask about a solved state.
             return
         for _action, cost, parts in options(state):
             if isinstance(parts, (str, dict)) or not cost >= 0:
@@ -70,7 +70,7 @@ class _Lowered(Adapter):
             program = self._infer(problem.key)
         except CompileError:
             if not is_unasked() and not self.python.is_solved(problem.start):
-                self.replay("options", problem.start)  # a malformed option is the likelier cause
+                self.replay("options", problem.start)  # A malformed option is the likelier cause.
             raise
         if problem.key is None and self.state.needs_key:
             program = self._infer(identity)
@@ -109,7 +109,7 @@ class _Lowered(Adapter):
         return rows
 
     def actions(self, program: Program, words: tuple[int, ...]) -> list[Any]:
-        """The user's function is run again, which gives the very objects."""
+        """The actions of a state's options. The user's function is run again, so they are its own objects."""
         if self._listed[0] != (program, words):
             state = program.decode(self.state, words)
             options = list(self.python.options(state))
@@ -124,8 +124,10 @@ class _Lowered(Adapter):
 
         drawn: list[tuple[Any, list[Any]]] = []
         for part, cost, place in program.call("options", state):
-            drawn += [(cost, [])] * (place != _FURTHER)
-            drawn[-1][1].extend([part] * (place != _NO_PART))
+            if place != _FURTHER:
+                drawn.append((cost, []))
+            if place != _NO_PART:
+                drawn[-1][1].append(part)
         known = {outline(*option[1:]): option for option in reversed(options)}
         if any(outline(*option) not in known for option in drawn):
             raise CompileError(
@@ -176,7 +178,7 @@ class LoweredSource(Source):
             yield 0, as_float(cost) if self.float_costs else cost, 0
 
     def parts(self, option: int) -> Iterator[Any]:
-        """This is what moves on to the next option's rows."""
+        """Yield the parts of the option in hand. This also moves `row` on to the next option."""
         while True:
             if word_at(self.row + self.cost_offset + 8) != _NO_PART:
                 yield self.states[self.row]

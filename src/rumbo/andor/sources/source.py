@@ -30,7 +30,10 @@ class Source(Part):
         raise NotImplementedError
 
     def options(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
-        """Yield (action, cost, what `parts` takes), at one place. A cost is finite and not negative."""
+        """Yield (action, cost, what `parts` takes). A cost is finite and not negative.
+
+        Use a single `yield`, since the weaver copies the loop's body to each.
+        """
         raise NotImplementedError
 
     def parts(self, option: Any) -> Iterator[Any]:
@@ -49,7 +52,7 @@ class Source(Part):
     # The rest is called from Python.
 
     def reader(self) -> Callable[[], "Source"]:
-        """A function that gives a source fit to decode. It is all that a result keeps of this one."""
+        """A function that gives a source which can decode states. A result keeps only this function."""
         return lambda: self
 
     def decode(self, state: State) -> Any:

@@ -23,7 +23,7 @@ class PositionStack(Part):
         return len(self.keys)
 
     def find(self, key: Key, code: int) -> int:
-        """The key's place, counted from 1; or 0."""
+        """The key's place, counted from 1, or 0 if it is not on the stack."""
         place = self.heads[code & _CHAINS - 1]
         while place:
             held, older = self.links[place - 1]

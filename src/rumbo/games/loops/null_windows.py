@@ -9,7 +9,7 @@ from rumbo.games.loops.scores import Scale
 from rumbo.games.loops.walk import Walk
 from rumbo.games.rules.base import Rules
 
-_BITE = 3  # how far from the end of the range to ask
+_BITE = 3  # A guess lies at most this far from the end of the range.
 
 
 class NullWindowLoop(PVSLoop):
@@ -35,7 +35,7 @@ class NullWindowLoop(PVSLoop):
         self.given[0] = self.rules.encode(root)
 
     def run(self, budget: int) -> int:
-        return Walk.run(self, budget)  # the packed table keeps itself
+        return Walk.run(self, budget)  # The packed table grows by itself, and needs no tidying.
 
     def aim(self) -> None:
         self.upper = self.rules.span(self.root)
@@ -43,7 +43,7 @@ class NullWindowLoop(PVSLoop):
         self.ask()
 
     def ask(self) -> None:
-        """Nibble at the wider end of the range: a high score is a quick win, so it is quickly settled."""
+        """Guess near the wider end of the range. An extreme score is a quick win, so it is quickly settled."""
         lower, upper = self.lower, self.upper
         if lower <= self.beat:
             guess = self.beat
@@ -70,7 +70,7 @@ class NullWindowLoop(PVSLoop):
             self.table.prefetch(self.rules.code(key))
 
     def reorder(self) -> None:
-        """First a move that the table already knows to be good enough."""
+        """Put first a move that the table already knows to be good enough."""
         rules, moves = self.rules, self.moves
         for at in range(self.first + 1, len(moves) if self.ply > self.base else 0):
             key = rules.key(rules.play(self.state, moves[at]))

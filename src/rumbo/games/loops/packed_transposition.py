@@ -31,7 +31,7 @@ class PackedTable(Part):
         return self.word >> _KEY == key
 
     def bounds(self, ply: int, depth: int, trusted: int) -> tuple[int, int]:
-        """For the key just found."""
+        """The bounds of the key just found."""
         bound, is_lower = (self.word & _IS_LOWER - 1) - _OFFSET, self.word & _IS_LOWER != 0
         return select(is_lower, bound, -_OFFSET), select(is_lower, _OFFSET, bound)
 
@@ -59,6 +59,6 @@ class PackedTable(Part):
             words.append(select(moves, word, 0))
 
     def clear(self) -> None:
-        """Called from Python, and compiled only."""
+        """Forget all. Only a compiled table is ever cleared, and from Python."""
         self.words.renew(_FIRST_SLOTS)
         self.mask, self.stores = _FIRST_SLOTS - 2, 0

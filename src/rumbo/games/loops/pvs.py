@@ -13,16 +13,16 @@ from rumbo.games.loops.walk import EVERY, Passes, Walk
 from rumbo.games.rules.base import Rules, zero
 from rumbo.games.trace import BOUNDS, FINISHED, HORIZON, NOISY, OPEN, REPEAT, TABLE
 
-UNSTORED = -1  # as a code: the position is not worth a place in the table
-_STANDS = -1  # as the best move: none of the noisy ones
+UNSTORED = -1  # This is the code of a position that is not worth a place in the table.
+_STANDS = -1  # This is the choice of a mover who makes none of the noisy moves.
 _FIRST_UPKEEP, _LEAST_ROOM = 256, 1 << 15  # positions visited
 
 
 class PVSLoop(Walk):
     """The fields are those of the position in hand, and worths are for its mover.
 
-    With each worth goes what it rests on: `reach`, the deepest ply, or NEVER for an estimate; and `taint`,
-    the lowest ply of a position that repeated, or NEVER.
+    Two numbers say what a worth rests on. `reach` is the deepest ply that it needs, or NEVER if it needs an
+    estimate. `taint` is the lowest ply of a position that repeated below it, or NEVER if none did.
     """
 
     compact = False
@@ -58,7 +58,7 @@ class PVSLoop(Walk):
     def search(self, horizon: int, only: int = EVERY, beat: Any = None) -> Passes:
         self.begin(horizon, only)
         self.found.clear()
-        self.root_side = 1  # which stands if the root is a leaf
+        self.root_side = 1  # This stays if the root is a leaf.
         self.base = self.following = self.reach = self.trusted = 0
         if self.watchful:
             self.wipe()
@@ -122,9 +122,9 @@ class PVSLoop(Walk):
         return RUNNING
 
     def concludes(self, worth: Any) -> bool:
-        """The root has been searched. Unless that is all, set about finding the line.
+        """Take the root's worth, and say whether the pass is over. If not, begin to find the best line.
 
-        At each position, the line takes the first move that is worth as much. The table knows most of that.
+        At each position, the line takes the first move that is worth as much. The table makes this quick.
         """
         if self.following:
             return True
@@ -135,7 +135,7 @@ class PVSLoop(Walk):
         return worth <= self.beat
 
     def restart(self, alpha: Any, beta: Any) -> None:
-        """Above the root lies a mock position with the same mover, and this window."""
+        """Search the root with this window, which is held by a mock parent that has the same mover."""
         self.ply, self.side, self.scouting = -1, 1, 0
         self.alpha, self.beta, self.best = alpha, beta, self.scale.lowest
 
@@ -193,7 +193,10 @@ class PVSLoop(Walk):
         return worth
 
     def recognise(self, state: State, ply: int, alpha: Any, beta: Any) -> tuple[int, Any, Any, int, int]:
-        """What shows without the moves: why to stop, or OPEN; a worth; the key and code; the side, or 0."""
+        """Try to settle the position without listing its moves.
+
+        Give the reason to stop or OPEN, the worth, the key, its code, and the side or 0 if that was not needed.
+        """
         rules, scale = self.rules, self.scale
         why, worth, key, code, side = OPEN, alpha, self.key, 0, 0
         # 1. It has come before.
@@ -205,7 +208,7 @@ class PVSLoop(Walk):
                 why = REPEAT
                 if place > self.past + 1:  # the history and the root are on every line
                     self.child_taint = place - self.past - 1
-        # 2. Its bounds lie outside the window. Failing the game's own, nothing beats a quicker infinite win.
+        # 2. Its bounds lie outside the window. Even with no bounds, it cannot beat a quicker infinite win.
         if rules.bounded and why == OPEN:
             why = self.ending(state, ply)
             if why == OPEN:
@@ -216,7 +219,7 @@ class PVSLoop(Walk):
         elif not rules.bounded and (alpha[0] == rules.top or -beta[0] == rules.top) and why == OPEN:
             upper = scale.ceiling(rules.top, ply)
             why, worth = self.settle(BOUNDS, ply, self.side, scale.negated(upper), upper, alpha, beta)
-        # 3. The table's bounds do.
+        # 3. The table's bounds lie outside the window.
         if self.compact and why == OPEN and rules.is_forced(state):
             code = UNSTORED
         elif why == OPEN and not (self.limited and ply >= self.horizon):
@@ -275,7 +278,7 @@ class PVSLoop(Walk):
     def skim(self) -> Any:
         """Try moves that lead to the horizon until one cuts off, and give the best as if it were the last.
 
-        Most positions are such leaves, and this spares them all that `arrive` asks.
+        Most positions are such leaves, and this is quicker for them than `arrive`.
         """
         rules, moves, ply = self.rules, self.moves, self.horizon
         best, choice, worth = -rules.top, self.first, self.best
@@ -309,7 +312,7 @@ class PVSLoop(Walk):
         return worth
 
     def reorder(self) -> None:
-        """First the move that was best here before, then the last to cause a cut-off at this ply."""
+        """Put first the move that was best here before, and then the last to cause a cut-off at this ply."""
         self.ordering.meet(self.ply, self.moves[self.first])
         # Of equally good moves, the line takes the first as given, whatever the table holds.
         if not (self.following and self.ply == self.base):

@@ -19,7 +19,7 @@ class Answer:
     """What a finished pass found."""
 
     worth: Any
-    """For the root's mover, on the loop's own scale: of two moves, the better has more."""
+    """How good the result is for the root's mover, on the loop's own scale."""
     value: Any
     line: list[Any]
     exact: bool
@@ -42,7 +42,7 @@ class Walk(Part):
 
     users_fields: tuple[str, ...] = ("root", "state", "key")
     grain = 128
-    """Compiled, the positions of the first slice."""
+    """How many positions the first compiled slice may visit."""
     routine: Callable[[int], int]
 
     def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool | int, tracing: bool):
@@ -69,7 +69,7 @@ class Walk(Part):
         raise NotImplementedError
 
     def search(self, horizon: int, only: int = EVERY, beat: Any = None) -> Passes:
-        """Find the root's value. A worth of `beat` or less need only be shown to be that."""
+        """Find the root's value. If its worth is at most `beat`, showing just that is enough."""
         raise NotImplementedError
 
     # Woven
@@ -82,11 +82,11 @@ class Walk(Part):
     def ending(self, state: State, ply: int) -> int:
         """Why the search stops at this position, if that shows without its moves."""
         if self.limited and not self.rules.quiesces and ply >= self.horizon and self.estimated:
-            return HORIZON  # whether the game is over here changes neither the score nor `exact`
+            return HORIZON  # Whether the game is over here changes neither the score nor `exact`.
         return FINISHED if self.rules.is_over(state) else OPEN
 
     def expand(self, state: State, ply: int) -> int:
-        """Append the moves to try, and give OPEN, or NOISY past the horizon; or else why there are none."""
+        """Append the moves to try. Give OPEN, or NOISY past the horizon, or the reason why there are none."""
         moves = self.moves
         first = len(moves)
         if not (self.limited and ply >= self.horizon and self.estimated):
@@ -139,7 +139,7 @@ class Walk(Part):
         self.routine = self.rules.engine.sliced(self.advance)
 
     def run(self, budget: int) -> int:
-        """As `advance`, made fast."""
+        """Call the woven or compiled `advance`."""
         return self.routine(budget)
 
     def answer(self, worth: Any, score: Any, moves: Any, exact: bool) -> Answer:

@@ -11,7 +11,7 @@ from rumbo.engine.engine import NEVER, Engine
 from rumbo.engine.job import Guard
 from rumbo.engine.parts import Column, Kind, Part
 
-# Who asks: a textbook strategy, or the default one with a horizon, or with none.
+# The rules serve a textbook strategy, the default one with a horizon, or the default one with none.
 Purpose = Literal["textbook", "limited", "solving"]
 
 
@@ -33,8 +33,11 @@ class Rules(Part):
     bounded = False
     """Whether there are `bounds`."""
     compact = False
-    """Whether, in solving, the game alternates, never repeats and is bounded; a key has 1 to 49 bits; and
-    a score lies within ±31 and already favours quick wins. Then null windows and a packed table serve."""
+    """Whether a search to the end may use null windows and a packed table.
+
+    The game must then alternate, never repeat and be bounded. A key must have 1 to 49 bits. A score must lie
+    within ±31, and already favour quick wins.
+    """
 
     guard: Guard | None = None
     follows_sets = False
@@ -79,11 +82,11 @@ class Rules(Part):
         raise NotImplementedError
 
     def is_forced(self, state: State) -> bool:
-        """If `compact`: whether just one move is worth trying, so that the table can be spared."""
+        """If `compact`: whether just one move is worth trying, so that the position need not be stored."""
         return False
 
     def child_keys(self, state: State) -> Iterator[int]:
-        """If `compact`: the keys after the moves worth trying, quickly, for the table to fetch ahead."""
+        """If `compact`: the keys after the moves that are worth trying, for the table to prefetch."""
         raise NotImplementedError
 
     def key(self, state: State) -> Any:
