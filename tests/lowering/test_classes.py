@@ -15,7 +15,7 @@ EXACT = """
     TOWNS[n].toll, TOWNS[n] == Town(1), Town(n).toll, hasattr(TOWNS[n], "extra"), getattr(SPACES[n], "odd", -1)
     CELLS[n].weight, Cell(n).weight, Sometimes(n).weight, PATCHED[n].done(), hasattr(Cell(n), "mro")
     CELLS[n].weight, hasattr(CELLS[n], "n"), getattr(CELLS[n], "absent", 3), STALE[n].twice
-    LENIENT[1].absent + n, ZEROS[3], HANDS[0].count(n), PILES[1].top()
+    LENIENT[1].absent + n, HANDS[0].count(n), PILES[1].top()
     Clamped(n).n, Cached(n).twice, Spot(n).far, Square(n).area(), isinstance(Square(n), Shape)
     Slotted(n).hidden(), SLOTTED[n].hidden(), hasattr(SLOTTED[n], "unset"), attempted(lambda: Shape(n).n, TypeError)
     Contrary(n) != Contrary(1), Contrary(n) < Contrary(1), [Contrary(n)] != [Contrary(1)]
@@ -55,6 +55,7 @@ REFUSED = {
     "STALE_SPOTS[n].far": "not what it would be now",
     "Left(n) - Left(n)": "`-` between Left and Left",
     "NOSY[1].done()": "its own `__getattribute__`",
+    "ZEROS[3]": "its own `__missing__`",
     "Anything(n)": "metaclass has its own",
     "isinstance(n, Anything)": "a test of its own",
     "isinstance(1, Anything)": "a test of its own",

@@ -45,6 +45,7 @@ s = [3, n, 2] ;; t = [n] ;; s.sort(key=lambda v: -v * len(t)) ;; s
 s = [3, n, 2] ;; sorted(s, key=lambda v: -v * len(s))
 {COUNTED.format("lru_cache(maxsize=0)")}
 {COUNTED.format("lru_cache(maxsize=None)")}
+d = {{1: n}} ;; i = enumerate(d) ;; d[2] = 5 ;; list(i)
 {COUNTED.format("lru_cache")}
 s = deepcopy(APART) ;; s[0][0] = n ;; s
 ((n, 2) in POINTS), sum(p.x for p in POINTS)
@@ -75,6 +76,7 @@ s = [3, n, 2] ;; s.sort(key=lambda v: s.count(v) - v) ;; s
 (Point(n, 1) if n else (1, 2)).x
 (Point(n, 1) if n else (1, 2))._replace(x=1)
 a, b = {{"a": n}}, {{"b": 1}} ;; a["c"] = b["d"] = 0 ;; len(dict(**a, **b))
+{COUNTED.format("lru_cache(maxsize=1)")}
 _ = str(n).title(1) ;; n
 _ = str(n).center(1.5) ;; n
 _ = str(n).center(9, "ab") ;; n
@@ -142,3 +144,26 @@ def test_the_sign_of_zero_in_a_state():
 
     assert not refusals(f, [0.0, -0.0])
     assert_never_wrong(lambda x: float((x * NAMES["FLOATS"][3]) ** -1.0), [0.0, -0.0])
+
+
+@pytest.mark.parametrize("where", ["in the start", "in captured data"])
+def test_rows_that_were_shared_before_the_search(where):
+    def problem(rows):
+        def moves(state):
+            made = copy.deepcopy(state if where == "in the start" else rows)
+            made[0][0] = state[0][0] + 1
+            return [made]
+
+        start = rows if where == "in the start" else [[0], [0]]
+        return Problem(start=start, successors=moves, is_goal=lambda s: s[0][0] + s[1][0] > 9, key=freeze)
+
+    # The first lowering must not serve for the second problem.
+    assert search(problem([[0], [0]]), compile=True).cost == 10
+    with pytest.raises(CompileError, match="twice") as caught:
+        search(problem([[0]] * 2), compile=True)
+    assert caught.value.file == __file__
+
+
+def test_a_plain_tuple_as_the_goal_of_named_tuples():
+    problem = Problem(start=Point(0, 0), goal=(3, 6), successors=lambda p: [Point(p.x + 1, p.y + 2)])
+    assert search(problem, compile=True).cost == 3

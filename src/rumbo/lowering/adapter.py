@@ -6,6 +6,8 @@ from typing import Any
 from rumbo.core.errors import CompileError
 from rumbo.engine import policy
 from rumbo.engine.job import Outgrown
+from rumbo.lowering.defaultdicts.adding import adding_no_keys
+from rumbo.lowering.evaluate.operations import hooks
 from rumbo.lowering.program import Program
 from rumbo.lowering.roles import Entry, Packed
 
@@ -26,7 +28,8 @@ class Adapter:
 
         def replay(name: str, *arguments: Any) -> None:
             try:
-                self.replay(name, *arguments)
+                with adding_no_keys(program):
+                    self.replay(name, *arguments)
             except Exception as error:
                 raised.append(error)
                 raise
@@ -50,6 +53,18 @@ class Adapter:
 
 
 def require_pure(key: Callable[..., Any] | None, states: Sequence[Any]) -> None:
-    """Lowering a problem begins by calling its key. Unless that was asked for, the call must go unnoticed."""
-    if key is not None and policy.is_unasked():
-        Program({"key": Entry(key, (Packed(states),), Packed(is_key=True))})
+    """Lowering a problem begins by hashing the keys of some states. Unless that was asked for, it must go unnoticed."""
+    if not policy.is_unasked():
+        return
+    if key is None and not hooks.any_within(states, {"__hash__"}.intersection):
+        return
+    role = Packed(states)
+    program = Program({"key": Entry(key or _itself, (role,), Packed(is_key=True))})
+    if program.may_hide_side_effects():
+        program.load()
+        for state in states:
+            program.call("key", state)
+
+
+def _itself(state: Any) -> Any:
+    return state

@@ -8,6 +8,7 @@ from typing import Any
 from rumbo.core.errors import CompileError, brief
 from rumbo.core.freeze import freeze
 from rumbo.lowering.adapter import Adapter
+from rumbo.lowering.defaultdicts.adding import MissedKeys, adding_no_keys, allow_misses
 from rumbo.lowering.model.memory import float_of, words_at
 from rumbo.lowering.model.readings import Differs
 from rumbo.lowering.premises import Watch
@@ -31,6 +32,7 @@ class Audit:
         self._starts_seen = False
         self._watch: Watch | None = None
         self._unwatchable = False
+        self.missed: MissedKeys | None = None
         self.concurrent = False
         """Whether other threads run the search, so that nothing may be read until they have ended."""
         start = program.fits(adapter.state, adapter.state.samples[0]) or ()
@@ -49,6 +51,8 @@ class Audit:
 
     def after_slice(self, seconds: float, proves: bool) -> None:
         self._program.library.note_use(seconds)
+        if self.missed is not None and self.missed.add():
+            self._watch = None  # The change is not the user's.
         self._credit += _SHARE * seconds
         if not proves and (self._credit < _LEAST_CREDIT or self.concurrent):
             return
@@ -59,6 +63,7 @@ class Audit:
             if proves:
                 raise MemoryError from error
             return  # There is no room for a second workspace just now.
+        allow_misses(program.workspace, self.missed is not None and not self.concurrent)
         role, states = self.adapter.state, []
         if not self.concurrent:
             states += [program.decode(role, words_at(place, role.words)) for place in self.places]
@@ -100,7 +105,8 @@ class Audit:
             found = words_at(workspace.result, result.words) if isinstance(result, Packed) else [word]
         columns = _columns(roles, found)
         try:
-            expected = self.adapter.in_python(name, state)
+            with adding_no_keys(program):
+                expected = self.adapter.in_python(name, state)
         except RecursionError:
             return None
         except Exception as error:

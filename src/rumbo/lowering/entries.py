@@ -6,6 +6,7 @@ from typing import Any
 
 from rumbo.core.numbers import DISTINCT_AS_FLOAT
 from rumbo.lowering import primitives
+from rumbo.lowering.defaultdicts import noting
 from rumbo.lowering.emit import convert, routines
 from rumbo.lowering.emit.builder import Builder, Context
 from rumbo.lowering.emit.unit import (
@@ -245,6 +246,7 @@ class Round:
                 )
             b.assign(count, f"{count} + 1")
             order.give_row(b)
+            noting.note_row(b)
 
         iteration.iterate(b, items, write)
         return integer(count)

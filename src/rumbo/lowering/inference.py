@@ -47,6 +47,7 @@ def _settle(entries: Mapping[str, Entry], guesses: Guesses) -> Round:
         if not rounds.stale:
             if lowered.unit.refusals:
                 raise lowered.unit.refusals[0].error()
+            captured.require_current(captured.recomputed)
             return lowered
     raise CompileError(
         "cannot compile states whose shape keeps changing; give each part of a state one shape"

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from rumbo.lowering.defaultdicts import noting
 from rumbo.lowering.emit import convert, routines
 from rumbo.lowering.emit.builder import Builder
 from rumbo.lowering.evaluate.operations import (
@@ -178,6 +179,7 @@ def holds(b: Builder, table: Value, key: Value) -> Value:
     whole = convert.in_words(b, table)
     if whole.kind.cls not in kinds.SETS or not kinds.is_exact(convert.kind_of(b, key)):
         return searched()
+    hashing.require_pure_hash(b, convert.kind_of(b, key))
     cell = containers.span(b, table, by_position=False).cell
     cell.widen(kinds.named_like(convert.kind_of(b, key), cell.item))
     item = cell.item
@@ -214,6 +216,11 @@ def found_under(b: Builder, key: Value, value: Value) -> Value:
             b.require(f"{value.word} != {value.kind.members.index(member)}", None, reason)
             value = frames.without(b, value, member)
     return value
+
+
+@Primitive
+def read_or_note(b: Builder, table: Known, key: Value) -> Value:
+    return noting.read(b, table, key)
 
 
 @Primitive
@@ -539,6 +546,7 @@ has_total_order = _question(
 may_not_compare = _question(lambda b, value: order.may_not_compare(convert.kind_of(b, value)))
 is_in_any_order = Primitive(lambda b: b.captured.literal(bool(order.loops_in_call(b))))
 spells = Primitive(lambda b: b.captured.literal(b.captured.guesses.spells))
+notes_missing_keys = _question(lambda b, table: noting.is_noted(b, table))
 has_plain_default = _question(
     lambda b, table: getattr(convert.kind_of(b, table), "factory", None) in (int, list, set)
 )

@@ -9,12 +9,14 @@ from typing import Any
 from rumbo.core.errors import CompileError, brief
 from rumbo.engine import policy
 from rumbo.engine.native import loader
+from rumbo.engine.parts import BUILDING
 from rumbo.lowering.calling import run
 from rumbo.lowering.emit import unit
 from rumbo.lowering.entries import STRIDE, roles_of
+from rumbo.lowering.evaluate.operations import effects, hooks
 from rumbo.lowering.image import Image
 from rumbo.lowering.model import kinds
-from rumbo.lowering.model.decoding import Decoder
+from rumbo.lowering.model.decoding import AllMemory, Decoder
 from rumbo.lowering.model.memory import Memory, bits_of, float_of, words_at
 from rumbo.lowering.model.readings import Differs
 from rumbo.lowering.packing.layout import MAX_WORDS, WORDS, Layout
@@ -40,12 +42,16 @@ class Program:
     def __init__(self, entries: Mapping[str, Entry], wide: tuple[str, ...] = ()):
         self.entries = entries
         self._walk: tuple[str, Sequence[str]] | None = None
+        self._is_unasked = policy.is_unasked()
         self._lower(wide)
 
     def _lower(self, wide: tuple[str, ...]) -> None:
         self.wide = wide
         """The operators that were seen to overflow."""
-        lowering, self._data = lowering_of(self.entries, wide)
+        with BUILDING:
+            lowering, self._data = lowering_of(self.entries, wide)
+            self.defaultdicts = [(known.held, *place) for known, place in lowering.unit.missed.items()]
+            """Each captured one whose missing keys are noted, with the slot and the kind of those notes."""
         self._lowering, self.set_order_site = lowering, lowering.unit.set_order_site
         self._unit, self.source = lowering.unit, lowering.source
         lowering.describe(roles := roles_of(self.entries))
@@ -127,6 +133,12 @@ class Program:
     @property
     def orders_sets(self) -> bool:
         return self._unit.orders_sets
+
+    def may_hide_side_effects(self) -> bool:
+        """Whether only running it can show that it has none. Where there is one, compiled code stops."""
+        parts = (part for _, _, kind in self._unit.data for part in kinds.parts(kind))
+        cells = (part.cell for part in parts if isinstance(part, kinds.Container))
+        return self._unit.has_gaps or any(effects.CHANGED in cell.marks for cell in cells)
 
     def take_seconds_lowering(self) -> float:
         """How long the lowering took, for the first that asks."""
@@ -219,6 +231,11 @@ class Program:
         except Differs:
             return None
         return self.fits(role, value)
+
+    def read_rows(self, address: int, count: int, kind: kinds.Kind) -> list[Any]:
+        """Values that lie side by side and are not packed. Their parts may be captured data."""
+        everywhere: Any = AllMemory()
+        return Decoder(self._unit.captured, self._spelt_names, everywhere, 0).rows(address, count, kind)
 
     def call_words(self, name: str, *arguments: Words) -> int:
         """Run an entry on encoded arguments. The caller looks at `workspace.fault`."""
@@ -359,12 +376,15 @@ class Program:
             return self._lower_again((*self.wide, fault.widens))
         if faulted := self.faulted_call(workspace):
             name, arguments = faulted
-            if fault.replay and replay:
+            # Past any other fault lies code that was never lowered. The interpreted search will run it, just once.
+            replays = fault.replay and (fault.raises or not self._is_unasked)
+            if replays and replay:
                 replay(name, *arguments)
-            elif fault.replay:
+            elif replays:
                 result = self.entries[name].function(*arguments)
                 list(result if isinstance(self.entries[name].result, Rows) else ())
-            fault = fault._replace(message=f"{fault.message} (met at {', '.join(map(brief, arguments))})")
+            if not (self._is_unasked and hooks.any_within(arguments, hooks.TEXT.intersection)):
+                fault = fault._replace(message=f"{fault.message} (met at {', '.join(map(brief, arguments))})")
         raise fault.error()
 
 

@@ -94,9 +94,8 @@ class Builder:
 
     def raising(self, error: type[BaseException] | None, reason: str = "") -> int:
         self.raises += error is not None
-        return self.fault(
-            reason or f"compiled code met {getattr(error, '__name__', '')} here, but Python does not"
-        )
+        reason = reason or f"compiled code met {getattr(error, '__name__', '')} here, but Python does not"
+        return self.unit.fault(Fault(reason, self.context.file, self.context.line, raises=error is not None))
 
     def throw(self, error: type[BaseException] | None, reason: str = "") -> NoReturn:
         if label := self.handler(error):
@@ -108,6 +107,7 @@ class Builder:
         """A CompileError, if this is still reached when the kinds have settled."""
         fault = Fault(f"cannot compile {construct}", self.context.file, self.context.line)
         self.unit.refusals.append(fault)
+        self.unit.has_gaps = True
         self.code.append(Fail(self.unit.fault(fault)))
         raise Unreachable
 

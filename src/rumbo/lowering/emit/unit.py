@@ -13,7 +13,8 @@ from rumbo.lowering.model.values import Known
 # The first words of a workspace, which every routine has as `w`. The slots of the data follow.
 FAULT, TOP, END, COMMITTED, SIZE = range(5)  # The intrinsics know these by number.
 FRESH, DEPTH, NAMES, ARENA, RESULT, ROWS, BASE, KEEPS, ERA, FAULTED, SAVED = range(5, 16)
-FIRST_SLOT = 16
+NOW, LAST_TIME, STAMPS, NOTED = range(16, 20)  # for the missing keys of captured defaultdicts
+FIRST_SLOT = 20
 OUT_OF_MEMORY, MISFIT, TOO_WIDE = 1, 2, 3
 
 
@@ -28,6 +29,7 @@ class Fault(NamedTuple):
     line: int | None = None
     replay: bool = True
     widens: str | None = None
+    raises: bool = False  # whether Python is expected to raise here, and so to run no further
 
     def error(self) -> CompileError:
         return CompileError(self.message, self.file, self.line)
@@ -42,7 +44,11 @@ class Unit:
         self.outlined: dict[Any, Any] = {}
         self.indexers: dict[Container, str] = {}
         self.refusals: list[Fault] = []
+        self.has_gaps = False  # whether some rare case was refused, and is only a fault if it turns up
         self.data: list[tuple[int, Known, Kind]] = []
+        self.missed: dict[
+            Known, tuple[int, Container]
+        ] = {}  # where each defaultdict's missing keys are noted
         self.size = FIRST_SLOT
         self.faults = {
             Fault(""): 0,

@@ -12,6 +12,7 @@ from operator import itemgetter, methodcaller
 from types import FunctionType, MappingProxyType, ModuleType
 from typing import Any, NoReturn
 
+from rumbo.core.errors import CompileError
 from rumbo.engine.policy import afford_data
 from rumbo.lowering.model import classes, kinds
 from rumbo.lowering.model.classes import field_names, is_plain_class, numpy_scalar
@@ -36,6 +37,7 @@ class Guesses:
 
     def __init__(self, wide: Iterable[str] = ()) -> None:
         self.wide = set(wide)  # the operators that give more than 64 bits, and perhaps ANY_DIVISOR
+        self.deep_copies = False  # whether the functions can tell that a value holds one list twice
         self.spells = False  # whether formatted text is really made
         self.signed_zeros = False  # whether the functions can tell -0.0 from 0.0
         self.by_value: set[type] = set()  # classes whose objects are records, not numbered members
@@ -58,6 +60,13 @@ class Captured:
         self.divisors: set[Known] = set()  # the captured numbers that were compiled in for speed
         self._is_closed = self._notes_every_dict = False  # for `require_within`
         self.numbers: dict[int, int] = {}
+        # The ids of the defaultdicts that are subscripted, and of those that are used in any other way.
+        self._subscripted: dict[Known, int] = {}
+        self._read_whole: set[int] = set()
+        self._held: set[int] = set()  # the changeable containers in the object whose kind is being found
+        self.holds_any_twice = False
+        self._cached: list[tuple[Any, str]] = []  # the objects that have a cached property, and its name
+        self.recomputed: set[tuple[type, str]] = set()  # the cached properties that have been lowered
 
     def derive(
         self, key: Any, compute: Callable[[], Any], literal: bool = False, fixed: bool = False
@@ -107,9 +116,16 @@ class Captured:
         trial._is_closed, trial._notes_every_dict = True, bool(self.records)
         try:
             kind = trial.kind_of_all(values, site)
-        except (Unrepresentable, StartOver):
+            trial.require_current(self.recomputed)
+        except (Unrepresentable, StartOver, CompileError):
             raise Differs from None
-        noted = [(trial.stand_ins, self.stand_ins), (trial.records, self.records)]
+        if trial.holds_any_twice and self.guesses.deep_copies:
+            raise Differs
+        if any(
+            id(known.held) in trial._read_whole for known in self._subscripted if self.only_subscripts(known)
+        ):
+            raise Differs
+        noted: list[Any] = [(trial.stand_ins, self.stand_ins), (trial.records, self.records)]
         if not all(set(new[key]).issubset(old.get(key, ())) for new, old in noted for key in new):
             raise Differs
         if not all(is_within(kind, each) for each in allowed):
@@ -126,6 +142,8 @@ class Captured:
 
     def kind_of_all(self, values: Collection[Any], site: Site, depth: int = 0) -> Kind:
         """One kind for all. It works a column at a time, which keeps large tables quick."""
+        if depth == 0:
+            self._held.clear()
         if depth > kinds.MAX_NESTING:
             raise Unrepresentable("data that nests without end, or contains itself; refer to parts by number")
         present = dict.fromkeys(map(type, values))
@@ -233,10 +251,19 @@ class Captured:
                     f"a {cls.__name__} whose `{name}` is not a plain attribute with a value"
                 )
         for name in getattr(first, "__dict__", ()):
-            if classes.is_cached(cls, name) and not all(_is_current(value, name) for value in values):
-                raise Unrepresentable(f"a {cls.__name__} whose cached `{name}` is not what it would be now")
+            if classes.is_cached(cls, name):
+                self._cached += [(value, name) for value in values]
         columns = self.columns_of(values, len(names), names)
         return Record(cls, self._columns(columns, site, depth), names)
+
+    def require_current(self, recomputed: Collection[tuple[type, str]]) -> None:
+        """Compiled code works these cached properties out afresh. They were lowered, so they are safe to call."""
+        for value, name in self._cached:
+            if (type(value), name) in recomputed and not _is_current(value, name):
+                cls = type(value)
+                code = classes.class_attribute(cls, name).func.__code__
+                message = f"cannot compile a {cls.__name__} whose cached `{name}` is not what it would be now"
+                raise CompileError(message, code.co_filename, code.co_firstlineno)
 
     def columns_of(self, records: Collection[Any], count: int, names: Sequence[str]) -> list[list[Any]]:
         if not isinstance(next(iter(records)), tuple):
@@ -270,12 +297,21 @@ class Captured:
             raise Unrepresentable("a deque with a maxlen; use a slice")
         cls, factory = _STORED_AS.get(cls, cls), None
         if cls is defaultdict:
+            for new in set(map(id, values)) - self._read_whole:
+                self._read_whole.add(new)
+                self._site.rounds.stale |= new in self._subscripted.values()
             factory, *others = {value.default_factory for value in values}
             if others:
                 raise Unrepresentable(
                     "defaultdicts with different defaults side by side; use dicts and `.get`"
                 )
         cell = cell_at(site)
+        if cls in kinds.CHANGEABLE and cls is not kinds.Box and depth > 1:
+            expected = len(self._held) + len(values)
+            self._held.update(map(id, values))
+            if len(self._held) < expected:
+                self.holds_any_twice = True
+                cell.mark(kinds.HELD_TWICE, True)
         self.items_read += sum(map(len, values))
         afford_data(self.items_read * _SECONDS_AN_ITEM)
         if cls not in kinds.DICTS:
@@ -291,6 +327,10 @@ class Captured:
             for key, value in zip(keys, values, strict=True):
                 self.note_under(key, type(value))
         return pair
+
+    def only_subscripts(self, table: Known) -> bool:
+        """Any other use of a defaultdict asks for its kind, and then this round is done again."""
+        return self._subscripted.setdefault(table, id(table.held)) not in self._read_whole
 
     def note_under(self, key: Any, cls: type) -> None:
         """A dict often serves as a record, with a list under one name and a number under another."""
@@ -390,7 +430,6 @@ def _by_attributes(objects: Collection[Any]) -> Iterable[Collection[Any]]:
 
 
 def _is_current(value: Any, name: str) -> bool:
-    """Compiled code works out a cached property afresh, so that must give what was cached."""
     try:
         return bool(classes.class_attribute(type(value), name).func(value) == vars(value)[name])
     except Exception:

@@ -3,6 +3,7 @@
 Many values are read at once, a column at a time, so that Python's own C does nearly all the work.
 """
 
+import ctypes
 import struct
 from array import array
 from collections.abc import Callable, Sequence
@@ -102,6 +103,15 @@ class Decoder:
             own = [list(map(column.__getitem__, places)) for column in columns[1 : 1 + member.width]]
             values[tag] = iter(self._values(own, len(places), member))
         return list(map(next, map(values.__getitem__, tags)))
+
+
+class AllMemory:
+    """For a Decoder whose values may lie anywhere: the words of the whole process, from the address 0."""
+
+    def __getitem__(self, at: int | slice) -> Any:
+        if isinstance(at, int):
+            return ctypes.c_int64.from_address(8 * at).value
+        return array("q", ctypes.string_at(8 * at.start, 8 * (at.stop - at.start)))
 
 
 def _floats(words: Column) -> Sequence[float]:

@@ -5,13 +5,11 @@ import dataclasses
 from functools import cache
 from typing import Any
 
-from rumbo.engine.policy import is_unasked
-from rumbo.lowering.emit import convert, routines
+from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
 from rumbo.lowering.evaluate.operations import attributes, comparison
 from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.evaluate.syntax.source import Definition, definition_of
-from rumbo.lowering.model import kinds
 from rumbo.lowering.model.classes import compared_fields
 from rumbo.lowering.model.kinds import Kind, Member, Record, Unrepresentable, decides_equality
 from rumbo.lowering.model.values import Bundle, Runtime, Value
@@ -28,19 +26,6 @@ def has_own_identity(kind: Kind) -> bool:
     if dataclasses.is_dataclass(kind.cls) and compared_fields(kind.cls) != kind.names:
         return True
     return kind.cls.__eq__ is object.__eq__
-
-
-def require_pure_hash(b: Builder, kind: Kind) -> None:
-    """Python hashes each state and compiled code does not, which nobody may notice unless they asked for it.
-
-    Each `__hash__` of the user's is lowered into a routine that is never called, for what it refuses.
-    """
-    for part in kinds.parts(kind) if is_unasked() else ():
-        if isinstance(part, Record | Member) and attributes.own_method(part.cls, "__hash__"):
-            routine = routines.routine_for(
-                b, "hash", [part], lambda inner, one: attributes.call_method(inner, one, "__hash__")
-            )
-            b.unit.refusals += routine.refusals
 
 
 def identity_of(b: Builder, value: Value) -> Value:

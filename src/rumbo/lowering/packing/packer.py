@@ -5,12 +5,12 @@ from typing import Any
 
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
-from rumbo.lowering.evaluate.operations import arithmetic, attributes, containers, iteration, sharing
+from rumbo.lowering.evaluate.operations import arithmetic, attributes, containers, hashing, iteration, sharing
 from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.model import kinds
 from rumbo.lowering.model.kinds import Container, Kind, Member, Record, Static, Union
 from rumbo.lowering.model.values import Runtime, Value, Word, float_in, real
-from rumbo.lowering.packing.identity import has_own_identity, identity_of, require_pure_hash, share_identity
+from rumbo.lowering.packing.identity import has_own_identity, identity_of, share_identity
 from rumbo.lowering.packing.layout import BITS, FIELD_SLOTS, LOW, MASK, WORDS, Field, Layout
 from rumbo.lowering.prelude import tables
 
@@ -86,7 +86,7 @@ class Packer(_Fields):
     def _begin(self, kind: Kind) -> None:
         b = self.b
         if self.is_key or not any(map(has_own_identity, kinds.parts(kind))):
-            require_pure_hash(b, kind)
+            hashing.require_pure_hash(b, kind)
         if not self.is_key and any(map(sharing.is_deep_copied, kinds.parts(kind))):
             self._seen = containers.new(b, set)
 

@@ -27,6 +27,8 @@ def _from_keys(keys: Any, value: Any = None) -> Any:
 
 @replaces(*methods("__getitem__", *READABLE))
 def _get_item(table: Any, key: Any) -> Any:
+    if low.notes_missing_keys(table):
+        return low.read_or_note(table, key)
     if isinstance(table, defaultdict) and low.has_plain_default(table) and not low.is_known(table):
         return _get_or_add(table, key)
     if (at := low.locate(table, key)) >= 0:
@@ -36,7 +38,9 @@ def _get_item(table: Any, key: Any) -> Any:
     if low.default_factory(table) is None:
         raise KeyError
     if low.is_known(table):
-        low.fail("reading a missing key adds it to a captured defaultdict; use `.get`")
+        low.fail(
+            "a missing key is added to a captured defaultdict, and the functions could see that; use `.get`"
+        )
     table[key] = value = low.default_factory(table)()
     return value
 

@@ -114,6 +114,9 @@ class Space(Part):
 
         return BufferedMoves(self, engine) if engine.compiled else LazyMoves(self)
 
+    def on_worker(self) -> None:
+        """This copy of the space serves a worker, whose slices no guard looks at."""
+
     def index(self, engine: Engine, keys: Column) -> Index:
         """What finds a key among those reached. A space with dense keys may know better than hashing."""
         return engine.index(keys)

@@ -83,7 +83,8 @@ def _attribute(b: Builder, value: Value, name: str) -> Value:
         return Method(
             b.captured.literal(objects.replace if name == "_replace" else objects.as_keywords), value
         )
-    if len({hasattr(each, name) for each in convert.classes_of(value) if not issubclass(each, tuple)}) > 1:
+    others = [each for each in convert.classes_of(value) if not issubclass(each, tuple)]
+    if len({class_attribute(each, name) is ABSENT for each in others}) > 1:
         b.refuse(f"`.{name}` of {numpy_numbers.UNSURE}; {numpy_numbers.CONVERT}")
     if isinstance(value, Known):
         return _of_known(b, value, name, found)
@@ -116,6 +117,8 @@ def _of_class(b: Builder, value: Value, name: str) -> Value:
     is_cached = classes.is_cached(cls, name)
     getter = found.func if is_cached else found.fget if type(found) in _PROPERTIES else None
     if not calls.is_foreign(getter):
+        if is_cached:
+            b.captured.recomputed.add((cls, name))
         result = calls.call(b, b.captured.derive(getter, lambda: getter), value)
         if is_cached and (_may_change(b, value) or _may_change(b, result)):
             b.refuse(

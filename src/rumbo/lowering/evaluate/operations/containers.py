@@ -38,12 +38,12 @@ class Span(NamedTuple):
 
 def bundle(b: Builder, values: Sequence[Value]) -> Value:
     """A tuple of these."""
-    return (all(map(convert.is_storable, values)) and folding.fold_part(b, _as_tuple, *values)) or Bundle(
+    return (all(map(convert.is_storable, values)) and folding.fold_part(b, as_tuple, *values)) or Bundle(
         values
     )
 
 
-def _as_tuple(*items: Any) -> tuple[Any, ...]:
+def as_tuple(*items: Any) -> tuple[Any, ...]:
     return items
 
 

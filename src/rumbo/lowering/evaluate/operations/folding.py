@@ -1,15 +1,24 @@
 """Operations on values that are all known are done now, by Python."""
 
 import math
-from collections import deque
-from collections.abc import Callable, Iterator
+import operator
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
+from rumbo.lowering.evaluate.operations import containers, hooks
 from rumbo.lowering.model.values import Known, Value
 
 _CHANGEABLE = (list, set, dict, deque, bytearray, Iterator)
+# These look at no operand, or their callers have asked `hooks` already.
+_HARMLESS = (getattr, hasattr, isinstance, slice, operator.itemgetter, operator.attrgetter)
+# These do not look at what their first operand holds, and call only such special methods of it.
+_SHALLOW = (len, bool, tuple, operator.getitem, dict.get)
+_OF_CONTAINERS = {"__len__", "__bool__", "__iter__", "__getitem__", "__missing__", "__class_getitem__"}
+_ATOMS = (int, float, bool, complex, str, bytes, range, type(None))
+_MAKE_TEXT = (str, repr, format, operator.mod, str.format, str.format_map, str.__mod__)
 
 
 def fold(b: Builder, operation: Callable[..., Any], /, *operands: Value, **keywords: Value) -> Any:
@@ -31,6 +40,9 @@ def fold_part(b: Builder, operation: Callable[..., Any], /, *operands: Any, **ke
     if any(getattr(type(value.held), "lives_in_frame", False) for value in given):
         return None  # Python cannot call a function that is defined inside lowered code.
 
+    if _runs_users_code(b, operation, given):
+        return None
+
     now = b.captured.readings.counterpart
 
     def compute() -> Any:
@@ -48,3 +60,26 @@ def fold_part(b: Builder, operation: Callable[..., Any], /, *operands: Any, **ke
 
 def _is_changeable(value: Any) -> bool:
     return isinstance(value, _CHANGEABLE)
+
+
+def _runs_users_code(b: Builder, operation: Any, given: Sequence[Known]) -> bool:
+    """A defaultdict counts too, since reading it may add a key."""
+    if operation in _HARMLESS or operation is containers.as_tuple:
+        return False
+    if operation in _SHALLOW and given:
+        whole, *given = given
+        names = hooks.special_methods(type(whole.held))
+        if issubclass(type(whole.held), type):
+            names |= hooks.special_methods(whole.value) & {"__class_getitem__"}
+        if names & _OF_CONTAINERS or issubclass(type(whole.held), defaultdict):
+            return True
+    question = _has_hooks_for_text if operation in _MAKE_TEXT else _has_hooks
+    return any(b.captured.ask(each, question) for each in given if type(each.held) not in _ATOMS)
+
+
+def _has_hooks(value: Any) -> bool:
+    return hooks.any_within([value], lambda names: names - hooks.TEXT)
+
+
+def _has_hooks_for_text(value: Any) -> bool:
+    return hooks.any_within([value])

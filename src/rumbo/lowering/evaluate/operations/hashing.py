@@ -2,7 +2,8 @@
 
 import dataclasses
 
-from rumbo.lowering.emit import convert
+from rumbo.engine.policy import is_unasked
+from rumbo.lowering.emit import convert, routines
 from rumbo.lowering.emit.builder import Builder
 from rumbo.lowering.evaluate.operations import arithmetic, attributes, containers, iteration, operators
 from rumbo.lowering.evaluate.syntax import calls
@@ -25,8 +26,23 @@ def require_hashable(b: Builder, key: Value, allows_set: bool = False) -> None:
         if cls.__hash__ is tuple.__hash__ and may_be_unhashable(b, one):
             iteration.iterate(b, one, lambda item: require_hashable(b, item))
 
+    require_pure_hash(b, convert.kind_of(b, key))
     if may_be_unhashable(b, key):
         convert.cases(b, key, act)
+
+
+def require_pure_hash(b: Builder, kind: kinds.Kind) -> None:
+    """Compiled code calls `__hash__` less often than Python, which must go unnoticed unless it was asked for.
+
+    Each `__hash__` of the user's is lowered into a routine that is never called, for what it refuses.
+    """
+    for part in kinds.parts(kind) if is_unasked() else ():
+        is_own = isinstance(part, kinds.Record | kinds.Member) and attributes.own_method(part.cls, "__hash__")
+        if is_own and part.cls.__hash__ not in b.context.callers:
+            routine = routines.routine_for(
+                b, "hash", [part], lambda inner, one: attributes.call_method(inner, one, "__hash__")
+            )
+            b.unit.refusals += routine.refusals
 
 
 def may_be_unhashable(b: Builder, value: Value) -> bool:

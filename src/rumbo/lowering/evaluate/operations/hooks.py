@@ -5,7 +5,7 @@ It is lowered like any other call. Nothing here runs a descriptor or a special m
 """
 
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache, cached_property
 from itertools import chain
 from types import FunctionType, MappingProxyType, ModuleType
@@ -49,13 +49,13 @@ def special_methods(cls: type) -> set[str]:
     }
 
 
-def any_within(values: Collection[Any], apart_from: frozenset[str]) -> bool:
-    """Whether any of these, or anything that they hold, has a special method of the user's or is a defaultdict."""
+def any_within(values: Collection[Any], chosen: Callable[[set[str]], Collection[str]] = set) -> bool:
+    """Whether any of these, or anything that they hold, is a defaultdict or has a `chosen` special method."""
     seen: dict[int, Any] = {}
     while values:
         inside: list[Any] = []
         for cls in set(map(type, values)):
-            if special_methods(cls) - apart_from or issubclass(cls, defaultdict):
+            if chosen(special_methods(cls)) or issubclass(cls, defaultdict):
                 return True
             if issubclass(cls, (*_HOLDERS, dict, MappingProxyType)) or classes.is_plain_class(cls):
                 new = {id(each): each for each in values if type(each) is cls and id(each) not in seen}

@@ -48,6 +48,10 @@ def keep(b: Builder, stream: Value) -> Runtime:
     return made
 
 
+def is_running_ahead(b: Builder) -> bool:
+    return any(isinstance(watch, _Ahead) for watch in effects.watches(b))
+
+
 def keep_all(b: Builder, value: Value) -> Value:
     """The value, with any generator in it kept."""
     if isinstance(value, Bundle):

@@ -19,6 +19,7 @@ def is_deep_copied(kind: Kind) -> bool:
 
 
 def begin_deep_copy(b: Builder, whole: Kind) -> None:
+    b.captured.guesses.deep_copies = True
     for part in list(kinds.parts(whole))[1:]:
         if isinstance(part, Container) and part.cls in kinds.CHANGEABLE:
             if kinds.HELD_TWICE in part.cell.marks:

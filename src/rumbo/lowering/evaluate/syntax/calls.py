@@ -27,7 +27,6 @@ from rumbo.lowering.evaluate.operations import (
     iteration,
     objects,
     subscripts,
-    text,
 )
 from rumbo.lowering.evaluate.syntax import frames, memo, recursion, stars, statements
 from rumbo.lowering.evaluate.syntax.frames import Closure
@@ -45,14 +44,6 @@ _PURE = {
     operator.attrgetter,
 }  # fmt: skip
 _PURE_IN_NUMPY = ("max", "min", "sum", "item", "any", "all", "sqrt", "abs", "absolute", "mean")
-_MAKE_TEXT = (
-    "capitalize",
-    "casefold",
-    "center",
-    "expandtabs",
-    "format_map",
-    "title",
-)  # enough to name an action
 _ADVICE = {
     "print": "remove it, or print from `progress=`",
     "random": "the functions must give the same answer each time",
@@ -93,7 +84,9 @@ def _call_known(b: Builder, known: Known, arguments: Any, keywords: dict[str, Va
     function = known.value
     if isinstance(function, Closure) and function.memo in b.variables and not keywords:
         plain = Primitive(lambda _, *given: call_defined(b, function, given, {}))
-        return memo.call_remembered(b, b.variables[function.memo], Known(plain), arguments, lasts=False)
+        return memo.call_remembered(
+            b, b.variables[function.memo], Known(plain), arguments, False, function.most_results
+        )
     if isinstance(function, Closure):
         return call_defined(b, function, arguments, keywords)
     if isinstance(function, Primitive):
@@ -127,8 +120,6 @@ def _call_known(b: Builder, known: Known, arguments: Any, keywords: dict[str, Va
         return call_ours(b, operator.contains, *arguments)
     if attributes.own_method(type(function), "__call__"):
         return _call_object(b, known, arguments, keywords)
-    if getattr(function, "__objclass__", None) is str and function.__name__ in _MAKE_TEXT:
-        return text.UNSPELT
     name = getattr(function, "__qualname__", None) or type(function).__name__
     advice = next((hint for word, hint in _ADVICE.items() if word in name.lower()), None)
     b.refuse(
@@ -154,6 +145,8 @@ def is_foreign(function: Any) -> bool:
 
 def _is_pure(function: Any) -> bool:
     if isinstance(function, FunctionType) and not is_foreign(function):
+        return False
+    if attributes.own_method(type(function), "__call__"):
         return False
     owner, name = getattr(function, "__objclass__", None), getattr(function, "__name__", "")
     if (
@@ -264,7 +257,11 @@ def inline(
             frames.close_frame(b, frame)
         return result
 
-    return iteration.generator(b, enter, is_ours(origin)) if definition.is_generator else enter(None)
+    if not definition.is_generator:
+        return enter(None)
+    stream = iteration.generator(b, enter, is_ours(origin))
+    # Ours stand for the likes of `map`, which begin on their arguments at once.
+    return iteration.begun_on(b, values.values(), stream) if is_ours(origin) else stream
 
 
 def _parts(value: Value) -> Iterator[Value]:

@@ -45,6 +45,7 @@ class Closure:
     lives_in_frame = True
     defaults: dict[str, Value]
     memo: Any = None  # the variable that holds its cached results
+    most_results: int | None = None  # how many of them Python keeps
 
     def __init__(self, definition: Definition, frame: Frame):
         self.definition, self.frame = definition, frame

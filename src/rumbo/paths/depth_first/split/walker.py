@@ -43,6 +43,7 @@ class Recipe:
     def setup(self, problem: Problem) -> Setup:
         engine = compiled_engine() if self.compiled else INTERPRETED
         space = problem.space(engine)
+        space.on_worker()
         if self.children != "given":
             space = reordered(space, self.children)
         return Setup(space, engine, problem, **self.settings)

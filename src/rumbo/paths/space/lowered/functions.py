@@ -3,12 +3,14 @@
 Where one raises, the interpreted space is asked about the same state, and raises the error that says why.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from math import inf
 from typing import Any, NamedTuple
 
 from rumbo.engine.engine import NEVER
 from rumbo.lowering import primitives as low
+from rumbo.lowering.evaluate.operations import hooks
 
 Function = Callable[..., Any]
 
@@ -25,11 +27,17 @@ class CompiledNode(NamedTuple):
 def as_function(given: Any, *missing: Any) -> Any:
     if not isinstance(given, Mapping):
         return given
-    table = dict(given)
+    # Copying the user's own mapping would run its methods, and a defaultdict may gain keys from other functions.
+    is_copied = type(given) not in (dict, defaultdict) and not hooks.special_methods(type(given))
+    table = dict(given) if is_copied else given
 
     def look_up(*keys: Any) -> Any:
         key = keys[0] if len(keys) == 1 else keys
-        return table.get(key, missing[0]) if missing else table[key]
+        if missing:
+            return table.get(key, missing[0])
+        if type(table) is not dict and key not in table:
+            raise KeyError
+        return table[key]
 
     return look_up
 

@@ -12,6 +12,7 @@ from rumbo.core.types import State
 from rumbo.engine.containers import unhashable
 from rumbo.engine.policy import is_unasked
 from rumbo.lowering.adapter import Adapter, require_pure
+from rumbo.lowering.defaultdicts.adding import adding_no_keys, allow_misses
 from rumbo.lowering.program import Program
 from rumbo.lowering.roles import Entry, Number, Packed, Rows
 from rumbo.paths.space.base import Route
@@ -30,7 +31,7 @@ class Lowered(Adapter):
 
     def __init__(self, problem: Any, value: Any = None, like: "Lowered | None" = None):
         self.problem, self.value = problem, value
-        require_pure(functions.as_function(problem.key), problem.starts)
+        require_pure(functions.as_function(problem.key), problem.starts + (problem.goals or []))
         self.python = FunctionSpace(problem)
         self.wide: tuple[str, ...] = like.program.wide if like else ()
         self.many_ties = True  # until a first cost or estimate is seen to have a fraction
@@ -45,6 +46,7 @@ class Lowered(Adapter):
             self.program.adopt_layouts(like.program)
             self.many_ties = like.many_ties
         else:
+            allow_misses(self.program.workspace)
             self.program.wander("expand")
             self._look_at_first_moves()
 
@@ -56,7 +58,8 @@ class Lowered(Adapter):
             return
         program.call_words("expand", program.encode(self.state, self.problem.start))
         if not program.workspace.fault:  # so it is known to end
-            self._check_first_moves()
+            with adding_no_keys(program):
+                self._check_first_moves(program)
             program.learnt["many_ties"] = self.many_ties
         program.workspace.clear_fault()
 
@@ -77,25 +80,35 @@ class Lowered(Adapter):
             return self._infer(two_way)
         return program
 
-    def _check_first_moves(self) -> None:
+    def _check_first_moves(self, program: Program | None = None) -> None:
         """Some mistakes would compile, such as costs under successors=, or a list where a tuple was meant."""
         try:
             for child, cost, _ in islice(self.python.edges(self.problem.start), _FIRST_MOVES):
                 _require_hashable(self.python.key(child))
-                estimate = self.python.estimate(child) if self.python.informed else 0
+                estimate = self.python.estimate(child) if self._may_estimate(program, child) else 0
                 self.many_ties &= all(number == inf or number % 1 == 0 for number in (cost, estimate))
         except ProblemError:
             raise
         except Exception:  # the search raises it, if it gets that far
             pass
 
+    def _may_estimate(self, program: Program | None, state: State) -> bool:
+        """Whether Python can be asked unnoticed, since compiled code has run to its end without a side effect."""
+        if not (self.python.informed and program is not None and is_unasked()):
+            return self.python.informed
+        if (words := program.fits(self.state, state)) is not None:
+            program.call_words("estimate", words)
+        return words is not None and not program.workspace.fault
+
     def _infer(self, two_way: bool) -> Program:
         problem, key = self.problem, self.key_function
-        one_goal = self.goal_keys if self.python.one_goal else []
+        one_goal = (
+            [_named_like(self.goal_keys[0], self.python.origin_keys[0])] if self.python.one_goal else []
+        )
         self.state = state = Packed(problem.starts + (problem.goals if two_way else [] if key else one_goal))
         self.key = Packed(self.python.origin_keys + one_goal, is_key=True) if key else state
         self.cost, self.estimate = Number(summed=True), Number(summed=True)
-        rows = Rows(state, self.cost, *[self.key] * bool(key))
+        rows = Rows(state, self.cost, self.key) if key else Rows(state, self.cost)
 
         def moves(states: Any, edges: Any, backward: bool) -> Entry:
             given = states if edges is None else edges
@@ -194,6 +207,14 @@ class Lowered(Adapter):
                 "must give the same moves each time, whatever the order of a set; use min() or sorted() on one"
             )
         return child, step, None
+
+
+def _named_like(goal: Any, start: Any) -> Any:
+    """The goal is only compared, so a plain tuple may stand for the NamedTuple that the states have in its place."""
+    is_tuple = isinstance(start, tuple) and type(start).__eq__ is tuple.__eq__
+    if is_tuple and type(goal) is tuple and len(goal) == len(start):
+        return tuple.__new__(type(start), map(_named_like, goal, start))
+    return goal
 
 
 def _require_hashable(key: Any) -> None:

@@ -14,6 +14,7 @@ from rumbo.engine.job import Outgrown
 from rumbo.engine.parts import Fixed, Part
 from rumbo.lowering.audit import Audit
 from rumbo.lowering.calling import PackedMemory, as_float, as_word, call1, call4, set_word, word_at
+from rumbo.lowering.defaultdicts.adding import MissedKeys, adding_no_keys, allow_misses
 from rumbo.lowering.emit import unit
 from rumbo.lowering.entries import STRIDE
 from rumbo.paths.depth_first.moves import Moves
@@ -21,6 +22,7 @@ from rumbo.paths.space.base import Route, Space
 from rumbo.paths.space.lowered.program import Lowered
 
 _ROWS, _DEPTH = 8 * unit.ROWS, 8 * unit.DEPTH
+_NOW, _LAST_TIME = 8 * unit.NOW, 8 * unit.LAST_TIME
 # Looking ahead goes on while at least two guesses in three are right, and is tried again now and then.
 _GAIN, _LOSS, _MOST_CREDIT = 16, 32, 1024
 _SCANNED_AT_ONCE = 1 << 15  # states
@@ -42,10 +44,11 @@ class _Python:
 
 
 class LoweredSpace(Space):
-    dead_ends = signed = cheap_edges = looks_ahead = True
+    dead_ends = signed = True
 
     def __init__(self, lowered: Lowered, backward: bool = False):
         self.backward = backward
+        self.draws_lazily = False
         lowered.program.encode_all()
         self._link(lowered)
         python = self.python.space
@@ -62,8 +65,8 @@ class LoweredSpace(Space):
         self.many_ties = lowered.many_ties
         self.action_kind = "u1" if python.weighted else None  # it tells parallel edges apart
         self.cost_offset = Fixed(8 * lowered.state.words)
-        self.key_offset = Fixed((self.cost_offset + 8) * self.keyed)
-        self.row_bytes = Fixed(self.cost_offset + 8 + 8 * lowered.key.words * self.keyed)
+        self.key_offset = Fixed(self.cost_offset + 8 if self.keyed else 0)
+        self.row_bytes = Fixed(self.cost_offset + 8 + (8 * lowered.key.words if self.keyed else 0))
         self.tests_goal = "is_goal" in lowered.program.addresses
         self._encode_ends()
         self.end = self.spare_end = self.last_row = 0
@@ -75,7 +78,12 @@ class LoweredSpace(Space):
         self.workspace, self.argument = workspace.address, workspace.arguments
         self.result, self.rows = workspace.result, workspace.rows
         self.spare_rows, self.foreseen = workspace.spare_rows, workspace.arguments + 8 * STRIDE
+        # To know which keys a defaultdict gains, the functions are called just as the interpreted search calls them.
+        self.notes_keys = bool(lowered.program.defaultdicts) and not self.backward
+        self.cheap_edges = self.looks_ahead = not self.notes_keys
         self.guard = Audit(lowered, self.python.program, [self.argument, self.foreseen])
+        if self.notes_keys:
+            self.guard.missed = MissedKeys(self.python.program)
         self.set_order_site = lowered.program.set_order_site
         self.expander = routines["expand_back" if self.backward else "expand"]
         self.keyer, self.goal_test, self.estimator, self.appraiser, self.valuer = (
@@ -102,7 +110,9 @@ class LoweredSpace(Space):
 
     def expand(self, state: State) -> None:
         self.last_row = 0
-        if self.spare_end != 0 and self.states[self.foreseen] == state:
+        if self.notes_keys:
+            self._expand_noting_keys(state)
+        elif self.spare_end != 0 and self.states[self.foreseen] == state:
             self.rows, self.spare_rows = self.spare_rows, self.rows
             self.end, self.spare_end = self.spare_end, 0
             self.credit = min(self.credit + _GAIN, _MOST_CREDIT)
@@ -110,6 +120,18 @@ class LoweredSpace(Space):
             set_word(self.workspace + _ROWS, self.rows)
             self.end = self.rows + self.row_bytes * self._ask(self.expander, state)
             self.credit += 1
+
+    def _expand_noting_keys(self, state: State) -> None:
+        """The routine moves the clock on with each move that it gives. It is put back, for `edges` to do the same."""
+        now = word_at(self.workspace + _NOW) + 1
+        allowed = word_at(self.workspace + _LAST_TIME)
+        set_word(self.workspace + _NOW, now)
+        if self.draws_lazily:  # Python is only sure to draw the first move.
+            set_word(self.workspace + _LAST_TIME, min(allowed, now + 1))
+        set_word(self.workspace + _ROWS, self.rows)
+        self.end = self.rows + self.row_bytes * self._ask(self.expander, state)
+        set_word(self.workspace + _LAST_TIME, allowed)
+        set_word(self.workspace + _NOW, now)
 
     def foresee(self, state: State) -> Iterator[Any]:
         """Expand the likely next state now, while the index is fetched for this one, if guesses have been good."""
@@ -137,6 +159,8 @@ class LoweredSpace(Space):
             yield self.states[row], as_float(step) if self.float_costs else step, number & 255
             row += self.row_bytes
             number += 1
+            if self.notes_keys:
+                set_word(self.workspace + _NOW, word_at(self.workspace + _NOW) + 1)
 
     def key(self, state: State) -> Any:
         if not self.keyed:
@@ -193,15 +217,27 @@ class LoweredSpace(Space):
         return CompileError(message)
 
     def failure(self) -> BaseException:
-        return self.python.lowered.failure(self.python.program)
+        missed = self.guard.missed if isinstance(self.guard, Audit) else None
+        try:
+            if missed is not None:
+                missed.collect()
+        except CompileError as error:
+            return error
+        failure = self.python.lowered.failure(self.python.program)
+        if missed is not None and not isinstance(failure, CompileError | Outgrown):
+            missed.add()  # The search ends with the user's own exception, and does not begin again.
+        return failure
 
     def starts(self) -> list[Any]:
         role = self.python.lowered.state
         return [self._encoded(self.states, role, state) for state in self.python.space.starts()]
 
     def moves(self, engine: Engine, may_return: bool) -> Moves:
-        self.python.lowered.draws_lazily = True
+        self.draws_lazily = self.python.lowered.draws_lazily = True
         return super().moves(engine, may_return)
+
+    def on_worker(self) -> None:
+        allow_misses(self.python.program.workspace, False)
 
     def backwards(self) -> Space:
         lowered = self.python.lowered
@@ -289,9 +325,10 @@ class LoweredSpace(Space):
     def narrate(self, route: Route) -> Route:
         python, states = self.python, list(map(self.states.words_of, route.states))
         estimates = list(map(self.decode_cost, route.estimates))
-        return python.lowered.retell(
-            python.program, python.space, Route(states, route.actions, route.costs, estimates)
-        )
+        with adding_no_keys(python.program):
+            return python.lowered.retell(
+                python.program, python.space, Route(states, route.actions, route.costs, estimates)
+            )
 
 
 class _Valuation(Part):

@@ -1,0 +1,1 @@
+"""Captured defaultdicts: compiled code notes the keys that it misses, and Python adds them afterwards."""
