@@ -164,3 +164,10 @@ def test_searches_from_other_starts_and_on_changed_data():
         steps[1] = longer
         result = search(Problem(start=start, goal=goal, successors=moves), compile=True)
         assert result.cost == sum(divmod(goal - start, longer))
+
+
+def test_a_union_of_types_is_no_change():
+    def size(n):
+        return sum(map(sum, ((n, 1), (2, n)))) + isinstance(n, int | float)
+
+    assert lowering(size) is lowering(size)

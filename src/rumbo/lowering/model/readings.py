@@ -5,7 +5,7 @@ closure's cell, a global, an attribute, the sum of two captured numbers.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from types import FunctionType
+from types import FunctionType, GenericAlias, UnionType
 from typing import Any, NamedTuple
 
 from rumbo.lowering.model.values import Known
@@ -67,6 +67,8 @@ class Readings:
                 raise Differs from None
             if known is None or type(value) is not type(first):
                 raise Differs
+            if type(value) in (UnionType, GenericAlias) and value == first:
+                value = first  # `int | str` is a new object each time, and must not pass for changed data.
             known.held = value
             if type(value) is FunctionType:
                 self._pair(first, value)
