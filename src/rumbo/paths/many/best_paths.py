@@ -1,9 +1,9 @@
 """`best_paths`: all the cheapest paths, lazily, with their count and the states on them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from time import perf_counter
 from typing import Any, Unpack
@@ -12,10 +12,11 @@ from rumbo.core.freeze import freeze
 from rumbo.core.numbers import exceeds
 from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
+from rumbo.core.system.collector import collector_paused
 from rumbo.core.types import Cost, StateT
 from rumbo.paths.keywords import SerialOptions, lists_options
 from rumbo.paths.many.explored import SINK, SOURCE, Exploration
-from rumbo.paths.many.shortest_path_dag import census, tight_edges, walks
+from rumbo.paths.many.shortest_path_dag import Tight, census, walks
 from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
 from rumbo.paths.run.procedure import Procedure
@@ -24,6 +25,10 @@ from rumbo.paths.search import Enumeration
 from rumbo.paths.space.base import Route
 from rumbo.paths.strategies import AStar
 from rumbo.paths.strategy import Strategy
+
+_Census = tuple[
+    int, Callable[[], list[Any]]
+]  # the number of paths, and a function that gives the states on them
 
 
 @lists_options
@@ -61,8 +66,7 @@ class _Cheapest(Exploration):
         if self.walking is None:
             signal = self.explore(min(budget, 1 + self.loop.tested // 16) if self.goals else budget)
             if self.goals and exceeds(self.frontier, self.bound()):
-                self.explored = self.graph()
-                self.tight = tight_edges(self.explored)
+                self.tight = Tight(self.graph())
                 self.walking = walks(self.tight, SOURCE, SINK.__ne__)
                 return RUNNING
             return signal if signal in (SPENT, EXHAUSTED) else RUNNING
@@ -75,7 +79,7 @@ class _Cheapest(Exploration):
         return EXHAUSTED if budget else RUNNING
 
     def narrated(self) -> Route:
-        return self.route(self.explored, self.path)
+        return self.route(self.path)
 
     def bound(self) -> Cost:
         return self.loop.nodes.costs[self.goals[0]] if self.goals else self.frontier
@@ -121,30 +125,35 @@ class BestPaths(Iterator[Result[StateT]]):
         if self._census is None:
             return None
         try:
-            return set(self._census[1])
+            return set(self._states)
         except TypeError:
-            return self._census[1]
+            return self._states
+        except MemoryError:
+            return None
 
     @cached_property
-    def _census(self) -> tuple[int, list[Any]] | None:
+    def _states(self) -> list[Any]:
+        assert self._census is not None
+        with collector_paused():
+            return self._census[1]()
+
+    @cached_property
+    def _census(self) -> _Census | None:
         if not self._first:
-            return None if self._stopped else (0, [])
+            return None if self._stopped else (0, list)
         try:
             return self._counted()
         except MemoryError:
             return None
 
-    def _counted(self) -> tuple[int, list[Any]] | None:
+    def _counted(self) -> _Census | None:
         options = self._search.options
         if options.max_depth is not None:
             results = list(self._listed())
             states = {freeze(state): state for result in results for state in result.path or []}
-            return (len(results), list(states.values())) if results[-1] else None
+            return (len(results), lambda: list(states.values())) if results[-1] else None
         deadline = perf_counter() + (math.inf if options.max_seconds is None else float(options.max_seconds))
         walked, most = count(1), math.inf if options.max_expansions is None else options.max_expansions
         procedure: Any = self._search.procedure
         counted = census(procedure.tight, lambda: next(walked) <= most and perf_counter() < deadline)
-        return counted and (
-            counted[0],
-            [procedure.state(procedure.explored, vertex) for vertex in counted[1]],
-        )
+        return counted and (counted[0], partial(procedure.states, sorted(counted[1])))

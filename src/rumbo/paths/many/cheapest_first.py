@@ -1,6 +1,7 @@
 """Loop-free paths in order of cost, without listing those that are not asked for."""
 
 import math
+from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 from heapq import heappop, heappush
@@ -11,6 +12,7 @@ from rumbo.core.numbers import exceeds
 from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
 from rumbo.core.types import Cost
+from rumbo.paths.best_first.nodes import NONE
 from rumbo.paths.many.distances import distances
 from rumbo.paths.many.explored import SINK, SOURCE, Edge, Exploration, Explored
 from rumbo.paths.problem import Problem
@@ -22,6 +24,7 @@ from rumbo.paths.strategies import AStar
 from rumbo.paths.strategy import Strategy
 
 Path = tuple[Edge, ...]
+_EDGES_WORTH_COMPILING = 200_000
 
 
 @pickled_in("rumbo.stored")
@@ -54,8 +57,7 @@ class InOrder(Exploration):
             signal = self.explore(min(budget, self.quota - self.loop.tested) if self.goals else budget)
             if signal == EXHAUSTED or (self.goals and self.loop.tested >= self.quota):
                 self.quota = 2 * self.loop.tested
-                self.explored = self.graph()
-                self.listing = in_order(self.explored, self.setup.max_depth)
+                self.listing = in_order(self.graph(), self.setup.max_depth, self.setup.engine.compiled)
             return SPENT if signal == SPENT else RUNNING
         self.listed += 1
         cost, path = next(self.listing, (math.inf, None))
@@ -74,23 +76,19 @@ class InOrder(Exploration):
         return FOUND
 
     def narrated(self) -> Route:
-        return self.route(self.explored, self.path)
+        return self.route(self.path)
 
     def bound(self) -> Cost:
         return self.cost if self.given else self.frontier
 
 
-def in_order(graph: Explored, max_depth: int | None) -> Iterator[tuple[Any, Path | None]]:
+def in_order(graph: Explored, max_depth: int | None, compiled: bool) -> Iterator[tuple[Any, Path | None]]:
     """Yield (cost, path) from SOURCE to SINK, and between them (a lower bound, None) after each piece of work.
 
     This is Lawler's partition: the paths not yet given are split by where they leave those that were. Each
     part is only searched once its bound comes up, with the exact costs to the sink as the heuristic.
     """
-    backwards: list[list[tuple[int, Any]]] = [[] for _ in graph.edges]
-    for tail, edges in enumerate(graph.edges):
-        for edge in edges:
-            backwards[edge.head].append((tail, edge.step))
-    left = dict(distances(Problem(start=SINK, edges=backwards.__getitem__)).items())
+    left = _costs_to_sink(graph, compiled)
     order = count(0, -1)
     # (cost or bound, whether only a bound, tie, a path, how many of its edges are kept, edges barred after)
     parts: list[tuple[Any, bool, int, Path, int, frozenset[Edge]]] = [(0, True, 0, (), 0, frozenset())]
@@ -105,12 +103,34 @@ def in_order(graph: Explored, max_depth: int | None) -> Iterator[tuple[Any, Path
         for at, edge in enumerate(path):
             if at >= kept:
                 shut = barred | {edge} if at == kept else frozenset([edge])
-                ways = (way for way in graph.edges[tail] if way.head in left and way.head not in passed)
+                ways = (way for way in graph.edges(tail) if way.head in left and way.head not in passed)
                 rest = min((way.step + left[way.head] for way in ways if way not in shut), default=None)
                 if rest is not None:
                     heappush(parts, (g + rest, True, next(order), path, at, shut))
             tail, g = edge.head, g + edge.step
             passed.add(tail)
+
+
+def _costs_to_sink(graph: Explored, compiled: bool) -> dict[int, Any]:
+    """This goes through the whole graph, so after a `compiled` search it may be compiled too."""
+    lists: list[Any] = [graph.last_into, graph.earlier, graph.tails, graph.steps]
+    may_compile = compiled and len(graph.steps) > _EDGES_WORTH_COMPILING
+    if may_compile:  # Compiled code reads an array where it lies, but must copy a list.
+        lists = [array("d" if type(each[0]) is float else "q", each) for each in lists]
+    last_into, earlier, tails, steps = lists
+
+    def edges_into(head: int) -> Iterator[tuple[int, Any]]:
+        edge = last_into[head]
+        while edge != NONE:
+            yield tails[edge], steps[edge]
+            edge = earlier[edge]
+
+    left = {SINK: 0}
+    if graph.goals:
+        backwards = Problem(starts=list(graph.goals), edges=edges_into)
+        left.update(distances(backwards, compile=None if may_compile else False).items())
+    left[SOURCE] = min((left[start] for start in graph.starts if start in left), default=math.inf)
+    return left
 
 
 def _cost(path: Path) -> Any:
@@ -128,10 +148,10 @@ def _completed(
     spur = prefix[-1].head if prefix else SOURCE
 
     def edges(tail: int) -> list[tuple[int, Any, Edge]]:
-        ways = (way for way in graph.edges[tail] if way.head in left and way.head not in passed)
+        ways = (way for way in graph.edges(tail) if way.head in left and way.head not in passed)
         return [(way.head, way.step, way) for way in ways if tail != spur or way not in barred]
 
     room = None if max_depth is None else max_depth + 2 - len(prefix)
     problem = Problem(start=spur, goal=SINK, edges=edges, heuristic=lambda vertex: left.get(vertex, math.inf))
-    rest = search(problem, AStar(), max_depth=room).actions
+    rest = search(problem, AStar(), max_depth=room, compile=False).actions
     return None if rest is None else (*prefix, *rest)

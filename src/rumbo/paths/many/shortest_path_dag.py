@@ -1,35 +1,66 @@
 """The edges that lie on cheapest paths: listing those paths, and counting them without a list."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import chain
 
 from rumbo.core.numbers import exceeds
+from rumbo.core.system.collector import collector_paused
+from rumbo.paths.best_first.nodes import NONE
 from rumbo.paths.many.explored import SINK, SOURCE, Edge, Explored
 
-Tight = dict[int, list[Edge]]
 
+class Tight(dict[int, list[Edge]]):
+    """For each vertex from which the sink is reached at the lowest cost, the edges that do so.
 
-def tight_edges(graph: Explored) -> Tight:
-    """For each vertex from which the sink is reached at the lowest cost, the edges that do so."""
-    costs = graph.costs
-    forward = [
-        [
+    They are found by going back from the sink, and the lists of edges are made when they are first read.
+    """
+
+    def __init__(self, graph: Explored):
+        self.graph = graph
+        self.tails = _tight_tails(graph)
+        """For each of those vertices, the tail of each such edge that leads to it."""
+
+    def __missing__(self, tail: int) -> list[Edge]:
+        costs = self.graph.costs
+        edges = self[tail] = [
             edge
-            for edge in edges
-            if edge.head != tail and not exceeds(costs[tail] + edge.step, costs[edge.head])
+            for edge in self.graph.edges(tail)
+            if edge.head in self.tails
+            and edge.head != tail
+            and not exceeds(costs[tail] + edge.step, costs[edge.head])
         ]
-        for tail, edges in enumerate(graph.edges)
-    ]
-    tails = _tails(dict(enumerate(forward)))
-    useful = set(_finished(SINK, tails.__getitem__, set()))
-    return {tail: [edge for edge in forward[tail] if edge.head in useful] for tail in useful}
+        return edges
 
 
-def _tails(edges: Tight) -> dict[int, list[int]]:
-    tails: dict[int, list[int]] = {vertex: [] for vertex in edges}
-    for tail, leaving in edges.items():
-        for edge in leaving:
-            tails[edge.head].append(tail)
-    return tails
+@collector_paused()
+def _tight_tails(graph: Explored) -> dict[int, list[int]]:
+    costs, steps, tails, last_into, earlier = (
+        graph.costs,
+        graph.steps,
+        graph.tails,
+        graph.last_into,
+        graph.earlier,
+    )
+    found = {SOURCE: [], SINK: [goal for goal in graph.goals if not exceeds(costs[goal], costs[SINK])]}
+    waiting = list(found[SINK])
+    while waiting:
+        head = waiting.pop()
+        if head in found:
+            continue
+        found[head] = own = []
+        edge, cost = last_into[head], costs[head]
+        while edge != NONE:
+            tail = tails[edge]
+            total = costs[tail] + steps[edge]
+            if tail != head and (total <= cost or not exceeds(total, cost)):
+                own.append(tail)
+            edge = earlier[edge]
+        waiting += own
+    for start in graph.starts:
+        if start in found:
+            found[start].append(SOURCE)
+    return found
 
 
 def _finished(first: int, beyond: Callable[[int], list[int]], seen: set[int]) -> Iterator[int]:
@@ -70,14 +101,31 @@ def walks(tight: Tight, first: int, within: Callable[[int], bool]) -> Iterator[l
             path.pop()
 
 
+def _count_without_cycles(tails: dict[int, list[int]]) -> int | None:
+    """The paths from SOURCE to SINK, or None if there is a cycle. A vertex is counted after all that it leads to."""
+    uncounted = dict(Counter(chain.from_iterable(tails.values())))
+    ways, ready = dict.fromkeys(tails, 0), [SINK]
+    ways[SINK] = 1
+    for head in ready:
+        for tail in tails[head]:
+            ways[tail] += ways[head]
+            uncounted[tail] -= 1
+            if not uncounted[tail]:
+                ready.append(tail)
+    begins_at_source = all(map(tails.get, ready[:-1]))
+    return ways[SOURCE] if len(ready) == len(tails) and begins_at_source else None
+
+
 def census(tight: Tight, go_on: Callable[[], bool]) -> tuple[int, set[int]] | None:
     """How many cheapest loop-free paths there are, and the vertices on them; None if `go_on` said no.
 
     Only inside a cycle of zero cost must paths be walked one by one.
     """
-    tails = _tails(tight)
+    tails = tight.tails
+    if (total := _count_without_cycles(tails)) is not None:
+        return total, set(tails) - {SOURCE, SINK}
     order = list(_finished(SOURCE, lambda tail: [edge.head for edge in tight[tail]], set()))
-    seen = set(tight) - set(order)
+    seen = set(tails) - set(order)
     components = [
         set(_finished(vertex, tails.__getitem__, seen)) for vertex in order[::-1] if vertex not in seen
     ]
