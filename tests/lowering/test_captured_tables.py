@@ -32,3 +32,21 @@ def test_a_dict_whose_keys_and_values_are_both_long_tuples():
 
 def test_a_dict_of_lists_of_objects():
     check(lambda n: [(leg.to, leg.minutes) for leg in LEGS[n]], *NUMBERS)
+
+
+def test_a_large_table_finds_what_it_holds_and_nothing_else():
+    table = {(n, n * n % 97): n for n in range(0, 30_000, 3)}
+    check(lambda first: [table.get((n, n * n % 97)) for n in range(first, first + 500)], -100, 12_345, 29_800)
+
+
+def test_a_set_is_indexed_again_as_it_grows_and_shrinks():
+    def grow_and_shrink(count):
+        cells, found = set(), 0
+        for n in range(count):
+            cells.add((n, -n))
+            found += (n // 2, -(n // 2)) in cells
+            if n % 50 == 49:
+                cells.discard((n // 2 + 3, -(n // 2 + 3)))
+        return found, len(cells)
+
+    check(grow_and_shrink, 0, 8, 9, 40, 3000)

@@ -1,15 +1,15 @@
-"""What sets and dicts share: items in the order of insertion, and an index that is built when first needed."""
+"""What sets and dicts share: items in the order of insertion, and an index that is built when first needed.
+
+All that does not depend on the kind of the keys is in `runtime/arena.py`, where it need not be lowered.
+"""
 
 from typing import Any
 
 from rumbo.core.freeze import freeze
 from rumbo.engine.bits import GOLDEN
 from rumbo.lowering import primitives as low
-from rumbo.lowering.model.memory import INDEX, INDEXED, MASK, MAX_SCANNED
+from rumbo.lowering.model.memory import INDEXED, MAX_SCANNED
 from rumbo.lowering.registry import shared
-
-TAG = -1 << 32  # a slot holds a position plus one, under these bits of the hash
-HEAD = "load_head({}, {})"
 
 
 def _key_at(table: Any, at: int) -> Any:
@@ -19,7 +19,7 @@ def _key_at(table: Any, at: int) -> Any:
 @shared
 def find(table: Any, key: Any) -> Any:
     count = len(table)
-    if count <= MAX_SCANNED and low.is_exact(key):
+    if low.is_exact(key) and count <= MAX_SCANNED:
         found = -1
         for at in range(count):  # to the end, since a jump out would be mispredicted
             found = low.raw("select({}, {}, {})", _key_at(table, at) == key, at, found)
@@ -29,37 +29,25 @@ def find(table: Any, key: Any) -> Any:
             if low.matches(_key_at(table, at), key):
                 return at
         return -1
-    if low.raw(HEAD, table, INDEXED) != count:
+    if low.raw("lacks_index({})", table):
         index_rest(table)
-    index, mask = low.raw(HEAD, table, INDEX), low.raw(HEAD, table, MASK)
     code = low.fingerprint(key)
-    if not low.raw("may_hold({}, {}, {})", index, mask, code):
-        return -1
-    slot = code & mask
-    while held := low.raw("load_item({}, {})", index, slot):
-        at = low.raw("wrapping_sub({} ^ {}, 1)", held, code & TAG)
-        if low.raw("below({}, {})", at, count) and low.matches(_key_at(table, at), key):
+    slot = low.raw("first_candidate({}, {})", table, code)
+    while slot >= 0:
+        at = low.raw("position_in({}, {})", table, slot)
+        if low.matches(_key_at(table, at), key):
             return at
-        slot = low.raw("({} + 1) & {}", slot, mask)
+        slot = low.raw("next_candidate({}, {}, {})", table, code, slot)
     return -1
 
 
 @shared
 def index_rest(table: Any) -> None:
-    done = low.raw(HEAD, table, INDEXED)
-    if done == 0 or 2 * len(table) > low.raw(HEAD, table, MASK):
-        low.raw_statement("blank_index(w, {})", table)
-        low.raw_statement("proceed(w)")
-        done = 0
-    index, mask = low.raw(HEAD, table, INDEX), low.raw(HEAD, table, MASK)
-    for at in range(done, len(table)):
-        code = low.fingerprint(_key_at(table, at))
-        low.raw_statement("note_held({}, {}, {})", index, mask, code)
-        slot = code & mask
-        while low.raw("load_item({}, {})", index, slot):
-            slot = low.raw("({} + 1) & {}", slot, mask)
-        low.raw_statement("store_item({}, {}, {} + 1 | {})", index, slot, at, code & TAG)
-    low.raw_statement("store_head({}, {}, {})", table, INDEXED, len(table))
+    low.raw_statement("prepare_index(w, {})", table)
+    low.raw_statement("proceed(w)")
+    while low.raw("lacks_index({})", table):
+        key = _key_at(table, low.raw("load_head({}, {})", table, INDEXED))
+        low.raw_statement("index_next({}, {})", table, low.fingerprint(key))
 
 
 @shared

@@ -134,16 +134,6 @@ def join_words(w: int, first: int, first_size: int, second: int, second_size: in
     return address
 
 
-def blank_index(w: int, header: int) -> int:
-    slots = 4 << (64 - leading_zeros(load_head(header, memory.LENGTH)))
-    if load_head(header, memory.MASK) < slots // 2 - 1:
-        store_head(header, memory.INDEX, allocate_for(w, header, slots + slots // 8))
-        proceed(w)
-        store_head(header, memory.MASK, slots - 1)
-    fill_bytes(load_head(header, memory.INDEX), 0, 9 * (load_head(header, memory.MASK) + 1))
-    return 0
-
-
 def mark_rest(header: int) -> int:
     marks, done = header + 8 * memory.MARKS, load_head(header, memory.MARKED)
     if done < 0:
@@ -165,17 +155,62 @@ def is_marked(header: int, word: int) -> int:
     return load_item(header, memory.MARKS + (code >> 6)) >> (code & 63) & 1
 
 
-def may_hold(index: int, mask: int, code: int) -> int:
-    # After the index come eight bits for each slot. They stay in the processor's cache where the index does not.
-    return (
-        mask < 4096 or shift_down(load_item(index, mask + 1 + (code >> 38 & mask >> 3)), code >> 32 & 63) & 1
-    )
+def lacks_index(header: int) -> int:
+    return load_head(header, memory.LENGTH) - load_head(header, memory.INDEXED)
 
 
-def note_held(index: int, mask: int, code: int) -> int:
+def prepare_index(w: int, header: int) -> int:
+    # The index is begun again if it is void, or would be more than half full.
+    length = load_head(header, memory.LENGTH)
+    if load_head(header, memory.INDEXED) != 0 and 2 * length <= load_head(header, memory.MASK):
+        return 0
+    slots = 4 << (64 - leading_zeros(length))
+    if load_head(header, memory.MASK) < slots // 2 - 1:
+        store_head(header, memory.INDEX, allocate_for(w, header, slots + slots // 8))
+        proceed(w)
+        store_head(header, memory.MASK, slots - 1)
+    fill_bytes(load_head(header, memory.INDEX), 0, 9 * (load_head(header, memory.MASK) + 1))
+    store_head(header, memory.INDEXED, 0)
+    return 0
+
+
+def index_next(header: int, code: int) -> int:
+    # A slot holds an item's position plus one, under the upper half of its hash code.
+    index, mask = load_head(header, memory.INDEX), load_head(header, memory.MASK)
     at = mask + 1 + (code >> 38 & mask >> 3)
     store_item(index, at, load_item(index, at) | 1 << (code >> 32 & 63))
+    slot = code & mask
+    while load_item(index, slot) != 0:
+        slot = (slot + 1) & mask
+    count = load_head(header, memory.INDEXED) + 1
+    store_item(index, slot, count | code & -4294967296)
+    store_head(header, memory.INDEXED, count)
     return 0
+
+
+def first_candidate(header: int, code: int) -> int:
+    # After the index come eight bits for each slot. They stay in the processor's cache where the index does not.
+    index, mask = load_head(header, memory.INDEX), load_head(header, memory.MASK)
+    at = mask + 1 + (code >> 38 & mask >> 3)
+    if mask >= 4096 and shift_down(load_item(index, at), code >> 32 & 63) & 1 == 0:
+        return -1
+    return next_candidate(header, code, (code & mask) - 1)
+
+
+def next_candidate(header: int, code: int, slot: int) -> int:
+    # The next slot that may hold an item with this hash code, or -1.
+    index, mask = load_head(header, memory.INDEX), load_head(header, memory.MASK)
+    while True:
+        slot = (slot + 1) & mask
+        held = load_item(index, slot)
+        if held == 0:
+            return -1
+        if (held ^ code) >> 32 == 0:
+            return slot
+
+
+def position_in(header: int, slot: int) -> int:
+    return (load_item(load_head(header, memory.INDEX), slot) & 4294967295) - 1
 
 
 def spell(w: int, name: int) -> tuple[int, int]:
