@@ -7,7 +7,7 @@ that the code was written for.
 import operator
 from collections.abc import Sequence
 from contextlib import suppress
-from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, MethodDescriptorType, ModuleType
 from typing import Any
 
 from rumbo.engine.parts import BUILDING
@@ -16,10 +16,19 @@ from rumbo.lowering.model import kinds
 from rumbo.lowering.model.captured import Captured, is_buffer
 from rumbo.lowering.model.readings import Differs
 from rumbo.lowering.model.values import Known
+from rumbo.lowering.registry import Primitive
 from rumbo.lowering.snapshots import ATOMS, Contents, Snapshot, TooLarge
 
-# What is read from these is a step of its own, and classes are watched apart.
-_WITHOUT_CONTENTS = (FunctionType, BuiltinFunctionType, CodeType, ModuleType, type)
+# What is read from these is a step of its own, and classes are watched apart. The last two never change.
+_WITHOUT_CONTENTS = (
+    FunctionType,
+    BuiltinFunctionType,
+    CodeType,
+    ModuleType,
+    type,
+    MethodDescriptorType,
+    Primitive,
+)
 
 
 class Datum:
