@@ -8,6 +8,7 @@ from rumbo.core.status import FOUND, RUNNING
 from rumbo.engine.driver import Driver
 from rumbo.engine.engine import NEVER, Engine
 from rumbo.engine.job import Guard, Job
+from rumbo.engine.policy import NotYet
 from rumbo.games.loops.walk import Answer
 from rumbo.games.request import LoopFactory, Request
 from rumbo.games.result import GameStats
@@ -81,13 +82,25 @@ class Schedule(Job):
                 SplitSearcher(loop_factory, self.horizon, True in shares, self.timed, *self.sharing)
             ]
         else:
-            searchers = [Searcher(loop_factory, self.horizon, deepens, self.timed) for deepens in shares]
+            searchers = self._searchers(loop_factory, shares)
         if before is not None:
             self.earlier = self.answer()
         if self.sharing:  # Nothing is compared on many threads, so the last attempt will not be put back.
             self._close()
         self.attempt = _Turns(loop_factory, searchers, shares)
         self.least_budget = searchers[0].loop.grain if engine.compiled else 1
+
+    def _searchers(self, loop_factory: LoopFactory, shares: dict[bool, int]) -> list[Searcher]:
+        """If the code of one must be waited for, that of the other is ordered too, so both compile at once."""
+        searchers, wait = [], None
+        for deepens in shares:
+            try:
+                searchers.append(Searcher(loop_factory, self.horizon, deepens, self.timed))
+            except NotYet as error:
+                wait = error
+        if wait is not None:
+            raise wait
+        return searchers
 
     def answer(self) -> Answer | None:
         for searcher in self.attempt.searchers:

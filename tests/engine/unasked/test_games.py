@@ -9,10 +9,13 @@ import sys
 import pytest
 
 from rumbo import Game, best_move
+from rumbo.engine.kept import Idle
 from rumbo.engine.native import kernel
+from rumbo.engine.policy import NotYet
 from rumbo.games import schedule
 from rumbo.games.loops import pvs, sightings, transposition
 from rumbo.spaces import connect_four
+from rumbo.spaces.connect4.game import ConnectFour
 from tests.games.random_games import worth
 
 SIZE = 36
@@ -127,3 +130,19 @@ def test_a_search_to_the_end_compiles_one_loop(monkeypatch):
     monkeypatch.setattr(kernel, "_kernels", {})
     assert best_move(seeded_game(0, cycles=False), compile=True).exact
     assert len(kernel._kernels) == 1
+
+
+def test_both_loops_are_ordered_before_waiting(switch_at, monkeypatch):
+    ordered = []
+
+    def order(sources, exports):
+        ordered.append(sources[-1])
+        raise NotYet(math.inf)
+
+    switch_at(10)
+    monkeypatch.setattr(kernel, "_kernels", {})
+    monkeypatch.setattr(kernel, "load", order)
+    monkeypatch.setattr(ConnectFour, "spares", Idle())
+    result = best_move(connect_four("12344321776655"), max_seconds=1000)
+    assert result.exact and not result.stats.compiled
+    assert len(set(ordered)) == 2
