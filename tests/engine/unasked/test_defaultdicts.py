@@ -6,6 +6,7 @@ from collections import defaultdict
 import pytest
 
 from rumbo import CompileError, Problem, Search, search
+from rumbo.lowering.defaultdicts import adding
 
 STEPS = (0, 1), (1, 0), (0, -1), (-1, 0)
 
@@ -141,3 +142,17 @@ def test_every_other_strategy(strategy, lazy, switch_at):
     expected, _ = outcome(lambda: maze(lazy), strategy, max_expansions=200, compile=False)
     switch_at(5)
     assert outcome(lambda: maze(lazy), strategy, max_expansions=200)[0] == expected
+
+
+def test_keys_keep_their_class(switch_at):
+    def build():
+        table = defaultdict(int)
+        return Problem(start=0, goal=99, successors=lambda n: [n + 1 + table[n > 50 or 7]]), table
+
+    switch_at(5)
+    assert repr(outcome(build)[0][-1]) == "[(7, 0), (True, 0)]"
+
+
+def test_notes_that_have_been_read_are_let_go(monkeypatch):
+    monkeypatch.setattr(adding, "_MOST_KEPT", 3)
+    assert outcome(maze, compile=True)[0] == outcome(maze, compile=False)[0]

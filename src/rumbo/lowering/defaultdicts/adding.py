@@ -1,17 +1,19 @@
 """Adds to the user's defaultdicts the keys that compiled code missed. See `noting.py`."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import contextmanager
-from operator import itemgetter
 from typing import Any
 
 from rumbo.core.errors import CompileError
+from rumbo.core.system.collector import collector_paused
 from rumbo.lowering.emit import unit
 from rumbo.lowering.model.memory import words_at
 from rumbo.lowering.program import Program
 from rumbo.lowering.workspace import Workspace
 
 ANY_TIME = 1 << 62
+_MOST_KEPT = 100_000  # notes that have been read; they only spare compiled code from noting a key again
 
 
 def allow_misses(workspace: Workspace, allowed: bool = True) -> None:
@@ -36,11 +38,17 @@ class MissedKeys:
 
     def __init__(self, program: Program):
         self._program, self._slots = program, program.workspace.slots
-        self._waiting: list[tuple[tuple[int, int], Any, Any]] = []  # the time, the dict and the key
+        self._waiting: list[
+            tuple[Any, ...]
+        ] = []  # the time, a stamp that orders equal times, the key and the dict
         self._read: dict[tuple[int, int], int] = {}  # how many keys, for each table's slot and era
-        program.workspace.clear_fault()
-        self._slots[unit.NOTED] = 0
+        self._forget()
         allow_misses(program.workspace)
+
+    def _forget(self) -> None:
+        self._program.workspace.clear_fault()  # which empties the arena
+        self._slots[unit.NOTED] = 0
+        self._read.clear()
 
     def collect(self) -> None:
         """Read the keys that have been noted since the last time, before any other call can overwrite them."""
@@ -52,17 +60,21 @@ class MissedKeys:
             item = kind.cell.item
             if count > done:
                 new = self._program.read_rows(address + 8 * item.width * done, count - done, item)
-                self._waiting += [(time, table, key) for key, time in new]
+                self._waiting += [(time, stamp, key, table) for key, (time, stamp) in new]
             self._read[slot, era] = count
         if sum(self._read.values()) != slots[unit.NOTED]:
             raise CompileError("compiled code has no room for the keys that a defaultdict gains; use `.get`")
 
     def add(self) -> bool:
         """Add the keys that Python would have added by now, and tell whether there were any."""
-        self.collect()
-        self._waiting.sort(key=itemgetter(0))
-        due = [(table, key) for (time, _), table, key in self._waiting if time <= self._slots[unit.NOW]]
-        del self._waiting[: len(due)]
-        for table, key in due:
-            table[key]
-        return bool(due)
+        with collector_paused():
+            self.collect()
+            if self._slots[unit.NOTED] > _MOST_KEPT:
+                self._forget()
+            waiting = self._waiting
+            waiting.sort()  # No two notes have the same stamp, so the keys are never compared.
+            due = bisect_left(waiting, (self._slots[unit.NOW] + 1,))
+            for _, _, key, table in waiting[:due]:
+                table[key]
+            del waiting[:due]
+        return due > 0

@@ -91,6 +91,10 @@ def _note(b: Builder, table: Known, key: Value) -> None:
     def add() -> None:
         containers.push(b, noted, entry())
         _count(b, NOTED)
+        if any(len(part.classes) > 1 for part in kinds.parts(kind.cell.item)):
+            b.throw(
+                None, STOPS.format("whose keys are of classes that it cannot tell apart, as True and 1 are")
+            )
         if any(isinstance(part, kinds.Container) for part in kinds.parts(kind.cell.item)):
             b.do(f"store_state(w, {KEEPS}, 1)")
 

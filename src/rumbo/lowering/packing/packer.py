@@ -5,11 +5,12 @@ from typing import Any
 
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
-from rumbo.lowering.evaluate.operations import arithmetic, attributes, containers, hashing, iteration, sharing
+from rumbo.lowering.evaluate.operations import arithmetic, attributes, containers, hashing, iteration
 from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.model import kinds
 from rumbo.lowering.model.kinds import Container, Kind, Member, Record, Static, Union
 from rumbo.lowering.model.values import Runtime, Value, Word, float_in, real
+from rumbo.lowering.packing import sharing
 from rumbo.lowering.packing.identity import has_own_identity, identity_of, share_identity
 from rumbo.lowering.packing.layout import BITS, FIELD_SLOTS, LOW, MASK, WORDS, Field, Layout
 from rumbo.lowering.prelude import tables

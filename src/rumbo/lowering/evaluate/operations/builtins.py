@@ -25,7 +25,6 @@ from rumbo.lowering.evaluate.operations import (
     laziness,
     objects,
     operators,
-    sharing,
     subscripts,
 )
 from rumbo.lowering.evaluate.syntax import calls, frames, memo, stars
@@ -41,6 +40,7 @@ from rumbo.lowering.model.values import (
     boolean,
     integer,
 )
+from rumbo.lowering.packing import sharing
 from rumbo.lowering.prelude import dicts, iterators, tables
 from rumbo.lowering.registry import REPLACEMENTS, Primitive, methods, replaces
 

@@ -11,8 +11,8 @@ from typing import Any, NoReturn
 
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder, Unreachable
-from rumbo.lowering.evaluate.operations import comparison, containers, effects, turns
-from rumbo.lowering.evaluate.syntax import calls
+from rumbo.lowering.evaluate.operations import comparison, containers, effects
+from rumbo.lowering.evaluate.syntax import calls, turns
 from rumbo.lowering.model import kinds, memory
 from rumbo.lowering.model.kinds import Container, Kind
 from rumbo.lowering.model.sites import Site

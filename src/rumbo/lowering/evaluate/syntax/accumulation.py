@@ -9,8 +9,8 @@ from typing import Any
 
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
-from rumbo.lowering.evaluate.operations import attributes, effects, operators, order, subscripts, turns
-from rumbo.lowering.evaluate.syntax import calls, conditions, expressions, frames, statements
+from rumbo.lowering.evaluate.operations import attributes, effects, operators, order, subscripts
+from rumbo.lowering.evaluate.syntax import calls, conditions, expressions, frames, statements, turns
 from rumbo.lowering.model import kinds
 from rumbo.lowering.model.values import Known, Runtime, Value
 

@@ -14,8 +14,8 @@ from typing import Any
 
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder, Label
-from rumbo.lowering.evaluate.operations import containers, effects, order, turns
-from rumbo.lowering.evaluate.syntax import calls, conditions, frames, statements
+from rumbo.lowering.evaluate.operations import containers, effects, order
+from rumbo.lowering.evaluate.syntax import calls, conditions, frames, statements, turns
 from rumbo.lowering.model import kinds
 from rumbo.lowering.model.values import Runtime, Value
 from rumbo.lowering.prelude import regrouping
