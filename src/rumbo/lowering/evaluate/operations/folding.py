@@ -4,6 +4,7 @@ import math
 import operator
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
+from types import ModuleType
 from typing import Any
 
 from rumbo.lowering.emit import convert
@@ -51,11 +52,16 @@ def fold_part(b: Builder, operation: Callable[..., Any], /, *operands: Any, **ke
         return operation(*values, **{name: each.held for name, each in keywords.items()})
 
     try:
-        return b.captured.derive(
-            (operation, *given, *keywords), compute, all(value.literal for value in given)
-        )
+        is_literal = all(value.literal for value in given)
+        is_fixed = is_literal and all(_never_changes(value.held) for value in given)
+        return b.captured.derive((operation, *given, *keywords), compute, is_literal, is_fixed)
     except Exception as error:
         b.throw(type(error))
+
+
+def _never_changes(value: Any) -> bool:
+    """What is worked out from such values need not be worked out again for each later search."""
+    return type(value) in _ATOMS or (type(value) is ModuleType and value.__name__.startswith("rumbo.lowering"))
 
 
 def _is_changeable(value: Any) -> bool:
