@@ -4,7 +4,6 @@ A value that the lowering looked at is pinned, and must be equal to what it was.
 that the code was written for.
 """
 
-import operator
 from collections.abc import Sequence
 from contextlib import suppress
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodDescriptorType, ModuleType
@@ -68,6 +67,7 @@ class Premises:
             if known in self._kinds:
                 self._kinds[known].append(kind)
         self._kinds = {known: list(dict.fromkeys(found)) for known, found in self._kinds.items() if found}
+        self._mixed = {known for known in self._kinds if captured.mixes_numbers(known.held)}
         self.data = {known: Datum(known.held, watched=True) for known in self._kinds}
         self._pinned.append(Contents.of_classes(classes))
         self._stored_functions = captured.stored_functions()
@@ -89,14 +89,21 @@ class Premises:
 
     def _checked(self, known: Known) -> Datum:
         value = known.held
-        size = self._captured.require_within([value], self._kinds[known])
+        size = self._captured.require_within([value], self._kinds[known], known in self._mixed)
         # Data that are made anew for each search are not worth watching.
         return Datum(value, watched=value is self.data[known].value or type(value) in ATOMS, size=size)
 
 
+def _is_same_atom(first: Any, value: Any) -> bool:
+    """Their text tells 0.0 from -0.0, and two empty ranges apart, as `==` would not."""
+    if type(value) in (float, complex, range):
+        return repr(first) == repr(value)
+    return type(value) in ATOMS and bool(first == value)
+
+
 def _are_equal(first: Any, value: Any) -> bool:
-    if type(value) in (int, bool, str):
-        return bool(first == value)
+    if type(value) in ATOMS:
+        return _is_same_atom(first, value)
     if type(value) is FunctionType:
         return True  # The readings have paired the two.
     try:
@@ -125,7 +132,7 @@ class Watch:
             if not all(contents.is_unchanged() for contents in self._contents):
                 return True
             now = self._read()
-            if all(map(operator.is_, self._before, now)):
+            if all(new is old or _is_same_atom(old, new) for old, new in zip(self._before, now, strict=True)):
                 return False
             return not all(
                 new is old

@@ -52,6 +52,8 @@ class Captured:
         self._kinds: dict[int, tuple[Any, Kind]] = {}
         self._derived: dict[Any, Known] = {}
         self.items_read = 0
+        self._mixed_columns = 0  # those that held both integers and floats
+        self._mixed: set[int] = set()  # the ids of the objects that have such a column
         self.members: dict[type, list[Any]] = {}
         self.records: dict[str, set[type]] = {}  # the classes that dicts hold under each name
         self.stand_ins: dict[type, list[type]] = {}  # the other classes that are compiled as each one
@@ -97,6 +99,10 @@ class Captured:
         """The kind that this very object was found to have, if that was ever asked."""
         return [self._kinds[id(value)][1]] if id(value) in self._kinds else []
 
+    def mixes_numbers(self, value: Any) -> bool:
+        """Code for data that mix integers and floats has lower limits, so it serves only for other such data."""
+        return id(value) in self._mixed
+
     def classes(self) -> list[type]:
         """Those of the objects in the data, whose methods the lowering may have read."""
         return [*self._admitted, *chain.from_iterable(self.stand_ins.values())]
@@ -107,8 +113,10 @@ class Captured:
         parts = (part for kind in holders for part in kinds.parts(kind))
         return [part.value for part in parts if isinstance(part, kinds.Static) and part.cls is FunctionType]
 
-    def require_within(self, values: Collection[Any], allowed: Iterable[Kind]) -> int:
+    def require_within(self, values: Collection[Any], allowed: Sequence[Kind], mixed: bool = False) -> int:
         """Raise Differs unless code that was lowered for these kinds is right for the values. Gives their size."""
+        if all(kind is kinds.INT for kind in allowed) and all(map(_is_word, values)):
+            return 0  # This is the usual case, and a short search would notice the rest.
         site = Site(Rounds())
         trial = Captured(site["captured"], copy.copy(self.guesses))
         trial.guesses.wide = set(self.guesses.wide)
@@ -128,7 +136,7 @@ class Captured:
         noted: list[Any] = [(trial.stand_ins, self.stand_ins), (trial.records, self.records)]
         if not all(set(new[key]).issubset(old.get(key, ())) for new, old in noted for key in new):
             raise Differs
-        if not all(is_within(kind, each) for each in allowed):
+        if (mixed and not trial._mixed_columns) or not all(is_within(kind, each) for each in allowed):
             raise Differs
         return trial.items_read
 
@@ -137,7 +145,10 @@ class Captured:
 
     def kind_of(self, value: Any) -> Kind:
         if id(value) not in self._kinds:
+            before = self._mixed_columns
             self._kinds[id(value)] = value, self.kind_of_all([value], self._site[id(value)])
+            if self._mixed_columns > before:
+                self._mixed.add(id(value))
         return self._kinds[id(value)][1]
 
     def kind_of_all(self, values: Collection[Any], site: Site, depth: int = 0) -> Kind:
@@ -147,6 +158,7 @@ class Captured:
         if depth > kinds.MAX_NESTING:
             raise Unrepresentable("data that nests without end, or contains itself; refer to parts by number")
         present = dict.fromkeys(map(type, values))
+        self._mixed_columns += int in present and float in present
         found = []
         for cls in present:
             alike = values if len(present) == 1 else [value for value in values if type(value) is cls]
@@ -400,6 +412,10 @@ class Captured:
 
 class StartOver(Exception):
     """The kinds found so far rest on a guess that was wrong."""
+
+
+def _is_word(value: Any) -> bool:
+    return type(value) is int and -(2**63) <= value < 2**63
 
 
 def items_of(containers: Iterable[Any]) -> list[Any]:

@@ -7,7 +7,7 @@ from rumbo.core.types import Cost, Key, State
 from rumbo.engine.parts import Part
 from rumbo.paths.run.bounds import Bounds
 from rumbo.paths.run.setup import Setup
-from rumbo.paths.space.base import ROUTE_STEP_BYTES, Route
+from rumbo.paths.space.base import ROUTE_STEP_BYTES, Route, gathered, indexable
 from rumbo.paths.trace import Recorder
 
 NONE = -1
@@ -128,7 +128,7 @@ class Nodes(Part):
         return self.costs[node] + self.estimate(node)
 
     def route(self, node: int) -> Route:
-        line, parents = [], self.parents
+        line, parents = [], indexable(self.parents)
         while node != NONE:
             line.append(node)
             if len(line) % _LONG_ROUTE == 0:
@@ -136,12 +136,9 @@ class Nodes(Part):
             node = parents[node]
         line.reverse()
 
-        def along(column: Any) -> list[Any]:
-            return [column[node] for node in line]
-
         if self.sparse_actions or not self.has_actions:
             actions = list(map((self.actions or {}).get, line))
         else:
-            actions = along(self.actions)
-        estimates = along(self.estimates) if self.informed else [0] * len(line)
-        return Route(along(self.states), actions[1:], along(self.costs), estimates)
+            actions = gathered(self.actions, line)
+        estimates = gathered(self.estimates, line) if self.informed else [0] * len(line)
+        return Route(gathered(self.states, line), actions[1:], gathered(self.costs, line), estimates)

@@ -111,7 +111,11 @@ class Reached:
                 break
             if self.nodes.parents[node] == NONE:
                 costs[at] = 0
-        return list(map(space.decode_cost, costs))
+        if isinstance(self.nodes.costs, list) or not costs or costs[0] == 0:
+            return list(map(space.decode_cost, costs))
+        # Compiled costs are all of one class, and a chunk has few different ones.
+        decoded = {cost: space.decode_cost(cost) for cost in set(costs)}
+        return list(map(decoded.__getitem__, costs))
 
     def _chunks(self) -> Iterator[Sequence[int]]:
         """The nodes, one for each state, the nearest first."""

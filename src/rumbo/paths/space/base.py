@@ -31,9 +31,12 @@ def gathered(column: Any, places: Sequence[int]) -> list[Any]:
     """The items at these places of a column of either engine."""
     if isinstance(places, range) and places.step == 1:
         return list(column[places.start : places.stop])
-    if not isinstance(column, list) and not getattr(column, "words", 1):
-        column = column.view()  # Indexing a compiled column from Python is slow.
-    return list(map(column.__getitem__, places))
+    return list(map(indexable(column).__getitem__, places))
+
+
+def indexable(column: Any) -> Any:
+    """The column, or a view of it that Python indexes far more quickly. The view lasts until the column grows."""
+    return column if getattr(column, "words", 1) else column.view()
 
 
 class Space(Part):

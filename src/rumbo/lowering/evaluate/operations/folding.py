@@ -61,7 +61,9 @@ def fold_part(b: Builder, operation: Callable[..., Any], /, *operands: Any, **ke
 
 def _never_changes(value: Any) -> bool:
     """What is worked out from such values need not be worked out again for each later search."""
-    return type(value) in _ATOMS or (type(value) is ModuleType and value.__name__.startswith("rumbo.lowering"))
+    return type(value) in _ATOMS or (
+        type(value) is ModuleType and value.__name__.startswith("rumbo.lowering")
+    )
 
 
 def _is_changeable(value: Any) -> bool:
