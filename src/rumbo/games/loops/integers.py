@@ -19,5 +19,7 @@ def refill(column: Column, size: int) -> None:
     """Replace the items with so many zeros. The column stays the same object, as woven code needs."""
     if isinstance(column, array):
         column[:] = array(column.typecode, [0]) * size
+    elif isinstance(column, list):
+        column[:] = [0] * size
     else:
         column.renew(size)

@@ -2,7 +2,7 @@
 
 from rumbo.core.types import Key
 from rumbo.engine.parts import Part
-from rumbo.games.loops.integers import integers, refill
+from rumbo.games.loops.integers import refill
 from rumbo.games.rules.base import Rules, zero
 
 MOST_SIGHTINGS = 1 << 20
@@ -23,8 +23,9 @@ class Sightings(Part):
     def __init__(self, rules: Rules):
         engine = rules.engine
         self.keys = engine.column(rules.key_kind, 1, zero(rules.key_kind))
-        self.depths, self.links = engine.column("u1", 1), integers(engine, "i4", 1)
-        self.heads = integers(engine, "i4", 0)
+        # Every leaf is noted, and a list is quicker to write to than the arrays that the table uses.
+        self.depths, self.links = engine.column("u1", 1), engine.column("i4", 1)
+        self.heads = engine.column("i4")
         self.mask = 0
 
     def is_suspect(self, key: Key, code: int, depth: int) -> bool:
