@@ -1,5 +1,6 @@
 """Known answers, limits and bad input."""
 
+import gc
 import json
 import math
 import pickle
@@ -13,7 +14,9 @@ import numpy as np
 import pytest
 
 from rumbo import Game, Minimax, ProblemError, best_move, freeze, game_tree
+from rumbo.core.system.collector import collector_paused
 from rumbo.examples import kalah, nim, tictactoe
+from rumbo.games.loops.transposition import Table
 
 NAMES = [None, "minimax", "alphabeta", "scout", "sss"]
 
@@ -254,3 +257,18 @@ def test_a_result_pickles_and_is_json():
     assert data["values"] == [{"move": "a", "value": "inf"}, {"move": "b", "value": 1}]
     assert [visit["order"] for visit in data["trace"]] == list(range(6))
     assert pickle.loads(pickle.dumps(result)).line == ["a", "a"]
+
+
+@pytest.mark.parametrize("compile", [False, True])
+@pytest.mark.parametrize("options", [{}, {"max_seconds": 100}, {"max_depth": 5}, {"workers": 2}])
+def test_the_tables_are_freed_without_the_collector(options, compile):
+    def tables():
+        return sum(isinstance(each, Table) for each in gc.get_objects())
+
+    game = Game(
+        start=9, moves=lambda n: range(1, min(n, 3) + 1), play=lambda n, k: n - k, mover_score=lambda n: -1
+    )
+    with collector_paused():
+        before = tables()
+        best_move(game, compile=compile, **options)
+        assert tables() == before

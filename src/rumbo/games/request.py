@@ -47,9 +47,11 @@ class LoopFactory:
         loop.prepare()
         return loop
 
-    def keep(self, loop: Walk) -> None:
-        """Keep a finished loop for a later search, since building one takes longer than many searches do."""
+    def put_away(self, loop: Walk, has_finished: bool) -> None:
+        """Let the loop go, or keep it for a later search, since building one takes longer than many searches do."""
         spares = self.request.game.spares
-        if spares is not None and self.engine.compiled and isinstance(loop, NullWindowLoop):
+        if has_finished and spares is not None and self.engine.compiled and isinstance(loop, NullWindowLoop):
             loop.clear()
             spares.give_back(loop)
+        else:
+            loop.release()

@@ -38,7 +38,7 @@ class Schedule(Job):
 
     def __init__(self, request: Request, driver: Driver, horizon: int, sharing: tuple[Any, Any] | None):
         self.request, self.driver, self.sharing = request, driver, sharing
-        self.timed = driver.seconds_left != math.inf
+        self.is_timed = driver.seconds_left != math.inf
         self.longest = request.game.longest(request.state)
         self.horizon = NEVER if self.longest is not None and horizon >= self.longest else horizon
         self.on_many_threads = sharing is not None
@@ -61,7 +61,7 @@ class Schedule(Job):
     def plan(self) -> dict[bool, int]:
         """How many positions each searcher may visit in its first turn. The key says whether it deepens."""
         textbook = self.request.strategy.textbook
-        if self.timed:
+        if self.is_timed:
             return {True: 64 if textbook or self.longest is not None else 192, False: 64}
         if textbook or (self.horizon == NEVER and not self.request.game.repeats) or self.horizon <= 2:
             return {False: 1}
@@ -72,14 +72,14 @@ class Schedule(Job):
         # After a widening, the rules are made again from the same lowering.
         again = before is not None and before.loop_factory.engine is engine
         one_routine = self.horizon == NEVER and len(shares) > 1 and not self.sharing
-        if self.timed and self.request.game.bounds is not None:
+        if self.is_timed and self.request.game.bounds is not None:
             one_routine = False  # Only one of the two would use the bounds, so their code differs anyway.
         loop_factory = before.loop_factory if again else LoopFactory(self.request, engine, one_routine)
         if self.sharing and self.horizon:
             from rumbo.games.split import SplitSearcher
 
             searchers: list[Searcher] = [
-                SplitSearcher(loop_factory, self.horizon, True in shares, self.timed, *self.sharing)
+                SplitSearcher(loop_factory, self.horizon, True in shares, self.is_timed, *self.sharing)
             ]
         else:
             searchers = self._searchers(loop_factory, shares)
@@ -95,7 +95,7 @@ class Schedule(Job):
         searchers, wait = [], None
         for deepens in shares:
             try:
-                searchers.append(Searcher(loop_factory, self.horizon, deepens, self.timed))
+                searchers.append(Searcher(loop_factory, self.horizon, deepens, self.is_timed))
             except NotYet as error:
                 wait = error
         if wait is not None:

@@ -49,9 +49,8 @@ class Searcher:
 
     def close(self) -> None:
         self.passes.close()
-        if self.done:
-            self.final = self.loop.counts
-            self.loop_factory.keep(self.loop)
+        self.final = self.loop.counts
+        self.loop_factory.put_away(self.loop, self.done)
 
     def straight(self) -> Generator[None, None, None]:
         self.answer = yield from self.to(self.horizon)

@@ -34,7 +34,7 @@ class SplitSearcher(Searcher):
         self.arrived: tuple[int, Answer] | None = None
         self.started = False
         super().__init__(loop_factory, horizon, deepens, timed)
-        worker_loops.loops[self.loop.limited, self.proving] = self.loop
+        worker_loops.loops[bool(self.loop.limited), self.proving] = self.loop
 
     @property
     def counts(self) -> Counts:
@@ -96,6 +96,10 @@ class WorkerLoops:
         self.loop_factory = loop_factory
         self.loops: dict[tuple[bool, bool], Walk] = {}
 
+    def __del__(self) -> None:
+        for loop in self.loops.values():
+            loop.release()
+
     @classmethod
     def make(cls, shared: tuple[Request, bool]) -> "WorkerLoops":
         return cls(LoopFactory(shared[0], compiled_engine() if shared[1] else INTERPRETED))
@@ -115,6 +119,8 @@ def _search_move(
                 continue
             if answer is not None:
                 worker_loops.loops[kind] = loop
+            else:
+                loop.release()
             return answer, (loop.visited - before[0], loop.leaves - before[1], loop.cutoffs - before[2])
 
 

@@ -138,6 +138,10 @@ class Walk(Part):
         """Compile now, before the clock starts."""
         self.routine = self.rules.engine.sliced(self.advance)
 
+    def release(self) -> None:
+        """The loop will not run again. Its routine refers to it, so its tables would wait for the collector."""
+        vars(self).pop("routine", None)
+
     def run(self, budget: int) -> int:
         """Call the woven or compiled `advance`."""
         return self.routine(budget)
