@@ -1,7 +1,12 @@
 """Captured tables are copied a column at a time, and compiled code must find in them what Python does."""
 
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
+import pytest
+
+from rumbo import Problem, search
 from tests.lowering.agreement import check
 
 
@@ -50,3 +55,54 @@ def test_a_set_is_indexed_again_as_it_grows_and_shrinks():
         return found, len(cells)
 
     check(grow_and_shrink, 0, 8, 9, 40, 3000)
+
+
+class Town:
+    def __init__(self, number):
+        self.number, self.roads = number, []
+
+
+class SlottedTown:
+    __slots__ = ("number", "roads")
+    __init__ = Town.__init__
+
+
+class Road:
+    def __init__(self, to, miles):
+        self.to, self.miles = to, miles
+
+
+@dataclass
+class RoadRecord:
+    to: Town
+    miles: int
+
+
+class RoadTuple(NamedTuple):
+    to: Town
+    miles: int
+
+
+@pytest.mark.parametrize(
+    ("town", "road"), [(Town, Road), (Town, RoadRecord), (Town, RoadTuple), (SlottedTown, Road)]
+)
+def test_a_long_chain_of_objects_is_reached_from_its_start_alone(town, road):
+    towns = [town(number) for number in range(500)]
+    for near, far in pairwise(towns):
+        near.roads.append(road(far, 2))
+        far.roads.append(road(near, 3))
+    problem = Problem(
+        start=towns[0],
+        is_goal=lambda town: town.number == 499,
+        edges=lambda town: [(road.to, road.miles) for road in town.roads],
+    )
+    result = search(problem, compile=True)
+    assert (result.cost, result.path) == (998, towns)
+
+
+def test_objects_that_hold_their_neighbours_as_the_keys_of_a_dict():
+    towns = [Town(number) for number in range(300)]
+    for number, town in enumerate(towns):
+        town.roads = dict.fromkeys(towns[number + 1 : number + 3], 1)
+    problem = Problem(start=towns[0], is_goal=lambda town: town.number == 298, edges=lambda town: town.roads)
+    assert search(problem, compile=True).path == towns[:299:2]

@@ -12,6 +12,7 @@ from rumbo.lowering.emit.unit import Unit
 from rumbo.lowering.entries import Round
 from rumbo.lowering.model.captured import Captured, Guesses, StartOver
 from rumbo.lowering.model.kinds import Unrepresentable
+from rumbo.lowering.model.links import follow_links
 from rumbo.lowering.model.sites import Rounds, Site
 from rumbo.lowering.roles import Entry
 
@@ -39,6 +40,7 @@ def _settle(entries: Mapping[str, Entry], guesses: Guesses) -> Round:
     rounds = Rounds()
     site = Site(rounds)
     captured = Captured(site["captured"], guesses)
+    followed = 0  # how many members there were when their links were last followed
     while rounds.number < MAX_ROUNDS:
         rounds.number += 1
         rounds.stale = False
@@ -49,6 +51,9 @@ def _settle(entries: Mapping[str, Entry], guesses: Guesses) -> Round:
                 raise lowered.unit.refusals[0].error()
             captured.require_current(captured.recomputed)
             return lowered
+        if len(captured.numbers) > followed:
+            follow_links(captured)
+            followed = len(captured.numbers)
     raise CompileError(
         "cannot compile states whose shape keeps changing; give each part of a state one shape"
     )

@@ -55,6 +55,7 @@ class Captured:
         self._mixed_columns = 0  # those that held both integers and floats
         self._mixed: set[int] = set()  # the ids of the objects that have such a column
         self.members: dict[type, list[Any]] = {}
+        self._columns_read: dict[tuple[type, str], Known] = {}
         self.records: dict[str, set[type]] = {}  # the classes that dicts hold under each name
         self.stand_ins: dict[type, list[type]] = {}  # the other classes that are compiled as each one
         self._admitted: set[type] = set()
@@ -191,6 +192,9 @@ class Captured:
             (classes.require_plain_enum if issubclass(cls, enum.Enum) else classes.require_modelled)(cls)
             self._admitted.add(cls)
 
+    def has_admitted(self, cls: type) -> bool:
+        return cls in self._admitted
+
     def _kind_of_alike(self, cls: Any, values: Collection[Any], site: Site, depth: int) -> Kind:
         first, numpy = next(iter(values)), sys.modules.get("numpy")
         if cls in _SCALARS:
@@ -200,7 +204,7 @@ class Captured:
         if cls is str or (numpy and cls is numpy.str_):
             return kinds.CHAR if set(map(len, values)) == {1} else kinds.NAME
         if issubclass(cls, enum.Enum):
-            return self._member(cls, [*cls, *values])
+            return self.member_kind(cls, [*cls, *values])
         if numpy and issubclass(cls, numpy.generic):
             if issubclass(cls, numpy.unsignedinteger) and int(max(values)) >= 2**63:
                 raise Unrepresentable("NumPy's integer of 2**63 or more; convert it with int()")
@@ -236,7 +240,7 @@ class Captured:
                 f"an object of type {cls.__name__}; copy its data into lists, dicts or sets"
             )
         if cls.__eq__ is object.__eq__ and cls not in self.guesses.by_value:
-            return self._member(cls, values)
+            return self.member_kind(cls, values)
         self.admit(cls)
         records = [
             self._record(cls, alike, site[at], depth) for at, alike in enumerate(_by_attributes(values))
@@ -354,7 +358,7 @@ class Captured:
         self._relies_on(key)
         return self.records.get(key, set())
 
-    def _member(self, cls: type, values: Collection[Any]) -> Kind:
+    def member_kind(self, cls: type, values: Collection[Any]) -> Kind:
         self.admit(cls)
         listed = self.members.setdefault(cls, [])
         for value in values:
@@ -370,7 +374,18 @@ class Captured:
         """An attribute of every member of the class, as a list."""
         self._relies_on(cls)
         listed = self.members[cls]
-        return self.derive((cls, name, len(listed)), lambda: [getattr(member, name) for member in listed])
+        column = self.derive((cls, name, len(listed)), lambda: [getattr(member, name) for member in listed])
+        self._columns_read[cls, name] = column
+        return column
+
+    def links(self) -> dict[type, list[str]]:
+        """For each class, the attributes of its members that were read and that hold members in turn."""
+        found: dict[type, list[str]] = {}
+        for (cls, name), column in self._columns_read.items():
+            parts = (part for kind in self.kinds_given_to(column.held) for part in kinds.parts(kind))
+            if any(isinstance(part, kinds.Member) and not issubclass(part.cls, enum.Enum) for part in parts):
+                found.setdefault(cls, []).append(name)
+        return found
 
     def members_have(self, cls: type, name: str) -> bool:
         self._relies_on(cls)
