@@ -191,6 +191,35 @@ def a_mapping_as_a_function(count):
     return Problem(start=0, goal=GOAL, successors=Moves())
 
 
+@case
+def a_dict_with_its_own_get_as_a_function(count):
+    class Moves(dict):
+        def get(self, n, default):
+            return onward(count() * n)
+
+    return Problem(start=0, goal=GOAL, successors=Moves({n: onward(n) for n in range(GOAL)}))
+
+
+@case
+def a_dict_whose_hooks_are_never_needed(count):
+    class Settings(dict):
+        def __getattr__(self, name):
+            return count()
+
+        def __len__(self):
+            return count()
+
+        def items(self):
+            return [(count(), 1)]
+
+        @property
+        def toll(self):
+            return 1
+
+    settings = Settings()
+    return priced(lambda n: settings.toll)
+
+
 for name in ("hash", "eq"):
 
     def states(count, name=name):

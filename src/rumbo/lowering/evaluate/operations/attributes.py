@@ -157,6 +157,11 @@ def _of_known(b: Builder, value: Known, name: str, found: Any) -> Value:
     whole = value.value if isinstance(value.held, type) else value.held
     if own_method(type(whole), "__getattribute__"):
         b.refuse(f"`.{name}` of a {type(whole).__name__}, which has its own `__getattribute__`")
+    if issubclass(cls := type(whole), dict | list | set) and (
+        hooks.special_methods(cls) or hooks.is_users(class_attribute(cls, "items"))
+    ):
+        # Watching a container for changes goes through its methods, so it must not have any of the user's.
+        classes.extended_type(cls)
     if b.captured.ask(value, _has_getter, name):
         getter = hooks.getter_of(value.value, name) or ()
         parts = (

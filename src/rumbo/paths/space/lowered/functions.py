@@ -28,7 +28,8 @@ def as_function(given: Any, *missing: Any) -> Any:
     if not isinstance(given, Mapping):
         return given
     # Copying the user's own mapping would run its methods, and a defaultdict may gain keys from other functions.
-    is_copied = type(given) not in (dict, defaultdict) and not hooks.special_methods(type(given))
+    is_users = bool(hooks.special_methods(type(given))) or hooks.is_users(type(given).get)
+    is_copied = type(given) not in (dict, defaultdict) and not is_users
     table = dict(given) if is_copied else given
 
     def look_up(*keys: Any) -> Any:
