@@ -69,7 +69,11 @@ class Lowering:
 
     @property
     def is_large(self) -> bool:
-        return self.unit.captured.items_read + sum(datum.size for datum in self.data.values()) > _LARGE
+        captured = self.unit.captured
+        return (
+            captured.items_read + captured.items_lent + sum(datum.size for datum in self.data.values())
+            > _LARGE
+        )
 
     def holds_functions(self) -> bool:
         """In its states, which are then decoded to the very objects that were lowered."""

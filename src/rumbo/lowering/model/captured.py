@@ -52,6 +52,7 @@ class Captured:
         self._kinds: dict[int, tuple[Any, Kind]] = {}
         self._derived: dict[Any, Known] = {}
         self.items_read = 0
+        self.items_lent = 0  # those of buffers, which are not copied
         self._mixed_columns = 0  # those that held both integers and floats
         self._mixed: set[int] = set()  # the ids of the objects that have such a column
         self.members: dict[type, list[Any]] = {}
@@ -139,7 +140,7 @@ class Captured:
             raise Differs
         if (mixed and not trial._mixed_columns) or not all(is_within(kind, each) for each in allowed):
             raise Differs
-        return trial.items_read
+        return trial.items_read + trial.items_lent
 
     def literal(self, value: Any) -> Known:
         return self.derive((type(value), repr(value)), lambda: value, literal=True, fixed=True)
@@ -210,6 +211,7 @@ class Captured:
                 raise Unrepresentable("NumPy's integer of 2**63 or more; convert it with int()")
             return numpy_scalar(cls)
         if is_buffer(first):
+            self.items_lent += sum(value.size if hasattr(value, "dtype") else len(value) for value in values)
             return kinds.join_all(map(array_kind, values), site)
         if cls is tuple and (record := self._short_tuple(values, site, depth)):
             return record

@@ -15,7 +15,8 @@ from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
 from rumbo.core.system.collector import collector_paused
 from rumbo.core.types import Cost, StateT
 from rumbo.paths.keywords import SerialOptions, lists_options
-from rumbo.paths.many.explored import SINK, SOURCE, Exploration
+from rumbo.paths.many.explored import Exploration
+from rumbo.paths.many.links import SINK, SOURCE
 from rumbo.paths.many.shortest_path_dag import Tight, census, walks
 from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result

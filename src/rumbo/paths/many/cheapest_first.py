@@ -1,7 +1,6 @@
 """Loop-free paths in order of cost, without listing those that are not asked for."""
 
 import math
-from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 from heapq import heappop, heappush
@@ -14,7 +13,8 @@ from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
 from rumbo.core.types import Cost
 from rumbo.paths.best_first.nodes import NONE
 from rumbo.paths.many.distances import distances
-from rumbo.paths.many.explored import SINK, SOURCE, Edge, Exploration, Explored
+from rumbo.paths.many.explored import Edge, Exploration, Explored
+from rumbo.paths.many.links import SINK, SOURCE
 from rumbo.paths.problem import Problem
 from rumbo.paths.run.procedure import Procedure
 from rumbo.paths.run.setup import Setup
@@ -113,11 +113,8 @@ def in_order(graph: Explored, max_depth: int | None, compiled: bool) -> Iterator
 
 def _costs_to_sink(graph: Explored, compiled: bool) -> dict[int, Any]:
     """This goes through the whole graph, so after a `compiled` search it may be compiled too."""
-    lists: list[Any] = [graph.last_into, graph.earlier, graph.tails, graph.steps]
     may_compile = compiled and len(graph.steps) > _EDGES_WORTH_COMPILING
-    if may_compile:  # Compiled code reads an array where it lies, but must copy a list.
-        lists = [array("d" if type(each[0]) is float else "q", each) for each in lists]
-    last_into, earlier, tails, steps = lists
+    last_into, earlier, tails, steps = graph.last_into, graph.earlier, graph.tails, graph.steps
 
     def edges_into(head: int) -> Iterator[tuple[int, Any]]:
         edge = last_into[head]

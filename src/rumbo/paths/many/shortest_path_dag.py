@@ -7,7 +7,8 @@ from itertools import chain
 from rumbo.core.numbers import exceeds
 from rumbo.core.system.collector import collector_paused
 from rumbo.paths.best_first.nodes import NONE
-from rumbo.paths.many.explored import SINK, SOURCE, Edge, Explored
+from rumbo.paths.many.explored import Edge, Explored
+from rumbo.paths.many.links import SINK, SOURCE
 
 
 class Tight(dict[int, list[Edge]]):
