@@ -133,7 +133,8 @@ def lowering_of(entries: Mapping[str, Entry], wide: tuple[str, ...] = ()) -> Bou
     codes = [_code_of(each) for entry in entries.values() for each in (entry.function, entry.blame)]
     request = _outline(entries, roles), tuple(map(id, codes)), wide
     with BUILDING:
-        variants = _recent[request] = _recent.pop(request, None) or _Variants(codes)
+        variants = _recent.pop(request) if request in _recent else _Variants(codes)
+        _recent[request] = variants
         if len(_recent) > _MOST_REQUESTS:
             del _recent[next(iter(_recent))]
         lowering = variants.serving(functions, roles) or variants.lower(entries, wide)

@@ -133,7 +133,7 @@ class Contents:
         seen: set[int] = set()
         level = [value]
         while level:
-            classes, below = set(map(type, level)), []
+            classes, below = set(map(type, level)), list[Any]()
             for cls in classes - ATOMS:
                 alike = level if len(classes) == 1 else [each for each in level if type(each) is cls]
                 if cls in _CHANGEABLE or _is_frozen(cls):

@@ -122,7 +122,7 @@ def _costs_to_sink(graph: Explored, compiled: bool) -> dict[int, Any]:
             yield tails[edge], steps[edge]
             edge = earlier[edge]
 
-    left = {SINK: 0}
+    left: dict[int, Any] = {SINK: 0}
     if graph.goals:
         backwards = Problem(starts=list(graph.goals), edges=edges_into)
         left.update(distances(backwards, compile=None if may_compile else False).items())
