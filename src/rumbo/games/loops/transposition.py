@@ -16,6 +16,7 @@ from rumbo.games.rules.base import Rules, zero
 MOST_RECORDS = 1 << 21
 _FIRST_CHAINS = 1 << 10
 _SAMPLES = 1024  # records that are read to estimate the median work
+_AHEAD = 32  # A sweep prefetches the chain of the record that lies so far ahead.
 _SWEPT_AT_ONCE = {False: 1 << 13, True: 1 << 18}  # interpreted and compiled: a few milliseconds of each
 AT_LEAST, AT_MOST = 1, 2  # what a record says of its worth: either, both or neither
 
@@ -30,7 +31,7 @@ class Table(Part):
 
     def __init__(self, rules: Rules, scale: TimedScale):
         engine = rules.engine
-        self.scale = scale
+        self.scale, self.compiled = scale, engine.compiled
         self.keys = engine.column(rules.key_kind, 1, zero(rules.key_kind))
         self.moves = engine.column(rules.move_kind, 1, zero(rules.move_kind))
         self.records = engine.column(7, 1)
@@ -46,6 +47,9 @@ class Table(Part):
 
     def find(self, key: Key, code: int) -> int:
         slot = self.heads[code & self.mask]
+        if self.compiled:  # A hit reads all of these, and their cache misses can overlap.
+            for column in (self.links, self.keys, self.records, self.moves):
+                column.prefetch(slot)
         while slot and not (self.codes[slot] == code and self.keys[slot] == key):
             slot = self.links[slot]
         return slot
@@ -90,6 +94,8 @@ class Table(Part):
         first = len(self.keys) - self.unswept
         share = min(self.unswept, self.swept_at_once)
         for slot in range(first, first + share):
+            if self.compiled:
+                self.heads.prefetch(self.codes[min(slot + _AHEAD, first + share - 1)] & self.mask)
             if slot >= self.young or self.records[slot][0] >= self.least_work:
                 kept, code = self.kept, self.codes[slot]
                 if kept != slot:
