@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import copy
+import enum
 import functools
 import math
 import typing
@@ -30,6 +31,7 @@ NAMES = {
     "lru_cache": functools.lru_cache,
     "math": math,
     "np": np,
+    "Level": enum.IntEnum("Level", "LOW HIGH"),
     "Point": Point,
     "Strict": Strict,
     "POINTS": {Point(1, 2), Point(3, 4)},
@@ -47,6 +49,7 @@ s = [3, n, 2] ;; sorted(s, key=lambda v: -v * len(s))
 {COUNTED.format("lru_cache(maxsize=None)")}
 d = {{1: n}} ;; i = enumerate(d) ;; d[2] = 5 ;; list(i)
 {COUNTED.format("lru_cache")}
+{COUNTED.format("lru_cache")}, g(Level(1)), len(c), g(1.0), len(c)
 s = deepcopy(APART) ;; s[0][0] = n ;; s
 ((n, 2) in POINTS), sum(p.x for p in POINTS)
 s = deque([1, n]) ;; for v in s: ;;  s.append(v) ;;  s.pop() ;; len(s)

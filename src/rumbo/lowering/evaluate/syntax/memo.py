@@ -24,11 +24,11 @@ def call_cached(b: Builder, function: Known, arguments: Sequence[Value]) -> Valu
     return call_remembered(b, table, function, arguments, lasts=True)
 
 
-def _float_mark(b: Builder, arguments: Sequence[Value]) -> list[Value]:
-    """A further part of the key, since Python never serves a lone 1.0 or True with its result for 1."""
+def _class_mark(b: Builder, arguments: Sequence[Value]) -> list[Value]:
+    """A further part of the key. Python keeps a lone int or str apart from its equals, such as 1.0 or an enum."""
 
     def mark(argument: Value) -> Value:
-        return b.captured.literal(float if convert.class_of(argument) in (float, bool) else None)
+        return b.captured.literal(convert.class_of(argument) in (int, str))
 
     return [convert.cases(b, arguments[0], mark)] if len(arguments) == 1 else []
 
@@ -57,7 +57,7 @@ def call_remembered(
             b.do(f"store_state(w, {KEEPS}, 1)")
         return result
 
-    key = containers.bundle(b, [*arguments, *_float_mark(b, arguments)])
+    key = containers.bundle(b, [*arguments, *_class_mark(b, arguments)])
     at = convert.in_words(b, low.locate.write(b, table, key)).word
     is_new = "1" if at == "-1" else f"({at} < 0)"
     return b.branch(is_new, compute, lambda: (convert.fields(b, containers.item_at(b, table, at)) or [])[1])
