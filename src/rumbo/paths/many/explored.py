@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import takewhile
+from operator import eq
 from typing import Any, NamedTuple
 
 from rumbo.core.numbers import plain_number
@@ -17,7 +19,7 @@ from rumbo.paths.many.links import FIRST, SINK, SOURCE, Links
 from rumbo.paths.run.setup import Setup
 from rumbo.paths.space.base import Route, gathered, indexable
 from rumbo.paths.space.function_space import FunctionSpace
-from rumbo.paths.space.retrace import retrace
+from rumbo.paths.space.retrace import extend
 
 _VERTEX_BYTES, _EDGE_BYTES = 150, 50  # while they are linked, in the engine that takes more
 _SLICE = 1 << 14  # nodes or edges between two chances for Ctrl-C
@@ -74,8 +76,8 @@ class Exploration(AgendaProcedure):
         self.plain = FunctionSpace(setup.problem)
         self.goals: list[int] = []
         # The user's states, by vertex. Paths share most of them, so each is decoded once.
-        self._starts: dict[int, Any] = {}
         self._told: dict[int, Any] = {}
+        self._last: tuple[list[Edge], Route] = [], Route([], [], [], [])
         self.frontier: Any = 0  # every path that costs less has been seen whole
 
     def explore(self, budget: int) -> int:
@@ -103,18 +105,27 @@ class Exploration(AgendaProcedure):
 
     def route(self, edges: Iterable[Edge]) -> Route:
         """Turn edges that lead from SOURCE to SINK into a route in the user's terms."""
-        first, *rest, _ = edges
+        *path, _ = edges
         space, told = self.setup.space, self._told
-        if first.head not in self._starts:
-            self._starts[first.head] = space.narrate(self.loop.nodes.route(first.head - FIRST)).states[0]
-        if untold := [edge.head for edge in rest if edge.head not in told]:
+        # A path mostly begins as the last one did, and that part need not be walked again.
+        last_path, last = self._last
+        shared = len(list(takewhile(bool, map(eq, path, last_path))))
+        if shared == 0:
+            start = space.narrate(self.loop.nodes.route(path[0].head - FIRST)).states[0]
+            last, shared = Route([start], [], [0], []), 1
+        if untold := [edge.head for edge in path[shared:] if edge.head not in told]:
             told.update(zip(untold, self.states(untold), strict=True))
-        start = self._starts[first.head]
         legs = [
-            (told[edge.head], plain_number(space.decode_cost(edge.step), str), edge.which) for edge in rest
+            (told[edge.head], plain_number(space.decode_cost(edge.step), str), edge.which)
+            for edge in path[shared:]
         ]
-        route = retrace(self.plain, start, legs)
+        walked = Route(last.states[:shared], last.actions[: shared - 1], last.costs[:shared], [])
+        extend(self.plain, walked, legs)
+        self._last = path, walked
+        route = self.plain.narrate(
+            Route(walked.states[:], walked.actions[:], walked.costs[:], [0] * len(path))
+        )
         if self.loop.bounds.informed:
-            estimates = (self.loop.nodes.estimates[edge.head - FIRST] for edge in (first, *rest))
+            estimates = (self.loop.nodes.estimates[edge.head - FIRST] for edge in path)
             route.estimates = list(map(self.setup.space.decode_cost, estimates))
         return route

@@ -15,6 +15,13 @@ def retrace(space: FunctionSpace, start: Any, legs: Iterable[tuple[Any, Any, int
     `slack` is added to both costs before they are compared, where a step was worked out from a large sum.
     """
     route = Route([start], [], [0], [])
+    extend(space, route, legs, slack)
+    route.estimates = [0] * len(route.states)
+    return space.narrate(route)
+
+
+def extend(space: FunctionSpace, route: Route, legs: Iterable[tuple[Any, Any, int]], slack: Any = 0) -> None:
+    """Add the legs to a route that has not been narrated yet."""
     for target, step, which in legs:
         state, key = route.states[-1], space.key(target)
         edges = [edge for edge in space.edges(state) if space.key(edge[0]) == key]
@@ -29,5 +36,3 @@ def retrace(space: FunctionSpace, start: Any, legs: Iterable[tuple[Any, Any, int
         route.states.append(child)
         route.actions.append(action)
         route.costs.append(route.costs[-1] + cost)
-    route.estimates = [0] * len(route.states)
-    return space.narrate(route)
