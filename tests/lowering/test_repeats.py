@@ -1,12 +1,14 @@
 """Many searches through the same code cost one lowering and one compile, and each gives Python's answer."""
 
+import math
 import random
 from collections import Counter
 from functools import partial
 
 import pytest
 
-from rumbo import Problem, distances, search
+from rumbo import Problem, best_paths, distances, search
+from rumbo.engine import policy
 from rumbo.engine.native import loader
 from rumbo.lowering import reuse
 from rumbo.lowering.program import Program
@@ -204,3 +206,16 @@ def test_distances_decodes_only_what_is_read(monkeypatch):
     assert [found.path(state) for state in list(expected)[::30]] == list(
         map(expected.path, list(expected)[::30])
     )
+
+
+def test_listing_many_paths_of_a_small_graph_compiles_nothing(counts, monkeypatch):
+    def onward(cell):
+        return [near for near in ((cell[0] + 1, cell[1]), (cell[0], cell[1] + 1)) if max(near) <= 7]
+
+    problem = Problem(start=(0, 0), goal=(7, 7), successors=onward)
+    monkeypatch.setattr(policy.Account, "patience", lambda _: math.inf)
+    monkeypatch.setattr(policy.Account, "is_known_to_be_long", lambda _: False)
+    paths = best_paths(problem)
+    paths._search._driver._switch.patience = 0  # From here on it would go over, if that were of any use.
+    assert len({tuple(result.path) for result in paths}) == math.comb(14, 7)
+    assert counts["lowerings"] == 0

@@ -86,12 +86,18 @@ class _Cheapest(Exploration):
         return self.loop.nodes.costs[self.goals[0]] if self.goals else self.frontier
 
 
+class _CheapestSearch(Enumeration):
+    def may_go_over(self) -> bool:
+        """Machine code speeds up the exploring, but not the walking that follows it."""
+        return self.attempt.walking is None and super().may_go_over()
+
+
 class BestPaths(Iterator[Result[StateT]]):
     """Yields a `Result` for each. If a limit stops it, the last is a false one, as with `solutions`."""
 
     def __init__(self, problem: Problem[StateT], **options: Unpack[SerialOptions]):
         self._problem, self._options = problem, options
-        self._search = Enumeration(problem, AllCheapest(), **options)
+        self._search = _CheapestSearch(problem, AllCheapest(), **options)
         results = self._search.results(or_failure=True)
         if self._search.options.max_depth is not None:
             results = self._listed()  # the tight edges know nothing of depth
