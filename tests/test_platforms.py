@@ -54,7 +54,7 @@ def test_without_graphviz_only_dot_and_pictures_are_lost(tmp_path, monkeypatch):
 LONG_JOBS = """
 import sys
 from rumbo.engine import policy
-policy.SECONDS_TO_LOAD = policy.SECONDS_TO_SET_UP = 1e-5
+policy.SECONDS_TO_LOAD = policy.SECONDS_TO_COMPILE_A_LOOP = policy.SECONDS_TO_SET_UP = 1e-5
 from rumbo import CompileError, Problem, best_move, search
 from rumbo.spaces import Graph, Grid, connect_four, sliding_tiles
 

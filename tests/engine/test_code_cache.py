@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import rumbo
 
 SCRIPT = """
@@ -83,3 +85,23 @@ def test_a_stored_weave_is_dropped_when_a_source_file_changes(tmp_path):
     with (copy / "core" / "status.py").open("a") as file:
         file.write("\n")
     assert wove() == "True"
+
+
+FIRST_RUN = """
+import sys
+from rumbo import Problem, search
+shift = int(sys.argv[1])
+def moves(state):
+    n, m = state
+    return [(n + 1, m), (2 * n, n << shift)] if n < 60_000 else []
+problem = Problem(start=(1, 0), is_goal=lambda state: state[0] == 50_001, successors=moves)
+result, expected = search(problem), search(problem, compile=False)
+print(result.stats.compiled, result.path == expected.path, result.stats.generated == expected.stats.generated)
+"""
+
+
+@pytest.mark.parametrize("shift", ["0", "45"], ids=["one word", "two words"])
+def test_a_first_run_whose_loop_is_compiled_before_the_size_of_its_states_is_known(shift, tmp_path):
+    settings = {**os.environ, "RUMBO_CACHE": str(tmp_path)}
+    printed = subprocess.check_output([sys.executable, "-c", FIRST_RUN, shift], env=settings, text=True)
+    assert printed.split() == ["True"] * 3

@@ -40,8 +40,8 @@ def expanded_states(problem: Problem, contender: Contender) -> set[Any]:
 
 
 class _NotingSearch(Search):
-    def _setup(self, engine: Engine) -> Setup:
-        setup = super()._setup(engine)
+    def _setup(self, engine: Engine, space: Space) -> Setup:
+        setup = super()._setup(engine, space)
         self.noting: Any = _noting(setup.space, {})
         return replace(setup, space=self.noting)
 

@@ -53,7 +53,7 @@ class Driver:
         self._switch: Switch | None = None
         self._has_handed_back = False
         self.data_changed = False
-        """Whether the user changed what the functions read, after they had been compiled unasked."""
+        """Whether the search must begin again on data that the user has changed since it first began."""
         self.overhead = 0.0
         """The seconds that compiled code has cost outside its slices, and that interpreting would not have."""
 
@@ -135,7 +135,7 @@ class Driver:
         if before:
             guard.remember_data()
         elif guard.data_has_changed():
-            self.data_changed = True
+            self.data_changed = not job.keep_old_data()
             raise CompileError("the data that the functions read was changed in the middle of the search")
         self.overhead += perf_counter() - began
         if not before and self.overhead > _BRIEF + _OVERHEAD_ALLOWED * self.seconds:

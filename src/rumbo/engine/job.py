@@ -63,6 +63,13 @@ class Job:
     def guard(self) -> Guard | None:
         return None
 
+    def keep_old_data(self) -> bool:
+        """The user has changed the data. Gives whether the next attempt will still come to where this one is."""
+        return False
+
+    def rehearse(self, stand_in: Any) -> None:
+        """Build a compiled attempt on a stand-in for the user's functions, only so that its loop is compiled."""
+
     def may_go_over(self) -> bool:
         return True
 

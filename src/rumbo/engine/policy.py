@@ -6,7 +6,7 @@ many short searches count as one long one.
 
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from time import perf_counter
@@ -17,6 +17,7 @@ SECONDS_TO_LOAD = 0.025
 """What it costs to load LLVM. Weaving a loop for the interpreter, or lowering a few functions, costs as much."""
 SECONDS_TO_SET_UP = 0.001
 """What it costs to begin a search in machine code that is already loaded."""
+SECONDS_TO_COMPILE_A_LOOP = 4 * SECONDS_TO_LOAD
 SECONDS_A_STEP = 5e-6
 """What an interpreted step of a built-in space takes, for those that count or foresee steps."""
 # Compiled code is kept, and serves later runs too, so each piece may take this long beyond what was earned.
@@ -25,6 +26,8 @@ _GRACE_FOR_CODE, _GRACE_FOR_DATA = 0.25, 0.03
 _SHARE_OF_TIME_LEFT, _SHARE_AMONG_MANY, _MANY = 0.3, 0.9, 5
 _RETRY_AFTER = 40  # times what a failed attempt cost, so that such attempts take 2.5% of the time
 _WORTH_A_LOOK = 0.004  # seconds, which is what the first look into the cache takes
+_FADING = 0.995  # of a measured set-up, with each search, so that a slow one is some day measured again
+_STEPS_WORTH_TIMING = 8
 _MOST_ACCOUNTS = 1000
 
 AccountT = TypeVar("AccountT", bound="Account")
@@ -32,7 +35,7 @@ AccountT = TypeVar("AccountT", bound="Account")
 
 def price_of_built_in() -> float:
     """What it would cost now to run one of Rumbo's own loops as machine code."""
-    return 1.5 * SECONDS_TO_SET_UP if "llvmlite.binding" in sys.modules else 4 * SECONDS_TO_LOAD
+    return 1.5 * SECONDS_TO_SET_UP if "llvmlite.binding" in sys.modules else SECONDS_TO_COMPILE_A_LOOP
 
 
 def worth_compiling(seconds: float) -> bool:
@@ -59,7 +62,7 @@ class Account:
         self.has_been_lowered = self._was_half_due = False
         self._in_cache: bool | None = None
         self._setups: tuple[float, ...] = ()
-        self._steps = 0
+        self._seconds_a_step = 0.0
         self._usual_steps = 0.0
 
     def was_compiled_before(self) -> bool:
@@ -89,42 +92,53 @@ class Account:
             self.spent > _WORTH_A_LOOK
             and self.due == SECONDS_TO_LOAD
             and not self._setups
+            and not self._are_too_short()
             and self.was_compiled_before()
         )
 
     def is_half_due(self) -> bool:
         """True once, when the user's functions have had half of their first interpreted time."""
-        if self._was_half_due or not self.codes or self.spent < SECONDS_TO_LOAD / 2:
+        if self._was_half_due or not self.codes or self.spent < SECONDS_TO_LOAD / 2 or self._are_too_short():
             return False
         self._was_half_due = True
         return not self.has_been_lowered
 
     def note_interpreted(self, seconds: float, steps: int) -> None:
         self.spent += seconds
-        self._steps += steps
+        if steps >= _STEPS_WORTH_TIMING:
+            # One slow slice, such as that in which the loop is woven, must not count for much.
+            usual = self._seconds_a_step or seconds / steps
+            self._seconds_a_step = usual + (min(seconds / steps, 2 * usual) - usual) / 4
 
     def note_ended(self, steps: int, overhead: float = 0) -> None:
         """A search has ended, in either engine. `overhead` is what telling its compiled paths has cost."""
         if len(self._setups) == 2:
-            self._setups = self._setups[0], self._setups[1] + overhead
+            self._setups = _FADING * self._setups[0], _FADING * self._setups[1] + overhead
         self._usual_steps += (steps - self._usual_steps) / (4 if self._usual_steps else 1)
 
     def note_compiled(self, seconds: float) -> None:
         """A search went over to machine code, which took so long. The first time is no guide to the next."""
         self._setups = (self._setups[-1], seconds) if self._setups else (SECONDS_TO_SET_UP,)
-        self.refusal = None
+        self.refusal, self.due = None, min(self.due, self.spent)
 
     def note_refused(self, reason: str, seconds: float) -> None:
         """An attempt failed after so long. Other data may fare better, so there will be another."""
         self.refusal, self._setups = reason, ()
         self.due = self.spent + _RETRY_AFTER * max(seconds, SECONDS_TO_LOAD)
 
+    def _usual_seconds(self) -> float:
+        return self._usual_steps * self._seconds_a_step
+
+    def _are_too_short(self) -> bool:
+        """Whether the searches so far would have gained nothing, however many there were."""
+        return 0 < self._usual_seconds() < 1.5 * SECONDS_TO_SET_UP
+
     def patience(self) -> float:
         """How long a search that begins now should be interpreted."""
         waiting = self.due - self.spent
         if not self._setups:
-            return max(waiting, SECONDS_TO_SET_UP)
-        setup, usual = min(self._setups), self._usual_steps * self.spent / max(self._steps, 1)
+            return max(waiting, SECONDS_TO_LOAD if self._are_too_short() else SECONDS_TO_SET_UP)
+        setup, usual = min(self._setups), self._usual_seconds()
         # Where searches are usually too short to gain, only one that is far longer than usual goes over.
         return max(waiting, 0 if usual > 1.5 * setup else 3 * setup)
 
@@ -195,6 +209,7 @@ class Allowance:
         self.at_fixed_count = at_fixed_count
         """Whether the search has come to the count at which one with moves in a set's order goes over."""
         self.set_order = False
+        self.rehearse: Callable[[Any], None] | None = None
 
     @contextmanager
     def in_force(self) -> Iterator[None]:
@@ -213,6 +228,12 @@ _allowance: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
 
 def is_unasked() -> bool:
     return _allowance.get() is not None
+
+
+def rehearsal() -> Callable[[Any], None] | None:
+    """What the search could do while it waits for another process to compile its functions."""
+    allowance = _allowance.get()
+    return None if allowance is None else allowance.rehearse
 
 
 def require_time(seconds: float) -> None:
@@ -234,7 +255,11 @@ def may_compile(seconds: float) -> bool:
 def afford_data(seconds: float) -> None:
     """Raise NotYet unless the search can wait so long for the user's data to be copied."""
     allowance = _allowance.get()
-    if allowance is not None and not allowance.covers(seconds, _GRACE_FOR_DATA):
+    if (
+        allowance is not None
+        and seconds > SECONDS_TO_SET_UP
+        and not allowance.covers(seconds, _GRACE_FOR_DATA)
+    ):
         raise NotYet(max(2 * seconds - allowance.earned, allowance.earned))
 
 

@@ -74,7 +74,9 @@ class Switch:
         """Give the job a compiled attempt that has come as far as the interpreted one, or leave it as it is."""
         account, interpreted, began = self.account, job.attempt, perf_counter()
         allowance = Allowance(account.spent, seconds_left, self._at_fixed_count)
+        allowance.rehearse = None if job.on_many_threads else job.rehearse
         self._at_fixed_count = switched = False
+        began_on_processor = thread_time()  # The clock would also count waiting for the GIL, or for a core.
         job.pause()
         try:
             with allowance.in_force(), collector_paused():
@@ -91,7 +93,7 @@ class Switch:
                 job.pause()
                 job.attempt = interpreted
         if switched:
-            account.note_compiled(perf_counter() - began)
+            account.note_compiled(thread_time() - began_on_processor)
             self.why_interpreted = None
         if switched or allowance.set_order:
             account.set_order = allowance.set_order

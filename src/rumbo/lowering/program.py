@@ -65,6 +65,16 @@ class Program:
         if self._walk:
             self.wander(*self._walk)
 
+    def order(self) -> bool:
+        """Have another process begin to compile it, if one is ready to. `load` must follow."""
+        if self.orders_sets:
+            policy.note_set_order()
+        return loader.order([unit.runtime_source(), self.source], self._lowering.exports)
+
+    @property
+    def slot_count(self) -> int:
+        return self._unit.size
+
     def load(self) -> "Program":
         lowering = self._lowering
         if self.orders_sets:

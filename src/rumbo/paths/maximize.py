@@ -173,6 +173,9 @@ class Negated(Space):
             return True
         return False
 
+    def replay(self, paused: Any) -> Any:
+        return self.inner.replay(paused)
+
     def prepare_for_floats(self) -> None:
         self.inner.prepare_for_floats()
 

@@ -158,9 +158,7 @@ class Problem(Searchable, Generic[StateT]):
             with engine.lowering(self.account()):
                 from rumbo.paths.space.lowered.space import lower_problem
 
-                space = lower_problem(self)
-                space.runs_unwoven = True
-                return space
+                return lower_problem(self)
         return FunctionSpace(self)
 
     def account(self) -> Account | None:

@@ -1,6 +1,7 @@
 """`search`, `solutions` and `Search`: a procedure driven under limits, and the result that it earns."""
 
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from time import perf_counter
 from typing import Any, Generic, Unpack
@@ -11,7 +12,7 @@ from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, Stats
 from rumbo.core.types import StateT
 from rumbo.engine import policy
 from rumbo.engine.driver import Driver
-from rumbo.engine.engine import NEVER, Engine
+from rumbo.engine.engine import NEVER, Engine, compiled_engine
 from rumbo.engine.job import Guard, Job
 from rumbo.paths.keywords import LimitOptions, SearchOptions, StrategyLike, lists_options
 from rumbo.paths.options import checked_options
@@ -22,6 +23,7 @@ from rumbo.paths.run.given import Given
 from rumbo.paths.run.procedure import Procedure
 from rumbo.paths.run.set_order import fixed_count, require_any_order
 from rumbo.paths.run.setup import Setup
+from rumbo.paths.space.base import Space
 from rumbo.paths.space.function_space import FunctionSpace
 from rumbo.paths.strategies import AStar, BreadthFirst, IDAStar, UniformCost
 from rumbo.paths.strategy import Strategy
@@ -111,6 +113,7 @@ class Search(Job, Generic[StateT]):
         compile = False if teaching else self.options.compile
         self._given = Given() if self.every and compile is None else None
         self._reordered = False  # whether solutions may come in another order than they did before
+        self._replay: Any = None
         self.is_timed = self.options.max_seconds is not None
         self._driver.begin(self, compile, problem.account() if compile is None else None)
 
@@ -126,8 +129,8 @@ class Search(Job, Generic[StateT]):
             return AStar()
         return BreadthFirst() if problem.successors is not None and problem.cost is None else UniformCost()
 
-    def _setup(self, engine: Engine) -> Setup:
-        options, space = self.options, self.problem.space(engine)
+    def _setup(self, engine: Engine, space: Space) -> Setup:
+        options = self.options
         if options.children != "given":
             from rumbo.paths.space.reordered import reordered
 
@@ -163,7 +166,10 @@ class Search(Job, Generic[StateT]):
     def begin(self, engine: Engine) -> None:
         if self.attempt is not None:
             self._done()
-        setup, given = self._setup(engine), self._given
+        problem = self.problem
+        if self._replay is not None:
+            problem, self._replay.is_behind = self._replay.problem, True
+        setup, given = self._setup(engine, problem.space(engine)), self._given
         reordered = self._reordered or self._driver.data_changed
         if setup.space.set_order_site is not None:
             require_any_order(setup, self.strategy, policy.is_unasked() and self._allowed != NEVER)
@@ -192,8 +198,12 @@ class Search(Job, Generic[StateT]):
             if procedure.stats(0).tested >= self._stop_at_tested:
                 return _STEPPED
             budget = 1
-        procedure.allow(self._allowed)
-        signal = procedure.advance(budget)
+        signal = None
+        if self._replay is not None and self._replay.is_behind:
+            signal = self._replay.advance(procedure, budget, self._allowed)
+        if signal is None:
+            procedure.allow(self._allowed)
+            signal = procedure.advance(budget)
         if signal == FOUND:
             procedure.found += 1
             if procedure.to_skip and self._was_met_before(procedure):
@@ -225,6 +235,17 @@ class Search(Job, Generic[StateT]):
         if guard is not None:
             guard.concurrent = self.on_many_threads
         return guard
+
+    def keep_old_data(self) -> bool:
+        if not self.on_many_threads and not self._driver.needs_restart:
+            self._replay = self.procedure.setup.space.replay(self.procedure)
+        return self._replay is not None
+
+    def rehearse(self, stand_in: Space) -> None:
+        with suppress(
+            CompileError
+        ):  # The real attempt will raise it too, unless it was the stand-in's fault.
+            self.strategy.procedure(self._setup(compiled_engine(), stand_in))
 
     def may_go_over(self) -> bool:
         if self._stop_at_tested != NEVER:

@@ -135,33 +135,50 @@ def test_a_wrong_estimate_is_noticed_in_the_middle_of_a_search(switch_at, monkey
         search(problem, compile=True, max_expansions=30_000_000)
 
 
-def test_data_that_the_user_changes_between_solutions_is_seen(switch_at):
+@pytest.mark.parametrize("strategy", ["dfs", "museum", "astar", "idastar", None])
+def test_data_that_the_user_changes_between_solutions_is_seen(strategy, switch_at):
     def run(**options):
         banned = [-1]
-        problem = Problem(
-            start=0, goal=60, successors=lambda n: [m for m in (n + 1, n + 2) if m <= 60 and m not in banned]
-        )
-        found = []
-        for result in islice(solutions(problem, "dfs", **options), 6):
-            found.append((result.path, result.stats.compiled))
+
+        def climb(n):
+            return [(m, 1 + m % 3, m - n) for m in (n + 1, n + 2) if m <= 24 and m not in banned]
+
+        problem = Problem(start=0, goal=24, edges=climb, heuristic=lambda n: (24 - n) // 2)
+        found, compiled = [], []
+        for result in islice(solutions(problem, strategy, **options), 6):
+            found.append((result.path, result.cost, result.stats.generated))
+            compiled.append(result.stats.compiled)
             if len(found) == 2:
-                banned.append(58)
-        return found
+                banned.append(23)
+        return found, compiled
 
+    expected, _ = run(compile=False)
+    switch_at(3)
+    assert run() == (expected, [True] * 2 + [False] * 4)
+
+
+@pytest.mark.parametrize("strategy", ["bfs", "ucs", "astar", "idastar", "bidirectional"])
+@pytest.mark.parametrize("place", [5, 100, 101, 200], ids=["behind", "at", "just after", "ahead"])
+def test_data_that_changes_while_a_search_is_paused_is_seen(strategy, place, switch_at):
+    def run(**options):
+        wall = [-1]
+        problem = Problem(
+            start=0,
+            goal=500,
+            successors=lambda n: [n + 1] if n != wall[0] else [],
+            predecessors=lambda n: [n - 1] if n - 1 != wall[0] else [],
+            cost=lambda n, m: 2,
+            heuristic=lambda n: 1000 - 2 * n,
+        )
+        running = Search(problem, strategy, **options)
+        compiled = running.run(max_expansions=100).stats.compiled
+        wall[0] = place
+        result = running.run(max_expansions=5000)
+        return compiled, (result.status, result.path, result.cost, result.stats.expanded)
+
+    _, expected = run(compile=False)
     switch_at(5)
-    found = run()
-    assert [compiled for _, compiled in found] == [True] * 2 + [False] * 4
-    assert len({tuple(path) for path, _ in found}) == 6 and all(58 not in path for path, _ in found[2:])
-
-
-def test_data_that_changes_while_a_search_is_paused_is_seen(switch_at):
-    wall = [10**9]
-    running = Search(Problem(start=0, goal=500, successors=lambda n: [n + 1] if n < wall[0] else []))
-    switch_at(5)
-    running = Search(running.problem)
-    assert running.run(max_expansions=100).stats.compiled
-    wall[0] = 200
-    assert running.run().status == "unsolvable"
+    assert run() == (True, expected)
 
 
 def swaps(left):

@@ -11,7 +11,6 @@ import os
 import sys
 from collections.abc import Sequence
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 from rumbo.core import debug
@@ -37,6 +36,13 @@ def load(sources: Sequence[str], exports: Sequence[str]) -> "Library":
         if digest not in _libraries:
             _libraries[digest] = Library(digest, sources, exports)
         return _libraries[digest]
+
+
+def order(sources: Sequence[str], exports: Sequence[str]) -> bool:
+    """Give the source to the process that is standing by, if there is one. `load` then waits for its code."""
+    with BUILDING:
+        job = list(sources), list(exports), False
+        return background.is_standing_by() and background.start((_digest(sources, exports), False), job)
 
 
 def compile_into_cache(sources: Sequence[str], exports: Sequence[str], optimised: bool) -> None:
@@ -87,8 +93,7 @@ class Library:
         self.slots = {export: ctypes.addressof(self._words) + 8 * at for at, export in enumerate(exports)}
         self.optimised = False
         self._used, self._next_look = 0.0, math.inf if debug.ONLY_QUICK else _SECONDS_TO_START
-        if background.is_standing_by():
-            self._compile_elsewhere(optimised=False)
+        order(sources, exports)
         if "llvmlite.binding" not in sys.modules:
             policy.require_time(policy.SECONDS_TO_LOAD)
         load_linker()
@@ -100,12 +105,7 @@ class Library:
         if not policy.may_compile(price):
             self._compile_elsewhere(optimised=False)
             raise policy.NotYet(price)
-        if background.is_compiling((self._digest, False)):
-            import_module(
-                "rumbo.engine.native.wrapping"
-            )  # The loop is woven next, so the wait is put to use.
-            import_module("rumbo.engine.native.llvm.compiler")
-            background.wait_for((self._digest, False), _SECONDS_TO_WAIT + price)
+        background.wait_for((self._digest, False), _SECONDS_TO_WAIT + price)
         if debug.ONLY_OPTIMISED or not self._recall(optimised=False):
             self._compile(debug.ONLY_OPTIMISED)
 

@@ -14,6 +14,7 @@ from rumbo.paths.many.reached import Reached
 from rumbo.paths.problem import Problem
 from rumbo.paths.run.setup import Setup
 from rumbo.paths.search import Search
+from rumbo.paths.space.base import Space
 from rumbo.paths.space.function_space import FunctionSpace
 from rumbo.paths.strategies import BreadthFirst, UniformCost
 from rumbo.paths.strategy import Strategy
@@ -41,8 +42,8 @@ class _ExhaustiveSearch(Search):
     def _default_strategy(self) -> Strategy:
         return BreadthFirst() if FunctionSpace(self.problem).even else UniformCost()
 
-    def _setup(self, engine: Engine) -> Setup:
-        setup = super()._setup(engine)
+    def _setup(self, engine: Engine, space: Space) -> Setup:
+        setup = super()._setup(engine, space)
         if is_unasked():  # The states and the costs are given as they are decoded.
             setup.space.require_exact_values()
         setup.goal_test, setup.prune = "never", "paths"

@@ -130,6 +130,10 @@ class Space(Part):
             "searching from the goal needs the moves backwards: give predecessors= or reverse_edges="
         )
 
+    def replay(self, paused: Any) -> Any:
+        """For the user's compiled functions, a `Replay` that leads an interpreted search to this procedure's place."""
+        return None
+
     def valuation(self, value: Callable[[Any], Any]) -> Part:
         """A part whose `value(state, g, h, depth)`, a float, is the user's `value(node)` compiled."""
         raise CompileError("a function of the node cannot be compiled for this problem; use compile=False")

@@ -23,13 +23,16 @@ _FIRST_MOVES = 100
 
 
 class Lowered(Adapter):
-    """`value` is a function of the node, and `like` an earlier lowering whose packing is to be kept."""
+    """`value` is a function of the node, and `like` an earlier lowering whose packing is to be kept.
+
+    `meanwhile(self)` is called while another process compiles the program.
+    """
 
     walk = "expand"
     draws_lazily = False
     """Whether the interpreted search would draw the moves of a state one at a time."""
 
-    def __init__(self, problem: Any, value: Any = None, like: "Lowered | None" = None):
+    def __init__(self, problem: Any, value: Any = None, like: "Lowered | None" = None, meanwhile: Any = None):
         self.problem, self.value = problem, value
         require_pure(functions.as_function(problem.key), problem.starts + (problem.goals or []))
         self.python = FunctionSpace(problem)
@@ -41,7 +44,10 @@ class Lowered(Adapter):
         for key in (*self.python.origin_keys, *self.goal_keys):
             _require_hashable(key)
         two_way = problem.goals is not None and (problem.predecessors or problem.reverse_edges) is not None
-        self.program = self._infer_as_needed(two_way).load()
+        self.program = self._infer_as_needed(two_way)
+        if meanwhile is not None and self.program.order():
+            meanwhile(self)
+        self.program.load()
         if like:
             self.program.adopt_layouts(like.program)
             self.many_ties = like.many_ties

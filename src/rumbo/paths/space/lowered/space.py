@@ -12,6 +12,7 @@ from rumbo.core.types import Cost, Key, State
 from rumbo.engine.engine import NEVER, Engine
 from rumbo.engine.job import Outgrown
 from rumbo.engine.parts import Fixed, Part
+from rumbo.engine.policy import rehearsal
 from rumbo.lowering.audit import Audit
 from rumbo.lowering.calling import PackedMemory, as_float, as_word, call1, call4, set_word, word_at
 from rumbo.lowering.defaultdicts.adding import MissedKeys, adding_no_keys, allow_misses
@@ -31,7 +32,15 @@ _FIRST_UNFORESEEN = 20_000  # until then the index fits in the processor's cache
 
 def lower_problem(problem: Any) -> Space:
     """Captured data is read anew for each search, but not when one only starts again with a wider packing."""
-    return LoweredSpace(vars(problem).pop("outgrown", None) or Lowered(problem))
+    outgrown = vars(problem).pop("outgrown", None)
+    return LoweredSpace(outgrown or Lowered(problem, meanwhile=_rehearse if rehearsal() else None))
+
+
+def _rehearse(lowered: Lowered) -> None:
+    from rumbo.paths.space.lowered.stand_in import seems_small, standing_in
+
+    if (rehearse := rehearsal()) and seems_small(lowered.problem.start) and not lowered.program.defaultdicts:
+        rehearse(LoweredSpace(standing_in(lowered)))
 
 
 class _Python:
@@ -44,7 +53,7 @@ class _Python:
 
 
 class LoweredSpace(Space):
-    dead_ends = signed = True
+    dead_ends = signed = runs_unwoven = True
 
     def __init__(self, lowered: Lowered, backward: bool = False):
         self.backward = backward
@@ -245,6 +254,11 @@ class LoweredSpace(Space):
         if lowered.backward_error:
             raise lowered.backward_error
         return LoweredSpace(lowered, backward=True)
+
+    def replay(self, paused: Any) -> Any:
+        from rumbo.paths.space.lowered.replay import Replay
+
+        return Replay(self.python.lowered, paused) if self.set_order_site is None else None
 
     def valuation(self, value: Callable[[Any], Any]) -> Part:
         lowered = self.python.lowered

@@ -6,11 +6,13 @@ So no board, and no batch, takes much more than twice as long as the best choice
 from collections import defaultdict
 
 from rumbo.engine.engine import can_compile
+from rumbo.engine.policy import SECONDS_TO_COMPILE_A_LOOP
 from rumbo.spaces.tiles.patterns.partitions import Pattern
 from rumbo.spaces.tiles.patterns.tables import SMALL, are_in_memory, not_on_disk, placements
 
-# Rough seconds for each placement, and for compiling.
-_TO_LOAD, _TO_BUILD, _TO_BUILD_INTERPRETED, _TO_COMPILE = 5e-10, 1e-8, 1e-5, 0.5
+# Rough seconds for each placement.
+_TO_LOAD, _TO_BUILD, _TO_BUILD_INTERPRETED = 5e-10, 1e-8, 1e-5
+_LOOPS = 5  # that are compiled to build tables and to search with them
 _COMPILER_BYTES = 200 << 20
 
 _spent_without: dict[tuple[Pattern, ...], float] = defaultdict(float)  # by all searches of this process
@@ -27,9 +29,10 @@ def are_worth_it(
         return True
     _spent_without[patterns] += seconds if first else seconds / 2
     size, missing = placements(patterns), placements(not_on_disk(patterns))
-    to_build = (
-        missing * _TO_BUILD_INTERPRETED if size < SMALL else missing and missing * _TO_BUILD + _TO_COMPILE
-    )
+    if size < SMALL:
+        to_build = missing * _TO_BUILD_INTERPRETED
+    else:
+        to_build = missing * _TO_BUILD + _LOOPS * SECONDS_TO_COMPILE_A_LOOP if missing else 0
     price = to_build + size * _TO_LOAD
     if (_spent_without[patterns] < price and (missing or not first)) or seconds_left < 4 * price:
         return False
