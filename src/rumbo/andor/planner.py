@@ -204,6 +204,9 @@ class _OnGraph(Job):
     def guard(self) -> Guard | None:
         return self.graph.source.guard
 
+    def has_answer(self) -> bool:
+        return len(self.graph.values) > 0 and self.graph.marks[ROOT] == SOLVED
+
     def position(self) -> Hashable | None:
         graph = self.graph
         return None if graph.source.set_order_site else (graph.size, graph.expanded, graph.generated)
@@ -233,7 +236,7 @@ class _OnGraph(Job):
     def outcome(self, signal: int | str) -> PlanResult:
         graph, stats, most = self.graph, self.stats(self.driver.seconds), self.options.max_cost
         value = graph.number(graph.values[ROOT]) if len(graph.values) else 0
-        solved = len(graph.values) > 0 and graph.marks[ROOT] == SOLVED
+        solved = self.has_answer()
         if solved:
             graph.require_exact(value)
         if solved and (most is None or not exceeds(value, most)):

@@ -237,7 +237,7 @@ class Driver:
             self.needs_restart = (
                 True  # A search that fails the comparison must not be resumed as if it had passed.
             )
-            guard.after_slice(took, proves=signal == EXHAUSTED)
+            guard.after_slice(took, proves=signal == EXHAUSTED and not job.has_answer())
             self.needs_restart = False
         if done > 0:
             most = self._budget * _MOST_GROWTH

@@ -70,6 +70,10 @@ class Job:
     def rehearse(self, stand_in: Any) -> None:
         """Build a compiled attempt on a stand-in for the user's functions, only so that its loop is compiled."""
 
+    def has_answer(self) -> bool:
+        """Whether a search that has run to its end has found something, so that it will not be called unsolvable."""
+        return False
+
     def may_go_over(self) -> bool:
         return True
 

@@ -27,7 +27,7 @@ MAX_RECORD_WORDS = 24
 MAX_SMALL_BYTES = 256
 SHIFTS = "shifts"
 ANY_DIVISOR = "any divisor"  # Captured divisors are then data, which is slower, but serves for all of them.
-_SECONDS_AN_ITEM = 4e-7  # to find its kind and to copy it
+_SECONDS_AN_ITEM = 2e-7  # to find its kind and to copy it
 _SCALARS = {bool: kinds.BOOL, float: kinds.FLOAT, complex: kinds.COMPLEX, type(None): kinds.NONE}
 _STORED_AS = {MappingProxyType: dict, kinds.KEYS: frozenset, kinds.VALUES: tuple, kinds.ITEMS: tuple}
 
