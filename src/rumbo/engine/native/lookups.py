@@ -18,7 +18,7 @@ _LINE_BITS = 12
 
 
 class Index(containers.Index):
-    """A hash table with open addressing, which only compiled code can use.
+    """A hash table with open addressing.
 
     A slot takes 4 bytes. Its low bits are a position plus one, and its other bits are more of the key's hash.
     Comparing those bits first avoids nearly every look at a key that is not the one wanted.
