@@ -73,6 +73,20 @@ def compiled(rumbo):
     assert (fast["cost"], fast["path"]) == (plain["cost"], plain["path"]), (fast, plain)
 
 
+def unasked(rumbo):
+    """With no option, a long search goes over to machine code, and does so again from the cache.
+
+    A million has 20 binary digits, of which 7 are ones, so it is 19 doublings and 6 additions away from 1.
+    """
+    Path("doubling.py").write_text(
+        "from rumbo import Problem\n"
+        "problem = Problem(start=1, goal=1_000_000, successors=lambda n: [n + 1, 2 * n])\n"
+    )
+    for _ in range(2):
+        result = rumbo.solve("doubling.py")
+        assert result["cost"] == 25 and result["stats"]["compiled"], result
+
+
 def graph(rumbo):
     """A road map is searched as machine code, and DOT that Graphviz only warns about is refused."""
     roads = "digraph { Cádiz -> Jaén [km=2.5]; Jaén -> León [km=4]; Cádiz -> León [km=7] }"
@@ -115,7 +129,9 @@ def batch(rumbo):
     assert costs == [1, 2, 26], costs
 
 
-CHECKS = {check.__name__: check for check in (readme, compiled, graph, game, picture, redirected, batch)}
+CHECKS = {
+    check.__name__: check for check in (readme, compiled, unasked, graph, game, picture, redirected, batch)
+}
 
 
 def passes(name, rumbo):

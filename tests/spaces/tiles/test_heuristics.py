@@ -168,7 +168,7 @@ def test_an_easy_board_never_waits_for_a_table(no_tables):
 
 
 def test_a_long_search_moves_on_to_tables(no_tables, monkeypatch):
-    monkeypatch.setattr(choice, "_TO_COMPILE", 0)
+    monkeypatch.setattr(choice, "SECONDS_TO_COMPILE_A_LOOP", 0)
     board = (7, 9, 5, 4, 2, 1, 10, 0, 11, 3, 6, 8)
     problem, plain = (puzzle(board, None, 4, name) for name in (None, "linear-conflict"))
     assert search(problem, compile=False, max_memory=100 << 20, max_expansions=30_000).status == "limit"
