@@ -34,7 +34,8 @@ def test_uniform_trees(branching):
         assert level.nodes == level.states == branching**level.depth
     last, rate = forecast.levels[14], forecast.rates
     assert last.breadth_first_seconds == pytest.approx(last.total_states / rate.states_per_second)
-    assert 20 < rate.bytes_per_state < 2000
+    # Either engine may have measured this, and the compiled one keeps little but a word and a parent's number.
+    assert 12 <= rate.bytes_per_state < 2000
 
 
 def test_the_8_puzzle():
