@@ -83,3 +83,22 @@ class PackedMemory(Part):
 
     def native_setitem(self, address: int, value: Any) -> None:
         self.store(address, value)
+
+
+class Caller(Part):
+    """A part that calls the lowered routines of a problem, a game or an AND/OR problem."""
+
+    states: PackedMemory
+    workspace: int
+    argument: int
+
+    def ask(self, routine: int, state: Any) -> int:
+        """Call the routine on the state. It reports a fault in the first word of the workspace."""
+        self.states[self.argument] = state
+        answer = call1(routine, self.workspace, self.argument)
+        if word_at(self.workspace) != 0:
+            raise self.failure()
+        return answer
+
+    def failure(self) -> BaseException:
+        raise NotImplementedError

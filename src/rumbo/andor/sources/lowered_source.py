@@ -15,7 +15,7 @@ from rumbo.engine.parts import Fixed
 from rumbo.engine.policy import is_unasked
 from rumbo.lowering.adapter import Adapter, require_pure
 from rumbo.lowering.audit import Audit
-from rumbo.lowering.calling import PackedMemory, as_float, call1, word_at
+from rumbo.lowering.calling import Caller, PackedMemory, as_float, word_at
 from rumbo.lowering.program import Program
 from rumbo.lowering.registry import minds_order
 from rumbo.lowering.roles import Entry, Number, Packed, Rows
@@ -136,7 +136,7 @@ class _Lowered(Adapter):
         return [known[outline(*option)] for option in drawn]
 
 
-class LoweredSource(Source):
+class LoweredSource(Source, Caller):
     def __init__(self, lowered: _Lowered):
         lowered.program.encode_all()
         self.lowered, self.program = lowered, lowered.program
@@ -162,13 +162,6 @@ class LoweredSource(Source):
 
     def start(self) -> Any:
         return self.states.value_of(self.program.fits(self.lowered.state, self.lowered.problem.start))
-
-    def ask(self, routine: int, state: State) -> int:
-        self.states[self.argument] = state
-        answer = call1(routine, self.workspace, self.argument)
-        if word_at(self.workspace) != 0:
-            raise self.failure()
-        return answer
 
     def options(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         self.row = self.rows

@@ -13,7 +13,7 @@ from rumbo.games.rules.function_rules import FunctionRules
 from rumbo.lowering import primitives as low
 from rumbo.lowering.adapter import Adapter, require_pure
 from rumbo.lowering.audit import Audit
-from rumbo.lowering.calling import PackedMemory, as_float, as_word, call1, call2, word_at
+from rumbo.lowering.calling import Caller, PackedMemory, as_float, as_word, call2, word_at
 from rumbo.lowering.entries import STRIDE
 from rumbo.lowering.prelude.general import sorted_moves
 from rumbo.lowering.program import Program
@@ -145,7 +145,7 @@ class LoweredGame(Adapter):
         return [(move,) for move in moves]
 
 
-class LoweredRules(Rules):
+class LoweredRules(Rules, Caller):
     """A float score travels as an integer in the same order: its bits, negated if it is negative."""
 
     def __init__(self, lowered: LoweredGame):
@@ -170,13 +170,6 @@ class LoweredRules(Rules):
             routines.get(name, 0) for name in ("side", "is_over", "key", "noisy", "bounds")
         )
 
-    def _ask(self, routine: int, state: State) -> int:
-        self.states[self.argument] = state
-        answer = call1(routine, self.workspace, self.argument)
-        if word_at(self.workspace) != 0:
-            raise self.failure()
-        return answer
-
     def _ordered(self, word: int) -> int:
         return -(word & _MAGNITUDE) if self.floats and word < 0 else word
 
@@ -184,20 +177,20 @@ class LoweredRules(Rules):
         return self.lowered.failure(self.lowered.program)
 
     def is_over(self, state: State) -> Any:
-        return self.ends and self._ask(self.ender, state) != 0  # type: ignore[attr-defined]
+        return self.ends and self.ask(self.ender, state) != 0  # type: ignore[attr-defined]
 
     def side(self, state: State, ply: int) -> int:
-        return 1 - 2 * (ply & 1) if self.alternates else self._ask(self.sider, state)
+        return 1 - 2 * (ply & 1) if self.alternates else self.ask(self.sider, state)
 
     def score(self, state: State, ply: int) -> Any:
-        score = self._ordered(self._ask(self.scorer, state))
+        score = self._ordered(self.ask(self.scorer, state))
         return -score if self.alternates and ply & 1 else score
 
     def expand(self, state: State, moves: Column, whole: bool) -> None:
-        self._extend(moves, self._ask(self.lister, state))
+        self._extend(moves, self.ask(self.lister, state))
 
     def expand_noisy(self, state: State, moves: Column) -> None:
-        self._extend(moves, self._ask(self.noisy_lister, state))
+        self._extend(moves, self.ask(self.noisy_lister, state))
 
     def _extend(self, moves: Column, count: int) -> None:
         for row in range(count):
@@ -214,11 +207,11 @@ class LoweredRules(Rules):
     def key(self, state: State) -> Any:
         if not self.keyed:
             return state
-        self._ask(self.keyer, state)
+        self.ask(self.keyer, state)
         return self.keys[self.result]
 
     def bounds(self, state: State, side: int) -> tuple[Any, Any]:
-        self._ask(self.bounder, state)
+        self.ask(self.bounder, state)
         least, most = self._ordered(word_at(self.rows)), self._ordered(word_at(self.rows + 8))
         return (least, most) if self.alternates or side > 0 else (-most, -least)
 

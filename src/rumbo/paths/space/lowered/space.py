@@ -14,7 +14,7 @@ from rumbo.engine.job import Outgrown
 from rumbo.engine.parts import Fixed, Part
 from rumbo.engine.policy import rehearsal
 from rumbo.lowering.audit import Audit
-from rumbo.lowering.calling import PackedMemory, as_float, as_word, call1, call4, set_word, word_at
+from rumbo.lowering.calling import Caller, PackedMemory, as_float, as_word, call1, call4, set_word, word_at
 from rumbo.lowering.defaultdicts.adding import MissedKeys, adding_no_keys, allow_misses
 from rumbo.lowering.emit import unit
 from rumbo.lowering.entries import STRIDE
@@ -52,7 +52,7 @@ class _Python:
         self.space: Any = lowered.python.backwards() if backward else lowered.python
 
 
-class LoweredSpace(Space):
+class LoweredSpace(Space, Caller):
     dead_ends = signed = runs_unwoven = True
 
     def __init__(self, lowered: Lowered, backward: bool = False):
@@ -110,13 +110,6 @@ class LoweredSpace(Space):
             raise CompileError("the function of the node changes the kind of the states; use compile=False")
         return memory.value_of(words)
 
-    def _ask(self, routine: int, state: State) -> int:
-        self.states[self.argument] = state
-        answer = call1(routine, self.workspace, self.argument)
-        if word_at(self.workspace) != 0:
-            raise self.failure()
-        return answer
-
     def expand(self, state: State) -> None:
         self.last_row = 0
         if self.notes_keys:
@@ -127,7 +120,7 @@ class LoweredSpace(Space):
             self.credit = min(self.credit + _GAIN, _MOST_CREDIT)
         else:
             set_word(self.workspace + _ROWS, self.rows)
-            self.end = self.rows + self.row_bytes * self._ask(self.expander, state)
+            self.end = self.rows + self.row_bytes * self.ask(self.expander, state)
             self.credit += 1
 
     def _expand_noting_keys(self, state: State) -> None:
@@ -138,7 +131,7 @@ class LoweredSpace(Space):
         if self.draws_lazily:  # Python is only sure to draw the first move.
             set_word(self.workspace + _LAST_TIME, min(allowed, now + 1))
         set_word(self.workspace + _ROWS, self.rows)
-        self.end = self.rows + self.row_bytes * self._ask(self.expander, state)
+        self.end = self.rows + self.row_bytes * self.ask(self.expander, state)
         set_word(self.workspace + _LAST_TIME, allowed)
         set_word(self.workspace + _NOW, now)
 
@@ -177,25 +170,25 @@ class LoweredSpace(Space):
         # A child's key was worked out along with it.
         place = self.last_row + self.key_offset
         if self.last_row == 0 or self.states[self.last_row] != state:
-            self._ask(self.keyer, state)
+            self.ask(self.keyer, state)
             place = self.result
         return self.keys[place]
 
     def is_goal(self, state: State, key: Key) -> bool:
         if self.tests_goal:
-            return self._ask(self.goal_test, state) != 0
+            return self.ask(self.goal_test, state) != 0
         return self.one_goal and key == self.goal
 
     def estimate(self, state: State) -> Cost:
         if not self.informed:
             return 0
-        word = self._ask(self.estimator, state)
+        word = self.ask(self.estimator, state)
         if self.in_floats and not self.float_estimates and abs(word) >= EXACT_AS_FLOAT:
             raise self.too_costly()
         return as_float(word) if self.float_estimates else word
 
     def worth(self, state: State) -> Any:
-        return as_float(self._ask(self.appraiser, state))
+        return as_float(self.ask(self.appraiser, state))
 
     def total(self, cost: Any, step: Any) -> Cost:
         if not self.float_costs and cost + step >= self.ceiling:
