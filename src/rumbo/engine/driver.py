@@ -158,9 +158,8 @@ class Driver:
         began = perf_counter()
         if switch.attempt(job, self.seconds_left):
             self.engine = compiled_engine()
-        self._deadline -= (
-            perf_counter() - began
-        )  # The stats leave compiling out, but the user's clock does not.
+        # The stats leave compiling out, but the user's clock does not.
+        self._deadline -= perf_counter() - began
 
     def _run_slices(self, job: Job, switch: Switch | None) -> int | str:
         interrupts = None
@@ -234,9 +233,8 @@ class Driver:
             if switch.patience > 0:
                 wanted = min(wanted, switch.patience / 2 + _SLICE / 10)
         elif self.engine.compiled and (guard := job.guard) is not None:
-            self.needs_restart = (
-                True  # A search that fails the comparison must not be resumed as if it had passed.
-            )
+            # A search that fails the comparison must not be resumed as if it had passed.
+            self.needs_restart = True
             guard.after_slice(took, proves=signal == EXHAUSTED and not job.has_answer())
             self.needs_restart = False
         if done > 0:

@@ -242,9 +242,8 @@ class Search(Job, Generic[StateT]):
         return self._replay is not None
 
     def rehearse(self, stand_in: Space) -> None:
-        with suppress(
-            CompileError
-        ):  # The real attempt will raise it too, unless it was the stand-in's fault.
+        # The real attempt will raise it too, unless it was the stand-in's fault.
+        with suppress(CompileError):
             self.strategy.procedure(self._setup(compiled_engine(), stand_in))
 
     def may_go_over(self) -> bool:

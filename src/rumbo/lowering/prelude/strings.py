@@ -37,9 +37,8 @@ def _add(made: Any, text: Any) -> None:
 
 @replaces(str.join)
 def _join(separator: Any, parts: Any) -> Any:
-    if not low.spells() and low.is_unordered(
-        parts
-    ):  # Its order cannot matter as long as it only names an action.
+    # Its order cannot matter as long as it only names an action.
+    if not low.spells() and low.is_unordered(parts):
         return low.unspelt()
     made, started = low.new_text(), False
     if low.is_row_of_characters(parts) and not low.is_unordered(parts) and not separator:

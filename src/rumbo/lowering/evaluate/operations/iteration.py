@@ -189,9 +189,8 @@ def _over_container(b: Builder, items: Value, consume: Consume) -> None:
 
     def each_in_order(index: Word) -> None:
         if may_change:
-            order.origin_of(
-                b, whole
-            )  # An earlier turn may have added to a sorted list in the order of a set.
+            # An earlier turn may have added to a sorted list in the order of a set.
+            order.origin_of(b, whole)
         each(index)
 
     if origin := order.origin_of(b, whole):
