@@ -17,6 +17,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture
+def woven_at_once(monkeypatch):
+    """Weaving takes memory, and by default the clock decides when. With this, the first slice does it."""
+    monkeypatch.setattr("rumbo.engine.policy.SECONDS_TO_LOAD", 0)
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """The folder of public benchmark data beside the checkout, which is not part of the project."""

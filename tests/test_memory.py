@@ -63,10 +63,9 @@ def test_a_kept_result_holds_no_workspace(run, read):
 
 
 @pytest.mark.parametrize("strategy", ["astar", "bfs", "ucs"])
-def test_a_kept_result_holds_no_nodes(strategy):
+def test_a_kept_result_holds_no_nodes(strategy, woven_at_once):
     tree = Problem(start=1, goal=0, successors=lambda n: [2 * n, 2 * n + 1])
     search(tree, strategy, max_expansions=10_000, compile=False)
-    search(tree, strategy, max_seconds=0.1, compile=False)  # by when its loop is woven
     tracemalloc.start()
     try:
         found = search(tree, strategy, max_expansions=10_000, compile=False)

@@ -155,13 +155,12 @@ def test_container_limits_the_default_memory(tmp_path, monkeypatch, line, folder
 
 
 @pytest.mark.parametrize("strategy", ["dfs", "dfs:ordered", "museum", "bnb:depth_first", "ids", "smastar:40"])
-def test_depth_first_memory_follows_the_depth(strategy):
+def test_depth_first_memory_follows_the_depth(strategy, woven_at_once):
     problem = Problem(
         start=1, goal=0, successors=lambda n: [2 * n, 2 * n + 1] * (n < 2**20), heuristic=lambda n: 1
     )
     running = Search(problem, strategy, prune="cycles", compile=False)
     running.run(max_expansions=6000)
-    running.run(max_seconds=0.2)  # by when it is woven, and has imported all that it needs
     tracemalloc.start()
     assert running.run(max_expansions=6000).status == "limit"
     grown = tracemalloc.get_traced_memory()[0]

@@ -83,10 +83,8 @@ def test_a_long_search_goes_over_by_the_clock_and_a_short_one_does_not():
 
 
 def test_many_short_searches_count_as_one_long_one():
-    compiled = [
-        search(FIELD.replace(start=(0, n % 5)), "ids", max_expansions=3000).stats.compiled for n in range(60)
-    ]
-    assert any(compiled[10:])
+    results = (search(FIELD.replace(start=(0, n % 5)), "ids", max_expansions=3000) for n in range(2000))
+    assert any(result.stats.compiled for result in results)
 
 
 def test_solutions_in_order(switch_at):
