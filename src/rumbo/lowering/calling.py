@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from rumbo.engine.native.column import tuple_operations
 from rumbo.engine.parts import Kind, Operation, Part, compiles_to
 from rumbo.lowering.model.memory import bits_of, float_of, words_at
 
@@ -63,8 +64,7 @@ class PackedMemory(Part):
         if words == 1:
             self.load, self.store = Operation("load_i8({0}, 0)"), Operation("store_i8({0}, 0, {1})")
         else:
-            self.load = Operation("(" + "".join(f"load_i8({{0}}, {at}), " for at in range(words)) + ")")
-            self.store = Operation("; ".join(f"store_i8({{0}}, {at}, {{1}}[{at}])" for at in range(words)))
+            self.load, self.store = tuple_operations(words, "{0}", "{1}")
 
     def value_of(self, words: Any) -> Any:
         return words[0] if self.words == 1 else tuple(words)

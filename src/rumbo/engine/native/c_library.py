@@ -23,5 +23,5 @@ def pinned_addresses() -> dict[str, int]:
     if sys.platform != "win32":
         return {}
     library = ctypes.CDLL("ucrtbase")
-    names = (*OF_ONE_FLOAT, *OF_TWO_FLOATS, *_CALLED_BY_LLVM)
+    names = (*OF_ONE_FLOAT, *OF_TWO_FLOATS, *_CALLED_BY_LLVM, "malloc", "free")
     return {name: ctypes.cast(library[name], ctypes.c_void_p).value or 0 for name in names}

@@ -33,16 +33,28 @@ def _move(to: int, source: int, count: int) -> None:
 def _operations(kind: Kind) -> tuple[Operation, Operation]:
     if isinstance(kind, str):
         return Operation(f"load_{kind}({{0}}, {{1}})"), Operation(f"store_{kind}({{0}}, {{1}}, {{2}})")
-    places = [f"{{0}}, {{1}} * {kind} + {word}" for word in range(kind)]
+    return tuple_operations(kind, f"{{0}} + {{1}} * {8 * kind}", "{2}")
+
+
+def tuple_operations(words: int, address: str, value: str) -> tuple[Operation, Operation]:
+    """The loading and the storing of a tuple. `address` and `value` are templates for those operands."""
+    if words > memory.MOST_IN_REGISTERS:
+        return Operation(f"load_long({address}, {words})"), Operation(
+            f"store_long({address}, {value}, {words})"
+        )
     return (
-        Operation("(" + "".join(f"load_i8({place}), " for place in places) + ")"),
-        Operation("; ".join(f"store_i8({place}, {{2}}[{word}])" for word, place in enumerate(places))),
+        Operation("(" + "".join(f"load_i8({address}, {at}), " for at in range(words)) + ")"),
+        Operation("; ".join(f"store_i8({address}, {at}, {value}[{at}])" for at in range(words))),
     )
 
 
 @cache
 def hasher(kind: Kind) -> Operation:
     """A 64-bit hash of a value of this kind, whose high bits are the good ones."""
+    if isinstance(kind, int) and kind > memory.MOST_IN_REGISTERS:
+        return Operation(
+            f"hash_words(address_of({{0}}, {kind}), {kind}, {GOLDEN})", partial(_hash_in_python, kind)
+        )
     single = "float_bits({0} + 0.0)" if kind in ("f4", "f8") else "{0}"
     words = [single] if isinstance(kind, str) else [f"{{0}}[{word}]" for word in range(kind)]
     # A product carries bits only upwards, so each word's top half is first folded into its lower half.
@@ -168,8 +180,7 @@ class Column(Table):
     def __setitem__(self, at: int, value: Any) -> None:
         at = self._checked(at)
         if self.words:
-            for word in range(self.words):
-                self.pointer[at * self.words + word] = value[word]
+            (ctypes.c_int64 * self.words).from_address(self.address + at * self.stride)[:] = value
         else:
             self.pointer[at] = value
 

@@ -6,6 +6,10 @@ from typing import Any
 from rumbo.engine.parts import compiles_to
 
 _WORD = ctypes.c_int64
+MOST_IN_REGISTERS = 32
+"""A tuple of more words than this stays in memory. See `llvm/long_tuples.py`."""
+NO_MEMORY = -1
+"""What a routine with such tuples returns if there is no memory for them."""
 
 
 def _raw(name: str, arguments: int) -> Any:

@@ -4,6 +4,7 @@ from typing import Any
 
 from rumbo.core.errors import CompileError
 from rumbo.engine.code import low_level_lines
+from rumbo.engine.native.memory import MOST_IN_REGISTERS, NO_MEMORY
 from rumbo.engine.parts import Part
 from rumbo.engine.weave.statements import weave_method
 
@@ -21,6 +22,8 @@ class _Block:
     def add(self, local: str, place: str, value: Any, returns: bool) -> None:
         """Carry `place`, in Python, to `local`, in the routine, and back if it `returns`."""
         several = type(value) is tuple
+        if several and len(value) > MOST_IN_REGISTERS and all(type(item) is int for item in value):
+            return self._add_long(local, place, len(value), returns)
         loads, results = [], []
         for at, item in enumerate(value if several else [value]):
             word, kind = len(self.formats), "f8" if isinstance(item, float) else "i8"
@@ -38,6 +41,15 @@ class _Block:
         self.loads.append(f"{local}: Field = ({', '.join(loads)}{comma})")
         if returns:
             self.received.append(f"{place} = {', '.join(results)}{comma}")
+
+    def _add_long(self, local: str, place: str, length: int, returns: bool) -> None:
+        first = len(self.formats)
+        self.formats += "q" * length
+        self.sent.append(f"*map(signed, {place})")
+        self.loads.append(f"{local}: Field = load_long(block + {8 * first}, {length})")
+        if returns:
+            self.stores.append(f"store_long(block + {8 * first}, {local}, {length})")
+            self.received.append(f"{place} = words[{first}:{first + length}]")
 
 
 def wrap(method: Any, parts: list[Part]) -> tuple[str, str, list[str], list[str], list[str]]:
@@ -60,4 +72,5 @@ def wrap(method: Any, parts: list[Part]) -> tuple[str, str, list[str], list[str]
         block.add(local, f"parts[{number}].{name}", value, returns=local in woven.assigned)
     body = [*block.loads, "raised = 0", *woven.body, *block.stores, "return raised"]
     source = "\n".join(["def routine(block: int) -> int:", *low_level_lines(body)])
-    return source, block.formats, block.sent, block.received, woven.raising()
+    raising = [f"if raised == {NO_MEMORY}: raise MemoryError", *woven.raising()]
+    return source, block.formats, block.sent, block.received, raising

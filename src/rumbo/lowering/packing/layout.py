@@ -9,7 +9,8 @@ LOW, BITS, MASK, PER_WORD, LOWEST, HIGHEST = range(
 FIELD_SLOTS = 6
 WORDS, MOST_BITS = range(2)  # a layout's own slots
 MASKED_BITS = 6  # a set whose items take no more bits than this is a mask
-MAX_WORDS = 128
+MOST_INSERTED = 200  # a larger set is too slow to sort by insertion alone
+MAX_WORDS = 8192
 _SMALLEST, _LARGEST = -(2**63), 2**63 - 1
 
 

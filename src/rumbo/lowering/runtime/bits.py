@@ -96,6 +96,27 @@ def get_run(w: int, field: int, source: int, at: int, items: int, count: int) ->
     return at + count * bits
 
 
+def sort_by_insertion(codes: int, count: int, gap: int) -> int:
+    for done in range(gap, count):
+        code = load_item(codes, done)
+        place = done
+        while place >= gap and load_item(codes, place - gap) > code:
+            store_item(codes, place, load_item(codes, place - gap))
+            place -= gap
+        store_item(codes, place, code)
+    return 0
+
+
+@rare
+def sort_roughly(codes: int, count: int) -> int:
+    # These are the passes of Shell's sort, all but the last.
+    gap = count // 3
+    while gap > 1:
+        sort_by_insertion(codes, count, gap | 1)
+        gap = gap * 2 // 5
+    return 0
+
+
 def put_set(
     w: int, field: int, out: int, last: int, pending: int, at: int, codes: int, count: int, bits: int
 ) -> tuple[int, int]:
@@ -108,16 +129,10 @@ def put_set(
             mask |= 1 << load_item(codes, done)
             done += 1
         return put_bits(out, last, pending, at, mask, 1 << bits)
-    while done < count:
-        code = load_item(codes, done)
-        place = done
-        while place > 0 and load_item(codes, place - 1) > code:
-            store_item(codes, place, load_item(codes, place - 1))
-            place -= 1
-        store_item(codes, place, code)
-        done += 1
+    if count > layout.MOST_INSERTED:
+        sort_roughly(codes, count)
+    sort_by_insertion(codes, count, 1)
     pending, at = put(w, field, out, last, pending, at, count)
-    done = 0
     while done < count:
         pending, at = put_bits(out, last, pending, at, load_item(codes, done), bits)
         done += 1

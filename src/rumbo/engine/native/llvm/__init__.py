@@ -11,5 +11,5 @@ The source is a module of routines in a small part of Python's syntax:
 - `@rare` keeps a routine, and the code that calls it, out of the hot path.
 - `name.NAME = 3`, outside any routine, defines a constant.
 
-Nothing is allocated, counted or raised.
+Nothing is counted or raised, and nothing is allocated but the room for `long_tuples`.
 """

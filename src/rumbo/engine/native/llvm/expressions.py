@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from rumbo.engine.native.llvm import operators
+from rumbo.engine.native.llvm import long_tuples, operators
 from rumbo.engine.native.llvm.frame import Frame
 from rumbo.engine.native.llvm.intrinsics import INTRINSICS
 from rumbo.engine.native.llvm.variables import Variables
@@ -13,7 +13,9 @@ from rumbo.engine.native.llvm.writer import (
     FLOAT,
     UNLIKELY,
     Label,
+    Long,
     Mistyped,
+    Scalar,
     Value,
     literal,
     spelled,
@@ -65,7 +67,7 @@ class Expressions:
         return self.module.constants[name]
 
     def _tuple(self, node: ast.Tuple) -> Value:
-        return [self.value(item) for item in node.elts]
+        return [self.out.detached(self.value(item)) for item in node.elts]
 
     def _subscript(self, node: ast.Subscript) -> Value:
         return operators.item(self.out, self.value(node.value), self.value(node.slice))
@@ -79,22 +81,30 @@ class Expressions:
     def operate(self, sign: type, left: Value, right: Value) -> Value:
         if sign in operators.FLOAT_ROUTINES and FLOAT in (type_of(left), type_of(right)):
             return self._call_routine(operators.FLOAT_ROUTINES[sign], [left, right])
-        return operators.binary(self.out, sign, left, right)
+        return operators.binary(self.out, sign, self.out.items(left), self.out.items(right))
 
     def _compare(self, node: ast.Compare) -> Value:
         left = self.value(node.left)
         if len(node.ops) == 1:
-            return operators.compare(self.out, type(node.ops[0]), left, self.value(node.comparators[0]))
+            return self._relate(type(node.ops[0]), left, self.value(node.comparators[0]))
         result, after = self.out.fresh(), self.out.label()
         for sign, operand in zip(node.ops, node.comparators, strict=True):
             right = self.value(operand)
-            holds = operators.compare(self.out, type(sign), left, right)
+            holds = self._relate(type(sign), left, right)
             self.variables.write(result, holds)
             self.out.branch(holds, onward := self.out.label(), after)
             self.out.begin(onward)
             left = right
         self.out.begin(after)
         return self.variables.read(result)
+
+    def _relate(self, sign: type, left: Value, right: Value) -> Scalar:
+        out, kind = self.out, type_of(left)
+        if isinstance(kind, Long) and kind == type_of(right) and sign in (ast.Eq, ast.NotEq):
+            ends: list[Value] = [long_tuples.address_of(side) for side in (left, right)]  # type: ignore[arg-type]
+            same = out.scalar(self._call_routine("same_words", [*ends, literal(kind.length)]), BOOL)
+            return same if sign is ast.Eq else operators.unary(out, ast.Not, same)
+        return operators.compare(out, sign, out.items(left), out.items(right))
 
     def _boolean(self, node: ast.BoolOp) -> Value:
         out, result, after = self.out, self._result_of(node), self.out.label()

@@ -2,6 +2,8 @@
 
     load_K(address, index), store_K(address, index, value)    K is i1 u1 i2 u2 i4 u4 i8 f4 f8
     prefetch(address), copy_bytes(to, source, count), fill_bytes(to, byte, count)
+    load_long(address, N), store_long(address, tuple, N)       a tuple of N integers, which stays in memory
+    address_of(tuple, N)                                       where the words of such a tuple lie, for now
     wrapping_add, wrapping_sub, wrapping_mul                   modulo 2**64
     add_overflows, sub_overflows, mul_overflows                whether the result outgrows 64 bits
     shift_down(x, count)                                       a right shift that brings in zeros
@@ -42,8 +44,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rumbo.engine.native import c_library, windows
-from rumbo.engine.native.llvm import operators
-from rumbo.engine.native.llvm.writer import BOOL, FLOAT, INT, UNLIKELY, Scalar, Value, literal, type_of
+from rumbo.engine.native.llvm import long_tuples, operators
+from rumbo.engine.native.llvm.writer import BOOL, FLOAT, INT, UNLIKELY, Long, Scalar, Value, literal, type_of
 
 if TYPE_CHECKING:
     from rumbo.engine.native.llvm.frame import Frame
@@ -122,6 +124,25 @@ def _load_constant(out: "Frame", address: Scalar, index: Scalar) -> Scalar:
     return out.emit(INT, f"load i64, {out.pointer(INT, address, index)}, !invariant.load !{{}}")
 
 
+@_intrinsic("load_long", INT, INT)
+def _load_long(out: "Frame", address: Scalar, length: Scalar) -> Scalar:
+    return out.emit(Long(int(length.text)), f"add {address}, 0")
+
+
+@_intrinsic("address_of")
+def _address_of(out: "Frame", whole: Value, length: Scalar) -> Scalar:
+    return long_tuples.address_of(_as_long(out, whole, length))
+
+
+@_intrinsic("store_long")
+def _store_long(out: "Frame", address: Value, whole: Value, length: Scalar) -> None:
+    out.copy_long(out.scalar(address, INT), _as_long(out, whole, length))
+
+
+def _as_long(out: "Frame", whole: Value, length: Scalar) -> Any:
+    return out.convert(whole, Long(int(length.text)))
+
+
 @_intrinsic("prefetch", INT)
 def _prefetch(out: "Frame", address: Scalar) -> None:
     to_read_and_keep = [Scalar("i32", hint) for hint in "031"]
@@ -189,7 +210,7 @@ _external("round_down", FLOAT, "llvm.floor.f64", FLOAT)
 _external("fused", FLOAT, "llvm.fma.f64", FLOAT, FLOAT, FLOAT)
 for _name, _type in (("to_float", FLOAT), ("float", FLOAT), ("bool", BOOL), ("unlikely", BOOL)):
     INTRINSICS[_name] = Intrinsic(lambda out, converted: converted, (_type,))
-INTRINSICS["len"] = Intrinsic(lambda out, whole: literal(len(whole)), None)
+INTRINSICS["len"] = Intrinsic(lambda out, whole: literal(len(out.items(whole))), None)
 INTRINSICS["select"] = Intrinsic(lambda out, test, *both: out.select(out.scalar(test, BOOL), *both), None)
 
 

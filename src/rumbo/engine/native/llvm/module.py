@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from rumbo.engine.native.llvm import long_tuples
 from rumbo.engine.native.llvm.expressions import dotted
 from rumbo.engine.native.llvm.frame import Frame
 from rumbo.engine.native.llvm.operators import FLOAT_DIVISION
@@ -33,7 +34,7 @@ class Module:
         self._exports, self._optimised = exports, optimised
         self.definitions: dict[str, ast.FunctionDef] = {}
         self.constants = {"inf": literal(math.inf), "nan": literal(math.nan)}
-        for source in (FLOAT_DIVISION, *sources):
+        for source in (FLOAT_DIVISION, long_tuples.ROUTINES, *sources):
             for node in parsed(source):
                 if isinstance(node, ast.FunctionDef):
                     self.definitions[node.name] = node
@@ -85,8 +86,14 @@ class Module:
         places, lines = variables.finish(), list(filter(None, out.lines))
         if linkage and not attributes and not self._optimised and len(lines) <= _MOST_LINES_INLINED:
             attributes = "alwaysinline"  # The quick passes do not weigh what is worth inlining.
-        header = f"{result} @{routine.symbol}({', '.join(map(str, arguments))}) nounwind {attributes}"
-        self._functions += [f"define {linkage}{header} {{\nentry:", *places, *lines, "}"]
+        listed = ", ".join(map(str, arguments))
+        header = f"define {linkage}{result} @{routine.symbol}({listed}) nounwind {attributes}"
+        if out.room:
+            inner = f"in_room.{definition.name}"
+            self._functions += long_tuples.with_room(header, inner, arguments, out.room)
+            self._declarations |= dict.fromkeys(["declare i8* @malloc(i64)", "declare void @free(i8*)"])
+            header = f"define internal {result} @{inner}({listed}, i64 %room) nounwind"
+        self._functions += [f"{header} {{\nentry:", *places, *lines, "}"]
 
 
 @lru_cache(maxsize=8)  # the routines that every program shares are parsed once

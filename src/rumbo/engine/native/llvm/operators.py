@@ -9,7 +9,7 @@ import operator
 from collections.abc import Callable
 from functools import reduce
 
-from rumbo.engine.native.llvm.writer import BOOL, FLOAT, INT, Mistyped, Scalar, Value, Writer, literal
+from rumbo.engine.native.llvm.writer import BOOL, FLOAT, INT, Long, Mistyped, Scalar, Value, Writer, literal
 
 _ON_INTEGERS: dict[type, str] = {
     ast.Add: "add nsw", ast.Sub: "sub nsw", ast.Mult: "mul", ast.LShift: "shl", ast.RShift: "ashr",
@@ -138,9 +138,12 @@ def _compare_tuples(out: Writer, sign: type, left: list[Value], right: list[Valu
 
 
 def item(out: Writer, whole: Value, index: Value) -> Value:
+    at = out.scalar(index, INT)
+    if not isinstance(whole, list) and isinstance(whole.type, Long):
+        place = at if at.constant is None else literal(at.constant % whole.type.length)
+        return out.emit(INT, f"load i64, {out.word_of(whole, place)}")
     if not isinstance(whole, list):
         raise Mistyped("only a tuple has items")
-    at = out.scalar(index, INT)
     if at.constant is not None:
         return whole[at.constant]
     chosen = whole[0]

@@ -41,7 +41,9 @@ class Statements(Expressions):
     def assign(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name):
             self.variables.write(target.id, value)
-        elif isinstance(target, ast.Tuple) and isinstance(value, list) and len(value) == len(target.elts):
+            return
+        value = self.out.items(value)
+        if isinstance(target, ast.Tuple) and isinstance(value, list) and len(value) == len(target.elts):
             for item_target, item in zip(target.elts, value, strict=True):
                 self.assign(item_target, item)
         else:

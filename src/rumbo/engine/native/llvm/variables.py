@@ -8,7 +8,18 @@ import ast
 from collections import Counter
 from collections.abc import Iterator
 
-from rumbo.engine.native.llvm.writer import BOOL, INT, Label, Scalar, Type, Value, Writer, type_of, wider
+from rumbo.engine.native.llvm.writer import (
+    BOOL,
+    INT,
+    Label,
+    Long,
+    Scalar,
+    Type,
+    Value,
+    Writer,
+    type_of,
+    wider,
+)
 
 
 class Variables:
@@ -22,6 +33,7 @@ class Variables:
         self._latest: dict[str, tuple[Value, Label, int]] = {}
         self._loaded: set[str] = set()
         self._stores: list[tuple[str, int, int]] = []
+        self._offsets: dict[str, int] = {}  # of the long tuples, in the routine's room
 
     def declare_field(self, name: str) -> None:
         """Quick code keeps these in memory. Finding registers for a hundred fields would double its compile time."""
@@ -43,7 +55,7 @@ class Variables:
                 return value
         self._loaded.add(name)
         value = self._load(name, self._types.setdefault(name, INT), self._access(name))
-        if name not in self._assigned_once or name in self._in_memory:
+        if (name not in self._assigned_once or name in self._in_memory) and not _holds_long(type_of(value)):
             self._latest[name] = value, dominators[-1], len(dominators) - 1
         return value
 
@@ -54,7 +66,8 @@ class Variables:
             kind = self._types[name] = wider(before, kind)
             self.widened |= kind != before
             value = writer.convert(value, kind)
-        self._latest[name] = value, writer.dominators[-1], len(writer.dominators) - 1
+        if not _holds_long(kind):  # A long tuple may change where it lies, so only the copy is safe to read.
+            self._latest[name] = value, writer.dominators[-1], len(writer.dominators) - 1
         first = len(writer.lines)
         self._store(name, writer.convert(value, kind), self._access(name))
         self._stores.append((name, first, len(writer.lines)))
@@ -62,13 +75,22 @@ class Variables:
     def _access(self, name: str) -> str:
         return "volatile " if name in self._in_memory else ""
 
+    def _long(self, place: str, kind: Long) -> Scalar:
+        if place not in self._offsets:
+            self._offsets[place] = self._writer.reserve(kind)
+        return self._writer.in_room(kind, self._offsets[place])
+
     def _load(self, place: str, kind: Type, access: str) -> Value:
+        if isinstance(kind, Long):
+            return self._long(place, kind)
         if isinstance(kind, str):
             return self._writer.emit(kind, f"load {access}{kind}, {kind}* %.{place}")
         return [self._load(f"{place}.{at}", item, access) for at, item in enumerate(kind)]
 
     def _store(self, place: str, value: Value, access: str) -> None:
-        if isinstance(value, Scalar):
+        if isinstance(value, Scalar) and isinstance(value.type, Long):
+            self._writer.copy_long(self._long(place, value.type), value)
+        elif isinstance(value, Scalar):
             self._writer.lines.append(f"store {access}{value.type} {value.text}, {value.type}* %.{place}")
         else:
             for at, item in enumerate(value):
@@ -88,7 +110,13 @@ def _stored_as(kind: Type) -> Type:
     return tuple(map(_stored_as, kind))
 
 
+def _holds_long(kind: Type) -> bool:
+    return isinstance(kind, Long) if isinstance(kind, str) else any(map(_holds_long, kind))
+
+
 def _places(place: str, kind: Type) -> Iterator[str]:
+    if isinstance(kind, Long):
+        return
     if isinstance(kind, str):
         yield f"%.{place} = alloca {kind}"
     else:

@@ -15,6 +15,17 @@ class Mistyped(Exception):
     """The low-level source uses a value or a construct where it has no meaning."""
 
 
+class Long(str):
+    """The type of a tuple of integers that lies in memory. See `long_tuples.py`."""
+
+    length: int
+
+    def __new__(cls, length: int) -> "Long":
+        kind = super().__new__(cls, f"[{length} x {INT}]")
+        kind.length = length
+        return kind
+
+
 class Scalar(NamedTuple):
     type: str
     text: str
@@ -54,6 +65,8 @@ def wider(first: Type, second: Type) -> Type:
     """The type that holds the values of both."""
     if first == second:
         return first
+    if isinstance(first, Long) or isinstance(second, Long):
+        return first if isinstance(first, Long) else second  # Converting to it checks the other.
     if isinstance(first, str) and isinstance(second, str):
         return FLOAT if FLOAT in (first, second) else INT
     if isinstance(first, str) or isinstance(second, str) or len(first) != len(second):
@@ -79,6 +92,8 @@ class Writer:
         self.dominators = [Label("entry")]
         """The blocks that control must have passed to get here, in order."""
         self.reachable = True
+        self.room = 0
+        """How many bytes the long tuples need."""
 
     def fresh(self) -> str:
         self._count += 1
@@ -100,11 +115,56 @@ class Writer:
         self.lines.append(call)
         return literal(0)
 
+    # Long tuples
+
+    def reserve(self, kind: Long) -> int:
+        """Where in the routine's room one more tuple can lie."""
+        self.room += 8 * kind.length
+        return self.room - 8 * kind.length
+
+    def in_room(self, kind: Long, offset: int) -> Scalar:
+        return self.emit(kind, f"add i64 %room, {offset}")
+
+    def word_of(self, whole: Scalar, index: Scalar) -> Scalar:
+        """A pointer to one word of a long tuple."""
+        start = self.emit("i64*", f"inttoptr i64 {whole.text} to i64*")
+        return self.emit("i64*", f"getelementptr i64, {start}, {index}")
+
+    def copy_long(self, to: Scalar, value: Scalar) -> None:
+        assert isinstance(value.type, Long)
+        ends = [self.emit("i8*", f"inttoptr i64 {end.text} to i8*") for end in (to, value)]
+        size = literal(8 * value.type.length)
+        self.call_external("void", "llvm.memmove.p0i8.p0i8.i64", *ends, size, literal(False))
+
+    def detached(self, value: Value) -> Value:
+        """The value, safe from a later change to the variable or the memory that it was read from."""
+        if isinstance(value, list) or not isinstance(value.type, Long):
+            return value
+        self.copy_long(copy := self.in_room(value.type, self.reserve(value.type)), value)
+        return copy
+
+    def items(self, value: Value) -> Value:
+        """A long tuple as a short one. Any other value stays as it is."""
+        if isinstance(value, list) or not isinstance(value.type, Long):
+            return value
+        places = (self.word_of(value, literal(at)) for at in range(value.type.length))
+        return [self.emit(INT, f"load i64, {place}") for place in places]
+
+    def _as_long(self, value: Value, kind: Long) -> Scalar:
+        if not isinstance(value, list) and value.type == kind:
+            return value
+        if not isinstance(value, list) or len(value) != kind.length:
+            raise Mistyped(f"{spelled(type_of(value))} stands where {kind} should")
+        whole = self.in_room(kind, self.reserve(kind))
+        for at, item in enumerate(value):
+            self.lines.append(f"store {self.scalar(item, INT)}, {self.word_of(whole, literal(at))}")
+        return whole
+
     # Conversions
 
     def scalar(self, value: Value, kind: str) -> Scalar:
         """The value as a bool, an integer or a float. A float never becomes an integer unasked."""
-        if isinstance(value, list):
+        if isinstance(value, list) or isinstance(value.type, Long):
             raise Mistyped("a tuple stands where a number should")
         given, text = value
         if given == kind:
@@ -119,6 +179,8 @@ class Writer:
         return self.emit(kind, f"{verb} {value} to {kind}")
 
     def convert(self, value: Value, kind: Type) -> Value:
+        if isinstance(kind, Long):
+            return self._as_long(value, kind)
         if isinstance(kind, str):
             return self.scalar(value, kind)
         if not isinstance(value, list) or len(value) != len(kind):
@@ -148,6 +210,8 @@ class Writer:
         yes, no = self.convert(yes, kind), self.convert(no, kind)
         if isinstance(yes, list):
             return [self.select(condition, *pair) for pair in zip(yes, no, strict=True)]  # type: ignore[arg-type]
+        if isinstance(kind, Long):
+            return self.emit(kind, f"select {condition}, i64 {yes.text}, i64 {no.text}")  # type: ignore[union-attr]
         return self.emit(yes.type, f"select {condition}, {yes}, {no}")
 
     # Control
