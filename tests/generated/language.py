@@ -313,6 +313,7 @@ PYTHON.add("iter_pair", "", """
     zip($iter_int, $iter_int); zip($iter_int, $iter_int, strict=True); enumerate($iter_int, $int); $dict_int.items()
     itertools.product($iter_int, $range); itertools.combinations($iter_int, 2); itertools.pairwise($iter_int)
     itertools.permutations($tuple_int[:3], 2); itertools.zip_longest($iter_int, $iter_int, fillvalue=$int)
+    itertools.zip_longest($iter_int, $iter_int, $iter_int, fillvalue=$int)
     $counter.most_common($small); sorted(CELLS)
 """)  # fmt: skip
 PYTHON.add("iter_tuple_int", "", """
@@ -362,6 +363,7 @@ _COMPOUND = """
     for $var_number in ($int, $float): ¶→$round; for $var_list_int in $iter_list_int: ¶→$round
     while (fuel := fuel - 1) > 0 and $test: ¶→$round; while fuel > 0: ¶→fuel -= 2 ¶→$round ¶ else: ¶→$BLOCK
     try: ¶→$BLOCK ¶ except $error: ¶→$BLOCK; try: ¶→$BLOCK ¶→$BLOCK ¶ except Exception: ¶→$BLOCK
+    try: ¶→$BLOCK ¶ finally: ¶→$BLOCK; try: ¶→$BLOCK ¶ except $error: ¶→$BLOCK ¶ finally: ¶→$BLOCK
     try: ¶→$BLOCK ¶ except $error: ¶→$BLOCK ¶ except Exception: ¶→$BLOCK ¶ else: ¶→$BLOCK
     match $anything: ¶→case 0 | None | "ab": ¶→→$BLOCK ¶→case int(int_2) if $test: ¶→→$BLOCK ¶→case [_, *_]: ¶→→$BLOCK
     match $tuple_int: ¶→case (): ¶→→$BLOCK ¶→case (int_1, 0 | 1 as int_2): ¶→→$BLOCK \

@@ -5,6 +5,8 @@ import dataclasses
 import enum
 import functools
 import heapq
+import itertools
+import operator
 from collections import Counter, defaultdict, deque
 from typing import NamedTuple
 
@@ -456,6 +458,64 @@ class Politer(Polite):
 def operators_that_decline(n):
     one = Polite(n)
     return one == Polite(1), one == "wall", one != n, one in (None, 3), one + 1, one + Politer(4)
+
+
+@given(*NUMBERS)
+def finally_on_every_way_out(n):
+    log = []
+
+    def attempt(k):
+        for step in range(4):
+            try:
+                try:
+                    if step == k:
+                        continue
+                    if step == k - 2:
+                        break
+                    if step == k - 9:
+                        return len(log)
+                    log.append(12 // (k - step - 1))
+                finally:
+                    log.append(-step)
+            except ZeroDivisionError:
+                log.append(100)
+            else:
+                log.append(200)
+            finally:
+                log.append(300)
+        return -1
+
+    return attempt(n), log
+
+
+@given(*ROWS)
+def finally_puts_back_what_a_generator_changed(row):
+    def swapped(items):
+        for at in range(1, len(items)):
+            items[0], items[at] = items[at], items[0]
+            try:
+                yield tuple(items)
+            finally:
+                items[0], items[at] = items[at], items[0]
+
+    listed = list(row)
+    return list(swapped(listed)), listed, 1 // len(row)
+
+
+@given(*ROWS)
+def stars_before_any_number_of_arguments(row):
+    rows = [row[at:] for at in range(min(len(row), 4))]
+
+    def total(*numbers, times=1):
+        return sum(numbers) * times
+
+    return (
+        list(itertools.zip_longest(*rows, fillvalue=-1)),
+        list(itertools.zip_longest(row, row[1:], row[2:])),
+        list(map(total, row, *rows)),
+        functools.partial(total, *row, times=2)(1),
+        operator.itemgetter(0, *row)(list(range(50))),
+    )
 
 
 @pytest.mark.parametrize(("function", "samples"), CASES)

@@ -193,6 +193,34 @@ class Builder:
                     raise Unreachable
             del self._arrivals[first:], self.unit.refusals[refusals:]
 
+    def on_every_exit(self, body: Callable[[], object], last: Callable[[], object]) -> None:
+        """Write `last` wherever control leaves the body: at its end, and before each jump out of it."""
+
+        def write(done: Label) -> None:
+            first = len(self._arrivals)
+            with suppress(Unreachable):
+                body()
+                self.jump(done)
+            exits, self._arrivals[first:] = self._arrivals[first:], []
+            for arrival in exits:
+                self.code, self.variables = arrival.code, arrival.variables
+                with suppress(Unreachable):
+                    last()
+                    self.jump(arrival.label, arrival.value)
+            raise Unreachable
+
+        self.block(write)
+
+    def forbid_exits(self, body: Callable[[], object], reason: str) -> None:
+        """Compiled code stops wherever the body would jump out."""
+        first = len(self._arrivals)
+        try:
+            body()
+        finally:
+            for arrival in self._arrivals[first:]:
+                arrival.code.append(Fail(self.raising(None, reason)))
+            del self._arrivals[first:]
+
     def postpone(self, exits: list[tuple[Any, Label]], flag: Word) -> None:
         """Make these jumps, which are all alike, from here. Where each was, it sets the flag and goes to its label."""
         for arrival, label in exits:

@@ -43,8 +43,14 @@ def by_index(items: Any) -> Iterator[Any]:
         yield items[at]
 
 
-def item_of(key: Any, whole: Any) -> Any:
-    return whole[key]
+def items_of(keys: Any, whole: Any) -> Any:
+    """What an `itemgetter` gives."""
+    return whole[keys[0]] if len(keys) == 1 else tuple(whole[key] for key in keys)
+
+
+def call_after(function: Any, first: Any, /, *rest: Any, **keywords: Any) -> Any:
+    """What a `partial` gives."""
+    return function(*first, *rest, **keywords)
 
 
 def _source(items: Any) -> Any:
@@ -171,7 +177,9 @@ def _backwards(listed: Any, at: int) -> Iterator[Any]:
 
 @replaces(map)
 def _map(function: Any, *sources: Any) -> Any:
-    if len(sources) == 1:
+    if len(sources) == 0:
+        raise TypeError
+    if low.is_fixed(sources) and len(sources) == 1:
         return (function(item) for item in sources[0])
     return (function(*row) for row in zip(*sources))  # noqa: B905
 
@@ -236,6 +244,8 @@ def _cycle(items: Any) -> Iterator[Any]:
 
 @replaces(itertools.islice)
 def _islice(items: Any, *bounds: Any) -> Any:
+    if not 1 <= len(bounds) <= 3:
+        raise TypeError
     start, stop = (0, bounds[0]) if len(bounds) == 1 else (bounds[0] or 0, bounds[1])
     step = bounds[2] if len(bounds) == 3 and bounds[2] is not None else 1
     if start < 0 or step < 1 or (stop is not None and stop < 0):
@@ -310,7 +320,26 @@ def _key_at(listed: Any, at: int, key: Any) -> Any:
 
 
 @replaces(itertools.zip_longest)
-def _zip_longest(first: Any, second: Any, fillvalue: Any = None) -> Iterator[Any]:
+def _zip_longest(*sources: Any, fillvalue: Any = None) -> Any:
+    if low.is_fixed(sources) and len(sources) == 2:
+        return _pairs_to_the_end(sources[0], sources[1], fillvalue)
+    return _rows_to_the_end([low.keep(iter(source)) for source in sources], fillvalue)
+
+
+def _rows_to_the_end(iterators: Any, fillvalue: Any) -> Iterator[Any]:
+    while True:
+        row: Any = []
+        has_any = False
+        for iterator in iterators:
+            has_item = low.has_next(iterator)
+            row.append(low.take(iterator) if has_item else fillvalue)
+            has_any = has_any or has_item
+        if not has_any:
+            return
+        yield tuple(row)
+
+
+def _pairs_to_the_end(first: Any, second: Any, fillvalue: Any) -> Iterator[Any]:
     left, right, at = _source(first), _source(second), 0
     has_left = has_right = True
     while True:

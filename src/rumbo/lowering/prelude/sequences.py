@@ -317,5 +317,5 @@ def _bisect_right(a: Any, x: Any, lo: Any = 0, hi: Any = None, key: Any = None) 
 
 
 @replaces(bisect.insort_right)
-def _insort(a: Any, x: Any, key: Any = None) -> None:
-    a.insert(_bisect(a, x if key is None else key(x), 0, None, key, True), x)
+def _insort(a: Any, x: Any, lo: Any = 0, hi: Any = None, *, key: Any = None) -> None:
+    a.insert(_bisect(a, x if key is None else key(x), lo, hi, key, True), x)

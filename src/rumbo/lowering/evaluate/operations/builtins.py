@@ -105,6 +105,9 @@ def _lru_cache(b: Builder, maxsize: Value | None = None) -> Value:
 @Primitive
 def _partial(b: Builder, function: Value, /, *arguments: Value, **keywords: Value) -> Value:
     arguments = tuple(laziness.keep_all(b, each) for each in arguments)  # Each call may draw from them.
+    if arguments and isinstance(arguments[-1], stars.Starred):
+        named = _partial.write(b, function, **keywords)
+        return Method(Method(b.captured.literal(iterators.call_after), named), stars.gathered(b, arguments))
     if keywords:
         given = Bundle(list(keywords.values()), tuple, tuple(keywords))
         function = Method(Method(b.captured.literal(_with_keywords), function), given)
@@ -249,5 +252,12 @@ def _deepcopy(b: Builder, value: Value, memo: Value | None = None) -> Value:
 
 @replaces(operator.itemgetter)
 @Primitive
-def _itemgetter(b: Builder, key: Value) -> Value:
-    return folding.fold(b, operator.itemgetter, key) or Method(b.captured.literal(iterators.item_of), key)
+def _itemgetter(b: Builder, *given: Value) -> Value:
+    keys = stars.gathered(b, given) if given and isinstance(given[-1], stars.Starred) else Bundle(given)
+    b.require(comparison.truth(b, keys), TypeError)
+    return folding.fold(b, operator.itemgetter, *given) or Method(
+        b.captured.literal(iterators.items_of), keys
+    )
+
+
+_itemgetter.takes_stars = _partial.takes_stars = True  # type: ignore[attr-defined]

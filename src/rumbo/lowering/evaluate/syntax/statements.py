@@ -240,8 +240,27 @@ def _is_surely_made(node: ast.Raise, cls: type) -> bool:
 
 @_lowers(ast.Try)
 def _try(b: Builder, node: ast.Try) -> None:
-    if node.finalbody:
-        b.refuse("`finally`; put its statements after the `try`")
+    """An exception that nothing catches skips the `finally` here, since Python then runs the whole call again."""
+    if not node.finalbody:
+        return _try_except(b, node)
+    frame = b.context.frame
+    consume = frame.consume
+    reason = (
+        "cannot compile leaving a generator that waits inside a `try` with a `finally`; read it to its end"
+    )
+
+    def body() -> None:
+        # Python would run the `finally` whenever it came to collect the generator.
+        frame.consume = lambda item: b.forbid_exits(lambda: consume(item), reason)
+        try:
+            _try_except(b, node)
+        finally:
+            frame.consume = consume
+
+    b.on_every_exit(body, lambda: execute(b, node.finalbody))
+
+
+def _try_except(b: Builder, node: ast.Try) -> None:
     for handler in node.handlers:
         if handler.name and _is_needed(b, handler.name):
             b.refuse(f"a use of `{handler.name}`, which names a caught exception; leave out the `as`")
