@@ -13,6 +13,7 @@ from .andor import (
     PlanResult as PlanResult,
     plan as plan,
 )
+from .andor.reading import read_andor as read_andor
 from .core.errors import (
     CompileError as CompileError,
     FormatError as FormatError,

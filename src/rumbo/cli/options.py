@@ -50,6 +50,23 @@ class Target:
     cut_corners: Annotated[
         int | None, Option(help="Grids: the walls that a diagonal step may brush, 0 to 2.")
     ] = None
+    directed: Annotated[bool, Option("--directed", help="Graphs: every edge goes one way.")] = False
+    layout: Annotated[
+        Text,
+        Option(help="Graphs: edges, matrix or adjacency. Tours: points or matrix. Grids: costs or picture."),
+    ] = None
+    nodes: Annotated[
+        Text, Option(metavar="FILE", help="Graphs: a second table, with the nodes' names and positions.")
+    ] = None
+    header: Annotated[
+        bool | None, Option("--header/--no-header", help="Tables: whether the first row names the columns.")
+    ] = None
+    sheet: Annotated[
+        Text, Option(metavar="NAME", help="Workbooks: the sheet's name, or its number from 1.")
+    ] = None
+    encoding: Annotated[
+        Text, Option(metavar="NAME", help="Text files: their encoding, such as cp1252. UTF-8 by default.")
+    ] = None
 
 
 @dataclass

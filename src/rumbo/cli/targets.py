@@ -18,14 +18,6 @@ from rumbo.core.errors import FormatError, ProblemError, brief
 from rumbo.core.names import suggestion
 from rumbo.core.searchable import Searchable
 
-# Each module's `load(path, target)` gives a Loaded, or None if the file is not its kind. The last takes any.
-_READERS = (
-    "rumbo.cli.readers.tsp",
-    "rumbo.cli.readers.game",
-    "rumbo.cli.readers.andor",
-    "rumbo.cli.readers.grid",
-    "rumbo.cli.readers.graph",
-)
 _DEFAULT_NAMES = ("problem", "game")
 
 
@@ -60,9 +52,23 @@ def module_of(target: Target) -> tuple[ModuleType, str] | None:
 def load(target: Target) -> Loaded:
     if (found := module_of(target)) is not None:
         return from_module(*found, target)
-    path = Path(target.name)
-    readers = (import_module(reader) for reader in _READERS)
-    return next(filter(None, (reader.load(path, target) for reader in readers)))
+    loaded: Loaded = import_module(f"rumbo.cli.readers.{kind_of_target(target)}").load(
+        Path(target.name), target
+    )
+    return loaded
+
+
+def kind_of_target(target: Target) -> str:
+    """What the data file describes, which is also the name of its module in `readers`."""
+    from rumbo.files.kinds import Clues, kind_of_file
+
+    kind = None
+    if target.undirected or target.directed or target.weight or target.unweighted or target.nodes:
+        kind = "graph"
+    elif target.diagonal is not None or target.wrap or target.cut_corners is not None or target.settings:
+        kind = "grid"
+    ends = [end for end in (target.start, target.goal) if end is not None]
+    return kind_of_file(Path(target.name), Clues(ends, kind, target.encoding, target.sheet))
 
 
 def kind_of(subject: Any) -> str | None:

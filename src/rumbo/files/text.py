@@ -3,9 +3,9 @@
 import os
 import zlib
 from os import PathLike
-from pathlib import Path
 
-from rumbo.core.errors import FormatError
+from rumbo.core.errors import FormatError, ProblemError, brief
+from rumbo.files.endings import ending_of, refuse_binary
 from rumbo.files.expansion import SPARE_VALUES, Unpacking
 
 FilePath = str | PathLike[str]
@@ -13,11 +13,7 @@ FilePath = str | PathLike[str]
 MAX_BYTES = 1 << 30
 MAX_NUMBER = 1e290  # of the costs and estimates in a file, so that no sum of them overflows
 _BLOCK = 1 << 20
-
-
-def format_suffix(path: FilePath) -> str:
-    """The ending that tells a file's format, in lower case: ".gr" for "NY.GR.gz"."""
-    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+_ENCODINGS = "Excel in Western Europe and the Americas writes cp1252, and its Unicode text is utf-16"
 
 
 def read_bytes(path: FilePath, limit: int = MAX_BYTES, spare_values: int = SPARE_VALUES) -> bytes:
@@ -53,16 +49,35 @@ def read_bytes(path: FilePath, limit: int = MAX_BYTES, spare_values: int = SPARE
     return b"".join(blocks)
 
 
-def decode(content: bytes, path: FilePath) -> str:
-    """UTF-8 content as text, without a byte order mark, and with every line ending in a plain newline."""
+def decode(content: bytes, path: FilePath | None, encoding: str | None = None) -> str:
+    """The content as text, without a byte order mark, and with every line ending in a plain newline.
+
+    `encoding` is one of Python's codecs, and UTF-8 by default.
+    """
+    refuse_binary(content, path)
     try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise FormatError("the text is not UTF-8: save the file as UTF-8", path, line) from None
+        text = content.decode(encoding or "utf-8").removeprefix("\ufeff")
+    except (LookupError, TypeError):
+        raise ProblemError(f"there is no encoding {brief(encoding)}; {_ENCODINGS}") from None
+    except UnicodeError as error:
+        raise not_text(content, getattr(error, "start", 0), path, encoding) from None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def read_text(path: FilePath, limit: int = MAX_BYTES, spare_values: int = SPARE_VALUES) -> str:
+def not_text(content: bytes, at: int, path: FilePath | None, encoding: str | None) -> FormatError:
+    """The error for the byte at this place, which text in this encoding does not have."""
+    line = content.count(b"\n", 0, at) + 1
+    if b"\0\0\0\0" in content and not content.startswith(b"\xff\xfe"):
+        return FormatError("this is binary data, in no format that Rumbo knows", path, line)
+    message = f"the text is not {encoding or 'UTF-8'}. Name its encoding with --encoding (encoding=)"
+    return FormatError(f"{message}; {_ENCODINGS}", path, line)
+
+
+def read_text(
+    path: FilePath, limit: int = MAX_BYTES, spare_values: int = SPARE_VALUES, encoding: str | None = None
+) -> str:
     """The file's text, as `read_bytes` and `decode` give it. Split it at "\\n" to number its lines."""
-    return decode(read_bytes(path, limit, spare_values), path)
+    return decode(read_bytes(path, limit, spare_values), path, encoding)
+
+
+format_suffix = ending_of

@@ -206,7 +206,7 @@ def test_an_exercise_with_tables_numbers_and_several_goals(saved):
         ("a.toml", TOWNS.replace("start", "begin"), 3, "'begin' is unknown"),
         ("a.toml", TOWNS.replace('"I"\n', "I\n"), 3, "malformed"),
         ("a.toml", TOWNS + 'start = "I"', 17, "above the first"),
-        ("a.xlsx", "PK", None, "save the sheet as CSV"),
+        ("a.ods", "PK", None, "a spreadsheet, which Rumbo does not read"),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -54,7 +54,8 @@ def read_queries(target: Target, path: Path, text: str) -> Queries:
     notes: list[str] = []
     if module is not None:
         make, ends_of = partial(_from_module, module, name, target), _tabbed
-    elif (grid := grid_files.read(source, target)) is not None:
+    elif targets.kind_of_target(target) == "grid":
+        grid = grid_files.read(source, target)
         make, ends_of = partial(_between, grid, grid_files.cell, target), _cells_of_grid
     else:
         graph = graph_files.read(source, target)
@@ -156,9 +157,9 @@ def _scenarios(target: Target, path: Path, lines: list[Line]) -> Queries:
     if first is None:
         raise FormatError("the file holds no scenario", path)
     map_file = first.map_beside(path) if Path(target.name) == path else Path(target.name)
-    grid = grid_files.read(map_file, target)
-    if grid is None:
+    if targets.kind_of_target(replace(target, name=str(map_file))) != "grid":
         raise FormatError("scenarios need a map, and this is none", map_file)
+    grid = grid_files.read(map_file, target)
 
     def problem(line: str) -> Problem:
         scenario = scenarios[line]

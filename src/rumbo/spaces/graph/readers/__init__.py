@@ -4,23 +4,12 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from rumbo.core.errors import FormatError, ProblemError
-from rumbo.files.text import FilePath, format_suffix
+from rumbo.files.endings import format_of
+from rumbo.files.text import FilePath
 from rumbo.spaces.graph.storage.cost_columns import Weight
 from rumbo.spaces.graph.storage.edges import Edges
 
 COMPILED_BYTES = 2 << 20  # a larger edge list or DIMACS file is read by compiled code
-
-# A file with any other ending is an edge list.
-READERS = {
-    ".gr": "dimacs", ".graphml": "graphml", ".xml": "graphml", ".json": "node_link", ".dot": "dot",
-    ".gv": "dot", ".toml": "exercise",
-}  # fmt: skip
-_UNREAD = {
-    ".co": "it holds only coordinates, so give the .gr file beside it",
-    **dict.fromkeys((".xlsx", ".xls", ".ods"), "save the sheet as CSV"),
-    **dict.fromkeys((".gml", ".gexf", ".net"), "read it with NetworkX, and use Graph.from_networkx"),
-    ".mtx": "read it with scipy.io.mmread, and use Graph.from_scipy",
-}
 
 
 @dataclass(frozen=True)
@@ -29,13 +18,15 @@ class Options:
     weight: Weight = None
     source: str | int | None = None
     target: str | int | None = None
+    layout: str | None = None
+    nodes: FilePath | None = None
+    header: bool | None = None
+    sheet: str | int | None = None
+    encoding: str | None = None
 
 
 def read_edges(path: FilePath, options: Options) -> Edges:
-    suffix = format_suffix(path)
-    if suffix in _UNREAD:
-        raise FormatError(f"a {suffix} file is not read as a graph: {_UNREAD[suffix]}", path)
-    reader = READERS.get(suffix, "edge_list")
+    reader = format_of(path, "graph").reader.replace("table", "edge_list")
     try:
         if reader not in ("edge_list", "node_link") and (options.source, options.target) != (None, None):
             raise ProblemError("only an edge list or a JSON file has source and target columns to choose")
