@@ -67,6 +67,26 @@ class Target:
     encoding: Annotated[
         Text, Option(metavar="NAME", help="Text files: their encoding, such as cp1252. UTF-8 by default.")
     ] = None
+    mode: Annotated[
+        Text, Option(help="OpenStreetMap: car, bike or foot. --weight is then time or length.")
+    ] = None
+    speed: Annotated[
+        list[str] | None,
+        Option(metavar="HIGHWAY=KMH", help="OpenStreetMap: a default speed, such as residential=20."),
+    ] = None
+    turns: Annotated[
+        Text,
+        Option(
+            help="OpenStreetMap: lawful; u-turns, to turn round in mid-street too; or free of restrictions."
+        ),
+    ] = None
+    close: Annotated[list[str] | None, Option(metavar="STREET", help="Street maps: close this street.")] = (
+        None
+    )
+    close_edge: Annotated[
+        list[str] | None,
+        Option(nargs=2, metavar="FROM TO", help="Graphs: close the edge between these nodes."),
+    ] = None
 
 
 @dataclass

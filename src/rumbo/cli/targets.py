@@ -63,7 +63,14 @@ def kind_of_target(target: Target) -> str:
     from rumbo.files.kinds import Clues, kind_of_file
 
     kind = None
-    if target.undirected or target.directed or target.weight or target.unweighted or target.nodes:
+    if (
+        target.undirected
+        or target.directed
+        or target.weight
+        or target.unweighted
+        or target.nodes
+        or target.close_edge
+    ):
         kind = "graph"
     elif target.diagonal is not None or target.wrap or target.cut_corners is not None or target.settings:
         kind = "grid"

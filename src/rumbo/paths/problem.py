@@ -151,6 +151,8 @@ class Problem(Searchable, Generic[StateT]):
 
     heuristic_is_proven = False  # the space makes its own heuristic, which never overestimates
     moves_are_listed = False  # `edges` only reads a table, such as a graph or a grid
+    outward: Callable[[Any], Any] | None = None
+    """Turns a state into what results list, where several states are the same place to the user."""
 
     def space(self, engine: Engine) -> Space:
         """The problem as the loops see it. Each search asks for its own."""
@@ -235,6 +237,10 @@ class Problem(Searchable, Generic[StateT]):
 
     def sketch(self, result: "Result") -> list[str] | None:
         """Lines of text that show a solution better than the list of its states does."""
+        return None
+
+    def street_map(self) -> Any:
+        """The graph whose nodes a result's path lists, if there is one."""
         return None
 
 

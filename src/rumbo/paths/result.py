@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
+from rumbo.core.errors import ProblemError
 from rumbo.core.pickles import pickled_in
 from rumbo.core.plain import plain
 from rumbo.core.shown import Shown
@@ -53,6 +54,9 @@ class Result(Shown, Generic[StateT]):
                 self.find_closest = self.find_closest()
             except MemoryError:
                 return None
+        if self.find_closest and self.problem is not None and self.problem.outward is not None:
+            for node in self.find_closest.lineage():
+                node.state = self.problem.outward(node.state)
         return self.find_closest
 
     def __bool__(self) -> bool:
@@ -71,6 +75,25 @@ class Result(Shown, Generic[StateT]):
         if self.overestimate is not None:
             proof += f", since h overestimates at {label(self.overestimate.state)}"
         return f"Result(solved, cost {number(self.cost)}, {proof}: {' → '.join(states)})"
+
+    def legs(self) -> list[Any]:
+        """A path on a map, street by street. Each leg has a `street`, `cost`, `length`, `path` and `line`."""
+        legs: list[Any] = self._street_map().legs(self)
+        return legs
+
+    def to_geojson(self) -> dict[str, Any]:
+        """A path on a map as a GeoJSON Feature, whose line follows the roads."""
+        feature: dict[str, Any] = self._street_map().to_geojson(self)
+        return feature
+
+    def _street_map(self) -> Any:
+        if self.problem is None:
+            raise ProblemError(
+                "a result that was pickled has no graph: use graph.legs(result) or graph.to_geojson(result)"
+            )
+        if (graph := self.problem.street_map()) is None:
+            raise ProblemError("only a path in a graph with positions can be put on a map")
+        return graph
 
     def to_dict(self) -> dict[str, Any]:
         """The fields as plain data, fit for JSON."""

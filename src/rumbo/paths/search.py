@@ -388,6 +388,8 @@ class Search(Job, Generic[StateT]):
         setup.space.audit()
         result.stats, result.strategy, result.problem = self.stats(), self.strategy, self.problem
         result.trace = None if setup.record is None else Trace(setup.record)
+        if self.problem.outward is not None and result.path is not None:
+            result.path = list(map(self.problem.outward, result.path))
         return result
 
 

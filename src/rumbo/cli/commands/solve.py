@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 from rumbo.cli.declare import Option
@@ -32,6 +33,10 @@ class Request:
         Option(metavar="FORM", help="Print only the trace: table, compact, markdown, latex or csv."),
     ] = None
     json: Json = False
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Also write a route on a map, as .geojson."),
+    ] = None
 
 
 def command(target: Target, request: Request, options: SearchOptions) -> int:
@@ -41,10 +46,15 @@ def command(target: Target, request: Request, options: SearchOptions) -> int:
     rumbo solve towns --strategy astar --trace
     rumbo solve tiles --start "7 2 4 5 0 6 8 3 1"
     rumbo solve roads.csv --start Paris --goal Lyon --undirected
+    rumbo solve andorra.osm.pbf --start near:1.52,42.51 --goal near:1.73,42.54 -o route.geojson
     rumbo solve puzzle.py --max-seconds 60 --json
     """
     loaded = load(target)
     request.strategy = request.strategy or loaded.strategy
     if (kind := kind_of(loaded.subject)) is None:
         raise ProblemError(f"{target.name} is {brief(loaded.subject)}, not a Problem, a Game or an AndOr")
+    if request.output is not None:
+        from rumbo.cli.streets.writing import check_route_output
+
+        check_route_output(request.output, target, loaded.subject)
     return int(import_module(_SOLVERS[kind]).solve(loaded, request, options))

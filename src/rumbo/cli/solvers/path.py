@@ -28,11 +28,13 @@ def solve(loaded: Loaded, request: Request, options: SearchOptions) -> int:
         (tell if request.json or request.trace_format else say)(note)
     listing = request.all or request.k is not None
     given = {**options.given(), "trace": request.trace or request.trace_format is not None}
-    last = None
+    last, routes = None, []
     with Watch() as watch:
         results = _results(loaded.subject, request, listing, {**given, "progress": watch})
         for count, last in enumerate(islice(_muted(results), request.k), 1):
             watch.close()
+            if request.output is not None and last:
+                routes.append(last.to_geojson())
             if request.json:
                 say_json(last.to_dict())
             elif request.trace_format:
@@ -44,6 +46,10 @@ def solve(loaded: Loaded, request: Request, options: SearchOptions) -> int:
                 say(report(last, loaded.subject))
     if last is not None and not request.json and (request.trace_format or (listing and last)):
         _print_trace(last, request.trace_format or "table")
+    if request.output is not None:
+        from rumbo.cli.streets.writing import write_routes
+
+        write_routes(request.output, routes, listing, loaded.subject.street_map())
     return 0 if last is None else EXIT_STATUS[last.status]
 
 

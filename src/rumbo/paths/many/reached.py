@@ -35,6 +35,8 @@ class Reached:
         self._scans_left = _MOST_SCANS
         # Under max_depth, a state is taken again when a dearer path to it has fewer steps.
         self.repeats = procedure.setup.max_depth is not None and self.nodes.has_marks
+        self.outward = procedure.setup.problem.outward
+        self.repeats |= self.outward is not None
         self.known: dict[Any, Cost] = {}
         """The table of costs, once there is one, if its keys are the states themselves."""
 
@@ -46,6 +48,9 @@ class Reached:
 
     def key_of(self, state: State) -> Key:
         return state if self.key is None else self.key(state)
+
+    def _told(self, states: list[Any]) -> list[Any]:
+        return states if self.outward is None else list(map(self.outward, states))
 
     @cached_property
     def count(self) -> int:
@@ -79,7 +84,7 @@ class Reached:
 
     def path(self, state: State) -> list[Any]:
         space, node = self.open_space(), self._scanned(state)
-        return space.narrate(self.nodes.route(self.node(state) if node == NONE else node)).states
+        return self._told(space.narrate(self.nodes.route(self.node(state) if node == NONE else node)).states)
 
     def node(self, state: State) -> int:
         key = self.key_of(state)
@@ -98,7 +103,7 @@ class Reached:
 
     def _states_of(self, space: Space, chunk: Sequence[int]) -> list[Any]:
         with collector_paused():
-            return space.decode_all(self.nodes.states, chunk)
+            return self._told(space.decode_all(self.nodes.states, chunk))
 
     def _keys_of(self, space: Space, chunk: Sequence[int]) -> Iterable[Key]:
         states = self._states_of(space, chunk)
@@ -201,6 +206,7 @@ class _Slots:
 
     def __init__(self, reached: Reached):
         self.nodes, self.key, self.space = reached.nodes, reached.key_of, reached.open_space()
+        self.outward = reached.outward
         self.slots = array("i", [NONE]) * (2 * reached.taken + 1)
         self.order = reached.nearest_first()
         self.pending = next(self.order, NONE)  # it is given up only once it is stored, in case of Ctrl-C
@@ -228,4 +234,5 @@ class _Slots:
             slot += 1
 
     def _key_of(self, node: int) -> Any:
-        return self.key(self.space.decode(self.nodes.states[node]))
+        state = self.space.decode(self.nodes.states[node])
+        return self.key(state if self.outward is None else self.outward(state))

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from rumbo.core.errors import ProblemError, brief
+from rumbo.core.errors import ProblemError
 from rumbo.core.pickles import pickled_in
 from rumbo.core.workers import checked_workers
 from rumbo.engine.engine import can_compile
+from rumbo.files.endings import ending_of
 from rumbo.files.text import FilePath
 from rumbo.paths.result import Result
 from rumbo.spaces.graph.geometry import Geometry, calibrate
@@ -21,10 +22,17 @@ from rumbo.spaces.graph.storage.arcs import Arcs, group_arcs
 from rumbo.spaces.graph.storage.buffers import Numbers
 from rumbo.spaces.graph.storage.cost_columns import Weight
 from rumbo.spaces.graph.storage.edges import Edges
-from rumbo.spaces.graph.storage.names import Names
+from rumbo.spaces.graph.storage.names import ListedNames, Names
 
 if TYPE_CHECKING:
+    from rumbo.spaces.graph.changes import NewCosts
     from rumbo.spaces.graph.hierarchy.hierarchy import Hierarchy
+    from rumbo.spaces.graph.places.nearest import Finder
+    from rumbo.spaces.graph.streets.reach import Reach
+    from rumbo.spaces.graph.streets.route import Leg
+    from rumbo.spaces.graph.streets.streets import Streets
+    from rumbo.spaces.graph.turns.rules import TurnCosts
+    from rumbo.spaces.graph.turns.turns import Turns
 
 _ABSENT: Any = object()  # None is a name like any other
 
@@ -35,16 +43,30 @@ def read_graph(
     weight: Weight = None,
     source: str | int | None = None,
     target: str | int | None = None,
+    *,
+    mode: str | None = None,
+    speeds: Mapping[str, float] | None = None,
+    turns: str | None = None,
 ) -> "Graph":
-    """Read an edge list, DIMACS, GraphML, node-link JSON, DOT or a TOML exercise, gzipped or not.
+    """Read an edge list, DIMACS, GraphML, JSON, DOT, a TOML exercise, OpenStreetMap, GeoJSON or a .rumbo file.
 
     Args:
         directed: overrides the file. A file that does not say is directed.
         weight: the column or attribute with the cost, by name or by number from 1. False counts steps. By
             default it is the only one that can be the cost; if several can, that is an error.
         source, target: the columns with an edge's ends.
+        mode: on OpenStreetMap, "car", "bike" or "foot". `weight` is then "time", in seconds, or "length", in metres.
+        speeds: km/h by kind of highway, in place of the defaults.
+        turns: "lawful" obeys turn restrictions; "u-turns" also lets a route turn round in mid-street;
+            "free" ignores them.
     """
-    return Graph(read_edges(path, Options(directed, None if weight is True else weight, source, target)))
+    weight = None if weight is True else weight
+    options = Options(directed, weight, source, target, mode=mode, speeds=speeds, turns=turns)
+    if ending_of(path) == ".rumbo":
+        from rumbo.spaces.graph.saved.graphs import open_graph
+
+        return open_graph(path, options)
+    return Graph(read_edges(path, options))
 
 
 @pickled_in("rumbo.spaces")
@@ -57,7 +79,11 @@ class Graph:
     Result(solved, cost 3, optimal: A → B → C)
     """
 
-    degrees: tuple[Numbers, Numbers] | None = None  # a graph that 0.1.0 pickled has none
+    # A graph that 0.1.0 pickled has none of these.
+    degrees: tuple[Numbers, Numbers] | None = None
+    streets: "Streets | None" = None
+    turns: "Turns | None" = None
+    owners: Numbers | None = None  # the node of each vertex, if this is another graph's `expanded`
 
     def __init__(self, edges: Edges):
         self.nodes: Names = edges.names
@@ -68,8 +94,18 @@ class Graph:
         ends = len(self.nodes), edges.tails, edges.heads
         self.arcs = group_arcs(*ends, edges.costs, both_ways=not self.directed)
         self.actions = _in_arc_order(edges.actions, *ends, not self.directed) if edges.actions else None
+        self.streets, self.turns = edges.streets, edges.turns
+        if self.streets is not None:
+            self.streets = self.streets.taken(_in_arc_order(range(self.edge_count), *ends, not self.directed))
         self.hierarchy: Hierarchy | None = None
         self.prepared = False
+
+    @classmethod
+    def of_arcs(cls, nodes: Names, arcs: Arcs) -> "Graph":
+        """For Rumbo's own use: a directed graph whose arcs are grouped already."""
+        graph = cls(Edges(ListedNames({}), array("i"), array("i"), array("i")))
+        graph.nodes, graph.arcs, graph.edge_count = nodes, arcs, len(arcs.heads)
+        return graph
 
     @classmethod
     def from_edges(
@@ -133,7 +169,12 @@ class Graph:
             goals = [goal]
         else:
             goals = list(self.exercise.goals) or None if goals is None else listed("goals", goals)
-        problem = GraphProblem(self, starts, goals)
+        if self.turns is None:
+            problem = GraphProblem(self, starts, goals)
+        else:
+            from rumbo.spaces.graph.turns.problem import TurnProblem
+
+            problem = TurnProblem(self, starts, goals)
         if hide_nodes is not None or hide_edges is not None:
             problem.hide(() if hide_nodes is None else hide_nodes, () if hide_edges is None else hide_edges)
         return problem
@@ -144,19 +185,22 @@ class Graph:
         `hierarchy` stays None where none would help: on a tiny graph, or on one without the bottlenecks of a
         road map, such as a social network. Costs are the same either way.
         """
-        workers = checked_workers(workers)
+        return self._prepare(checked_workers(workers), None)
+
+    def _prepare(self, workers: int | None, like: "Hierarchy | None") -> "Graph":
+        searched = self.expanded
         if (
             not self.prepared
-            and len(self.arcs.heads) >= TEXTBOOK_ARCS
-            and self.router.may_compile
+            and len(searched.arcs.heads) >= TEXTBOOK_ARCS
+            and searched.router.may_compile
             and can_compile()
         ):
             from rumbo.spaces.graph.hierarchy.contraction import contract
             from rumbo.spaces.graph.routing.batches import thread_count
 
-            self.hierarchy = contract(self.arcs, thread_count(workers))
-            self.router = Router(self)
-        self.prepared = True
+            self.hierarchy = searched.hierarchy = contract(searched.arcs, thread_count(workers), like)
+            searched.router = Router(searched)
+        self.prepared = searched.prepared = True
         return self
 
     def paths(self, pairs: Iterable[tuple[Any, Any]], workers: int | None = None) -> list[Result]:
@@ -186,6 +230,62 @@ class Graph:
             for name, nodes in (("sources", sources), ("targets", targets))
         )
         return cost_matrix(self, rows, columns, workers)
+
+    def reach(
+        self, start: Any = _ABSENT, max_cost: Any = None, *, starts: Iterable[Any] | None = None
+    ) -> "Reach":
+        """The nodes within a cost of the start, as a mapping to their costs, which also has `to_geojson()`."""
+        from rumbo.spaces.graph.streets.reach import Reach
+
+        return Reach(self, self.problem(start, starts=starts).starts, max_cost)
+
+    # Graphs like this one
+
+    def with_turns(self, costs: "TurnCosts") -> "Graph":
+        """A graph whose turns cost more. It is not prepared.
+
+        `costs` is a mapping or a function of the nodes `(before, at, after)`, and `inf` bans the turn. Paths list
+        the same nodes as before, and may pass one twice.
+        """
+        from rumbo.spaces.graph.changes import unprepared
+        from rumbo.spaces.graph.turns.rules import with_turn_costs
+
+        graph = unprepared(self)
+        graph.turns = with_turn_costs(self, costs)
+        return graph
+
+    def with_costs(self, costs: "NewCosts", workers: int | None = None) -> "Graph":
+        """A graph with new costs. If this one is prepared then so is that, in a fraction of the time.
+
+        `costs` is a mapping from some (from, to) pairs, a function of `(from, to, cost)`, or a sequence in the order
+        of `edges()`. `inf` closes an edge.
+        """
+        from rumbo.spaces.graph.changes import with_costs
+
+        return self._prepared_alike(with_costs(self, costs), workers)
+
+    def without(
+        self,
+        *,
+        streets: Iterable[str] = (),
+        edges: Iterable[Any] = (),
+        nodes: Iterable[Any] = (),
+        workers: int | None = None,
+    ) -> "Graph":
+        """As `with_costs`, with streets closed by name, edges as (from, to), and all the edges of some nodes."""
+        from rumbo.spaces.graph.changes import without
+
+        return self._prepared_alike(without(self, streets, edges, nodes), workers)
+
+    def _prepared_alike(self, changed: "Graph", workers: int | None) -> "Graph":
+        workers = checked_workers(workers)
+        return changed if self.hierarchy is None else changed._prepare(workers, self.hierarchy)
+
+    def save(self, path: FilePath) -> None:
+        """Write a .rumbo file, whole or not at all. `read_graph` opens it, prepared if this graph is."""
+        from rumbo.spaces.graph.saved.graphs import save_graph
+
+        save_graph(self, path)
 
     # Looking at it
 
@@ -230,28 +330,38 @@ class Graph:
         """The length of a unit of x in units of y, as the costs suggest: below 1 for longitudes."""
         return self.geometry.scale_x / self.geometry.scale_y if self.geometry else 1.0
 
-    def nearest(self, x: float, y: float, *, anywhere: bool = False) -> Any:
+    def nearest(self, x: Any, y: Any = None, *, anywhere: bool = False, role: str | None = None) -> Any:
         """The node nearest to a point. On a street map, x is the longitude and y the latitude.
 
-        A point far from the map is an error that gives the distance, unless `anywhere` is true.
+        Two arrays, or one with rows of (x, y), give a list of nodes. A point far from the map is an error that
+        gives the distance, unless `anywhere` is true. With a `role`, nodes that are cut off from most of the map
+        are passed over: as a "start", as a "goal", or as "both".
         """
-        from rumbo.spaces.graph.points import find_nearest
+        return self.finder.nodes_near(self, x, y, anywhere, role)
 
-        return find_nearest(self, x, y, anywhere).node
-
-    def node(self, text: str, notes: list[str] | None = None) -> Any:
+    def node(self, text: str, notes: list[str] | None = None, role: str = "both") -> Any:
         """The node that a person means by this text: a name, a number, a label, or `near:X,Y`.
 
-        For a point, a sentence that gives the node and its distance is added to `notes`.
+        For a point, `role` is as in `nearest`, and a sentence that gives the node and its distance is added to `notes`.
         """
         if not text.startswith("near:") or text in self:
             return node_from_text(text, self.nodes, self.labels)
-        from rumbo.spaces.graph.points import find_nearest, point_from_text
-
-        nearest = find_nearest(self, *point_from_text(text.removeprefix("near:")))
+        node, words = self.finder.node_in_words(self, text, role)
         if notes is not None:
-            notes.append(f"{text} is taken as the node {brief(nearest.node)}, which is {nearest.distance}")
-        return nearest.node
+            notes.append(words)
+        return node
+
+    def legs(self, result: Result) -> "list[Leg]":
+        """As `result.legs()`, also for a result that was pickled, and so has lost its graph."""
+        from rumbo.spaces.graph.streets.route import legs_of
+
+        return legs_of(self, result)
+
+    def to_geojson(self, result: Result) -> dict[str, Any]:
+        """As `result.to_geojson()`, also for a result that was pickled."""
+        from rumbo.spaces.graph.streets.route import route_feature
+
+        return route_feature(self, result)
 
     def numbers(self, nodes: Iterable[Any]) -> list[int]:
         """Where the nodes are in `nodes`. An unknown one is an error."""
@@ -283,8 +393,25 @@ class Graph:
     def router(self) -> Router:
         return Router(self)
 
+    @cached_property
+    def finder(self) -> "Finder":
+        from rumbo.spaces.graph.places.nearest import Finder
+
+        return Finder(self)
+
+    @property
+    def expanded(self) -> "Graph":
+        """The graph that is searched: this one, or where there are turns, that of their vertices."""
+        return self if self.turns is None else self._of_vertices
+
+    @cached_property
+    def _of_vertices(self) -> "Graph":
+        from rumbo.spaces.graph.turns.vertices import expand
+
+        return expand(self)
+
     def __getstate__(self) -> dict[str, Any]:
-        remade = ("router", "reverse_arcs", "reverse_actions")
+        remade = ("router", "reverse_arcs", "reverse_actions", "finder", "_of_vertices")
         return {name: value for name, value in vars(self).items() if name not in remade}
 
 

@@ -60,18 +60,24 @@ class GraphProblem(Problem):
 
     def hide(self, nodes: Iterable[Any], edges: Iterable[Any]) -> None:
         self.hide_nodes, self.hide_edges = listed("hide_nodes", nodes), listed("hide_edges", edges)
-        graph = self.graph
-        closed = set(graph.numbers(self.hide_nodes))
+        graph = self.street_map()
+        hidden_nodes, hidden_edges = graph.numbers(self.hide_nodes), []
         for edge in self.hide_edges:
             if not isinstance(edge, tuple | list) or len(edge) != 2:
                 raise ProblemError(f"hide_edges= takes a list of (from, to) pairs, and {brief(edge)} is none")
             tail, head = graph.numbers(edge)
             if not graph.arcs.between(tail, head):
                 raise ProblemError(f"there is no edge from {brief(edge[0])} to {brief(edge[1])} to hide")
-            closed.add(edge_code(tail, head))
+            hidden_edges.append((tail, head))
             if not graph.directed:
-                closed.add(edge_code(head, tail))
-        self.closed = frozenset(closed)
+                hidden_edges.append((head, tail))
+        self.closed = self.hidden_codes(hidden_nodes, hidden_edges)
+
+    def hidden_codes(self, nodes: list[int], edges: list[tuple[int, int]]) -> frozenset[int]:
+        return frozenset([*nodes, *(edge_code(tail, head) for tail, head in edges)])
+
+    def street_map(self) -> "Graph":
+        return self.graph
 
     # The parts of any Problem, for code that calls them
 
@@ -130,7 +136,7 @@ class GraphProblem(Problem):
         given = {name: changes.pop(name) for name in ends & changes.keys()}
         starts = {} if given.keys() & {"start", "starts"} else {"starts": self.starts}
         goals = {} if given.keys() & {"goal", "goals"} else {"goals": self.goals}
-        moved = self.graph.problem(
+        moved = self.street_map().problem(
             **given, **starts, **goals, hide_nodes=self.hide_nodes, hide_edges=self.hide_edges
         )
         if not changes:
@@ -153,6 +159,14 @@ class GraphProblem(Problem):
         if len(self.graph.nodes) < _LEAST_MAPPED:
             return ["graph", "map", "tree", "steps"]
         return ["map", "graph", "tree", "steps"]
+
+    def sketch(self, result: Result) -> list[str] | None:
+        graph = self.street_map()
+        if graph.streets is None or not graph.streets.names or not graph.coordinates:
+            return None
+        from rumbo.spaces.graph.streets.route import route_in_words
+
+        return route_in_words(graph, result)
 
     # How it is searched
 
@@ -201,7 +215,7 @@ class GraphProblem(Problem):
             result.stats = replace(result.stats, compiled=False)
         if signal == FOUND:
             path = query_state.path()
-            result.path = graph.nodes.take(path)
+            result.path = graph.nodes.along(path)
             result.cost = result.bound = query_state.meeting.lowest_cost[0]
             if graph.actions is None:
                 result.actions = [None] * (len(path) - 1)

@@ -80,7 +80,7 @@ def _grouped(size: int, tails: Any, heads: Any, costs: Any) -> tuple[Arcs, Any]:
     return Arcs(arcs.first, arcs.heads, pack_vector(costs.take(order), kind)), order
 
 
-def contract(arcs: Arcs, threads: int) -> Hierarchy | None:
+def contract(arcs: Arcs, threads: int, like: Hierarchy | None = None) -> Hierarchy | None:
     contraction = _Contraction(arcs, threads)
     with ThreadPoolExecutor(threads) as pool:
         try:

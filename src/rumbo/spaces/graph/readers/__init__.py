@@ -1,5 +1,6 @@
 """One reader a file format. Each module has `read(path, options)`, and is imported only when needed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import import_module
 
@@ -23,6 +24,9 @@ class Options:
     header: bool | None = None
     sheet: str | int | None = None
     encoding: str | None = None
+    mode: str | None = None
+    speeds: Mapping[str, float] | None = None
+    turns: str | None = None
 
 
 def read_edges(path: FilePath, options: Options) -> Edges:
@@ -32,6 +36,8 @@ def read_edges(path: FilePath, options: Options) -> Edges:
             raise ProblemError("only an edge list or a JSON file has source and target columns to choose")
         if reader in ("dimacs", "exercise") and options.weight is not None and options.weight is not False:
             raise ProblemError("this format has one cost an edge, and so no weight column to choose")
+        if reader != "osm" and (options.mode, options.speeds, options.turns) != (None, None, None):
+            raise ProblemError("only an OpenStreetMap file has a mode, speeds and turn rules to choose")
         edges: Edges = import_module(f"{__name__}.{reader}").read(path, options)
     except ProblemError as error:
         raise FormatError(str(error), path) from None

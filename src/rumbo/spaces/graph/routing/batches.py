@@ -63,13 +63,15 @@ def pair_results(graph: "Graph", pairs: Iterable[Any], workers: int | None) -> l
 
 
 def pair_costs(graph: "Graph", pairs: Iterable[Any], workers: int | None) -> list[Any]:
+    searched = graph.expanded
+
     def cost(ends: list[int]) -> Any:
-        query_state, signal = graph.router.answer(graph, ends[0], ends[1], ())
+        query_state, signal = searched.router.answer(searched, ends[0], ends[1], ())
         lowest = query_state.meeting.lowest_cost[0] if signal == FOUND else math.inf
         query_state.give_back()
         return lowest
 
-    return shared_out(cost, [graph.numbers(pair) for pair in _checked(pairs)], workers)
+    return shared_out(cost, [searched.numbers(pair) for pair in _checked(pairs)], workers)
 
 
 def _checked(pairs: Iterable[Any]) -> list[Any]:

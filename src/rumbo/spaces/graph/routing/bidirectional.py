@@ -11,7 +11,7 @@ from rumbo.spaces.graph.geometry import Geometry, Ruler
 from rumbo.spaces.graph.routing.frontier import ROOT, Frontier
 from rumbo.spaces.graph.routing.hidden import Hidden
 from rumbo.spaces.graph.storage.arcs import Arcs
-from rumbo.spaces.graph.storage.buffers import TYPECODES, table, zeros
+from rumbo.spaces.graph.storage.buffers import TYPECODES, Numbers, table, zeros
 
 if TYPE_CHECKING:
     from rumbo.spaces.graph.hierarchy.hierarchy import Hierarchy
@@ -23,9 +23,12 @@ class Meeting(Part):
     It exists beside the general bidirectional search because it was measured at 2.9 times that one's speed.
     """
 
-    def __init__(self, engine: Engine, forward: Arcs, backward: Arcs, rough: bool):
+    def __init__(self, engine: Engine, forward: Arcs, backward: Arcs, rough: bool, owners: Numbers | None):
         self.forward, self.backward = Frontier(engine, forward, rough), Frontier(engine, backward, rough)
         self.hidden = Hidden(engine)
+        self.has_turns = owners is not None
+        if self.has_turns:
+            self.owners = table(engine, owners)
         self.path, self.stack = engine.column("i4"), engine.column("i4")
         self.zero = 0.0 if forward.sum_kind == "f8" else 0
         self.best = self.forward.far
@@ -67,7 +70,15 @@ class Meeting(Part):
         self.forward.clear()
         self.backward.clear()
         self.reach(self.forward, self.backward, 1, self.inner(start), self.zero, ROOT)
-        self.reach(self.backward, self.forward, -1, self.inner(goal), self.zero, ROOT)
+        for end in range(goal, self.after_goal(goal)):
+            self.reach(self.backward, self.forward, -1, self.inner(end), self.zero, ROOT)
+
+    def after_goal(self, goal: int) -> int:
+        """Where there are turns, the vertices of the goal's node follow the first, and each is a goal."""
+        end = goal + 1
+        while self.has_turns and end < len(self.owners) and self.owners[end] == self.owners[goal]:
+            end += 1
+        return end
 
     def step(self, side: Frontier, other: Frontier, sign: int) -> None:
         node = side.take()
@@ -136,8 +147,10 @@ class Meeting(Part):
 class GuidedMeeting(Meeting):
     """A* from both ends. Each side uses half of its own estimate minus half of the other side's."""
 
-    def __init__(self, engine: Engine, forward: Arcs, backward: Arcs, geometry: Geometry):
-        super().__init__(engine, forward, backward, rough=True)
+    def __init__(
+        self, engine: Engine, forward: Arcs, backward: Arcs, geometry: Geometry, owners: Numbers | None
+    ):
+        super().__init__(engine, forward, backward, True, owners)
         self.ruler = Ruler(engine, geometry)
         self.slack = geometry.slack
         self.lift = 0.0  # keeps values from being negative
@@ -157,8 +170,8 @@ class GuidedMeeting(Meeting):
 class ClimbingMeeting(Meeting):
     """In a hierarchy both sides only climb, so each must go on until it is past the best meeting."""
 
-    def __init__(self, engine: Engine, hierarchy: "Hierarchy", rough: bool):
-        super().__init__(engine, hierarchy.up, hierarchy.down, rough)
+    def __init__(self, engine: Engine, hierarchy: "Hierarchy", rough: bool, owners: Numbers | None):
+        super().__init__(engine, hierarchy.up, hierarchy.down, rough, owners)
         self.ranks, self.halves = table(engine, hierarchy.ranks), table(engine, hierarchy.halves)
         self.up_ways, self.down_ways = table(engine, hierarchy.up_ways), table(engine, hierarchy.down_ways)
         self.pending = engine.column("i4")

@@ -37,6 +37,19 @@ def cost_matrix(graph: "Graph", sources: Sequence[int], targets: Sequence[int], 
         raise ProblemError(f"a matrix of {rows:,} by {columns:,} is past the limit of {MAX_CELLS:,} cells")
     if not rows or not columns:
         return np.zeros((rows, columns))
+    if graph.turns is None:
+        return _plain_matrix(graph, sources, targets, workers)
+    # A path begins at a node's first vertex, and may end at any.
+    first = np.asarray(graph.expanded.nodes.first)  # type: ignore[attr-defined]
+    begins, counts = first.take(targets), np.diff(first).take(targets)
+    groups = np.cumsum(counts) - counts
+    vertices = (begins - groups).repeat(counts) + np.arange(counts.sum())
+    wide = _plain_matrix(graph.expanded, first.take(sources).tolist(), vertices.tolist(), workers)
+    return np.minimum.reduceat(wide, groups, axis=1)
+
+
+def _plain_matrix(graph: "Graph", sources: Sequence[int], targets: Sequence[int], workers: int | None) -> Any:
+    rows, columns = len(sources), len(targets)
     plain_work = min(rows, columns) * len(graph)
     if graph.hierarchy and (rows + columns) * _NODES_A_CLIMB < plain_work and can_compile():
         return _by_climbing(graph.hierarchy, sources, targets, workers)

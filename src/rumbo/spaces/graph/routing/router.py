@@ -34,11 +34,11 @@ class QueryState:
         self.meeting: Meeting
         rough = graph.arcs.is_even_enough
         if climbing and graph.hierarchy:
-            self.meeting = ClimbingMeeting(engine, graph.hierarchy, rough)
+            self.meeting = ClimbingMeeting(engine, graph.hierarchy, rough, graph.owners)
         elif rough and graph.geometry:
-            self.meeting = GuidedMeeting(engine, graph.arcs, graph.reverse_arcs, graph.geometry)
+            self.meeting = GuidedMeeting(engine, graph.arcs, graph.reverse_arcs, graph.geometry, graph.owners)
         else:
-            self.meeting = Meeting(engine, graph.arcs, graph.reverse_arcs, rough)
+            self.meeting = Meeting(engine, graph.arcs, graph.reverse_arcs, rough, graph.owners)
         self.run: Callable[[int, int, int], int]
         if opaque:
             from rumbo.engine.native.kernel import resident

@@ -7,13 +7,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, compress, count
 from numbers import Integral, Number
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
 from rumbo.files.text import MAX_NUMBER
 from rumbo.spaces.graph.storage.buffers import Numbers
 from rumbo.spaces.graph.storage.names import ListedNames, Names
+
+if TYPE_CHECKING:
+    from rumbo.spaces.graph.streets.streets import Streets
+    from rumbo.spaces.graph.turns.turns import Turns
 
 MAX_NODES = MAX_EDGES = 500_000_000  # twice as many arcs still have 32-bit numbers
 MAX_TOTAL = 1 << 58  # integer costs that add up to more stay Python's own, and are never compiled
@@ -45,6 +49,8 @@ class Edges:
     labels: dict[Any, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # how a file was read
     exercise: Exercise = field(default_factory=Exercise)
+    streets: "Streets | None" = None
+    turns: "Turns | None" = None  # only for directed edges that are in the order of their tails
 
 
 def number_edges(

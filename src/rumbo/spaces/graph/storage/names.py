@@ -1,6 +1,7 @@
 """The names of a graph's nodes. Inside a graph, a node is its number: 0, 1, 2, …"""
 
 from array import array
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -19,6 +20,10 @@ class Names(Sequence[Any]):
 
     def take(self, numbers: Iterable[int]) -> list[Any]:
         raise NotImplementedError
+
+    def along(self, path: Any) -> list[Any]:
+        """The nodes of a path, which is a list or a NumPy array. This is the slowest step of a prepared query."""
+        return self.take(path if isinstance(path, list) else path.tolist())
 
     def __getitem__(self, at: Any) -> Any:
         numbers = range(len(self))[at]
@@ -78,6 +83,37 @@ class CountedNames(Names):
     def take(self, numbers: Iterable[int]) -> list[Any]:
         first = self.first
         return [number + first for number in numbers]
+
+    def along(self, path: Any) -> list[Any]:
+        if isinstance(path, list) or abs(self.first) + self.size >= 1 << 31:
+            return super().along(path)
+        return (path + self.first).tolist()
+
+
+@pickled_in("rumbo.stored")
+class SortedNames(Names):
+    """Integers of 64 bits in ascending order, such as OpenStreetMap's."""
+
+    def __init__(self, ids: "array[int]"):
+        self.ids = ids
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def number(self, node: Any) -> int:
+        try:
+            number = bisect_left(self.ids, int(node))
+        except (TypeError, ValueError, OverflowError):
+            return -1
+        return number if number < len(self.ids) and self.ids[number] == node else -1
+
+    def take(self, numbers: Iterable[int]) -> list[Any]:
+        return list(map(self.ids.__getitem__, numbers))
+
+    def along(self, path: Any) -> list[Any]:
+        import numpy as np
+
+        return np.frombuffer(self.ids, np.int64).take(path).tolist()
 
 
 @pickled_in("rumbo.stored")

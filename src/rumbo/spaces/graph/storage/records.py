@@ -1,5 +1,6 @@
 """Graphs whose nodes and edges carry named attributes: GraphML, JSON, DOT and NetworkX."""
 
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -24,6 +25,7 @@ Attributes = Mapping[Any, Any]
 _MOST_CANDIDATES = 1000
 _DEGREES = (("lon", "lat"), ("lng", "lat"), ("longitude", "latitude"))
 _AXES = (("x", "y"), *_DEGREES)
+_OF_STREETS = {"name", "ref", "geometry"}
 
 
 @dataclass
@@ -78,6 +80,13 @@ class Records:
         degrees = pack_coordinates(_pair(self.nodes.get(node, {}), _DEGREES) for node in edges.names)
         if degrees and max(map(abs, degrees[0])) <= 180 and max(map(abs, degrees[1])) <= 90:
             edges.degrees = edges.coordinates if degrees == edges.coordinates else degrees
+        if edges.coordinates and not _OF_STREETS.isdisjoint(chain.from_iterable(self.attributes)):
+            from rumbo.spaces.graph.streets.streets import streets_in
+
+            kept = self.attributes
+            if costs is not None and len(edges.tails) < len(kept):
+                kept = [found for found, cost in zip(kept, costs, strict=True) if cost != math.inf]
+            edges.streets = streets_in(kept)
         labels = ((node, found.get("name", found.get("label"))) for node, found in self.nodes.items())
         edges.labels = {node: label for node, label in labels if isinstance(label, str) and label != node}
         return edges

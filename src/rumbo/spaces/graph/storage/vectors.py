@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rumbo.spaces.graph.storage.buffers import TYPECODES, Numbers, zeros
-from rumbo.spaces.graph.storage.edges import MAX_TOTAL, Edges, check_size, checked_costs
+from rumbo.spaces.graph.storage.edges import MAX_TOTAL, Edges, check_size, checked_costs, pack_costs
 from rumbo.spaces.graph.storage.names import CountedNames
 from rumbo.spaces.graph.storage.records import edge_complaint
 
@@ -23,6 +23,8 @@ def pack_vector(vector: Any, kind: str) -> Numbers:
 
 def pack_cost_vector(*pieces: Any) -> Numbers:
     """As `pack_costs`, for the costs of all these vectors, one after another."""
+    if any(piece.dtype.kind == "O" for piece in pieces):
+        return pack_costs(np.concatenate(pieces).tolist())
     if any(piece.dtype.kind == "f" for piece in pieces):
         return join_vectors(pieces, "f8")
     if sum(piece.sum(dtype=float) for piece in pieces) >= MAX_TOTAL:
@@ -30,6 +32,25 @@ def pack_cost_vector(*pieces: Any) -> Numbers:
     return join_vectors(
         pieces, "i4" if max(int(piece.max(initial=0)) for piece in pieces) < 1 << 31 else "i8"
     )
+
+
+def cost_vector(costs: Numbers) -> Any:
+    """Finite costs as a vector in which sums are exact. Fractions and huge integers stay Python's objects."""
+    if isinstance(costs, list):
+        costs = pack_costs(costs)
+    if isinstance(costs, list):
+        return np.array(costs, object)
+    return np.asarray(costs, np.float64 if costs.typecode == "d" else np.int64)
+
+
+def first_of_groups(groups: Any, count: int) -> Numbers:
+    """Where each of so many groups would begin if the items, whose groups these are, were sorted; and the end."""
+    return join_vectors([[0], np.bincount(groups, minlength=count).cumsum()], "i4")
+
+
+def tail_vector(first: Numbers) -> Any:
+    """The node that each arc leaves."""
+    return np.arange(len(first) - 1, dtype=np.int32).repeat(np.diff(first))
 
 
 def matrix_edges(matrix: Any, weighted: bool) -> Edges:

@@ -1,0 +1,117 @@
+"""A path as a line on the map, and street by street."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import TYPE_CHECKING, Any
+
+from rumbo.core.errors import ProblemError, brief
+from rumbo.core.plain import plain
+from rumbo.core.text import label, number
+from rumbo.spaces.graph.places.nearest import length_in_words
+from rumbo.spaces.graph.streets.lines import Lines, Point, as_lists, feature
+
+if TYPE_CHECKING:
+    from rumbo.paths.result import Result
+    from rumbo.spaces.graph.graph import Graph
+
+
+@dataclass(frozen=True)
+class Leg:
+    """A stretch of a route along one street."""
+
+    street: str | None
+    cost: Any
+    """With the cost of the turn into it."""
+    length: float
+    """In metres where positions are degrees, and otherwise in their own unit."""
+    path: list[Any]
+    line: list[Point]
+
+
+@dataclass
+class _Step:
+    tail: int
+    arc: int
+    cost: Any
+
+
+def _steps(graph: "Graph", result: "Result") -> list[_Step]:
+    """The cheapest lawful edges along the path, of those that have its actions. Parallel edges differ in shape."""
+    if result.path is None or result.actions is None:
+        raise ProblemError(f"the search found no path to put on a map: {result!r}")
+    nodes, searched, turns = graph.numbers(result.path), graph.expanded, graph.turns
+    moves = searched.arcs
+    # For each vertex of the node reached so far: the lowest cost, and the steps as a linked list.
+    ways: dict[int, tuple[Any, Any]] = {searched.nodes.number(result.path[0]): (0, None)}
+    for (tail, head), action in zip(pairwise(nodes), result.actions, strict=True):
+        onward: dict[int, tuple[Any, Any]] = {}
+        for vertex, (cost, steps) in ways.items():
+            for move in moves.leaving(vertex):
+                arc, total = turns.arcs[move] if turns else move, cost + moves.costs[move]
+                if graph.arcs.heads[arc] != head or (
+                    graph.actions and not _is_same(graph.actions[arc], action)
+                ):
+                    continue
+                if moves.heads[move] not in onward or total < onward[moves.heads[move]][0]:
+                    onward[moves.heads[move]] = total, (_Step(tail, arc, moves.costs[move]), steps)
+        if not onward:
+            raise ProblemError(f"the path does not follow the graph from {brief(graph.nodes[tail])} on")
+        ways = onward
+    listed, steps = [], min(ways.values(), key=lambda way: way[0])[1]
+    while steps:
+        step, steps = steps
+        listed.append(step)
+    return listed[::-1]
+
+
+def _is_same(action: Any, other: Any) -> bool:
+    return action is other or action == other
+
+
+def legs_of(graph: "Graph", result: "Result") -> list[Leg]:
+    lines, streets, legs = Lines(graph), graph.streets, []
+    for street, group in groupby(
+        _steps(graph, result), lambda step: streets.name(step.arc) if streets else None
+    ):
+        steps = list(group)
+        line = [lines.point(steps[0].tail)]
+        for step in steps:
+            line += lines.of_arc(step.tail, step.arc)[1:]
+        path = graph.nodes.take([steps[0].tail, *(graph.arcs.heads[step.arc] for step in steps)])
+        legs.append(Leg(street, sum(step.cost for step in steps), sum(lines.lengths(line)), path, line))
+    return legs
+
+
+def route_feature(graph: "Graph", result: "Result") -> dict[str, Any]:
+    legs = legs_of(graph, result)
+    assert result.path
+    start = Lines(graph).point(*graph.numbers(result.path[:1]))
+    line = [start, *(point for leg in legs for point in leg.line[1:])]
+    return feature(
+        "LineString",
+        as_lists(line if legs else [start, start]),  # A line needs two points.
+        start=plain(result.path[0]),
+        goal=plain(result.path[-1]),
+        cost=plain(result.cost),
+        optimal=result.optimal,
+        length=sum(leg.length for leg in legs),
+        streets=[{"street": leg.street, "cost": plain(leg.cost), "length": leg.length} for leg in legs],
+    )
+
+
+def route_in_words(graph: "Graph", result: "Result") -> list[str]:
+    """A line for each leg: its length, its cost, its street, and the node at which it ends."""
+    assert result.path
+    in_degrees = Lines(graph).in_degrees
+    decimals = 1 if result.cost >= 100 else 3
+    rows: list[Sequence[str]] = [("length", "cost", "street", f"from {label(result.path[0])}")]
+    for leg in legs_of(graph, result):
+        length = length_in_words(leg.length) if in_degrees else f"{leg.length:,.0f}"
+        cost = f"{leg.cost:.{decimals}f}" if isinstance(leg.cost, float) else number(leg.cost)
+        rows.append((length, cost, label(leg.street or "(no name)"), f"to {label(leg.path[-1])}"))
+    lengths, costs, streets, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return [
+        f"  {length:>{lengths}}  {cost:>{costs}}  {street:{streets}}  {end}"
+        for length, cost, street, end in rows
+    ]

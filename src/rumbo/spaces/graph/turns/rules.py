@@ -1,0 +1,125 @@
+"""The rules by which nodes are split: users' turn costs, banned sequences of arcs, and no through traffic."""
+
+import math
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from rumbo.core.errors import ProblemError, brief
+from rumbo.spaces.graph.storage.arcs import Arcs
+from rumbo.spaces.graph.storage.edges import checked_costs
+from rumbo.spaces.graph.turns.turns import Memory, Turns
+
+if TYPE_CHECKING:
+    from rumbo.spaces.graph.graph import Graph
+
+TurnCosts = Mapping[tuple[Any, Any, Any], Any] | Callable[[Any, Any, Any], Any]
+Rows = dict[int, tuple[Any, ...]]  # for an arc, the cost of turning into each arc that leaves its head
+
+MOST_TURNS = 100_000_000
+_OUTSIDE = -1
+
+
+def with_turn_costs(graph: "Graph", costs: TurnCosts) -> Turns:
+    """Arcs into a node after which every turn costs the same share a vertex."""
+    if isinstance(costs, Mapping):
+        rows = _rows_of_mapping(graph, costs)
+    elif callable(costs):
+        rows = _rows_of_function(graph, costs)
+    else:
+        raise ProblemError(
+            f"with_turns takes a mapping or a function of (before, at, after), not {brief(costs)}"
+        )
+    first, heads = graph.arcs.first, graph.arcs.heads
+    entering = {arc: (first[heads[arc]], row) for arc, row in rows.items() if any(row)}
+
+    def step(memory: tuple[int, tuple[Any, ...]], arc: int) -> tuple[Memory, Any] | None:
+        first_arc, row = memory
+        cost = row[arc - first_arc]
+        return None if cost == math.inf else (entering.get(arc), cost)
+
+    return (graph.turns or Turns.free(graph.arcs)).split(entering, step)
+
+
+def _rows_of_mapping(graph: "Graph", costs: Mapping[Any, Any]) -> Rows:
+    arcs, turns = graph.arcs, list(costs)
+    rows: dict[int, list[Any]] = {}
+    for turn, cost in zip(turns, _checked(list(costs.values()), turns.__getitem__), strict=True):
+        if not isinstance(turn, tuple) or len(turn) != 3:
+            raise ProblemError(f"a turn is three nodes, (before, at, after), not {brief(turn)}")
+        before, at, after = graph.numbers(turn)
+        arcs_in, arcs_out = arcs.between(before, at), arcs.between(at, after)
+        if not (arcs_in and arcs_out):
+            tail, head = turn[1:] if arcs_in else turn[:2]
+            raise ProblemError(
+                f"there is no turn {brief(turn)}: no edge leads from {brief(tail)} to {brief(head)}"
+            )
+        for arc_in in arcs_in:
+            row = rows.setdefault(arc_in, [0] * len(arcs.leaving(at)))
+            for arc_out in arcs_out:
+                row[arc_out - arcs.first[at]] = cost
+    return {arc: tuple(row) for arc, row in rows.items()}
+
+
+def _rows_of_function(graph: "Graph", cost: Callable[[Any, Any, Any], Any]) -> Rows:
+    names, first, heads = list(graph.nodes), graph.arcs.first, graph.arcs.heads
+    count = sum(first[head + 1] - first[head] for head in heads)
+    if count > MOST_TURNS:
+        raise ProblemError(f"the graph has {count:,} turns, past the limit of {MOST_TURNS:,}; give a mapping")
+    head_names, rows = graph.nodes.take(heads), {}
+    for tail, before in enumerate(names):
+        for arc in range(first[tail], first[tail + 1]):
+            at, afters = head_names[arc], head_names[first[heads[arc]] : first[heads[arc] + 1]]
+            row = [cost(before, at, after) for after in afters]
+            rows[arc] = tuple(_checked(row, lambda place: (before, at, afters[place])))  # noqa: B023
+    return rows
+
+
+def _checked(costs: list[Any], turn_at: Callable[[int], Any]) -> Sequence[Any]:
+    return checked_costs(costs, lambda place, what: ProblemError(f"the turn {brief(turn_at(place))} {what}"))
+
+
+def with_bans(
+    arcs: Arcs, tails: Sequence[int], bans: Iterable[tuple[int, ...]], may_turn_round: Sequence[Any]
+) -> Turns:
+    """Ban each of these sequences of arcs. The memory is the longest beginning of one that has just been followed.
+
+    A traveller could get round a ban by turning round a few metres past it. So one who leaves a restricted place
+    also remembers the last arc, up to a node where `may_turn_round` is true. Elsewhere, turning round gains nothing.
+    """
+    banned, heads = set(bans), arcs.heads
+    beginnings = {ban[:size] for ban in banned for size in range(1, len(ban))}
+
+    def step(followed: tuple[int, ...], arc: int) -> tuple[Memory, Any] | None:
+        if heads[arc] == tails[followed[-1]] and not may_turn_round[tails[arc]]:
+            return None
+        endings = [(*followed[start:], arc) for start in range(len(followed) + 1)]
+        if not banned.isdisjoint(endings):
+            return None
+        memory = next((ending for ending in endings if ending in beginnings), None)
+        if memory is None and not may_turn_round[heads[arc]]:
+            memory = (arc,)
+        return memory, 0
+
+    return Turns.free(arcs).split({ban[0]: ban[:1] for ban in banned}, step)
+
+
+def without_through_traffic(
+    turns: Turns,
+    tails: Sequence[int],
+    local: Container[int],
+    approaches: Collection[int],
+    components: Sequence[int],
+) -> Turns:
+    """Let the `local` arcs serve only trips that begin or end on them, or that have no other way.
+
+    `approaches` are the other arcs that lead to a local one, and `components` are the strongly connected
+    components without the local arcs. The memory is the component that the traveller has left.
+    """
+    entering = dict.fromkeys(approaches, _OUTSIDE)
+
+    def step(left: int, arc: int) -> tuple[Memory, Any] | None:
+        if arc in local:
+            return (components[tails[arc]] if left == _OUTSIDE else left), 0
+        return None if left == components[tails[arc]] else (entering.get(arc), 0)
+
+    return turns.split(entering, step)
