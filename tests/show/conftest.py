@@ -1,3 +1,4 @@
+import re
 from itertools import pairwise
 from xml.etree import ElementTree
 
@@ -10,6 +11,9 @@ AWKWARD = [
     "almacén", "</script>", 'a"b', "[red]", "50%_x", "=1+1", "bell\a\x1b[31m", "two\nlines", "\\N \\G \\",
     "&lt; & <b>x</b>", "$x$ $title", "a|b", "]]> --> <!--", "\u202eevil", "日本",
 ]  # fmt: skip
+# Python calls none of these printable, but they are written so. The last is newer than Python 3.11's tables.
+AS_TYPED = ["São\xa0Paulo", "👩\u200d🚀", "می\u200cروم", "10\u202f000", "東\u3000京", "\U0001fae8"]
+AWKWARD += AS_TYPED
 
 
 @pytest.fixture
@@ -27,7 +31,7 @@ def lecture():
 @pytest.fixture
 def awkward_names():
     """As they should be shown."""
-    return [name if name.isprintable() else repr(name)[1:-1] for name in AWKWARD]
+    return [name if name.isprintable() or name in AS_TYPED else repr(name)[1:-1] for name in AWKWARD]
 
 
 @pytest.fixture
@@ -60,7 +64,11 @@ class Drawing:
 
     @staticmethod
     def texts_of(element):
-        return [text.text.replace("\xa0", " ").strip() for text in element.findall(".//{*}text")]
+        # Graphviz writes each space after the first of a run as a no-break space.
+        return [
+            re.sub(" \xa0+", lambda run: " " * len(run[0]), text.text).strip()
+            for text in element.findall(".//{*}text")
+        ]
 
     def labels_with(self, **attributes):
         wanted = {name.replace("_", "-"): value for name, value in attributes.items()}.items()

@@ -1,89 +1,85 @@
-"""The replay page, in headless Chromium."""
+"""The replay page, in Chromium and in Firefox, by itself and inside a notebook's frame."""
 
-import shutil
+import re
+from itertools import count
+from operator import attrgetter
 
 import numpy as np
 import pytest
 
-from rumbo import best_move, plan, search
+from rumbo import AndOr, Problem, best_move, plan, search
+from rumbo.examples import coins, hanoi_parts, sokoban, tictactoe, tiles, towns
 from rumbo.games import game_tree
-from rumbo.show import replay, save
 from rumbo.spaces import Grid
+from tests.show import browsers
+from tests.show.replayed import Replayed
+
+TREE = [[6, 8], [4, 9, 7], [2, 5, 3]]
+DEEP_TREE = [[[[5, 6], [7, 4]], [[3, 9], [1, 2]]], [[[6, 6], [9, 8]], [[7, 5], [2, 8]]], [[4, [9, 1]], 3]]
+PHONE_UPRIGHT, PHONE_ON_ITS_SIDE = (360, 640), (667, 375)
+_files = count()
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+@pytest.fixture(scope="module", params=["chromium", "firefox", "chromium-framed"])
+def place(request):
+    """A tab, and whether pages go in a notebook's frame there."""
+    browser, _, framed = request.param.partition("-")
+    with getattr(browsers, browser)() as tab:
+        yield tab, bool(framed)
 
 
 @pytest.fixture
-def opened(browser, tmp_path):
+def opened(place, tmp_path):
     """Opens a replay. Afterwards it must have had no errors, and asked for nothing but itself."""
-    file, troubles, requests, pages = tmp_path / "replay.html", [], [], []
+    tab, always_framed = place
+    tab.troubles.clear()
+    tab.requests.clear()
 
-    def open_page(*results, title="Test", **context):
-        save(list(results), file, title=title)
-        page = browser.new_page(**context)
-        pages.append(page)
-        page.on("console", lambda message: troubles.append(message.text))
-        page.on("pageerror", troubles.append)
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(file.as_uri())
-        page.wait_for_selector("body[data-ready]")
-        return page
+    def open_page(*results, framed=False, **options):
+        return Replayed(tab, tmp_path / f"{next(_files)}.html", framed or always_framed, results, **options)
 
     yield open_page
-    for page in pages:
-        page.close()
-    assert troubles == []
-    assert set(requests) == {file.as_uri()}
+    assert tab.troubles == []
+    assert [address for address in tab.requests if not address.startswith(tmp_path.as_uri())] == []
 
 
-def agenda(page, run=0):
-    rows = page.locator(".run").nth(run).locator("tbody tr")
-    return rows.evaluate_all("rows => rows.map(row => [...row.cells].map(cell => cell.textContent))")
+def agendas(page, write):
+    return " ".join(f"({' '.join(map(write, step['rows']))})" for step in page.walk())
 
 
-def walked(page, write):
-    """Each step's agenda, going forward by the keyboard."""
-    agendas = []
-    for _ in range(int(page.get_attribute("#slider", "max"))):
-        agendas.append(f"({' '.join(map(write, agenda(page)))})")
-        page.keyboard.press("ArrowRight")
-    return " ".join(agendas)
-
-
-def marked(page, status):
-    """The visible text of the nodes in that status."""
-    return page.locator(f".stage .node.{status}").evaluate_all(
-        """nodes => nodes.map(node => [...node.querySelectorAll("text")]
-            .filter(text => getComputedStyle(text).visibility === "visible")
-            .map(text => text.textContent.trim()))"""
-    )
-
-
-def test_depth_first_has_the_slides_agendas(opened, lecture):
-    agendas = walked(opened(lecture("dfs")), lambda row: row[0])
-    assert agendas == "(I) (A D) (B D D) (C E D D) (E D D) (D F D D) (F D D) (M D D)"
-
-
-def test_a_star_has_the_slides_agendas(opened, lecture):
+def test_the_agendas_are_those_of_the_slides(opened, lecture):
+    depth_first = agendas(opened(lecture("dfs")), lambda row: row[0])
+    assert depth_first == "(I) (A D) (B D D) (C E D D) (E D D) (D F D D) (F D D) (M D D)"
     page = opened(lecture("astar"))
-    assert walked(page, lambda row: row[0] + row[3]) == (
+    assert agendas(page, lambda row: row[0] + row[3]) == (
         "(I11) (D12.9 A13.4) (E12.9 A13.4 A19.4) (F13 A13.4 B17.7 A19.4) (M13 A13.4 B17.7 A19.4)"
     )
-    assert page.inner_text(".outcome") == "Solved: I → D → E → F → M; cost 13, optimal."
-    assert [label[1] for label in marked(page, "solution")] == list("IDEFM")
+    assert page.text(".outcome") == "Solved: I → D → E → F → M; cost 13, optimal."
+    assert [label[1] for label in page.marked("solution")] == list("IDEFM")
 
 
-@pytest.mark.parametrize("strategy", ["bfs", "beam:2,by=g", "idastar", "smastar:5", "bidirectional"])
-def test_the_page_and_the_trace_have_the_same_agendas(opened, lecture, strategy):
-    result = lecture(strategy, prune=None, ties=None)
-    expected = " ".join(f"({' '.join(f'{n.state}{n.g}' for n in step.agenda)})" for step in result.trace)
-    assert walked(opened(result), lambda row: row[0] + row[1]) == expected
+@pytest.mark.parametrize(
+    ("strategies", "options"),
+    [
+        (["bfs", "beam:2,by=g", "idastar", "smastar:5"], {}),
+        (["bidirectional", "museum", "ids", "bnb:depth_first"], {"max_nodes": 6}),
+        (["ucs", "focal:0.5", "hill", "astar:2,anytime"], {"kind": "graph"}),
+        (["bfs", "dfs"], {"kind": "graph", "max_nodes": 3}),
+    ],
+)
+def test_each_step_of_a_path_search_agrees_with_its_trace(opened, strategies, options):
+    results = [search(towns.problem, strategy, trace=True) for strategy in strategies]
+    for at, panes in enumerate(opened(*results, **options).look()):
+        for result, seen in zip(results, panes, strict=True):
+            step = result.trace[min(at, len(result.trace) - 1)]
+            assert [row[:2] for row in seen["rows"]] == [[node.state, str(node.g)] for node in step.agenda]
+            assert seen["story"][0].endswith(f"ake {step.node.state}")
+            added = [line for line in seen["story"] if line.startswith("Added")]
+            names = ", ".join(node.state for node in step.added)
+            assert added == ([f"Added {names}"] if names else [])
+            (current,) = seen["current"]
+            assert step.node.state in current
+            assert (seen["inSight"], seen["joined"], seen["rowInSight"]) == (True, True, True)
 
 
 def test_the_picture_keeps_step_both_ways(opened, lecture):
@@ -91,80 +87,185 @@ def test_the_picture_keeps_step_both_ways(opened, lecture):
     page.click("#last")
     for _ in range(3):
         page.click("#back")
-    assert page.inner_text("#counter") == "Step 2 of 5"
-    assert marked(page, "current") == [["#2", "D", "4+8.9=12.9"]]
-    assert sorted(label[0] for label in marked(page, "open")) == ["A", "A", "E"]
-    assert marked(page, "pruned") == [["I", "× cycle"]]
-    assert marked(page, "solution") == []
-    assert page.locator(".story p").all_inner_texts() == ["Take D", "Added A, E", "Dropped (cycle) I"]
-    page.click("button:text('graph')")
-    assert marked(page, "current") == [["D"]]
-    assert sorted(marked(page, "open")) == [["A"], ["E"]]
+    assert page.text("#counter") == "Step 2 of 5"
+    assert page.marked("current") == [["#2", "D", "4+8.9=12.9"]]
+    assert sorted(label[0] for label in page.marked("open")) == ["A", "A", "E"]
+    assert page.marked("pruned") == [["I", "× cycle"]]
+    assert page.marked("solution") == []
+    assert page.at(2)["story"] == ["Take D", "Added A, E", "Dropped (cycle) I"]
+    page.click(".views button:last-child")
+    assert page.marked("current") == [["D"]]
+    assert sorted(page.marked("open")) == [["A"], ["E"]]
 
 
-def test_play_pause_and_scrub(opened, lecture):
-    page = opened(lecture("bfs"))
-    page.select_option("#speed", "20")
+def test_it_plays_in_a_notebooks_frame(opened, lecture):
+    page = opened(lecture("astar"), framed=True)
     page.click("#next")
-    page.keyboard.press("Space")
-    page.wait_for_selector("#counter:text('Step 22 of 22')")
-    assert page.inner_text("#play") == "Play"
-    page.select_option("#speed", "1")
+    page.press("ArrowRight")
+    assert page.text("#counter") == "Step 3 of 5"
+    assert [step["current"][0][1] for step in page.walk()] == list("IDEFM")
+
+
+def test_play_pause_and_scrub(opened):
+    page = opened(search(Problem(start=0, goal=2000, successors=lambda n: [n + 1]), "bfs", trace=True))
+    page.run("() => { speed.focus(); speed.value = 1 }")
+    page.press("Space")
+    assert (page.text("#play"), page.each("#speed:focus", "1")) == ("Pause", [])
+    page.click("#slider")
+    assert page.text("#play") == "Play"
+    assert 900 < int(page.each("#slider", "it.value")[0]) < 1100
+    page.press("Home")
+    page.press("ArrowRight")
+    assert page.text("#counter") == "Step 2 of 2,001"
+    assert page.walk([1999])[0]["current"] == [["#1999", "1998", "1998"]]
+    page.run("() => { speed.value = 100 }")
     page.click("#play")
-    assert page.inner_text("#play") == "Pause"
-    box = page.locator("#slider").bounding_box()
-    page.mouse.click(box["x"] + box["width"] * 10 / 21, box["y"] + box["height"] / 2)
-    assert (page.inner_text("#counter"), page.inner_text("#play")) == ("Step 11 of 22", "Play")
-    page.keyboard.press("ArrowLeft")
-    assert page.inner_text("#counter") == "Step 10 of 22"
-    page.keyboard.press("Home")
-    assert agenda(page) == [["I", "0"]]
+    page.wait_for(".outcome")
+    assert (page.text("#counter"), page.text("#play")) == ("Step 2,001 of 2,001", "Play")
 
 
-def test_side_by_side_on_a_phone_in_the_dark(opened, lecture):
-    page = opened(
-        lecture("bfs"), lecture("astar"), viewport={"width": 360, "height": 640}, color_scheme="dark"
-    )
-    page.fill("#slider", "7")
-    assert [agenda(page, run)[0][0] for run in (0, 1)] == ["E", "M"]
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    paper = "getComputedStyle(document.body).backgroundColor"
-    assert page.evaluate(paper) == "rgb(18, 22, 29)"
+def test_panning_and_zooming(opened):
+    page = opened(search(sokoban.problem, trace=True))
+    page.at(40)
+
+    def in_the_middle():
+        """The point of the picture that is in the middle of the stage, as shares of its width and height."""
+        (x, y), (box,) = page.middle(".stage"), page.boxes(".stage svg")
+        return (x - box["x"]) / box["width"], (y - box["y"]) / box["height"]
+
+    def scrolled():
+        return np.array(page.each(".stage", "[it.scrollLeft, it.scrollTop]")[0])
+
+    x, y = page.middle(".stage")
+    before = scrolled()
+    page.tab.drag((x, y), (x - 300, y - 100))
+    assert scrolled() - before == pytest.approx([300, 100], abs=1)
+    panned, width = in_the_middle(), page.boxes(".stage svg")[0]["width"]
+    for button in (".zoom-in", ".zoom-in", "#theme", ".zoom-out"):
+        page.click(button)
+        assert in_the_middle() == pytest.approx(panned, abs=0.005)
+    assert page.boxes(".stage svg")[0]["width"] == pytest.approx(1.4 * width, rel=0.01)
+    for keys, way in [("Shift+ArrowRight", [1, 0]), ("Shift+ArrowUp", [0, -1]), ("ArrowLeft", [-1, 0])]:
+        if "Shift" not in keys:
+            page.run("() => document.querySelector('.stage').focus()")
+        before = scrolled()
+        page.press(keys)
+        assert list(np.sign(scrolled() - before)) == way
+    assert page.text("#counter").startswith("Step 40 ")
+    page.walk([41])
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (800, 640), PHONE_UPRIGHT, PHONE_ON_ITS_SIDE, (568, 320)])
+def test_nothing_is_clipped_or_too_small_to_touch(opened, lecture, size):
+    page = opened(*map(lecture, ["astar", "astar:2", "greedy", "idastar"]), size=size)
+    assert all(seen["inSight"] and seen["rowInSight"] for panes in page.look() for seen in panes)
+    assert set(page.each("html, main, .listing, td", "it.scrollWidth <= it.clientWidth")) == {True}
+    assert min(box["height"] for box in page.boxes("button, select")) >= 28
+    if size != PHONE_UPRIGHT:
+        page.at(2)
+        assert page.boxes("tr.current")[0]["bottom"] <= page.boxes("nav")[0]["top"] < size[1]
+
+
+def test_the_theme_follows_the_system_until_it_is_changed(opened, lecture):
+    page = opened(lecture("astar"))
+    assert page.each("body", "getComputedStyle(it).backgroundColor") == ["rgb(18, 22, 29)"]
     page.click("#theme")
-    assert page.evaluate(paper) == "rgb(255, 255, 255)"
+    assert page.each("body", "getComputedStyle(it).backgroundColor") == ["rgb(255, 255, 255)"]
 
 
 def test_awkward_names_stay_text(opened, awkward, awkward_names):
     page = opened(awkward, title="</title><b>$x")
-    assert walked(page, lambda row: row[0]) == " ".join(f"({name})" for name in awkward_names)
-    assert [label[-2] for label in marked(page, "solution")] == awkward_names
-    assert page.title() == page.inner_text("h1") == "</title><b>$x"
+    assert agendas(page, lambda row: row[0]) == " ".join(f"({name})" for name in awkward_names)
+    assert [label[-2] for label in page.marked("solution")] == awkward_names
+    assert page.text("title") == page.text("h1") == "</title><b>$x"
 
 
-def test_a_game_backs_values_up_and_cuts_off(opened):
-    page = opened(best_move(game_tree([[6, 8], [4, 9, 7]]), "alphabeta", trace=True))
-    page.fill("#slider", "7")
-    assert page.locator(".story p").all_inner_texts() == ["Visit a", "Score 4"]
-    assert marked(page, "partly") == [["MAX", "[-∞, ∞]"], ["b", "MIN", "[6, ∞]"]]
-    assert marked(page, "pruned") == []
-    page.click("#next")
-    assert page.locator(".story p").all_inner_texts() == ["Back up b (MIN) ≤ 4", "Cut off b, c"]
-    assert len(marked(page, "pruned")) == 2
+def test_boards_keep_their_spaces_and_lines(opened):
+    result = search(sokoban.problem, trace=True, max_expansions=40)
+    page = opened(result, size=PHONE_ON_ITS_SIDE, max_nodes=30)
+    for step, seen in zip(result.trace, page.walk(), strict=True):
+        boards = [sokoban.problem.name_of(node.state) for node in step.agenda[:30]]
+        assert [row[0] for row in seen["rows"]] == boards
+        assert boards[0] in "\n".join(seen["current"][0])
+    assert set(page.each(".board, .stage text", "getComputedStyle(it).whiteSpace")) == {"pre"}
+    assert page.each("tr.current .board", "it.innerText") == boards[:1]
+
+
+def test_a_search_with_no_path_says_why(opened):
+    results = [
+        search(tiles.build("2 1 3 4 5 6 7 8 0"), trace=True),
+        search(towns.problem, max_expansions=2, trace=True),
+        search(towns.problem, "hill:by=g", trace=True),
+    ]
+    page = opened(*results)
+    page.walk()
+    assert len(results[0].trace) == 0
+    assert page.each(".outcome", "it.textContent") == [
+        f"No path, proven unsolvable: {results[0].reason}.",
+        "Stopped by max_expansions before a path was found. There may still be one.",
+        "Gave up: the strategy threw nodes away, so a path may still exist.",
+    ]
+
+
+def test_an_agenda_of_both_ends_says_which_side(opened):
+    steps = opened(search(towns.problem, "bidirectional", trace=True)).walk()
+    assert steps[0]["rows"] == [["I", "0", "start"], ["M", "0", "goal"]]
+    sides = {(row[0], row[1]): row[2] for step in steps for row in step["rows"]}
+    assert [sides[node] for node in [("A", "3"), ("F", "3"), ("E", "7")]] == ["start", "goal", "goal"]
+
+
+def test_alpha_beta_narrows_its_window_and_says_why_it_cuts(opened):
+    page = opened(best_move(game_tree(TREE), "alphabeta", trace=True))
+    assert page.at(5)["story"] == ["Back up a (MIN) = 6", "Now α = 6 at the root (MAX)"]
+    assert page.at(6)["rows"] == [["the root (MAX)", "[-∞, ∞]", "[6, ∞]"], ["b (MIN)", "[6, ∞]", "[6, ∞]"]]
+    assert page.at(7)["story"] == ["Visit a", "Score 4", "Now β = 4 at b (MIN)"]
+    assert page.marked("partly") == [["MAX", "[6, ∞]"], ["b", "MIN", "[6, 4]"]]
+    assert page.marked("pruned") == []
+    assert page.at(8)["story"] == ["Back up b (MIN) ≤ 4", "Cut off b, c", "Because 4 ≤ α = 6"]
+    assert len(page.marked("pruned")) == 2
+
+
+def test_sss_star_cuts_what_it_purges(opened):
+    page = opened(best_move(game_tree(TREE), "sss", trace=True))
+    page.walk()
+    assert page.marked("pruned") == [["b", "× cut"], ["c", "× cut"]] * 2
+    assert page.marked("partly") == []
+
+
+def test_each_step_of_a_game_search_agrees_with_its_trace(opened):
+    strategies = ["minimax", "alphabeta", "scout", "sss"]
+    results = [best_move(game_tree(DEEP_TREE), strategy, trace=True) for strategy in strategies]
+    page = opened(*results)
+    for result, steps in zip(results, zip(*page.look(), strict=True), strict=True):
+        assert all(len(one["current"]) == 1 and one["inSight"] and one["joined"] for one in steps)
+        lines = [
+            [row[0][0] for row in one["rows"][1:]] for one in steps if one["story"][0].startswith("Visit")
+        ]
+        visits = sorted(result.trace, key=attrgetter("order"))
+        assert lines == [_moves_to(visit) for visit in visits]
+        assert steps[-1]["nodes"] == sum(1 + len(visit.cut) for visit in visits)
+    assert page.marked("partly") == []
+
+
+def _moves_to(visit):
+    return [] if visit.parent is None else [*_moves_to(visit.parent), visit.move]
+
+
+@pytest.mark.parametrize("strategy", ["alphabeta", None])
+def test_a_large_game_unfolds_around_the_board_being_visited(opened, strategy):
+    game = tictactoe.build("XO./.X./...")
+    result = best_move(game, strategy, trace=True, max_depth=3)
+    steps = opened(result, max_nodes=12).walk()
+    visiting = [step for step in steps if step["story"][0].startswith("Visit")]
+    for visit, seen in zip(sorted(result.trace, key=attrgetter("order")), visiting, strict=True):
+        assert seen["story"][1] == game.name_of(visit.state)
+        assert game.name_of(visit.state) in "\n".join(seen["current"][0])
+    assert max(step["nodes"] for step in steps) <= 12 < len(result.trace)
 
 
 def test_a_plan_gets_its_labels_as_they_follow(opened, trip):
-    page = opened(plan(trip, "dfs"))
-    stories = []
-    for _ in range(4):
-        stories.append(
-            [
-                line
-                for line in page.locator(".story p:not(.outcome)").all_inner_texts()
-                if "Options" not in line
-            ]
-        )
-        page.click("#next")
-    assert stories == [
+    steps = opened(plan(trip, "dfs")).walk()
+    assert [[line for line in step["story"][:3] if "Options" not in line] for step in steps] == [
         ["Expand trip", "Labelled money S"],
         ["Expand car", "Labelled car N"],
         ["Expand ticket", "Labelled money S, ticket S"],
@@ -172,22 +273,60 @@ def test_a_plan_gets_its_labels_as_they_follow(opened, trip):
     ]
 
 
-def test_a_hundred_thousand_steps_on_a_grid(opened, tmp_path):
+@pytest.mark.parametrize("max_nodes", [200, 8])
+def test_each_step_of_a_plan_highlights_the_subproblem_that_is_expanded(opened, max_nodes):
+    circular = AndOr(
+        start="a", options={"a": [("x", 1, ["b", "c"])], "b": [("y", 1, ["a"]), ("z", 9, ["c"])]}
+    )
+    results = [
+        plan(hanoi_parts.problem),
+        plan(hanoi_parts.problem, "bfs"),
+        plan(coins.build(4)),
+        plan(circular),
+    ]
+    seen = zip(*opened(*results, max_nodes=max_nodes).look(), strict=True)
+    for result, steps in zip(results, seen, strict=True):
+        expanded = sorted((one for one in result.explored if one.order), key=attrgetter("order"))
+        for subproblem, step in zip(expanded, steps, strict=False):
+            name = result.problem.name_of(subproblem.problem)
+            assert [label[:2] for label in step["current"]] == [[f"#{subproblem.order}", name]]
+            assert (step["story"][0], step["rows"][-1]) == (f"Expand {name}", [name])
+            assert (step["inSight"], step["joined"]) == (True, True)
+
+
+# For each step, whether the map has a dot on that step's cell: more ink around its centre than a line leaves.
+_DOTS = """([cells, side]) => cells.map(([row, column], step) => {
+  slider.value = step + 1;
+  slider.dispatchEvent(new Event("input"));
+  const map = document.querySelector("canvas"), cell = map.width / side;
+  const pen = new OffscreenCanvas(16, 16).getContext("2d");
+  pen.drawImage(map, ...[column, row].map((at) => Math.round(8 - (at + 0.5) * cell)));
+  return pen.getImageData(0, 0, 16, 16).data.filter((red, at) => at % 4 === 0 && red === 0xed).length > 45;
+})"""
+
+
+def test_each_step_on_a_map_has_a_dot_on_the_cell_taken(opened):
+    walls = np.zeros((6, 6), bool)
+    walls[1:, 3] = True
+    result = search(Grid(walls=walls).problem((5, 0), (5, 5)), "astar", trace=True)
+    page = opened(result)
+    cells = [step.node.state for step in result.trace]
+    assert page.run(_DOTS, [cells, 6]) == [True] * len(cells)
+    assert [panes[0]["rows"][0][0] for panes in page.look()] == list(map(str, cells))
+
+
+@pytest.mark.parametrize("place", ["chromium"], indirect=True)
+def test_a_hundred_thousand_steps_on_a_grid(opened):
     walls = np.random.default_rng(1).random((400, 400)) < 0.1
     walls[0, 0] = walls[-1, -1] = False
     problem = Grid(walls=walls, diagonal=True).problem((0, 0), (399, 399))
     result = search(problem, "ucs", trace=True, max_expansions=100_000)
     page = opened(result)
-    assert (tmp_path / "replay.html").stat().st_size < 5e6
-    before = page.locator("canvas").screenshot()
-    page.fill("#slider", "77777")
-    assert [row[0] for row in agenda(page)] == [str(node.state) for node in result.trace[77776].agenda[:30]]
-    assert page.locator("canvas").screenshot() != before
-
-
-def test_it_plays_in_a_notebooks_frame(browser, lecture):
-    page = browser.new_page()
-    page.set_content(replay(lecture("astar"))._repr_html_())
-    frame = page.frame_locator("iframe")
-    frame.locator("body[data-ready] #next").click()
-    assert frame.locator("#counter").inner_text() == "Step 2 of 5"
+    assert page.file.stat().st_size < 5e6
+    before = page.each("canvas", "it.toDataURL()")
+    agenda = [str(node.state) for node in result.trace[77776].agenda[:30]]
+    assert [row[0] for row in page.at(77777)["rows"]] == agenda
+    assert page.each("canvas", "it.toDataURL()") != before
+    page.click(".views button:last-child")
+    assert agenda[0] in page.walk([77777])[0]["current"][0]
+    assert re.fullmatch(r"\+[\d,]+, in \d+ levels above", page.text(".fold text"))

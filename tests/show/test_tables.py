@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
 from rumbo import FormatError, Problem, ProblemError, Search, best_move, plan, search
-from rumbo.examples import robot
+from rumbo.examples import robot, towns
 from rumbo.games import game_tree
 from rumbo.show import Table, escape, save
 from rumbo.show.timeline import Timeline
@@ -130,7 +130,7 @@ def test_awkward_names_stay_text_in_the_terminal(awkward, awkward_names):
     for form in ("table", "compact"):
         text = format(awkward.trace, form)
         assert all(name in text for name in awkward_names)
-        assert text.replace("\n", "").isprintable()
+        assert not set(text) & set("\a\x1b\u202e")
 
 
 def test_wide_letters_line_up():
@@ -220,3 +220,14 @@ def test_a_latex_table_of_long_names_fits_the_line():
     columns = format(search(problem, "ucs", trace=True).trace, "latex").splitlines()[0]
     shares = list(map(float, re.findall(r"p\{([\d.]+)\\linewidth", columns)))
     assert len(shares) == 4 and sum(shares) < 0.77  # the rest is for the step and the gaps
+
+
+def test_names_inside_a_tuple_are_as_typed():
+    start = ("São\xa0Paulo", "👩\u200d🚀", "\\xa0", "\x1b\u202e")
+    trace = search(Problem(start=start, goal=start, successors={}), trace=True).trace
+    assert "('São\xa0Paulo', '👩\u200d🚀', '\\\\xa0', '\\x1b\\u202e')" in str(trace)
+
+
+def test_an_agenda_of_both_ends_says_which_side():
+    trace = search(towns.problem, "bidirectional", trace=True, max_expansions=1).trace
+    assert "I 0, M 0 (from goal)" in str(trace)

@@ -60,7 +60,7 @@ def _table(thing: Any, front: int, most_rows: int | None = None) -> Table:
     if isinstance(thing, Result):
         return _path_table(thing, most_rows)
     if family_of(thing) == "game":
-        from rumbo.show.pictures.game_trees import game_table
+        from rumbo.show.text.visits import game_table
 
         return game_table(thing, most_rows)
     if family_of(thing) == "plan":

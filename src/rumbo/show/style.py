@@ -2,9 +2,8 @@
 
 from typing import Any
 
-# replay.css finds text by these colours, to recolour it and to hide what has yet to happen.
+# replay.css finds text by these colours, to recolour it.
 INK, FAINT, ORDER, WHY = "#1c2430", "#5d6878", "#1259a5", "#7a6a6a"
-LATER = "#10151d"  # what is known only once a node is finished
 
 PAPER, PATH, LINE, WALL = "#ffffff", "#c2321b", "#98a2b0", "#39414e"
 CLOSED, OPEN, OPEN_LINE, SOLVED = "#c9def5", "#fff4d6", "#b87700", "#cfeccf"

@@ -38,6 +38,18 @@ class Timeline:
         return sum(node not in self.joined for node in self.dropped)
 
     @cached_property
+    def from_goal(self) -> set[Node]:
+        """In a search from both ends, the nodes of the side that began at the goal. Otherwise it is empty."""
+        starts = self.steps[0].entered if self.steps else []
+        # Each side numbers its nodes from 0, so this also finds a side that never had a turn.
+        restart = next((at for at, node in enumerate(starts) if at and node.number == 0), len(starts))
+        found = set(starts[restart:])
+        for step in self.steps:
+            if step.backward:
+                found.update([step.node, *step.added, *step.dropped])
+        return found
+
+    @cached_property
     def informed(self) -> bool:
         return any(node.h for node in self.joined)
 

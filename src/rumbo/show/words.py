@@ -54,6 +54,16 @@ def verdict(result: Any) -> str:
     return f"cost {figure(result.cost)}, {'optimal' if result.optimal else 'not proven optimal'}"
 
 
+def failure(result: Any, sought: str) -> str:
+    """Why a search gave no path or no plan. Only a proof may say that there is none."""
+    if result.status == "limit":
+        return f"Stopped by {result.reason} before a {sought} was found. There may still be one."
+    reason = f": {visible(result.reason)}" if result.reason else ""
+    return (
+        f"No {sought}, proven unsolvable{reason}." if result.status == "unsolvable" else f"Gave up{reason}."
+    )
+
+
 def headline(result: Any) -> str:
     if result.family == "game":
         move = "" if result.move is None else f"move {clipped(label(result.move), 40)}, "

@@ -13,7 +13,6 @@ from rumbo.show.pictures.graphs import StateGraph
 from rumbo.show.pictures.strips import strip_diagram
 from rumbo.show.pictures.tours import tour_diagram
 from rumbo.show.pictures.trees import SearchTree
-from rumbo.show.replays.trees import Tree
 from rumbo.show.run import Run
 
 ROOM = 100
@@ -41,7 +40,7 @@ def picture(
     best = suited(result)[0]
     if not isinstance(result, Result | Trace):
         chosen(kind, ["tree"])
-        diagram = tree_of(result, room, pruned).captioned()
+        diagram = _tree_diagram(result, room, pruned)
     else:
         run = Run(result)
         diagram = _diagram(run, chosen(kind or best, kinds_of(run.problem)), room, pruned)
@@ -61,15 +60,15 @@ def suited(result: Any) -> list[str]:
     return [kind for kind in kinds_of(run.problem) if fits.get(kind, True)]
 
 
-def tree_of(result: Any, room: int, pruned: bool) -> Tree:
+def _tree_diagram(result: Any, room: int, pruned: bool) -> Diagram:
     """The tree of a game search or an AND/OR search."""
     if result.family == "game":
         from rumbo.show.pictures.game_trees import GameTree
 
-        return GameTree(result, room, pruned)
+        return GameTree(result, room, pruned).captioned()
     from rumbo.show.pictures.plan_trees import PlanTree
 
-    return PlanTree(result, room)
+    return PlanTree(result, room).captioned()
 
 
 def kinds_of(problem: Problem | None) -> list[str]:

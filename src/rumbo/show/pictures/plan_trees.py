@@ -15,12 +15,11 @@ from rumbo.show import style
 from rumbo.show.pictures import labels
 from rumbo.show.pictures.diagram import Diagram, polyline
 from rumbo.show.pictures.folding import Folding, tree_diagram
-from rumbo.show.replays.trees import Event, Script
 from rumbo.show.text.tables import Table
 from rumbo.show.words import clipped, figure, headline, namer, one_line, rest_of
 
 _ARC_RADIUS, _ARC_PIECES = 18, 12
-_NAMES = {"S": "S: solved", "N": "N: no solution", None: "not known"}
+LABEL_NAMES = {"S": "S: solved", "N": "N: no solution", None: "not known"}
 _LOOKS = {
     "S: solved": {"fillcolor": style.SOLVED, "color": style.FAINT},
     "N: no solution": style.NODES["pruned"],
@@ -41,21 +40,21 @@ class _Twig:
     children: list["_Twig"] = field(default_factory=list)
 
 
-def _explored(result: PlanResult) -> list[Subproblem]:
+def explored_of(result: PlanResult) -> list[Subproblem]:
     if result.explored is None:
         raise ProblemError("there is no memory to show so large a search: give it a lower max_expansions")
     return result.explored
 
 
 def subproblems_table(result: PlanResult, most_rows: int | None = None) -> Table:
-    explored, name = _explored(result), namer(result.problem)
+    explored, name = explored_of(result), namer(result.problem)
     ordered = sorted(explored, key=lambda one: one.order or math.inf)
     rows = [
         [
             str(one.order or ""),
             one_line(name(one.problem)),
             one.label or "",
-            [_described(option, explored, name) for option in one.options],
+            [described(option, explored, name) for option in one.options],
         ]
         for one in ordered[:most_rows]
     ]
@@ -65,7 +64,7 @@ def subproblems_table(result: PlanResult, most_rows: int | None = None) -> Table
 
 class PlanTree:
     def __init__(self, result: PlanResult, room: int):
-        self.result, self.explored = result, _explored(result)
+        self.result, self.explored = result, explored_of(result)
         self.title, self.name = headline(result), namer(result.problem)
         self.homes: dict[Subproblem, _Twig] = {}  # where each is unfolded
         root = _Twig(self.explored[0], None, 0)
@@ -88,7 +87,7 @@ class PlanTree:
             if self.homes.setdefault(twig.of, twig) is not twig:
                 twig.repeated = bool(twig.of.options)
                 continue
-            chosen = plan and self._chosen(twig.of, plan)
+            chosen = plan and chosen_option(self.result, twig.of, plan)
             for option in twig.of.options:
                 joint = _Twig(option, twig, twig.depth + 1, option is chosen)
                 twig.children.append(joint)
@@ -98,22 +97,11 @@ class PlanTree:
                 else:
                     others += ((child, None) for child in joint.children)
 
-    def _chosen(self, subproblem: Subproblem, plan: Plan) -> Option | None:
-        key = getattr(self.result.problem, "key", None) or (lambda problem: problem)
-        parts = [key(part.problem) for part in plan.parts]
-        fitting = (
-            option
-            for option in subproblem.options
-            if option.action == plan.action
-            and [key(self.explored[at].problem) for at in option.parts] == parts
-        )
-        return min(fitting, key=attrgetter("cost"), default=None)
-
     def diagram(self) -> Diagram:
         diagram = tree_diagram(twig.depth for twig in self.names)
         diagram.attributes["ranksep"] = 0.45  # room for the arcs
         for twig, name in self.names.items():
-            look = _LOOKS[_NAMES[twig.of.label]] | (style.NODES["solution"] if twig.in_plan else {})
+            look = _LOOKS[LABEL_NAMES[twig.of.label]] | (style.NODES["solution"] if twig.in_plan else {})
             if isinstance(twig.of, Option):
                 look["style"] = look.get("style", "filled").removeprefix("rounded,")
                 look["margin"] = "0.05,0.02"
@@ -147,7 +135,7 @@ class PlanTree:
 
     def captioned(self) -> Diagram:
         diagram = self.diagram()
-        used = {_NAMES[twig.of.label] for twig in self.names} | ({"plan"} if self.result else set())
+        used = {LABEL_NAMES[twig.of.label] for twig in self.names} | ({"plan"} if self.result else set())
         key = [
             "A round box is a subproblem (OR), numbered in order of expansion.",
             "A square one is an option with its cost; an arc joins the parts that it needs (AND).",
@@ -158,76 +146,33 @@ class PlanTree:
 
     def _label(self, twig: _Twig) -> labels.Markup:
         of = twig.of
-        mark = labels.text(f" [{of.label}]", 10, style.LATER, bold=True) if of.label else None
+        mark = labels.text(f" [{of.label}]", 10, bold=True) if of.label else None
         if isinstance(of, Option):
-            return labels.beside(labels.text(_priced(of, 40), 10), mark)
+            return labels.beside(labels.text(priced(of, 40), 10), mark)
         order = labels.text(f"#{of.order} ", 10, style.ORDER, bold=True) if of.order else None
         again = labels.text("drawn elsewhere", 8, style.FAINT) if twig.repeated else None
         return labels.stacked(
             labels.beside(order, labels.state(self.name(of.problem), 13), mark), again, padding=0
         )
 
-    def script(self) -> Script:
-        """A step for each expansion, with the labels that follow from it."""
-        root = self.nodes[0]
-        places: dict[Subproblem | Option, list[_Twig]] = {}
-        settled: set[Subproblem | Option] = set()
-        events: list[Event] = []
-        expanded = sorted((one for one in self.homes if one.order), key=attrgetter("order"))
-        for subproblem in expanded or [self.explored[0]]:
-            home = self.homes[subproblem]
-            born = [] if events else [root]
-            born += [twig for joint in home.children for twig in (joint, *joint.children)]
-            for twig in born:
-                places.setdefault(twig.of, []).append(twig)
-            finished = [twig for twig in born if twig.of in settled]
-            due = [*born, home]
-            for twig in due:
-                if twig.of not in settled and self._follows(twig.of, subproblem.order or 0, settled):
-                    settled.add(twig.of)
-                    finished += (same := places.get(twig.of, []))
-                    due += [one.parent for one in same if one.parent is not None]
-            labelled = {twig.of: f"{self._called(twig)} {twig.of.label}" for twig in finished}
-            said = [
-                ("Expand", self._called(home)),
-                (
-                    "Options",
-                    "; ".join(_described(one, self.explored, self.name) for one in subproblem.options),
-                ),
-                ("Labelled", ", ".join(text for of, text in labelled.items() if isinstance(of, Subproblem))),
-            ]
-            events.append(Event(home, said, born, finished))
-        # What a cycle or a dead end decides is known only at the end.
-        events[-1].finished += [twig for twig in self.nodes if twig.of.label and twig.of not in settled]
-        return Script(
-            events,
-            outcome=self.title,
-            solution=[twig for twig in self.nodes if twig.in_plan],
-            waiting="open",
-            legend={"open": "not known", "solved": _NAMES["S"], "pruned": _NAMES["N"], "solution": "plan"},
-            headers=["subproblem or option"],
-            row=lambda twig: [self._called(twig)],
-            ending=lambda twig: "solved" if twig.of.label == "S" else "pruned",
-        )
 
-    def _follows(self, of: Subproblem | Option, step: int, settled: set[Subproblem | Option]) -> bool:
-        """Whether the label can be told at that step, from the labels below it that are already settled."""
-        if isinstance(of, Subproblem) and not (of.order and of.order <= step):
-            return of.given
-        below = of.options if isinstance(of, Subproblem) else [self.explored[at] for at in of.parts]
-        agreeing = (one in settled and one.label == of.label for one in below)
-        needs_all = (of.label == "S") == isinstance(of, Option)
-        return of.label is not None and (all(agreeing) if needs_all else any(agreeing))
-
-    def _called(self, twig: _Twig) -> str:
-        return _priced(twig.of) if isinstance(twig.of, Option) else one_line(self.name(twig.of.problem))
+def chosen_option(result: PlanResult, subproblem: Subproblem, plan: Plan) -> Option | None:
+    """The option of the subproblem that its plan takes."""
+    explored, key = explored_of(result), getattr(result.problem, "key", None) or (lambda problem: problem)
+    parts = [key(part.problem) for part in plan.parts]
+    fitting = (
+        option
+        for option in subproblem.options
+        if option.action == plan.action and [key(explored[at].problem) for at in option.parts] == parts
+    )
+    return min(fitting, key=attrgetter("cost"), default=None)
 
 
-def _priced(option: Option, room: int = 200) -> str:
+def priced(option: Option, room: int = 200) -> str:
     action = "" if option.action is None else clipped(label(option.action), room) + " "
     return f"{action}({figure(option.cost)})"
 
 
-def _described(option: Option, explored: list[Subproblem], name: Any) -> str:
+def described(option: Option, explored: list[Subproblem], name: Any) -> str:
     parts = " & ".join(one_line(name(explored[at].problem)) for at in option.parts)
-    return f"{_priced(option)} → {parts}" if parts else _priced(option)
+    return f"{priced(option)} → {parts}" if parts else priced(option)

@@ -7,11 +7,12 @@ from typing import Any
 
 from rumbo.core.errors import ProblemError
 from rumbo.show.pictures.diagram import Diagram, Picture
-from rumbo.show.pictures.folding import Folding
+from rumbo.show.words import clipped, lines_of
 
 Data = dict[str, Any]
 NONE = -1
 MOST_STEPS = 1_000_000
+_MOST_LINES, _LONGEST_LINE = 64, 300
 
 
 class Numbering(dict[Any, int]):
@@ -32,8 +33,8 @@ def packed(**columns: Iterable[int]) -> dict[str, list[int]]:
 
 
 def checked_length(steps: int, title: str) -> None:
-    if not 0 < steps <= MOST_STEPS:
-        raise ProblemError(f"a replay takes 1 to {MOST_STEPS:,} steps, and this has {steps:,} ({title})")
+    if steps > MOST_STEPS:
+        raise ProblemError(f"a replay takes up to {MOST_STEPS:,} steps, and this has {steps:,} ({title})")
 
 
 def live_svg(diagram: Diagram) -> str:
@@ -42,10 +43,9 @@ def live_svg(diagram: Diagram) -> str:
     return svg[svg.index("<svg") :].replace('<g id="', '<g data-id="')
 
 
-def fold_births(folding: Folding[Any], names: dict[Any, str], born: dict[Any, int]) -> dict[str, int]:
-    """For each fold's marker, the step at which it first hides something."""
-    births: dict[str, int] = {}
-    for node, anchor in folding.under.items():
-        marker = f"fold-{names.get(anchor, 'top')}"
-        births[marker] = min(born[node], births.get(marker, born[node]))
-    return births
+def page_text(text: str) -> str:
+    """The text with its spaces and line breaks, which are all that tells some boards apart."""
+    lines = [clipped(line, _LONGEST_LINE) for line in lines_of(text.rstrip("\n"))]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES - 1 :] = ["…"]
+    return "\n".join(lines)

@@ -13,27 +13,27 @@ from rumbo.core.errors import ProblemError
 from rumbo.paths.result import Result
 from rumbo.paths.trace import Trace
 from rumbo.show import escape
-from rumbo.show.pictures.pictures import checked_room, chosen, suited, tree_of
+from rumbo.show.pictures.pictures import checked_room, chosen, suited
 from rumbo.show.replays.paths import path_replays
-from rumbo.show.replays.trees import tree_replay
+from rumbo.show.replays.script import Script
 from rumbo.show.run import Run
 
 ROOM = 200
 MOST_SEARCHES = 4
-_SCRIPTS = ("search.js", "scripted.js", "views.js", "player.js")
+_SCRIPTS = ("search.js", "scripted.js", "cards.js", "tree.js", "views.js", "stage.js", "player.js")
 
 
 class Page:
     """A replay. It shows itself in Jupyter."""
 
     def __init__(self, title: str, recordings: list[dict[str, Any]]):
-        self._title, self._reels = title, recordings
+        self._title, self._recordings = title, recordings
 
     def html(self) -> str:
         script = "\n".join(map(_asset, _SCRIPTS))
         # Packed, users' text is no part of the markup.
-        packed = gzip.compress(json.dumps(self._reels, separators=(",", ":")).encode(), 6, mtime=0)
-        keys = {key: name for recording in self._reels for key, name in recording["legend"].items()}
+        packed = gzip.compress(json.dumps(self._recordings, separators=(",", ":")).encode(), 6, mtime=0)
+        keys = {key: name for recording in self._recordings for key, name in recording["legend"].items()}
         return Template(_asset("replay.html")).substitute(
             title=escape.html(self._title),
             legend="".join(f'<li class="{key}">{name}</li>' for key, name in keys.items()),
@@ -65,7 +65,17 @@ def replay(
         chosen(kind, suited(result))
         if isinstance(result, Result | Trace):
             raise ProblemError("a search for a path is replayed only beside others of its sort")
-    return Page(title, [tree_replay(tree_of(result, room, pruned)) for result in results])
+    return Page(title, [_script_of(result, pruned).data(room) for result in results])
+
+
+def _script_of(result: Any, pruned: bool) -> Script:
+    if result.family == "game":
+        from rumbo.show.replays.games import GameReplay
+
+        return GameReplay(result, pruned).script
+    from rumbo.show.replays.plans import PlanReplay
+
+    return PlanReplay(result).script
 
 
 def _asset(name: str) -> str:

@@ -5,24 +5,25 @@ from collections import Counter
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from rumbo.core.text import label
 from rumbo.paths.node import Node
 from rumbo.show import style
 from rumbo.show.pictures.graphs import StateGraph
 from rumbo.show.pictures.pictures import chosen, is_listed, kinds_of
-from rumbo.show.pictures.trees import SearchTree
 from rumbo.show.replays.packing import (
     NONE,
     Data,
     Numbering,
     checked_length,
     differences,
-    fold_births,
     live_svg,
     packed,
+    page_text,
 )
+from rumbo.show.replays.script import Card, Script
 from rumbo.show.run import Run
 from rumbo.show.timeline import f_of
-from rumbo.show.words import figure, one_line, verdict
+from rumbo.show.words import counted, failure, figure, one_line, verdict
 
 if TYPE_CHECKING:
     from rumbo.show.pictures.terrain import Terrain
@@ -36,18 +37,45 @@ def path_replays(runs: list[Run], kind: str | None, room: int, pruned: bool) -> 
     terrains: dict[int, Terrain] = {}  # one for each problem, so that its searches are seen at one scale
     recordings = []
     for run in runs:
+        kinds = _views_of(run.problem, kind)
+        if not run.timeline.steps:
+            recordings.append(_without_steps(run).data(room))
+            continue
         recording, views = _Replay(run), []
-        for one in _views_of(run.problem, kind):
+        for one in kinds:
             if one == "map":
                 if id(run.problem) not in terrains:
                     terrains[id(run.problem)] = _terrain(run.problem, runs)
                 views.append(recording.map_view(terrains[id(run.problem)]))
+            elif one == "graph":
+                views.append(recording.graph_view(room))
             else:
-                views.append(
-                    recording.tree_view(room, pruned) if one == "tree" else recording.graph_view(room)
-                )
+                views.append({"kind": "tree", "room": room, "refused": pruned})
         recordings.append({**recording.data(), "views": views})
     return recordings
+
+
+def _without_steps(run: Run) -> Script:
+    """A search that ended before it took a node still has a start to show, and an outcome."""
+    script = Script(run.title, {"current": "the start"}, ["state"])
+    script.outcome = _outcome(run)
+    start = "?" if run.problem is None else run.name(run.problem.start)
+    script.step(start)
+    script.add(start, None, Card("open", state=start, cells=[start]))
+    script.say("No node was taken. The start is", start)
+    return script
+
+
+def _outcome(run: Run) -> str:
+    if run.result is None:
+        return "The trace ends here."
+    if not run.path:
+        return failure(run.result, "path")
+    names = [run.name(state) for state in run.path[:50]]
+    route = " → ".join(map(one_line, names))
+    is_short = len(run.path) <= 50 and len(route) <= 120 and not any("\n" in name for name in names)
+    stopped = f"; stopped by {run.result.reason}" if run.result.reason else ""
+    return f"Solved: {route if is_short else counted(len(run.path) - 1, 'move')}; {verdict(run.result)}{stopped}."
 
 
 def _views_of(problem: Any, first: str | None) -> list[str]:
@@ -93,13 +121,15 @@ class _Replay:
     def data(self) -> Data:
         run, timeline, nodes, texts = self.run, self.timeline, self.born, self.texts
         written = lru_cache(None, typed=True)(lambda value: texts[figure(value)])
-        columns = {
+        columns: dict[str, list[int]] = {
             "state": [self.state_number(node.state) for node in nodes],
             "parent": [self.numbers.get(node.parent, NONE) for node in nodes],  # type: ignore[arg-type]
             "born": list(nodes.values()),
             "joined": [timeline.joined.get(node, NONE) for node in nodes],
             "dropped": [timeline.dropped.get(node, NONE) for node in nodes],
             "why": [texts[node.why or ""] for node in nodes],
+            "action": [texts["" if node.action is None else label(node.action)] for node in nodes],
+            "backward": [node in timeline.from_goal for node in nodes],
         }
         figures = {"g": [written(node.g) for node in nodes]}
         if timeline.informed:
@@ -113,11 +143,10 @@ class _Replay:
             "node": [self.numbers[step.node] for step in timeline.steps],
             "partly": [step.expanded and not step.finished for step in timeline.steps],
             "bound": [written(step.bound) for step in timeline.steps],
-            "backward": [step.backward for step in timeline.steps],
             "unnamed": [self.unnamed[at] for at in range(len(timeline.steps))],
         }
         path = list(map(self.state_number, run.path))
-        states = {"name": [texts[one_line(run.name(state))] for state in self.states]}
+        states = {"name": [texts[run.name(state)] for state in self.states]}
         if self.terrain is not None:
             states["x"], states["y"] = self.terrain.place(self.states).T.tolist()
         shown = ["open", "partly", "closed"] if any(steps["partly"]) else ["open", "closed"]
@@ -127,7 +156,7 @@ class _Replay:
             shown.append("solution")
         return {
             "title": run.title,
-            "outcome": self._outcome(),
+            "outcome": _outcome(run),
             "legend": {
                 "current": "taken now",
                 **{k: style.NAMES.get(k, k) for k in shown},
@@ -139,27 +168,8 @@ class _Replay:
             "columns": list(figures),
             "solution": [self.numbers[node] for node in run.solution],
             "path": path,
-            "texts": list(texts),
-        }
-
-    def _outcome(self) -> str:
-        run = self.run
-        if run.result is None:
-            return "The trace ends here."
-        if not run.path:
-            return f"No path: {verdict(run.result)}."
-        route = " → ".join(one_line(run.name(state)) for state in run.path[:50])
-        way = route if len(run.path) <= 50 and len(route) <= 120 else f"{len(run.path) - 1:,} moves"
-        return f"Solved: {way}; {verdict(run.result)}."
-
-    def tree_view(self, room: int, pruned: bool) -> Data:
-        tree = SearchTree(self.run, room, pruned)
-        return {
-            "kind": "tree",
-            "svg": live_svg(tree.diagram()),
-            "shown": [self.numbers[node] for node in tree.names],
-            "folds": fold_births(tree.folding, tree.names, self.born),
-            "notes": tree.notes(),
+            "twoSided": bool(timeline.from_goal),
+            "texts": list(map(page_text, texts)),
         }
 
     def graph_view(self, room: int) -> Data:

@@ -20,7 +20,7 @@ def trace_table(trace: Trace, front: int = READABLE, most_steps: int | None = No
     name = cache(lambda node: label(node.state))
     entry = cache(_entry_writer(timeline, name))
     bounded = any(step.bound is not None for step in timeline.steps)
-    two_sided = any(step.backward for step in timeline.steps)
+    two_sided = bool(timeline.from_goal)
     rows: list[list[Cell]] = []
     for step, (agenda, more) in islice(zip(timeline.steps, timeline.agendas(front), strict=True), most_steps):
         first_cells = [str(step.index + 1)]
@@ -78,6 +78,8 @@ def sums(node: Node, informed: bool) -> str:
 
 def _entry_writer(timeline: Timeline, name: Callable[[Node], str]) -> Callable[[Node], str]:
     def entry(node: Node) -> str:
+        if node in timeline.from_goal:
+            return f"{name(node)} {figure(node.g)} (from goal)"
         if timeline.ordered_by in ("g", "h"):  # beside the sums, the agenda would look out of order
             return f"{name(node)} {figure(getattr(node, timeline.ordered_by))}"
         text = f"{name(node)} {sums(node, timeline.informed)}"

@@ -1,6 +1,8 @@
 // The controls, and a pane for each search. Users' text only ever becomes a text node.
 
 const VIEWS = { tree: TreeView, graph: GraphView, map: MapView };
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const ZOOMS = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP };
 const LISTED = 12;
 const byId = (id) => document.getElementById(id);
 
@@ -11,8 +13,26 @@ function make(tag, className, ...children) {
   return element;
 }
 
+// Users' text keeps its spaces and line breaks, and its direction of writing does not spread to its neighbours.
+function written(text) {
+  return make("bdi", isBoard(text) ? "board" : "", text);
+}
+
+function listed(items) {
+  const more = items.length > LISTED ? [`… ${grouped(items.length - LISTED)} more`] : [];
+  const between = items.some(isBoard) ? " " : ", ";
+  return [...items.slice(0, LISTED).map(written), ...more].flatMap((item) => [between, item]).slice(1);
+}
+
+// Scroll a part of the panel just far enough to show an element in it. `scrollIntoView` would move a notebook too.
+function reveal(part, element) {
+  part.scrollTop = 0;
+  if (!element) return;
+  const [outer, inner] = [part.getBoundingClientRect(), element.getBoundingClientRect()];
+  part.scrollTop = Math.min(inner.bottom - outer.bottom + 1, inner.top - outer.top);
+}
+
 class Pane {
-  zoom = 1;
   step = 0;
 
   constructor(data) {
@@ -20,45 +40,24 @@ class Pane {
     this.element = byId("run").content.firstElementChild.cloneNode(true);
     document.querySelector("main").append(this.element);
     Object.assign(this.part("h2"), { textContent: data.title, title: data.title });
-    this.stage = this.part(".stage");
+    this.stage = new Stage(this.part(".stage"));
     this.views = data.views.map((view) => new VIEWS[view.kind](this.search, view));
+    this.chosen = this.views[0];
     this.tabs = this.views.map((view) => make("button", "", view.kind));
-    this.tabs.forEach((tab, at) => (tab.onclick = () => this.choose(at)));
+    this.tabs.forEach((tab, at) => (tab.onclick = () => this.choose(this.views[at])));
     if (this.tabs.length > 1) this.part(".views").append(...this.tabs);
-    this.part(".zoom-in").onclick = () => this.fit(this.zoom * 1.4);
-    this.part(".zoom-out").onclick = () => this.fit(this.zoom / 1.4);
-    this.choose(0);
-    new ResizeObserver(() => this.fit(this.zoom)).observe(this.stage, { box: "border-box" });
+    this.part(".zoom-in").onclick = () => this.stage.zoomBy(ZOOM_STEP);
+    this.part(".zoom-out").onclick = () => this.stage.zoomBy(1 / ZOOM_STEP);
   }
 
   part(selector) {
     return this.element.querySelector(selector);
   }
 
-  choose(chosen) {
-    this.view = this.views[chosen];
-    this.tabs.forEach((tab, at) => tab.setAttribute("aria-pressed", at === chosen));
-    this.stage.replaceChildren(this.view.element);
-    this.part(".notes").textContent = this.view.notes.join(" ");
-    this.fit(1);
-  }
-
-  fit(zoom) {
-    const { view, stage } = this;
-    const whole = Math.min((stage.offsetWidth - 8) / view.width, (stage.offsetHeight - 8) / view.height);
-    if (whole <= 0) return; // hidden, for now
-    const usual = Math.min(Math.max(whole, view.smallest), view.largest);
-    this.zoom = Math.min(Math.max(zoom, Math.min(whole / usual, 0.5)), 8);
-    view.resize(usual * this.zoom);
+  choose(view) {
+    this.chosen = view;
+    this.stage.zoom = 1;
     this.draw();
-  }
-
-  draw() {
-    const point = this.view.draw(this.step);
-    if (!point) return;
-    const { left, top, width, height } = this.stage.getBoundingClientRect();
-    const [across, down] = [point[0] - left - width / 2, point[1] - top - height / 2];
-    this.stage.scrollBy(Math.abs(across) > width * 0.35 ? across : 0, Math.abs(down) > height * 0.3 ? down : 0);
   }
 
   show(wanted) {
@@ -66,22 +65,29 @@ class Pane {
     this.step = Math.min(wanted, search.length - 1);
     const lines = search.story(this.step).filter(([, items]) => items.length);
     this.part(".story").replaceChildren(
-      ...lines.map(([lead, items]) => make("p", "", make("span", "", `${lead} `), make("b", "", listed(items)))),
+      ...lines.map(([lead, items]) => make("p", "", make("span", "", lead && `${lead} `), make("b", "", ...listed(items)))),
       ...(this.step === search.length - 1 ? [make("p", "outcome", search.outcome)] : []),
     );
     const { caption, headers, rows, marked, more } = search.table(this.step);
-    const row = (tag, cells, kind) => make("tr", kind, ...cells.map((cell) => make(tag, "", cell)));
+    const row = (tag, cells, kind) => make("tr", kind, ...cells.map((cell) => make(tag, "", written(cell))));
     this.part("caption").textContent = caption;
     this.part("thead").replaceChildren(row("th", headers));
     this.part("tbody").replaceChildren(...rows.map((cells, at) => row("td", cells, at === marked && "current")));
-    this.part(".more").textContent = more ? `… ${more.toLocaleString("en")} more` : "";
+    this.part(".more").textContent = more ? `… ${grouped(more)} more` : "";
     this.draw();
+    reveal(this.part(".story"), this.part(".outcome"));
+    reveal(this.part(".listing"), this.part("tr.current"));
   }
-}
 
-function listed(items) {
-  const more = items.length > LISTED ? [`… ${items.length - LISTED} more`] : [];
-  return [...items.slice(0, LISTED), ...more].join(", ");
+  // The graph of a large problem leaves states out. At a step that takes one of those, the tree stands in for it.
+  draw() {
+    const { chosen, step } = this;
+    const view = chosen.holds(step) ? chosen : this.views.find((other) => other.kind === "tree");
+    this.tabs.forEach((tab, at) => tab.setAttribute("aria-pressed", this.views[at] === chosen));
+    const notes = view === chosen ? view.notes : [`The ${chosen.kind} leaves this state out, so this is the tree.`];
+    this.part(".notes").textContent = notes.join(" ");
+    this.stage.show(view, step);
+  }
 }
 
 class Player {
@@ -106,10 +112,13 @@ class Player {
     // A clicked button lets go of the focus, so that Space goes on meaning play.
     addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
     addEventListener("keydown", (event) => {
-      const isTheirs = event.key === " " && event.target.matches("button, select");
-      if (!keys[event.key] || isTheirs || event.altKey || event.ctrlKey || event.metaKey) return;
+      // Space opens a list that has the focus, as the list of speeds has once it was used.
+      if (event.key === " " && event.target.matches("select")) event.target.blur();
+      const isTheirs = event.key === " " && event.target.matches("button");
+      const action = this.pictureAction(event) ?? keys[event.key];
+      if (!action || isTheirs || event.altKey || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
-      keys[event.key]();
+      action();
     });
     byId("slider").max = this.length;
     byId("slider").oninput = (event) => this.jump(event.target.value - 1);
@@ -118,9 +127,19 @@ class Player {
     this.darken(dark.matches);
   }
 
+  // What a key does to the picture that has the focus, or else to all. Without the focus, panning needs Shift.
+  pictureAction({ key, shiftKey, target }) {
+    const all = this.panes.map((pane) => pane.stage);
+    const focused = all.find((stage) => stage.element === target);
+    const stages = focused ? [focused] : all;
+    if (ZOOMS[key]) return () => stages.forEach((stage) => stage.zoomBy(ZOOMS[key]));
+    if (ARROWS[key] && (focused || shiftKey)) return () => stages.forEach((stage) => stage.pan(...ARROWS[key]));
+    return null;
+  }
+
   offerSpeeds() {
     const speeds = [1, 2, 5, 20, 100, 500, 2000, 10000, 50000].filter((speed) => speed <= Math.max(5, this.length));
-    byId("speed").append(...speeds.map((speed) => new Option(`${speed.toLocaleString("en")} / s`, speed)));
+    byId("speed").append(...speeds.map((speed) => new Option(`${grouped(speed)} / s`, speed)));
     byId("speed").value = speeds.find((speed) => this.length / speed <= 30) ?? speeds.at(-1);
   }
 
@@ -132,7 +151,7 @@ class Player {
   show(step) {
     this.step = Math.max(0, Math.min(step, this.length - 1));
     byId("slider").value = this.step + 1;
-    byId("counter").value = `Step ${(this.step + 1).toLocaleString("en")} of ${this.length.toLocaleString("en")}`;
+    byId("counter").value = `Step ${grouped(this.step + 1)} of ${grouped(this.length)}`;
     for (const pane of this.panes) pane.show(this.step);
   }
 

@@ -19,7 +19,7 @@ class PathSearch {
   status(node, step) {
     const { born, dropped } = this.nodes;
     const taken = this.taken[node];
-    if (taken === step) return "current";
+    if (node === this.current(step)) return "current";
     if (born[node] > step) return "future";
     if (taken !== NONE && taken < step) return this.steps.partly[taken] ? "partly" : "closed";
     return dropped[node] !== NONE && dropped[node] <= step ? "pruned" : "open";
@@ -50,26 +50,55 @@ class PathSearch {
     return this.texts[this.states.name[this.nodes.state[node]]];
   }
 
+  isRefused(node) {
+    return this.nodes.joined[node] === NONE;
+  }
+
+  shape() {
+    return "round";
+  }
+
+  card(node, step) {
+    const text = (column) => this.texts[this.nodes[column]?.[node]];
+    const taken = this.taken[node];
+    const card = { state: this.name(node), why: this.status(node, step) === "pruned" ? `× ${text("why")}` : "" };
+    if (this.isRefused(node)) return card;
+    card.heading = text("action");
+    if (this.parent(node) === NONE) {
+      const bound = this.texts[this.steps.bound[taken]];
+      if (bound) card.heading = `bound ${bound}`;
+      if (this.nodes.backward[node]) card.heading = "from the goal";
+    }
+    if (taken !== NONE && taken <= step) card.order = `#${taken + 1}`;
+    card.figures = text("h") ? `${text("g")}+${text("h")}=${text("f")}` : text("g");
+    if (text("value")) card.figures += ` [${text("value")}]`;
+    return card;
+  }
+
+  // A card only grows, so the last one needs the most room.
+  cards(node) {
+    return [this.card(node, this.length - 1)];
+  }
+
   story(step) {
     const { born, dropped, why, parent } = this.nodes;
     const node = this.current(step);
     const added = [];
     const lost = new Map();
     for (let other = 0; other < this.count; other++) {
-      const refused = this.nodes.joined[other] === NONE;
-      if (born[other] === step && parent[other] === node && !refused) added.push(this.name(other));
+      if (born[other] === step && parent[other] === node && !this.isRefused(other)) added.push(this.name(other));
       if (dropped[other] !== step) continue;
       if (!lost.has(why[other])) lost.set(why[other], []);
       lost.get(why[other]).push(this.name(other));
     }
     const unnamed = this.steps.unnamed[step];
     const bound = this.texts[this.steps.bound[step]];
-    const side = this.steps.backward[step] ? ", from the goal" : "";
     return [
-      ["Take", [this.name(node) + side + (bound ? `, under the bound ${bound}` : "")]],
+      [this.nodes.backward[node] ? "From the goal, take" : "Take", [this.name(node)]],
+      ["Under the bound", bound ? [bound] : []],
       ["Added", added],
       ...[...lost].map(([reason, names]) => [`Dropped (${this.texts[reason]})`, names]),
-      ["Pruned when generated:", unnamed ? [unnamed] : []],
+      ["Pruned when generated:", unnamed ? [grouped(unnamed)] : []],
     ];
   }
 
@@ -83,10 +112,12 @@ class PathSearch {
       const waits = joined[node] <= step && (taken === NONE || taken > step);
       if (waits && (dropped[node] === NONE || dropped[node] >= step) && ++size <= AGENDA_ROWS) front.push(node);
     }
+    const side = (node) => (this.twoSided ? [this.nodes.backward[node] ? "goal" : "start"] : []);
+    const figures = (node) => this.columns.map((column) => this.texts[this.nodes[column][node]]);
     return {
-      caption: `Agenda: ${size.toLocaleString("en")}, in the order of taking`,
-      headers: ["state", ...this.columns],
-      rows: front.map((node) => [this.name(node), ...this.columns.map((c) => this.texts[this.nodes[c][node]])]),
+      caption: `Agenda: ${grouped(size)}, in the order of taking`,
+      headers: ["state", ...this.columns, ...(this.twoSided ? ["from"] : [])],
+      rows: front.map((node) => [this.name(node), ...figures(node), ...side(node)]),
       marked: 0,
       more: size - front.length,
     };
@@ -107,6 +138,20 @@ function unpack(...tables) {
   for (const columns of tables) {
     for (const name in columns) columns[name] = summed(columns[name]);
   }
+}
+
+// The first place in a sorted stretch of a column whose number is at least `wanted`.
+function firstAtLeast(column, wanted, low = 0, high = column.length) {
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (column[middle] < wanted) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+function grouped(number) {
+  return number.toLocaleString("en");
 }
 
 // The node and those above it.

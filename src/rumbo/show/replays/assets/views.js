@@ -1,11 +1,24 @@
-// The pictures. Each has `element`, its natural `width` and `height`, `resize(scale)`, and `draw(step)`,
-// which gives the point to keep in sight.
+// The pictures of states: a graph and a map. Like the tree, each has an `element`, its `notes`, and three methods:
+//   holds(step)            whether it has the current node of that step
+//   scales(width, height)  its `usual` scale on a stage of that size, and the `least` that it can be zoomed to
+//   draw(step, scale)      draws it, and returns where the current node is on the screen
 
-class DiagramView {
-  // Below this scale its text is too small to read.
-  smallest = parseFloat(getComputedStyle(document.documentElement).fontSize) / 15;
-  largest = 2.6 * this.smallest;
+// Below this scale the text of a diagram is too small to read.
+function readableScale() {
+  return parseFloat(getComputedStyle(document.documentElement).fontSize) / 15;
+}
 
+function diagramScales(diagram, width, height) {
+  const whole = Math.min(width / diagram.width, height / diagram.height);
+  const usual = Math.min(Math.max(whole, 0.9 * readableScale()), 2.2 * readableScale());
+  return { usual, least: Math.min(whole, usual / 2) };
+}
+
+function resize(element, width, height) {
+  Object.assign(element.style, { width: `${width}px`, height: `${height}px` });
+}
+
+class GraphView {
   constructor(search, data) {
     Object.assign(this, data, { search });
     this.element = document.adoptNode(new DOMParser().parseFromString(data.svg, "image/svg+xml").documentElement);
@@ -13,9 +26,12 @@ class DiagramView {
     this.parts = new Map([...this.element.querySelectorAll("g[data-id]")].map((g) => [g.dataset.id, g]));
   }
 
-  resize(scale) {
-    this.element.setAttribute("width", this.width * scale);
-    this.element.setAttribute("height", this.height * scale);
+  holds(step) {
+    return this.shown.includes(this.search.nodes.state[this.search.current(step)]);
+  }
+
+  scales(width, height) {
+    return diagramScales(this, width, height);
   }
 
   mark(id, ...classes) {
@@ -23,38 +39,7 @@ class DiagramView {
     part?.setAttribute("class", [part.classList[0], ...classes.filter(Boolean)].join(" "));
   }
 
-  middleOf(id) {
-    const box = this.parts.get(id)?.getBoundingClientRect();
-    return box && [box.x + box.width / 2, box.y + box.height / 2];
-  }
-}
-
-class TreeView extends DiagramView {
-  draw(step) {
-    const { search } = this;
-    const ended = step === search.length - 1;
-    const line = lineTo(search, search.current(step));
-    const onLine = new Set(line);
-    const nearest = line.find((node) => this.shown.includes(node));
-    const name = nearest === undefined ? "top" : `n${this.shown.indexOf(nearest)}`;
-    const focus = nearest === line[0] ? name : `fold-${name}`;
-    this.shown.forEach((node, at) => {
-      const status = search.status(node, step);
-      const solution = ended && search.solution.has(node) && "solution";
-      this.mark(`n${at}`, status, solution);
-      this.mark(`arc-n${at}`, "arc", status);
-      this.mark(`to-n${at}`, status, solution, onLine.has(node) && "line");
-    });
-    for (const [id, born] of Object.entries(this.folds)) {
-      this.mark(id, born > step && "future", id === focus && "current");
-      this.mark(`to-${id}`, born > step && "future");
-    }
-    return this.middleOf(focus);
-  }
-}
-
-class GraphView extends DiagramView {
-  draw(step) {
+  draw(step, scale) {
     const { search } = this;
     const ended = step === search.length - 1;
     const statuses = search.stateStatuses(step);
@@ -65,14 +50,12 @@ class GraphView extends DiagramView {
     for (const [id, used] of Object.entries(this.edges)) {
       this.mark(id, onLine.has(id) && "line", ended && used && "solution");
     }
-    return this.middleOf(`s${line[0]}`);
+    resize(this.element, this.width * scale, this.height * scale);
+    return this.parts.get(`s${line[0]}`).getBoundingClientRect();
   }
 }
 
 class MapView {
-  smallest = 0;
-  largest = Infinity;
-
   constructor(search, data) {
     Object.assign(this, data, { search });
     ({ width: this.width, height: this.height } = data.ink);
@@ -82,16 +65,26 @@ class MapView {
     this.pixels = new ImageData(this.width, this.height);
   }
 
-  resize(scale) {
+  holds() {
+    return true;
+  }
+
+  scales(width, height) {
+    const whole = Math.min(width / this.width, height / this.height);
+    return { usual: whole, least: whole / 2 };
+  }
+
+  rescale(scale) {
     const [width, height] = [this.width * scale, this.height * scale];
     this.sharpness = Math.min(devicePixelRatio, 2400 / Math.max(width, height));
     this.scale = scale;
     Object.assign(this.element, { width: width * this.sharpness, height: height * this.sharpness });
-    Object.assign(this.element.style, { width: `${width}px`, height: `${height}px` });
+    resize(this.element, width, height);
   }
 
-  draw(step) {
-    const { search, scale } = this;
+  draw(step, scale) {
+    if (scale !== this.scale) this.rescale(scale);
+    const { search } = this;
     const theme = getComputedStyle(document.documentElement);
     const colour = (name) => theme.getPropertyValue(`--${name}`).trim();
     const pen = this.element.getContext("2d");
@@ -111,16 +104,17 @@ class MapView {
     const solved = step === search.length - 1 && search.path.length > 0;
     const line = lineTo(search, search.current(step)).map((node) => search.nodes.state[node]);
     this.stroke(pen, solved ? search.path : line, solved ? 4 : 2, colour(solved ? "path" : "ink"));
-    this.dot(pen, line[0], 6, colour("ink"), colour("paper"));
     Object.assign(pen, { font: "bold 13px system-ui", textAlign: "center", textBaseline: "middle" });
     for (const [letter, state] of this.ends) {
-      this.dot(pen, state, 10, colour("paper"), colour("path"));
-      pen.fillStyle = colour("ink");
+      const [fill, ink] = state === line[0] ? ["ink", "paper"] : ["paper", "ink"];
+      this.dot(pen, state, 10, colour(fill), colour("path"));
+      pen.fillStyle = colour(ink);
       pen.fillText(letter, ...this.point(state));
     }
+    if (!this.ends.some(([, state]) => state === line[0])) this.dot(pen, line[0], 6, colour("ink"), colour("paper"));
     const box = this.element.getBoundingClientRect();
     const [x, y] = this.point(line[0]);
-    return [box.x + x, box.y + y];
+    return new DOMRect(box.x + x - 6, box.y + y - 6, 12, 12);
   }
 
   get ring() {
