@@ -5,7 +5,7 @@ A line that must be refused has an `ignore`, which mypy reports as unused if the
 
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from typing import NamedTuple, assert_type
+from typing import Any, NamedTuple, assert_type
 
 import rumbo
 from rumbo import AndOr, AStar, Game, Problem, Result, Search, best_move, plan, search, solutions
@@ -45,7 +45,7 @@ def mappings_and_spaces() -> None:
     assert_type(search(Problem(start="A", goal="B", edges=roads)).path, list[str] | None)
     assert_type(search(Problem(start=1, goal=9, successors=lambda n: [n + 1])).path, list[int] | None)
     assert_type(search(sliding_tiles("1 0 2 3")).path, list[tuple[int, ...]] | None)
-    assert_type(search(Grid(walls=[[0]]).problem((0, 0), (0, 0))).path, list[tuple[int, int]] | None)
+    assert_type(search(Grid(walls=[[0]]).problem((0, 0), (0, 0))).path, list[tuple[Any, ...]] | None)
 
 
 def takes(heap: int) -> list[str]:

@@ -44,8 +44,8 @@ def test_changes_far_apart_on_a_large_map_leave_the_tables_as_new():
         grid[row, column] = 1 if grid.walls[row, column] else math.inf
     fresh = Grid(walls=grid.walls, diagonal=True).prepare()
     grid.prepare()
-    assert grid.cells.moves == fresh.cells.moves
-    assert grid.cells.stops().bits == fresh.cells.stops().bits
+    assert grid.floor.moves == fresh.floor.moves
+    assert grid.floor.stops().bits == fresh.floor.stops().bits
 
 
 def test_the_grid_jumps_again_once_it_is_uniform_again():

@@ -37,6 +37,7 @@ class Reached:
         self.repeats = procedure.setup.max_depth is not None and self.nodes.has_marks
         self.outward = procedure.setup.problem.outward
         self.repeats |= self.outward is not None
+        self.repeats |= procedure.loop.space.decodes_alike
         self.known: dict[Any, Cost] = {}
         """The table of costs, once there is one, if its keys are the states themselves."""
 

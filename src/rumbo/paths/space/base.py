@@ -63,6 +63,7 @@ class Space(Part):
     cheap_estimates = False  # `estimate_after` is as cheap, and `edges` works without a call of `expand`
     looks_ahead = False  # there is a `foresee`
     undoable = False  # most states have their parent among their successors
+    decodes_alike = False  # several keys are one state to the user, as a cell is whatever the heading
 
     runs_unwoven = False
     """Whether its methods also work as plain Python in the compiled engine."""

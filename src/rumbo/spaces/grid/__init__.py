@@ -1,4 +1,4 @@
-"""Grids: mazes, game maps and cost maps."""
+"""Grids: mazes, game maps and cost maps, of squares, hexagons or cubes."""
 
 from rumbo.spaces.grid.grid import Grid, read_grid
 from rumbo.spaces.grid.problem import GridProblem

@@ -1,22 +1,25 @@
-"""A grid's cells as the searches read them: flat, inside a border, with tables that follow each change."""
+"""A grid's walls and costs as the searches read them: flat, and inside a border of wall."""
 
 import math
+import sys
 import threading
 from array import array
-from collections.abc import Iterator
+from collections.abc import Sequence
+from itertools import product
+from operator import index, mul
 from typing import Any
 
+from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
-from rumbo.spaces.grid.directions import FIRST_DIAGONAL, STEPS, Cell, sides
-from rumbo.spaces.grid.jump_bitboards import JumpBitboards, bands
+from rumbo.spaces.grid.directions import Cell
+from rumbo.spaces.grid.neighbourhoods import neighbourhood_of
 
-_WORTH_NUMPY = 1 << 20  # costs to look through
+_WORTH_NUMPY = 1 << 20  # costs to look through, for which it pays to import NumPy
 
 
 @pickled_in("rumbo.stored")
 class Cells:
-    """A cell's number is its place in the rows, counting the border. The border is wall, or where the grid
-    wraps, a copy of the far side.
+    """A cell's number is its place in the rows, counting the border.
 
     `open` has 1 for each cell that is no wall. `costs` has inf for walls, and is None while all
     others cost 1. `whole` says that every cost was given as an integer.
@@ -31,38 +34,75 @@ class Cells:
         diagonal: bool,
         wrap: bool,
         cut_corners: int,
+        hexagonal: str | None = None,
     ):
-        self.rows, self.columns = shape
+        self.shape = tuple(shape)
+        self.is_volume = len(shape) == 3
+        self.layers = shape[0] if self.is_volume else 1
+        self.rows, self.columns = shape[-2:]
         self.stride = self.columns + 2
+        self.area = (self.rows + 2) * self.stride
+        self.strides = (self.area, self.stride, 1)[-len(shape) :]
+        """What a step along each axis adds to a cell's number."""
+        self.origin = sum(self.strides)
         self.open, self.costs, self.whole = open_cells, costs, whole
-        self.diagonal, self.wrap, self.cut_corners = diagonal, wrap, cut_corners
-        self.offsets = array("q", [down * self.stride + right for down, right in STEPS])
-        self.moves = bytearray(len(open_cells))  # the ways that lead from each cell
+        self.diagonal, self.wrap, self.cut_corners, self.hexagonal = diagonal, wrap, cut_corners, hexagonal
+        self.neighbourhood = neighbourhood_of(len(shape), diagonal, hexagonal)
         self.version = 0
-        self.stale_rows = set(range(1, self.rows + 1))
-        self._stale_columns: set[int] = set()
-        self._stops: JumpBitboards | None = None
         self._lock = threading.Lock()
-        self._open_count = len(open_cells) - open_cells.count(0)
+        self.open_count = len(open_cells) - open_cells.count(0)
         self.lowest, self._lowest_count = 1.0, 0
         self._find_lowest()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        rules = self.whole, self.diagonal, self.wrap, self.cut_corners
-        return Cells, ((self.rows, self.columns), self._open_inside(), self.costs, *rules)
+        rules = self.whole, self.diagonal, self.wrap, self.cut_corners, self.hexagonal
+        return Cells, (self.shape, self.open, self.costs, *rules)
 
-    def _open_inside(self) -> bytearray:
-        """A copy of `open` whose border is all wall, even where the grid wraps."""
-        inner = bytearray(self.open)
-        inner[: self.stride] = inner[-self.stride :] = bytes(self.stride)
-        inner[:: self.stride] = inner[self.stride - 1 :: self.stride] = bytes(self.rows + 2)
-        return inner
+    def offset(self, step: Sequence[int]) -> int:
+        """What the step adds to a cell's number."""
+        return sum(map(mul, step, self.strides))
 
-    def number(self, row: int, column: int) -> int:
-        return (row + 1) * self.stride + column + 1
+    def number(self, *cell: int) -> int:
+        return self.origin + self.offset(cell)
+
+    @property
+    def form(self) -> str:
+        return "(layer, row, column)" if self.is_volume else "(row, column)"
+
+    def checked_number(self, cell: Any, role: str = "cell") -> int:
+        """The number of a cell that a user gave."""
+        try:
+            if self.is_volume:
+                layer, row, column = map(index, cell)
+                if 0 <= layer < self.layers and 0 <= row < self.rows and 0 <= column < self.columns:
+                    return self.origin + layer * self.area + row * self.stride + column
+                raise self._off_the_map((layer, row, column), role)
+            row, column = cell
+            row, column = index(row), index(column)
+        except ProblemError:
+            raise
+        except (TypeError, ValueError):
+            raise ProblemError(
+                f"the {role} must be {self.form} in whole numbers, not {brief(cell)}"
+            ) from None
+        if 0 <= row < self.rows and 0 <= column < self.columns:
+            return (row + 1) * self.stride + column + 1
+        raise self._off_the_map((row, column), role)
+
+    def _off_the_map(self, cell: Cell, role: str) -> ProblemError:
+        fault = f"the {role} {brief(cell)} is off the map, which has "
+        if self.is_volume:
+            fault += f"layers 0 to {self.layers - 1}, "
+        fault += f"rows 0 to {self.rows - 1} and columns 0 to {self.columns - 1}"
+        if all(0 <= at < side for at, side in zip(cell[::-1], self.shape, strict=True)):
+            fault += f"; a cell is {self.form}, not {'(x, y, z)' if self.is_volume else '(x, y)'}"
+        return ProblemError(fault)
 
     def place(self, number: int) -> Cell:
         row, column = divmod(number, self.stride)
+        if self.is_volume:
+            layer, row = divmod(row, self.rows + 2)
+            return layer - 1, row - 1, column - 1
         return row - 1, column - 1
 
     def cost(self, number: int) -> float:
@@ -71,51 +111,46 @@ class Cells:
         cost = 1.0 if self.costs is None else self.costs[number]
         return int(cost) if self.whole else cost
 
-    def first_open(self) -> int | None:
-        number = self._open_inside().find(1)
-        return None if number < 0 else number
-
     @property
     def uniform(self) -> bool:
         """Whether all open cells cost the same."""
-        return self._lowest_count == self._open_count
-
-    @property
-    def can_jump(self) -> bool:
-        return self.uniform and self.lowest > 0 and not self.wrap
+        return self._lowest_count == self.open_count
 
     @property
     def traits(self) -> tuple[float, bool, bool]:
         """The facts about the costs that a space reads only once, when it is built."""
         return self.lowest, self.uniform, self.whole
 
+    def usual_high_cost(self) -> float:
+        """A cost above 0 that nine in ten of the cells stay within, judged from a sample."""
+        costs = self.costs or [self.lowest]
+        sample = sorted(cost for cost in costs[:: len(costs) // 200 | 1] if 0 < cost < math.inf) or [1.0]
+        return sample[len(sample) * 9 // 10]
+
     # Changes
 
-    def fill(self, rows: range, columns: range, cost: float) -> None:
-        """Give this cost to a rectangle. The tables catch up before the next search."""
-        if not (rows and columns):
-            return
+    def fill(self, box: Sequence[range], cost: float) -> None:
+        """Give this cost to a box of at least one cell, which has a range for each axis."""
+        *others, columns = box
         with self._lock:
             self.whole = self.whole and (isinstance(cost, int) or cost == math.inf)
             if self.costs is None and cost not in (1, math.inf):
-                self.costs = array("d", map((math.inf, 1.0).__getitem__, self._open_inside()))
+                self.costs = array("d", map((math.inf, 1.0).__getitem__, self.open))
             if cost < self.lowest:
                 self.lowest, self._lowest_count = float(cost), 0
-            for row in rows:
-                self._fill_row(self.number(row, columns.start), len(columns), cost)
+            for row in product(*others):
+                self._fill_row(self.number(*row, columns.start), len(columns), cost)
             if self._lowest_count == 0:
                 self._find_lowest()
             self.version += 1
-            self._stale_columns.update(range(columns.start + 1, columns.stop + 1))
-            self.stale_rows.update(range(rows.start + 1, rows.stop + 1))
 
     def _fill_row(self, first: int, count: int, cost: float) -> None:
         span = slice(first, first + count)
         is_open = cost != math.inf
-        self._open_count += count * is_open - self.open[span].count(1)
+        self.open_count += count * is_open - self.open[span].count(1)
         self.open[span] = bytes([is_open]) * count
         if self.costs is None:
-            self._lowest_count = self._open_count
+            self._lowest_count = self.open_count
         else:
             self._lowest_count -= self.costs[span].count(self.lowest)
             if cost == self.lowest:
@@ -123,9 +158,9 @@ class Cells:
             self.costs[span] = array("d", [cost]) * count
 
     def _find_lowest(self) -> None:
-        if self.costs is None or self._open_count == 0:
-            self.lowest, self._lowest_count = 1.0, self._open_count
-        elif len(self.costs) < _WORTH_NUMPY:
+        if self.costs is None or self.open_count == 0:
+            self.lowest, self._lowest_count = 1.0, self.open_count
+        elif len(self.costs) < _WORTH_NUMPY and "numpy" not in sys.modules:
             self.lowest = min(self.costs)
             self._lowest_count = self.costs.count(self.lowest)
         else:
@@ -134,54 +169,3 @@ class Cells:
             costs = np.frombuffer(self.costs)
             self.lowest = float(costs.min())
             self._lowest_count = int(np.count_nonzero(costs == self.lowest))
-
-    # Tables
-
-    def stops(self) -> JumpBitboards:
-        """The table for jumping, which is made when it is first wanted."""
-        with self._lock:
-            if self._stops is None:
-                self._stops = JumpBitboards(self.open, self.stride, self.diagonal and self.cut_corners > 0)
-            return self._stops
-
-    def refresh(self) -> None:
-        """Bring the tables up to date, next to the cells that changed."""
-        with self._lock:
-            if not self.stale_rows:
-                return
-            if self.wrap:
-                self._copy_far_sides()
-            for band in bands(self.stale_rows, self.rows, self.stride):
-                self._derive_moves(self.number(band.start - 1, 0), self.number(band.stop - 2, self.columns))
-            if self._stops is not None:
-                self._stops.refresh(self.stale_rows, self._stale_columns)
-            self.stale_rows, self._stale_columns = set(), set()
-
-    def _copy_far_sides(self) -> None:
-        cells, stride = self.open, self.stride
-        cells[::stride], cells[stride - 1 :: stride] = cells[stride - 2 :: stride], cells[1::stride]
-        cells[:stride], cells[-stride:] = cells[-2 * stride : -stride], cells[stride : 2 * stride]
-        self.stale_rows |= {1, self.rows}
-
-    def _derive_moves(self, first: int, end: int) -> None:
-        """Work out the ways that lead from each cell.
-
-        Each cell is a byte of one long integer, so that a few operations serve them all.
-        """
-        margin = self.stride + 1
-        cells = int.from_bytes(self.open[first - margin : end + margin], "little")
-        moves = 0
-        for way, passable in enumerate(self._passable(cells, margin)):
-            moves |= passable << way
-        moves &= (cells >> 8 * margin) * 255
-        self.moves[first:end] = moves.to_bytes(end - first + margin, "little")[: end - first]
-
-    def _passable(self, cells: int, margin: int) -> Iterator[int]:
-        beside = [cells >> 8 * (margin + offset) for offset in self.offsets[:FIRST_DIAGONAL]]
-        yield from beside
-        for way in range(FIRST_DIAGONAL, len(STEPS) if self.diagonal else 0):
-            one, other = (beside[side] for side in sides(way))
-            corner = cells >> 8 * (margin + self.offsets[way])
-            if self.cut_corners < 2:
-                corner &= one | other if self.cut_corners else one & other
-            yield corner

@@ -1,8 +1,9 @@
-"""The eight directions of a step, called ways. A set of ways is a byte, with a bit for each."""
+"""The eight directions of a step between squares, called ways. A set of ways has a bit for each."""
 
 import math
+from typing import Any
 
-Cell = tuple[int, int]
+Cell = tuple[Any, ...]  # (row, column), or (layer, row, column) in a volume
 
 NAMES = ("up", "left", "right", "down", "up-left", "up-right", "down-left", "down-right")
 STEPS = ((-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1))
@@ -10,9 +11,14 @@ UP, LEFT, RIGHT, DOWN = range(4)
 FIRST_DIAGONAL = 4
 TURN_ROUND = 3  # way ^ TURN_ROUND is the opposite way
 
-ROOT_TWO = math.sqrt(2)
-# The loops use this in place of √2. Its last bits are cut off so that sums are exact, and equally long paths tie.
-SHORT_ROOT_TWO = math.floor(ROOT_TWO * 2**40) / 2**40
+ROOT_TWO, ROOT_THREE = math.sqrt(2), math.sqrt(3)
+GRAINS = 2.0**40
+"""The loops hold a length as a whole number of so many parts of 1. Sums are then exact, and equal paths tie."""
+
+
+def shortened(length: float) -> float:
+    """The length as the loops hold it."""
+    return math.floor(length * GRAINS) / GRAINS
 
 
 def way_of(down: int, right: int) -> int:

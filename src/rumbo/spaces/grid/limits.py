@@ -1,19 +1,21 @@
 """How large a grid and its costs may be."""
 
+import math
+
 MAX_CELLS = 1 << 27
 MAX_SIDE = 1 << 20
 MAX_COST = 1e290  # no path's sum overflows
 
 
-def shape_fault(rows: int, columns: int) -> str | None:
+def shape_fault(*shape: int) -> str | None:
     """Why a grid cannot have this shape."""
-    if rows <= 0 or columns <= 0:
-        return f"a grid needs at least one cell, and this has {rows} rows of {columns}"
-    if rows * columns > MAX_CELLS or max(rows, columns) > MAX_SIDE:
-        return (
-            f"{rows:,} rows of {columns:,} cells is past the limit, "
-            f"which is {MAX_CELLS:,} cells and {MAX_SIDE:,} on a side"
-        )
+    size = f"{shape[-2]:,} rows of {shape[-1]:,}"
+    if len(shape) == 3:
+        size = f"{shape[0]:,} layers of {size}"
+    if min(shape) <= 0:
+        return f"a grid needs at least one cell, and this has {size}"
+    if math.prod(shape) > MAX_CELLS or max(shape) > MAX_SIDE:
+        return f"{size} cells is past the limit, which is {MAX_CELLS:,} cells and {MAX_SIDE:,} on a side"
     return None
 
 

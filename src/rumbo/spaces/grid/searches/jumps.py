@@ -21,9 +21,8 @@ from rumbo.paths.run.setup import Setup
 from rumbo.paths.space.base import Route
 from rumbo.paths.strategies import AStar
 from rumbo.paths.strategy import Properties, Strategy
-from rumbo.spaces.grid.cells import Cells
 from rumbo.spaces.grid.directions import DOWN, FIRST_DIAGONAL, LEFT, RIGHT, STEPS, UP, sides, way_of
-from rumbo.spaces.grid.steps import StepSpace
+from rumbo.spaces.grid.searches.steps import StepSpace, Trip
 from rumbo.spaces.kept_search import a_star_loop
 
 _AT_START = 8  # in place of the way by which a cell was reached
@@ -46,12 +45,13 @@ class JumpPoints(Strategy):
         space: Any = setup.space
         if (
             type(space) is not StepSpace
-            or not space.cells.can_jump
+            or not space.trip.floor.can_jump
+            or space.backward
             or setup.max_depth is not None
             or setup.every
         ):
             return AStar().procedure(setup)
-        setup = replace(setup, space=JumpSpace(setup.engine, space.cells, space.start, space.goal))
+        setup = replace(setup, space=JumpSpace(setup.engine, space.trip))
         return _Jumping(setup, a_star_loop(setup), "order")
 
 
@@ -72,9 +72,9 @@ class JumpSpace(StepSpace):
     keyed = True
     undoable = False
 
-    def __init__(self, engine: Engine, cells: Cells, start: int, goal: int, kept: bool = False):
-        stops = cells.stops()
-        self.open = engine.table(cells.open)
+    def __init__(self, engine: Engine, trip: Trip):
+        cells, stops = trip.floor.cells, trip.floor.stops()
+        self.open, self.stride = engine.table(trip.floor.open), cells.stride
         self.stops = engine.table(memoryview(stops.bits).cast("q"))
         self.origins, self.shifts = engine.table(stops.origins), engine.table(stops.shifts)
         self.row_pitches = engine.table(stops.row_pitches)
@@ -83,17 +83,41 @@ class JumpSpace(StepSpace):
         self.onward = engine.table(_onward_ways(cells.diagonal))
         self.flanks = engine.table(_flanks(cells.diagonal))
         self.cuts_corners = stops.cuts_corners
-        super().__init__(engine, cells, start, goal, kept)
+        if isinstance(
+            trip.goals, list
+        ):  # Several goals have boards of their own, which stop a run as corners do.
+            boards = bytearray(len(stops.bits))
+            self.goal_bytes, self.goal_stops = (
+                engine.table(boards),
+                engine.table(memoryview(boards).cast("q")),
+            )
+        super().__init__(engine, trip)
         self.even = self.many_ties = False
 
     def aim(self, start: int, goal: int) -> int:
-        super().aim(start, goal)
-        for way in range(4):
-            self.goal_places[way] = self.place_on(way, self.goal_row, self.goal_column)
-        return start << 4 | _AT_START
+        if self.several:
+            self.flip_goal_stops()
+        self.goals.aim(goal)
+        if self.several:
+            self.flip_goal_stops()
+        else:
+            for way in range(4):
+                self.goal_places[way] = self.place_on(way, self.goals.row, self.goals.column)
+        return self.state_at(start)
 
-    def starts(self) -> list[Any]:
-        return [self.start << 4 | _AT_START]
+    def flip_goal_stops(self) -> None:
+        """Set the bits of the goals on their boards, or clear them if they are set."""
+        for at in range(len(self.goals.cells)):
+            _, row, column = self.ruler.coordinates(self.goals.cells[at])
+            for way in range(4):
+                place = self.place_on(way, row, column)
+                self.goal_bytes[place >> 3] ^= 1 << (place & 7)
+
+    def state_at(self, cell: int) -> int:
+        return cell << 4 | _AT_START
+
+    def cell_of(self, state: State) -> Any:
+        return state >> 4
 
     def key(self, state: State) -> Any:
         return state >> 4
@@ -122,14 +146,20 @@ class JumpSpace(StepSpace):
     def run(self, cell: int, way: int, place: int) -> int:
         """The number of steps straight on to the goal or to a corner, or 0 if a wall comes first."""
         ahead = place + 1
-        word = self.stops[ahead >> 6] >> (ahead & 63)
+        word = self.stops[ahead >> 6]
+        if self.several:
+            word |= self.goal_stops[ahead >> 6]
+        word >>= ahead & 63
         while word == 0:
             ahead = (ahead | 63) + 1
             word = self.stops[ahead >> 6] | int(ahead - place > _REACH)
+            if self.several:
+                word |= self.goal_stops[ahead >> 6]
         length = ahead - place + trailing_zeros(word)
-        to_goal = self.goal_places[way] - place
-        if 0 < to_goal <= length:
-            return to_goal
+        if not self.several:
+            to_goal = self.goal_places[way] - place
+            if 0 < to_goal <= length:
+                return to_goal
         return length * self.open[cell + length * self.offsets[way]]
 
     def sweep(self, cell: int, way: int, row: int, column: int) -> int:
@@ -143,7 +173,11 @@ class JumpSpace(StepSpace):
             one_place += self.shifts[8 * one + way]
             other_place += self.shifts[8 * other + way]
             length += 1
-            if cell == self.goal or length == _REACH or (self.cuts_corners and self.turns(behind, way, cell)):
+            if (
+                self.goals.holds(cell)
+                or length == _REACH
+                or (self.cuts_corners and self.turns(behind, way, cell))
+            ):
                 return length
             if self.run(cell, one, one_place) or self.run(cell, other, other_place):
                 return length
