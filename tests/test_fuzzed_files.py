@@ -14,7 +14,8 @@ from rumbo import FormatError, ProblemError
 from rumbo.cli.options import Target
 from rumbo.cli.targets import load
 from rumbo.spaces import read_graph
-from rumbo.spaces.graph.readers import dimacs, edge_list
+from rumbo.spaces.graph.readers import dimacs
+from rumbo.spaces.graph.readers.table import edge_list
 from rumbo.spaces.grid import limits
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # Pillow's and NumPy's, on a damaged header

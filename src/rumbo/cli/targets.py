@@ -4,6 +4,7 @@ import ast
 import inspect
 import os
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, field, fields, is_dataclass
 from importlib import import_module
@@ -18,6 +19,7 @@ from rumbo.core.errors import FormatError, ProblemError, brief
 from rumbo.core.names import suggestion
 from rumbo.core.searchable import Searchable
 
+TABLE_OPTIONS = ("layout", "header", "sheet", "encoding")
 _DEFAULT_NAMES = ("problem", "game")
 
 
@@ -29,6 +31,8 @@ class Loaded:
     """How the target was read, for the user."""
     strategy: Any = None
     """The one that its module names, for when none is given."""
+    if_unsolvable: Callable[[Any], str] | None = None
+    """Gives a further note on a problem that proves to have no solution."""
 
 
 def example_names() -> list[str]:
@@ -89,6 +93,10 @@ def refuse_others(target: Target, what: str, *taken: str) -> None:
         if option.name not in taken and getattr(target, option.name) not in (option.default, []):
             flag = "set" if option.name == "settings" else option.name.replace("_", "-")
             raise ProblemError(f"--{flag} does not apply to {what}")
+
+
+def table_options(target: Target) -> dict[str, Any]:
+    return {name: getattr(target, name) for name in TABLE_OPTIONS}
 
 
 def literal(text: str) -> Any:

@@ -30,7 +30,7 @@ _FORMATS = {
     ".csv .tsv": Format("a table", _IN_A_TABLE, "table"),
     ".xlsx .xlsm": WORKBOOK,
     ".parquet .pq": PARQUET,
-    ".edgelist .edges": Format("an edge list", ("graph",), "table"),
+    ".edgelist .edges .adjlist": Format("a list of edges", ("graph",), "table"),
     ".gr": Format("a DIMACS file", ("graph",), "dimacs"),
     ".graphml .xml": Format("a GraphML file", ("graph",), "graphml"),
     ".dot .gv": Format("a DOT file", ("graph",), "dot"),

@@ -44,16 +44,18 @@ def as_number(value: Any) -> Any:
     return value if value.strip() else None
 
 
-def read_numbers(cells: Sequence[str], separator: str | None = None, whole: bool = True) -> list[Any]:
+def read_numbers(cells: Sequence[str], separator: str | None = None, small: bool = False) -> list[Any]:
     """What `as_number` gives for each cell, in the one notation that fits all of them.
 
     Raises AmbiguousNumber for a cell such as 1,250 if the other cells do not settle what it means. A spreadsheet
-    that is saved with semicolons may write 900 and 1.400, so there the point is in doubt too, unless `whole`
-    is false because such numbers are unlikely.
+    that is saved with semicolons may write 900 and 1.400, so there the point is in doubt too. `small` says that no
+    number reaches a thousand, as with degrees.
     """
     with suppress(ValueError):
         return list(map(int, cells))
-    if separator == ";" and whole:
+    if small:
+        cells = [cell.replace(",", ".") if is_number(cell) else cell for cell in cells]
+    elif separator == ";":
         _refuse_pointed_thousands(cells)
     numbers = list(map(as_number, cells))
     if not any(isinstance(number, str) and is_number(number) for number in numbers):

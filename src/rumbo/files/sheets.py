@@ -19,7 +19,9 @@ _SPARE_CELLS = 5_000_000
 _BATCH_CELLS = 1 << 16
 
 
-def sheet_text(content: bytes, path: FilePath, sheet: str | int | None, limit: int) -> tuple[bytes, str]:
+def sheet_text(
+    content: bytes, path: FilePath, sheet: str | int | None, limit: int, how_to_choose: str
+) -> tuple[bytes, str]:
     """The sheet's text, with a line for each row, and its name. A formula gives the value that was saved with it."""
     import openpyxl
 
@@ -32,7 +34,7 @@ def sheet_text(content: bytes, path: FilePath, sheet: str | int | None, limit: i
             book = openpyxl.load_workbook(
                 io.BytesIO(content), read_only=True, data_only=True, keep_links=False
             )
-            chosen = _chosen(book.worksheets, sheet, content, path)
+            chosen = _chosen(book.worksheets, sheet, content, path, how_to_choose)
             text = io.StringIO()
             writer = csv.writer(text, delimiter="\t", lineterminator="\n")
             for row in _rows(chosen, content, path):
@@ -47,14 +49,16 @@ def sheet_text(content: bytes, path: FilePath, sheet: str | int | None, limit: i
     return text.getvalue().encode(errors="replace"), chosen.title
 
 
-def _chosen(sheets: list[Any], wanted: str | int | None, content: bytes, path: FilePath) -> Any:
+def _chosen(
+    sheets: list[Any], wanted: str | int | None, content: bytes, path: FilePath, how_to_choose: str
+) -> Any:
     """The sheet with this name, or with this number from 1. By default it is the only one that is in use."""
     if wanted is None:
         shown = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
         used = [sheet for sheet in shown if any(map(any, _rows(sheet, content, path)))]
         if len(used) > 1:
             names = listed([sheet.title for sheet in used])
-            raise FormatError(f"the workbook has the sheets {names}: choose one with --sheet (sheet=)", path)
+            raise FormatError(f"the workbook has the sheets {names}: {how_to_choose}", path)
         return (used or sheets)[0]
     by_number = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
     by_name = {sheet.title.casefold(): sheet for sheet in sheets} if isinstance(wanted, str) else {}

@@ -12,10 +12,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
+from pathlib import Path
 
 from rumbo.core.errors import FormatError, brief
 from rumbo.files.columns import named_ends, names_a_position
-from rumbo.files.endings import PARQUET, WORKBOOK, format_of
+from rumbo.files.endings import ENDINGS, PARQUET, WORKBOOK, ending_of, format_of
 from rumbo.files.expansion import SPARE_VALUES
 from rumbo.files.numbers import is_number
 from rumbo.files.text import MAX_BYTES, FilePath, decode, not_text, read_bytes
@@ -41,6 +42,7 @@ def read_table(
     sheet: str | int | None = None,
     limit: int = MAX_BYTES,
     spare_values: int = SPARE_VALUES,
+    how_to_choose: str = "choose one with --sheet (sheet=)",
 ) -> "Table":
     """The table in a text file, which may be gzipped, in a sheet of a workbook, or in a Parquet file."""
     form = format_of(path)
@@ -52,7 +54,7 @@ def read_table(
 
         if form is PARQUET:
             return Table(sheets.parquet_text(content, path, limit), path, "\t", has_header=True)
-        content, name = sheets.sheet_text(content, path, sheet, limit)
+        content, name = sheets.sheet_text(content, path, sheet, limit, how_to_choose)
         return Table(content, path, "\t", notes=[f"sheet {brief(name)}"])
     if encoding is not None:
         content = decode(content, path, encoding).encode(errors="replace")
@@ -60,6 +62,19 @@ def read_table(
     if table.head and b"\0" in content:
         raise not_text(content, content.index(b"\0"), path, encoding)
     return table
+
+
+def read_second_table(path: FilePath, encoding: str | None = None, limit: int = MAX_BYTES) -> "Table":
+    """A table beside the one that `sheet=` is for. Its own sheet may follow its name, as in towns.xlsx:Nodes."""
+    file, sheet = split_sheet(path)
+    return read_table(
+        file, encoding, sheet, limit, how_to_choose=f"end its name with one, as in {Path(file).name}:SHEET"
+    )
+
+
+def split_sheet(path: FilePath) -> tuple[FilePath, str | None]:
+    file, _, sheet = str(path).rpartition(":")
+    return (file, sheet) if ENDINGS.get(ending_of(file)) is WORKBOOK else (path, None)
 
 
 class Table:
@@ -151,16 +166,18 @@ class Table:
         return []
 
     def take_header(self, is_header: Test) -> list[str] | None:
-        """The first row that passes the test, if it is near the top. Any rows above it are titles.
-
-        A comment just above the first row may be the header too, as NumPy and SNAP write it.
-        """
-        for at, (line, cells) in enumerate(self.sample[:MOST_TITLES]):
+        """The first row that passes the test, if it is near the top. Any rows above it are titles."""
+        for at, (_, cells) in enumerate(self.sample[:MOST_TITLES]):
             if self.has_header or is_header(cells):
                 self.skip(at + 1, titles=at)
                 return [cells[0].lstrip("#% ") or cells[0], *cells[1:]]
-            above = [text for number, text in self.comments.items() if number < line] if at == 0 else []
-            names = self.comment_cells(above[-1]) if above else []
+        return self.commented_header(is_header)
+
+    def commented_header(self, is_header: Test) -> list[str] | None:
+        """A comment just above the first row that names its columns, as NumPy and SNAP write one."""
+        for line, cells in self.sample[:1]:
+            above = [number for number in self.comments if number < line]
+            names = self.comment_cells(self.comments[max(above)]) if above else []
             if (
                 len(names) == len(cells)
                 and (named_ends(names) or names_a_position(names))
@@ -170,14 +187,19 @@ class Table:
         return None
 
     def skip_titles(self, is_row: Test = lambda cells: False) -> None:
-        """Pass over the titles of a table that has no header.
+        """Pass over the titles of a table that has no header."""
+        count = self.count_titles(is_row)
+        self.skip(count, titles=count)
 
-        A title has a word in it, has not the shape of the other rows, and repeats none of their cells.
-        """
+    def count_titles(self, is_row: Test = lambda cells: False) -> int:
+        """A title has a word in it, has not the shape of the other rows, and repeats none of their names."""
         count = 0
-        for _, cells in self.sample[: min(MOST_TITLES, len(self.sample) - 1)]:
+        for _, cells in self.sample[: 0 if self.has_header else min(MOST_TITLES, len(self.sample) - 1)]:
             filled = [cell for cell in cells if cell]
-            misfits = len(cells) != self.width if self.separator == " " else len(filled) == 1 < self.width
+            if self.separator == " ":
+                misfits = len(cells) != self.width
+            else:  # a sentence may have a comma in it
+                misfits = len(filled) < self.width and (len(filled) == 1 or " " in filled[0])
             if not misfits or not re.search(r"[^\W\d]{3}", " ".join(filled)) or is_row(cells):
                 break
             named = {cell for cell in filled if not is_number(cell)}
@@ -186,7 +208,7 @@ class Table:
             ):
                 break
             count += 1
-        self.skip(count, titles=count)
+        return count
 
     def skip(self, count: int, titles: int = 0) -> None:
         """Begin after so many rows. The user is told of the first few of them, which are titles."""

@@ -5,10 +5,12 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from rumbo import FormatError
+from rumbo.files.tables import read_table
 from rumbo.files.text import read_bytes
 from rumbo.spaces import read_graph
 from rumbo.spaces.graph.lookup import node_from_text
-from rumbo.spaces.graph.readers import edge_list, scanners
+from rumbo.spaces.graph.readers import Options
+from rumbo.spaces.graph.readers.table import edge_list, large
 
 TRIANGLE = [("A", "B", 1), ("A", "C", 5), ("B", "C", 2)]
 
@@ -119,7 +121,7 @@ def test_gephi_says_which_edges_go_both_ways(saved):
     [
         ("from,to,cost\nA,B,1\n\nB,C,-2\n", 4, "negative"),
         ("A,B,1\nB,C,nan\n", 2, "NaN"),
-        ("A;B;900\nB;C;1.400\n", 2, "1.400 may mark decimals or thousands"),
+        ("A;B;900\nB;C;1.400\n", 2, "'1.400' may mark decimals or thousands"),
         ("A,B,1\nB,C,far\nC,D,1\n", 2, "'far', which is not a number"),
         ("A,B,far\nB,C,1\nC,D,1\n", 1, "'far', which is not a number"),
         ("A,B,1 km\nB,C,2 km\n", 1, "'1 km', which is not a number"),
@@ -131,7 +133,6 @@ def test_gephi_says_which_edges_go_both_ways(saved):
         ('A,B,1\nB,"C,1\nC,D,1\n', 2, "quote"),
         ("A;B;1,250\nB;C;3\n", 1, "decimals or thousands"),
         ("A\nB\n", 1, "one column"),
-        (",A,B\nA,0,1\nB,1,0\n", 1, "this is a matrix"),
         pytest.param("A,B\n" + "A," * 60_000, 2, "the limit", id="long line"),
         (b"A,B,1\nB,C\xe9,1\n", 2, "UTF-8"),
         ("A,B,1".encode("utf-16"), 1, "UTF-8"),
@@ -192,8 +193,8 @@ def test_the_scanner_reads_every_float_exactly(saved):
         ".5",
     ]
     path = saved("a.csv", "".join(f"{draw.choice(names)},{draw.choice(names)},{cost}\r\n" for cost in costs))
-    layout = edge_list.find_layout(path.read_text().split("\n"), path, edge_list.Options())
-    scanned = scanners.scan_edges(path.read_bytes(), layout, path)
+    table = read_table(path)
+    scanned = large.scan_table(table, edge_list.find_layout(table, Options()))
     assert list(scanned.costs) == list(map(float, costs))
     assert scanned.names.number("absent") == scanned.names.number(7) == -1
     plain, compiled = both_ways(path)

@@ -1,33 +1,35 @@
 """A graph file as a target of the command line."""
 
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from rumbo.cli.options import Target
 from rumbo.cli.streets import options as streets
-from rumbo.cli.targets import Loaded, refuse_others
+from rumbo.cli.targets import TABLE_OPTIONS, Loaded, refuse_others, table_options
 from rumbo.core.errors import ProblemError, brief
+from rumbo.paths.search import search
 from rumbo.spaces.graph import Graph, read_graph
+
+_OPTIONS = ("start", "goal", "undirected", "directed", "weight", "unweighted", "source", "target", "nodes")
 
 
 def read(path: Path, target: Target, for_one_query: bool = False) -> Graph:
-    refuse_others(
-        target,
-        "a graph",
-        "start",
-        "goal",
-        "undirected",
-        "weight",
-        "unweighted",
-        "source",
-        "target",
-        *streets.OPTIONS,
-    )
+    refuse_others(target, "a graph", *_OPTIONS, *TABLE_OPTIONS, *streets.OPTIONS)
     if target.unweighted and target.weight is not None:
         raise ProblemError("give --weight or --unweighted, not both")
-    weight = False if target.unweighted else target.weight
-    directed = False if target.undirected else None
+    if target.directed and target.undirected:
+        raise ProblemError("give --directed or --undirected, not both")
     graph = read_graph(
-        path, directed, weight, target.source, target.target, **streets.reading_options(target)
+        path,
+        target.directed if target.directed or target.undirected else None,
+        False if target.unweighted else target.weight,
+        target.source,
+        target.target,
+        nodes=target.nodes,
+        **table_options(target),
+        **streets.reading_options(target),
     )
     return streets.with_closures(graph, target, for_one_query)
 
@@ -41,13 +43,45 @@ def load(path: Path, target: Target) -> Loaded:
         missing = "--goal"
         if start is None:
             missing = "--start" if goals else "--start and --goal"
-        some = ", ".join(map(brief, graph.nodes[:3]))
+        some = ", ".join(brief(graph.labels.get(node, node)) for node in graph.nodes[:3])
         if graph.coordinates:
             some += ", or near:X,Y for the nearest to a point"
         raise ProblemError(
             f"give {missing}. {path.name} has {graph.description}; its nodes are such as {some}"
         )
-    problem = graph.problem(start, goals=goals)
+    if target.start is not None and target.goal is not None:
+        problem = between(graph, (target.start, target.goal), (start, *goals))
+    else:
+        problem = graph.problem(start, goals=goals)
     if graph.exercise.heuristic is not None and problem.estimates is None:
         notes.append("the file's heuristic is for another goal, so it is not used")
-    return Loaded(problem, notes)
+    return Loaded(problem, notes, if_unsolvable=direction_hint(graph))
+
+
+def between(graph: Graph, texts: tuple[str, str], ends: tuple[Any, ...]) -> Any:
+    """The problem between the nodes that these texts named. If both were labels, its answer has labels too."""
+    if [graph.labels.get(end) for end in ends] == list(texts):
+        return graph.by_label.problem(*graph.by_label.nodes.take(graph.numbers(ends)))
+    return graph.problem(*ends)
+
+
+def direction_hint(graph: Graph) -> Callable[[Any], str] | None:
+    """For a file that does not state its direction: what to say of a problem that has no path."""
+    if not graph.direction_is_assumed:
+        return None
+
+    @cache
+    def undirected() -> Graph:
+        from rumbo.spaces.graph.views import both_ways
+
+        return both_ways(graph)
+
+    def hint(problem: Any) -> str:
+        starts, goals = (
+            graph.nodes.take(problem.graph.numbers(ends)) for ends in (problem.starts, problem.goals)
+        )
+        if search(undirected().problem(starts=starts, goals=goals)):
+            return "the file does not say that its edges go one way, and --undirected would find a path"
+        return "there is no path even if every edge goes both ways"
+
+    return hint

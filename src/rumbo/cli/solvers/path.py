@@ -50,6 +50,8 @@ def solve(loaded: Loaded, request: Request, options: SearchOptions) -> int:
         from rumbo.cli.streets.writing import write_routes
 
         write_routes(request.output, routes, listing, loaded.subject.street_map())
+    if last is not None and last.status == "unsolvable" and loaded.if_unsolvable is not None:
+        (tell if request.json or request.trace_format else say)(loaded.if_unsolvable(loaded.subject))
     return 0 if last is None else EXIT_STATUS[last.status]
 
 

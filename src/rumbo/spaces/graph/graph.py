@@ -47,8 +47,16 @@ def read_graph(
     mode: str | None = None,
     speeds: Mapping[str, float] | None = None,
     turns: str | None = None,
+    layout: str | None = None,
+    nodes: FilePath | None = None,
+    header: bool | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
 ) -> "Graph":
-    """Read an edge list, DIMACS, GraphML, JSON, DOT, a TOML exercise, OpenStreetMap, GeoJSON or a .rumbo file.
+    """Read a table, a graph in one of the usual formats, a TOML exercise, OpenStreetMap, GeoJSON or a .rumbo file.
+
+    A table may be text, a sheet of an .xlsx workbook, or Parquet. The formats are DIMACS, GraphML, GML, GEXF, Pajek,
+    TNTP, JSON and DOT.
 
     Args:
         directed: overrides the file. A file that does not say is directed.
@@ -59,9 +67,16 @@ def read_graph(
         speeds: km/h by kind of highway, in place of the defaults.
         turns: "lawful" obeys turn restrictions; "u-turns" also lets a route turn round in mid-street;
             "free" ignores them.
+        layout: what a table holds, where that is in doubt: "edges", "matrix" or "adjacency".
+        nodes: a second table, with the nodes' names and positions.
+        header: whether a table's first row names its columns, where that is in doubt.
+        sheet: of a workbook, by name or by number from 1.
+        encoding: of a text file, if it is not UTF-8.
     """
     weight = None if weight is True else weight
-    options = Options(directed, weight, source, target, mode=mode, speeds=speeds, turns=turns)
+    options = Options(
+        directed, weight, source, target, layout, nodes, header, sheet, encoding, mode, speeds, turns
+    )
     if ending_of(path) == ".rumbo":
         from rumbo.spaces.graph.saved.graphs import open_graph
 
@@ -84,10 +99,12 @@ class Graph:
     streets: "Streets | None" = None
     turns: "Turns | None" = None
     owners: Numbers | None = None  # the node of each vertex, if this is another graph's `expanded`
+    direction_is_assumed = False  # whether it is directed only because its file does not say
 
     def __init__(self, edges: Edges):
         self.nodes: Names = edges.names
         self.directed = bool(edges.directed)
+        self.direction_is_assumed = edges.direction_is_assumed
         self.edge_count = len(edges.tails)
         self.coordinates, self.degrees = edges.coordinates, edges.degrees
         self.labels, self.notes, self.exercise = edges.labels, edges.notes, edges.exercise
@@ -156,7 +173,8 @@ class Graph:
     ) -> GraphProblem:
         """A path from the start to the goal, which default to an exercise's own.
 
-        `hide_nodes` and `hide_edges`, as (from, to), are left out of this problem alone.
+        `hide_nodes` and `hide_edges`, as (from, to), are left out of this problem alone. If the nodes
+        are given by their labels, the answer has labels too.
         """
         if (starts is not None and start is not _ABSENT) or (goals is not None and goal is not _ABSENT):
             raise ProblemError("give start or starts=, and goal or goals=, but not both")
@@ -169,6 +187,10 @@ class Graph:
             goals = [goal]
         else:
             goals = list(self.exercise.goals) or None if goals is None else listed("goals", goals)
+        if self.labels and starts[0] not in self and starts[0] in self.by_label:
+            return self.by_label.problem(
+                starts=starts, goals=goals, hide_nodes=hide_nodes, hide_edges=hide_edges
+            )
         if self.turns is None:
             problem = GraphProblem(self, starts, goals)
         else:
@@ -200,6 +222,7 @@ class Graph:
 
             self.hierarchy = searched.hierarchy = contract(searched.arcs, thread_count(workers), like)
             searched.router = Router(searched)
+            vars(self).pop("by_label", None)
         self.prepared = searched.prepared = True
         return self
 
@@ -390,6 +413,13 @@ class Graph:
         return self.coordinates and calibrate(self.arcs, *self.coordinates)
 
     @cached_property
+    def by_label(self) -> "Graph":
+        """The same graph, whose nodes are called by their labels."""
+        from rumbo.spaces.graph.views import by_label
+
+        return by_label(self)
+
+    @cached_property
     def router(self) -> Router:
         return Router(self)
 
@@ -411,7 +441,7 @@ class Graph:
         return expand(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        remade = ("router", "reverse_arcs", "reverse_actions", "finder", "_of_vertices")
+        remade = ("router", "reverse_arcs", "reverse_actions", "finder", "_of_vertices", "by_label")
         return {name: value for name, value in vars(self).items() if name not in remade}
 
 

@@ -30,19 +30,28 @@ class Options:
 
 
 def read_edges(path: FilePath, options: Options) -> Edges:
-    reader = format_of(path, "graph").reader.replace("table", "edge_list")
+    form = format_of(path, "graph")
+    reader = form.reader
     try:
-        if reader not in ("edge_list", "node_link") and (options.source, options.target) != (None, None):
+        if reader not in ("table", "node_link") and (options.source, options.target) != (None, None):
             raise ProblemError("only an edge list or a JSON file has source and target columns to choose")
         if reader in ("dimacs", "exercise") and options.weight is not None and options.weight is not False:
             raise ProblemError("this format has one cost an edge, and so no weight column to choose")
         if reader != "osm" and (options.mode, options.speeds, options.turns) != (None, None, None):
             raise ProblemError("only an OpenStreetMap file has a mode, speeds and turn rules to choose")
+        for name in ("layout", "header", "sheet"):
+            if reader != "table" and getattr(options, name) is not None:
+                raise ProblemError(f"--{name} ({name}=) is for tables, and this is {form.name}")
         edges: Edges = import_module(f"{__name__}.{reader}").read(path, options)
     except ProblemError as error:
         raise FormatError(str(error), path) from None
     if not len(edges.names):
         raise FormatError("the file holds no nodes or edges", path)
+    if options.nodes is not None:
+        from rumbo.spaces.graph.readers.table.nodes import add_nodes
+
+        add_nodes(edges, options.nodes, options.encoding)
     if options.directed is not None:
         edges.directed = options.directed
+    edges.direction_is_assumed &= options.directed is None
     return edges

@@ -8,12 +8,12 @@ from typing import Any
 
 from rumbo.core.errors import FormatError, brief
 from rumbo.engine.engine import can_compile
+from rumbo.files.numbers import as_number
 from rumbo.files.text import FilePath, read_bytes
 from rumbo.spaces.graph.readers import COMPILED_BYTES, Options
 from rumbo.spaces.graph.storage.buffers import Numbers, zeros
 from rumbo.spaces.graph.storage.edges import MAX_EDGES, MAX_NODES, Edges, checked_costs, pack_costs
 from rumbo.spaces.graph.storage.names import CountedNames
-from rumbo.spaces.graph.storage.records import as_number
 
 _SPARE_NODES = 1_000_000  # so many nodes may be promised beyond what the arcs could touch
 _COMMENTS = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*+[cC][^\r\n]*+)*+\s*+")

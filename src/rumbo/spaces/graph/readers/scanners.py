@@ -1,9 +1,11 @@
 """Compiled scanners for large, regular files, several times as fast as the csv module.
 
 At anything unusual a scanner gives up. The plain reader then reads the file, or says what is wrong with it.
+
+pyarrow's CSV reader was tried in their place. On a million edges it took 3 times the CPU time, mostly to number the
+names, and twice the time when imports are counted. `python -m benchmarks files` compares the two.
 """
 
-import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,10 +15,10 @@ import numpy as np
 
 from rumbo.engine.engine import compiled_engine
 from rumbo.engine.parts import Part
-from rumbo.files.text import FilePath, decode
 from rumbo.spaces.graph.readers.decimals import Decimals
-from rumbo.spaces.graph.readers.layout import Layout
 from rumbo.spaces.graph.readers.name_table import Mentions, NameTable
+from rumbo.spaces.graph.readers.table.directions import BACKWARD, BOTH
+from rumbo.spaces.graph.readers.table.layout import Layout
 from rumbo.spaces.graph.routing.batches import thread_count
 from rumbo.spaces.graph.storage.edges import Edges
 from rumbo.spaces.graph.storage.vectors import join_vectors, pack_cost_vector
@@ -41,21 +43,17 @@ def scan_triples(content: bytes, start: int, letter: str) -> Any:
     return tuple(np.concatenate([piece[column::3] for piece in pieces]) for column in range(3))
 
 
-def scan_edges(content: bytes, layout: Layout, path: FilePath) -> Edges | None:
-    # Decoding refuses what is not UTF-8. A no-break space may be a line's margin.
-    if not content.isascii() and "\xa0" in decode(content, path) and layout.separator == " ":
-        return None
-    above = re.match(rb"(?:\xef\xbb\xbf)?(?:[^\r\n]*+(?:\r\n?+|\n)){%d}" % (layout.first_line - 1), content)
-    if above is None:
-        return None
-    engine, names = compiled_engine(), NameTable()
+def scan_edges(content: bytes, start: int, separator: str, layout: Layout) -> Edges | None:
+    """The edges from this byte on, or None."""
+    engine, names, way_names = compiled_engine(), NameTable(), NameTable()
     pieces: list[tuple[Any, Any, Any]] = []
+    ways = []
 
     def scan(piece: bytes) -> _EdgeScanner | None:
-        scanner = _EdgeScanner(piece, layout)
+        scanner = _EdgeScanner(piece, separator, layout)
         return scanner if engine.weave(scanner.scan)() else None
 
-    for scanner in _scanned(scan, content, above.end()):
+    for scanner in _scanned(scan, content, start):
         if scanner is None:
             return None
         ends = names.numbers_of(scanner.mentions)
@@ -63,12 +61,32 @@ def scan_edges(content: bytes, layout: Layout, path: FilePath) -> Edges | None:
         if costs is None:
             return None
         pieces.append((ends[::2], ends[1::2], costs))
+        if layout.ways is not None:
+            ways.append(way_names.numbers_of(scanner.ways))
     if not len(names.codes):
         return None
+    if layout.ways is not None:
+        meanings = np.array([layout.ways.meanings.get(way.lower(), 0) for way in way_names.packed()])
+        if not meanings.all():
+            return None
+        if not layout.ways.is_undirected(set(meanings.tolist())):
+            pieces = _followed(pieces, [meanings[piece] for piece in ways])
     tails, heads, costs = zip(*pieces, strict=True)
-    return Edges(
+    edges = Edges(
         names.packed(), join_vectors(tails, "i4"), join_vectors(heads, "i4"), pack_cost_vector(*costs)
     )
+    edges.directed = layout.ways is None or not layout.ways.is_undirected(set(meanings.tolist()))
+    return edges
+
+
+def _followed(pieces: list[tuple[Any, Any, Any]], ways: list[Any]) -> list[tuple[Any, Any, Any]]:
+    """The edges, turned where they go backward; and then the way back of each that goes both ways."""
+    there, back = [], []
+    for (tails, heads, costs), way in zip(pieces, ways, strict=True):
+        turned, both = way == BACKWARD, way == BOTH
+        there.append((np.where(turned, heads, tails), np.where(turned, tails, heads), costs))
+        back.append((heads[both], tails[both], costs[both]))
+    return there + back
 
 
 def _scanned(scan: Callable[[bytes], Any], content: bytes, start: int) -> Iterator[Any]:
@@ -144,13 +162,15 @@ class _TripleScanner(_Scanner):
 
 
 class _EdgeScanner(_Scanner):
-    def __init__(self, piece: bytes, layout: Layout):
+    def __init__(self, piece: bytes, separator: str, layout: Layout):
         super().__init__(piece)
         engine = compiled_engine()
-        self.separator, self.width = ord(layout.separator), len(layout.names)
+        self.separator, self.width = ord(separator), len(layout.names)
         self.source, self.target = layout.source, layout.target
         self.cost = -1 if layout.cost is None else layout.cost
-        stops = (b"\r\n \t" if layout.separator == " " else b"\r\n" + layout.separator.encode()) + b'"'
+        self.has_ways, self.way = layout.ways is not None, layout.ways.column if layout.ways else -1
+        self.ways = Mentions(self.text)
+        stops = (b"\r\n \t" if separator == " " else b"\r\n" + separator.encode()) + b'"'
         self.stops = engine.table(bytes(byte in stops for byte in range(256)))
         self.mentions, self.costs = Mentions(self.text), Decimals()
         self.start = self.end = 0  # of the cell last found
@@ -190,6 +210,8 @@ class _EdgeScanner(_Scanner):
                 tail = self.start, self.end
             elif column == self.target:
                 head = self.start, self.end
+            elif self.has_ways and column == self.way:
+                self.ways.add(self.start, self.end)
         for start, end in (tail, head):
             if start == end:
                 return False

@@ -48,6 +48,7 @@ class Edges:
     degrees: tuple[Numbers, Numbers] | None = None  # every node's longitude, and its latitude
     labels: dict[Any, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # how a file was read
+    direction_is_assumed: bool = False  # whether it is directed only because its file does not say
     exercise: Exercise = field(default_factory=Exercise)
     streets: "Streets | None" = None
     turns: "Turns | None" = None  # only for directed edges that are in the order of their tails

@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
 from rumbo.core.errors import FormatError, ProblemError, brief
+from rumbo.files.columns import find_column
+from rumbo.files.numbers import as_number
 from rumbo.files.text import FilePath
 from rumbo.spaces.graph.storage.cost_columns import (
     COUNT_STEPS,
@@ -16,7 +17,6 @@ from rumbo.spaces.graph.storage.cost_columns import (
     Weight,
     choose_cost,
     cost_note,
-    find_column,
 )
 from rumbo.spaces.graph.storage.edges import Complaint, Edges, number_edges, pack_coordinates
 
@@ -117,15 +117,6 @@ def first_line_with(text: str, *names: Any) -> int | None:
         else:
             return number
     return None
-
-
-def as_number(value: Any) -> Any:
-    """The number that a string spells, or None for a blank one. Anything else stays as it is."""
-    if not isinstance(value, str):
-        return value
-    with suppress(ValueError):
-        return int(value) if value.strip().lstrip("+-").isdecimal() else float(value)
-    return value if value.strip() else None
 
 
 def _pair(attributes: Attributes, axes: Sequence[tuple[str, str]]) -> Any:

@@ -1,0 +1,80 @@
+"""Whether a table holds edges, a matrix or adjacency lists. Where it could be either, the user is asked."""
+
+import re
+
+from rumbo.files.columns import named_ends
+from rumbo.files.matrices import could_be_matrix, named_top
+from rumbo.files.numbers import is_number
+from rumbo.files.tables import MOST_TITLES, Table
+from rumbo.spaces.graph.readers import Options
+
+OPENING = re.compile(r"\s*([^:]+?)\s*(?::(?=\s|$)|->|→|=>)\s*(.*)")  # as in `A: B C` or `A -> B, C`
+NEIGHBOURS = r"(?i)(neighbou?rs?|adjacen[a-z]+|successors?|children|links|connections|vecinos)\W*\d*"
+
+
+def guess_layout(table: Table, options: Options) -> str:
+    if options.header is not False and named_top(table) is not None:
+        return "matrix"
+    if any(named_ends(cells[:50]) for _, cells in table.sample[:MOST_TITLES]):
+        return "edges"
+    if (options.source, options.target) != (None, None):
+        return "edges"
+    if _has_openings(table):
+        return "adjacency"
+    if could_be_matrix(table):
+        raise table.error(
+            "this may be a matrix, or an edge on each row. Say which with --layout matrix or --layout edges "
+            "(layout=)"
+        )
+    rows = [[cell for cell in cells if cell] for _, cells in table.sample[table.count_titles() :]]
+    has_neighbours = rows and len(rows[0]) > 1 and re.fullmatch(NEIGHBOURS, rows[0][1])
+    if has_neighbours and (len(rows[0]) == 2 or re.fullmatch(NEIGHBOURS, rows[0][2])):
+        return "adjacency"
+    if options.weight in (None, False) and _could_be_adjacency(rows):
+        if _is_closed(rows):
+            return "adjacency"
+        raise table.error(
+            "each row may be a node and all its neighbours, or one edge. Say which with --layout adjacency or "
+            "--layout edges (layout=)"
+        )
+    return "edges"
+
+
+def _has_openings(table: Table) -> bool:
+    """Whether the lines begin with a name and a colon or an arrow. A few titles may stand above them."""
+    if not table.is_text:
+        return False
+    lines = [table.head[line - 1][:1000] for line, _ in table.sample]
+    fits = [(":" in line or ">" in line or "→" in line) and bool(OPENING.fullmatch(line)) for line in lines]
+    if True not in fits[:MOST_TITLES] or any("<->" in line for line in lines[:MOST_TITLES]):
+        return False
+    first = fits.index(True)
+    has_cells_before = (re.search("[\t;,|]", re.split(":|->|→|=>", line)[0]) for line in lines[first:])
+    return all(fits[first:]) and len(lines) > 2 * first and not any(has_cells_before)
+
+
+def _could_be_adjacency(rows: list[list[str]]) -> bool:
+    """No node may begin two rows, and some row must have more or fewer nodes than an edge has."""
+    firsts = {cells[0] for cells in rows}
+    widths = set(map(len, rows))
+    if len(rows) < 2 or len(firsts) < len(rows) or widths == {1}:
+        return False
+    ends = firsts | {cells[1] for cells in rows if len(cells) > 1}
+    listed = (cells[1] for cells in rows if len(cells) == 2 and cells[1] not in firsts)
+    if any(firsts.intersection(re.split("[;,| ]+", cell)) for cell in listed):  # as in A,"B, C"
+        return True
+    kinds = {is_number(cell) for cells in rows for cell in cells}
+    if kinds == {True}:
+        return len(widths) > 1 and all(cell.isdecimal() for cells in rows for cell in cells)
+    if kinds == {False}:
+        return len(widths) > 1 or any(ends.intersection(cells[2:]) for cells in rows)
+    has_costs = all(len(cells) % 2 and all(map(is_number, cells[2::2])) for cells in rows)  # as in A B 5 C 3
+    return has_costs and any(ends.intersection(cells[3::2]) for cells in rows)
+
+
+def _is_closed(rows: list[list[str]]) -> bool:
+    """Whether the rows differ in length and every neighbour has a row, which an edge list would not show."""
+    firsts = {cells[0] for cells in rows}
+    widths = set(map(len, rows))
+    is_telling = len(widths) > 2 or 1 in widths or (len(widths) > 1 and not is_number(rows[0][0]))
+    return is_telling and all(map(firsts.issuperset, rows))

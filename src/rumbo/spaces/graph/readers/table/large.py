@@ -1,0 +1,75 @@
+"""Hands a large edge list to the compiled scanner, unless something in it needs the plain reader's judgement."""
+
+import re
+
+from rumbo.files.numbers import AmbiguousNumber, read_numbers
+from rumbo.files.tables import Table
+from rumbo.files.text import decode
+from rumbo.spaces.graph.readers.scanners import scan_edges
+from rumbo.spaces.graph.readers.table import strays
+from rumbo.spaces.graph.readers.table.layout import Layout
+from rumbo.spaces.graph.storage.edges import Edges
+from rumbo.spaces.graph.storage.names import Names, PackedNames
+
+
+def scan_table(table: Table, layout: Layout) -> Edges | None:
+    if table.margin or layout.reverse_cost is not None or _has_doubtful_costs(table, layout):
+        return None
+    content = table.content
+    # Decoding refuses what is not UTF-8. A no-break space may be a line's margin.
+    if not content.isascii() and "\xa0" in decode(content, table.path) and table.separator == " ":
+        return None
+    above = re.match(rb"(?:\xef\xbb\xbf)?(?:[^\r\n]*+(?:\r\n?+|\n)){%d}" % (table.first_line - 1), content)
+    if above is None or _has_doubtful_comments(table, layout, above.end()):
+        return None
+    edges = scan_edges(content, above.end(), table.separator, layout)
+    if edges is None or _has_doubtful_names(edges.names):
+        return None
+    first, last = edges.names.take((edges.heads[0], edges.heads[-1]))
+    if strays.only_change((first, last)) and strays.only_change(edges.names.take(edges.heads)):
+        return None
+    return edges
+
+
+def _has_doubtful_costs(table: Table, layout: Layout) -> bool:
+    if layout.cost is None or table.separator != ";":
+        return False
+    try:
+        read_numbers([cells[layout.cost] for _, cells in table.sample if layout.fits(cells)], table.separator)
+    except AmbiguousNumber:
+        return True
+    return False
+
+
+def _has_doubtful_comments(table: Table, layout: Layout, start: int) -> bool:
+    """Whether any line that the scanner skips has the shape of an edge, or may begin a section."""
+    content = table.content
+    last = max(content.rfind(b"#", start), content.rfind(b"%", start))
+    if last < 0:
+        return False
+    end = content.find(b"\n", last) + 1 or len(content)
+    comment = rb"[#%][^\r\n]*" if table.separator == " " else rb"[#%](?![^\0- #%])[^\r\n]*"
+    for found in re.finditer(
+        rb"[\r\n][ \t]*(%s)" % comment, b"\n" + content[start:end].removeprefix(b"\xef\xbb\xbf")
+    ):
+        line = found[1].decode()
+        if table.has_header or not table.is_comment(line):
+            return True
+        if layout.fits(table.comment_cells(line)) or layout.fits(table.comment_cells(f"#x{line}")):
+            return True
+    return False
+
+
+def _has_doubtful_names(names: Names) -> bool:
+    assert isinstance(names, PackedNames)
+    if any(
+        spelling in names for name in strays.NAMES_OF_ENDS for spelling in (name, name.title(), name.upper())
+    ):
+        return True
+    if not any(mark in names.text for mark in (b"#", b"%", b"//", b".0")):
+        return False
+    listed = set(names)
+    marked = (name for name in listed if name.startswith((*strays.MARKS, "//")))
+    if any(name[0] == "/" or name.lstrip("#%") in listed for name in marked):
+        return True
+    return any(name.partition(".")[0] in listed for name in listed if ".0" in name and name.endswith("0"))

@@ -1,0 +1,227 @@
+"""The columns of an edge list: its header, and which hold the ends, the cost and the direction."""
+
+from dataclasses import dataclass, field
+from itertools import chain, pairwise
+from typing import Any
+
+from rumbo.core.errors import ProblemError, brief
+from rumbo.files.columns import find_column, listed, named_ends, names_a_position, words
+from rumbo.files.numbers import is_number
+from rumbo.files.tables import MOST_TITLES, Table
+from rumbo.spaces.graph.readers import Options
+from rumbo.spaces.graph.readers.table.directions import ARROWS, Ways, find_ways
+from rumbo.spaces.graph.readers.table.strays import refuse_second_section
+from rumbo.spaces.graph.storage import cost_columns
+
+MAX_LINE = 100_000
+MAX_COLUMNS = 1000
+
+
+@dataclass
+class Layout:
+    names: list[Any]  # of the columns: the header's cells, or numbers from 1
+    source: int = 0
+    target: int = 1
+    cost: int | None = None
+    ways: Ways | None = None
+    reverse_cost: int | None = None  # as pgRouting has it, where a negative cost closes that way
+    unused: list[Any] = field(default_factory=list)
+
+    def notes(self) -> list[str]:
+        notes = [cost_columns.cost_note(None if self.cost is None else self.names[self.cost])]
+        if (self.source, self.target) != (0, 1):
+            notes.insert(0, f"edges from column {self.names[self.source]!r} to {self.names[self.target]!r}")
+        if self.ways is not None:
+            notes.append(f"directions from column {brief(self.names[self.ways.column])}")
+        if self.reverse_cost is not None:
+            notes.append(f"the way back from column {brief(self.names[self.reverse_cost])}")
+        if self.unused:
+            notes.append(f"column{'s' if len(self.unused) > 1 else ''} {listed(self.unused)} not used")
+        return notes
+
+    def fits(self, cells: list[str]) -> bool:
+        """Whether the cells have the shape of an edge."""
+        if len(cells) != len(self.names) or not (cells[self.source] and cells[self.target]):
+            return False
+        return self.cost is None or is_number(cells[self.cost])
+
+
+def find_layout(table: Table, options: Options) -> Layout:
+    """The layout, judged from the first rows. The table is left at its first edge."""
+    for number, line in enumerate(table.head, 1):
+        if len(line) > MAX_LINE:
+            raise table.error(f"the line is longer than {MAX_LINE:,} characters, which is the limit", number)
+    if not table.sample:
+        raise table.error("the file holds no edges")
+    names: list[Any] = _take_header(table, options) or list(range(1, len(table.sample[0][1]) + 1))
+    first_line = table.sample[0][0] if table.sample else table.first_line
+    if len(names) < 2:
+        raise table.error("an edge needs two nodes, but the line has one column", first_line)
+    if len(names) > MAX_COLUMNS:
+        raise table.error(f"an edge list may have up to {MAX_COLUMNS:,} columns", first_line)
+    values = [[cells[at] if at < len(cells) else "" for _, cells in table.sample] for at in range(len(names))]
+    layout = Layout(names, *_end_columns(names, values, options))
+    refuse_second_section(
+        table, [line for line, _ in table.sample], values[layout.source], values[layout.target]
+    )
+    if (options.source, options.target, options.layout) == (None, None, None) and not named_ends(names):
+        _refuse_other_tables(layout, values)
+    if _is_units_row(layout, table):
+        table.notes.append(f"line {first_line} is taken for units")
+        table.skip(1)
+        values = [column[1:] for column in values]
+    others = [at for at in range(len(names)) if at not in (layout.source, layout.target)]
+    if options.directed is not False:
+        layout.ways = find_ways(names, values, others, options.directed)
+    others = [at for at in others if layout.ways is None or at != layout.ways.column]
+    _choose_cost(layout, values, others, options)
+    layout.unused = [
+        names[at]
+        for at in others
+        if at not in (layout.cost, layout.reverse_cost) and _deserves_a_note(names[at], values[at], options)
+    ]
+    return layout
+
+
+def _take_header(table: Table, options: Options) -> list[str] | None:
+    if options.header or table.has_header:
+        table.skip_titles()
+        return table.take_header(lambda cells: True)
+    at = None if options.header is False else _header_row(table, options)
+    if at is not None:
+        header = table.sample[at][1]
+        return table.take_header(lambda cells: cells is header)
+    table.skip_titles()
+    if options.header is False:
+        return None
+    return table.commented_header(lambda names: named_ends(names) in ((0, 1), (1, 0)))
+
+
+def _header_row(table: Table, options: Options) -> int | None:
+    """Which row names the columns. Any above it are titles."""
+    rows, width = [cells for _, cells in table.sample], table.width
+    given = (options.source, options.target, options.weight)
+    wanted = {name.casefold() for name in given if isinstance(name, str) and not name.isdecimal()}
+    for at, cells in enumerate(rows[:MOST_TITLES]):
+        below = rows[at + 1 :]
+        recurs = not set(filter(None, cells)).isdisjoint(chain.from_iterable(below))
+        if not any(map(is_number, cells)) and sum(map(bool, cells)) > 1:
+            if wanted & {cell.casefold() for cell in cells}:
+                return at
+            is_sentence = table.separator == " " and len(cells) != width
+            if named_ends(cells) and not is_sentence:
+                if (
+                    not recurs
+                    or cells[0].lower() in ("from", "source")
+                    or _heads_numbers(cells, below, recurs)
+                ):
+                    return at
+                if not set(cells[:2]).intersection(chain.from_iterable(below)):
+                    return at
+            above_header = below and named_ends(below[0]) and not any(map(is_number, below[0]))
+            if len(cells) == width and not above_header and _heads_numbers(cells, below, recurs):
+                return at
+        if len(cells) == width and all(cells[:2]) and (recurs or any(map(is_number, cells))):
+            break  # an edge, so no header can follow
+    return None
+
+
+def _heads_numbers(cells: list[str], below: list[list[str]], recurs: bool) -> bool:
+    """Whether these words stand above a column of numbers, and are not just an edge with a bad cost."""
+    full = [row for row in below if len(row) == len(cells)]
+    numeric = [
+        at
+        for at in range(len(cells))
+        if 2 * sum(cost_columns.is_quantity(row[at]) for row in full) > len(full)
+        and not cost_columns.is_quantity(cells[at])
+    ]
+    if len(cells) == 2:
+        return len(numeric) == 2 and not recurs
+    return any(cells[at] and (not recurs or cost_columns.is_cost_name(cells[at])) for at in numeric)
+
+
+def _is_units_row(layout: Layout, table: Table) -> bool:
+    """Whether the row under the header is such as `,,km` or `[-],[-],[min]`."""
+    if len(table.sample) < 2 or isinstance(layout.names[0], int):
+        return False
+    cells = table.sample[0][1]
+    ends = [cells[at].strip("-–[]() ") for at in (layout.source, layout.target) if at < len(cells)]
+    return not any(map(is_number, cells)) and set(ends) <= {"", "text", "name", "id", "string"}
+
+
+def _refuse_other_tables(layout: Layout, values: list[list[str]]) -> None:
+    """Refuse a table whose columns are not named as ends, and do not look like ends either."""
+    if names_a_position(layout.names):
+        raise ProblemError(
+            "this lists places, and no edges. Give the file of edges, with this one as --nodes (nodes=); "
+            "or, for a round trip, give no start and no goal"
+        )
+    sources, *rest = (set(filter(None, column)) for column in values[layout.source :])
+    if len(rest) > 2 and not any(map(is_number, sources)) and all(all(map(is_number, one)) for one in rest):
+        raise ProblemError(
+            "only the first column has names, so this may be a matrix. Give --layout matrix or --layout edges "
+            "(layout=)"
+        )
+
+
+def _choose_cost(layout: Layout, values: list[list[str]], others: list[int], options: Options) -> None:
+    names = layout.names
+    reverse = {
+        words(names[at]).removeprefix("reverse "): at for at in others if "reverse " in words(names[at])
+    }
+    if options.weight is None:
+        titles = {
+            names[at] if at == 0 or (names[at] and names.count(names[at]) == 1) else at + 1: at
+            for at in others
+            if at not in reverse.values()
+        }
+        chosen = cost_columns.choose_cost({title: values[at] for title, at in titles.items()})
+        layout.cost = titles.get(chosen)
+    elif options.weight is not False:
+        layout.cost = find_column(names, options.weight)
+        if layout.cost in (layout.source, layout.target):
+            raise ProblemError(f"column {options.weight!r} holds nodes, and cannot be the cost too")
+    if layout.cost is not None:
+        layout.reverse_cost = reverse.get(words(names[layout.cost]))
+    if "cost" in reverse and layout.reverse_cost is None and options.directed is None:
+        raise ProblemError(
+            f"column {brief(names[reverse['cost']])} says which edges go both ways, and goes with --weight cost. "
+            "To pass over it, give --directed or --undirected (directed=)"
+        )
+
+
+def _deserves_a_note(name: Any, values: list[str], options: Options) -> bool:
+    """A user who chose the cost has seen the other numbers, but may not know that names are passed over."""
+    filled = set(filter(None, values))
+    if not filled or name == "" or filled <= ARROWS.keys():
+        return False
+    return options.weight is None or not all(map(is_number, filled)) or "way" in words(name)
+
+
+def _end_columns(names: list[Any], values: list[list[str]], options: Options) -> tuple[int, int]:
+    source, target = named_ends(names) or _likely_ends(names, values)
+    source = source if options.source is None else find_column(names, options.source)
+    target = target if options.target is None else find_column(names, options.target)
+    if source == target:
+        raise ProblemError("the source and the target are the same column: give both --source and --target")
+    return source, target
+
+
+def _likely_ends(names: list[Any], values: list[list[str]]) -> tuple[int, int]:
+    """The columns with the edges' ends.
+
+    They are the first two, unless those share no names. Then they are the first two neighbours that do.
+    """
+
+    def shared(pair: tuple[int, int]) -> set[str]:
+        return set(values[pair[0]]) & set(values[pair[1]]) - {""}
+
+    if len(names) > 2 and values[1] and set(values[1]) <= ARROWS.keys():  # as in A -> B
+        return 0, 2
+    counted = (
+        len(names) > 2 and words(names[0]) in ("", "id", "index", "edge id") and "2" not in str(names[1])
+    )
+    pairs = list(pairwise(range(counted, len(names))))
+    if shared(pairs[0]):
+        return pairs[0]
+    return next((pair for pair in pairs[1:] if not all(map(is_number, shared(pair)))), pairs[0])
