@@ -15,6 +15,7 @@ from rumbo.spaces.grid.directions import Cell
 from rumbo.spaces.grid.neighbourhoods import neighbourhood_of
 
 _WORTH_NUMPY = 1 << 20  # costs to look through, for which it pays to import NumPy
+_PIECE = 1 << 16  # costs that NumPy looks through at once, so that it needs little memory
 
 
 @pickled_in("rumbo.stored")
@@ -53,6 +54,7 @@ class Cells:
         self.open_count = len(open_cells) - open_cells.count(0)
         self.lowest, self._lowest_count = 1.0, 0
         self._find_lowest()
+        self._ceiling: float | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         rules = self.whole, self.diagonal, self.wrap, self.cut_corners, self.hexagonal
@@ -73,7 +75,8 @@ class Cells:
         """The number of a cell that a user gave."""
         try:
             if self.is_volume:
-                layer, row, column = map(index, cell)
+                layer, row, column = cell
+                layer, row, column = index(layer), index(row), index(column)
                 if 0 <= layer < self.layers and 0 <= row < self.rows and 0 <= column < self.columns:
                     return self.origin + layer * self.area + row * self.stride + column
                 raise self._off_the_map((layer, row, column), role)
@@ -117,9 +120,16 @@ class Cells:
         return self._lowest_count == self.open_count
 
     @property
-    def traits(self) -> tuple[float, bool, bool]:
-        """The facts about the costs that a space reads only once, when it is built."""
-        return self.lowest, self.uniform, self.whole
+    def traits(self) -> tuple[Any, ...]:
+        """The facts about the costs that a kept search reads only once, when it is built."""
+        return self.lowest, self.uniform, self.whole, self._ceiling
+
+    def whole_ceiling(self) -> float:
+        """A cost that none is above if all are whole numbers, even as floats; and otherwise inf."""
+        with self._lock:
+            if self._ceiling is None:
+                self._ceiling = _whole_ceiling(self.costs)
+            return self._ceiling
 
     def usual_high_cost(self) -> float:
         """A cost above 0 that nine in ten of the cells stay within, judged from a sample."""
@@ -138,6 +148,8 @@ class Cells:
                 self.costs = array("d", map((math.inf, 1.0).__getitem__, self.open))
             if cost < self.lowest:
                 self.lowest, self._lowest_count = float(cost), 0
+            if self._ceiling is not None and cost != math.inf:
+                self._ceiling = math.inf if cost % 1 else max(self._ceiling, cost)
             for row in product(*others):
                 self._fill_row(self.number(*row, columns.start), len(columns), cost)
             if self._lowest_count == 0:
@@ -160,7 +172,7 @@ class Cells:
     def _find_lowest(self) -> None:
         if self.costs is None or self.open_count == 0:
             self.lowest, self._lowest_count = 1.0, self.open_count
-        elif len(self.costs) < _WORTH_NUMPY and "numpy" not in sys.modules:
+        elif not _is_for_numpy(self.costs):
             self.lowest = min(self.costs)
             self._lowest_count = self.costs.count(self.lowest)
         else:
@@ -169,3 +181,24 @@ class Cells:
             costs = np.frombuffer(self.costs)
             self.lowest = float(costs.min())
             self._lowest_count = int(np.count_nonzero(costs == self.lowest))
+
+
+def _is_for_numpy(costs: "array[float]") -> bool:
+    return len(costs) >= _WORTH_NUMPY or "numpy" in sys.modules
+
+
+def _whole_ceiling(costs: "array[float] | None") -> float:
+    if costs is None:
+        return 1
+    if not _is_for_numpy(costs):
+        distinct = set(costs) - {math.inf}
+        return math.inf if any(cost % 1 for cost in distinct) else max(distinct, default=1)
+    import numpy as np
+
+    highest, everything = 1.0, np.frombuffer(costs)
+    for first in range(0, len(costs), _PIECE):
+        piece = everything[first : first + _PIECE]
+        if (piece != np.floor(piece)).any():
+            return math.inf
+        highest = float(np.where(piece < math.inf, piece, highest).max(initial=highest))
+    return highest

@@ -2,7 +2,9 @@
 
 import math
 from array import array
+from collections.abc import Callable
 from functools import cached_property, partial
+from struct import Struct
 from typing import Any
 
 from rumbo.core.status import EXHAUSTED, FOUND
@@ -12,7 +14,8 @@ from rumbo.paths.strategy import Strategy
 from rumbo.spaces.grid.searches.bucket_queue import BucketQueue
 from rumbo.spaces.grid.searches.jumps import JumpSpace
 from rumbo.spaces.grid.searches.steps import StepSpace
-from rumbo.spaces.kept_search import KeptResult, Query, QueryRunner
+from rumbo.spaces.grid.searches.whole_queue import MOST_ESTIMATE, MOST_SLOTS, WholeQueue, slots_for
+from rumbo.spaces.kept_search import AStarAgenda, KeptResult, Query, QueryRunner
 
 
 class GridResult(KeptResult):
@@ -27,9 +30,7 @@ class GridResult(KeptResult):
 class GridQuery(Query):
     def __init__(self, space: StepSpace):
         engine, cells = compiled_engine(), space.cells
-        highest_estimate = sum(cells.shape) * cells.lowest
-        spread = 0.5 / (highest_estimate + 1) if space.integral else 0.0
-        super().__init__(space, partial(BucketQueue, span=max(_usual_rise(space), 1e-290), spread=spread))
+        super().__init__(space, _agenda_for(space))
         # Room for the longest path. Memory that is never written to is never taken.
         longest = math.prod(cells.shape) * space.keys_a_cell
         self.places, self.ways = engine.column("i4", len(cells.shape) * longest), engine.column("u1", longest)
@@ -69,7 +70,8 @@ class GridRunner(QueryRunner):
     def __init__(self, space: StepSpace, strategy: Strategy):
         query = self.query_class(space)
         super().__init__(query)
-        self.strategy, self.integral, self.is_volume = strategy, space.integral, space.is_volume
+        self.strategy, self.integral, self.dimensions = strategy, space.integral, len(space.cells.shape)
+        self.unpack = Struct("i" * self.dimensions).iter_unpack
         self.goals = space.goals.given.view() if space.several else None
         self.places, self.ways = query.places.view(), query.ways.view()
         self.cost, self.length = query.cost.view(), query.length.view()
@@ -84,12 +86,7 @@ class GridRunner(QueryRunner):
         signal = self.run(start, goal, result, most)
         if signal == FOUND:
             cost, count = self.cost[0], self.length[0]
-            if self.is_volume:
-                numbers = iter(self.places[: 3 * count].tolist())
-                result.path = list(zip(numbers, numbers, numbers))  # noqa: B905 - the keyword slows the call
-            else:
-                numbers = iter(self.places[: 2 * count].tolist())
-                result.path = list(zip(numbers, numbers))  # noqa: B905
+            result.path = list(self.unpack(self.places[: self.dimensions * count]))
             result.ways = self.ways[: count - 1].tobytes()
             result.cost = result.bound = int(cost) if self.integral else cost
         elif signal == EXHAUSTED:
@@ -97,6 +94,19 @@ class GridRunner(QueryRunner):
         else:
             return None
         return result
+
+
+def _agenda_for(space: StepSpace) -> Callable[..., AStarAgenda]:
+    cells, turn_cost = space.cells, space.trip.unit.turn_cost
+    highest_estimate, highest_cost = sum(cells.shape) * cells.lowest, cells.whole_ceiling()
+    if highest_cost == math.inf or space.trip.floor.neighbourhood.diagonal or turn_cost % 1:
+        spread = 0.0
+    else:
+        spread, rise = 0.5 / (highest_estimate + 1), highest_cost + cells.lowest + turn_cost
+        is_small = highest_estimate < MOST_ESTIMATE and slots_for(rise, highest_estimate) <= MOST_SLOTS
+        if is_small and not isinstance(space, JumpSpace):
+            return partial(WholeQueue, highest_rise=rise, highest_estimate=highest_estimate)
+    return partial(BucketQueue, span=max(_usual_rise(space), 1e-290), spread=spread)
 
 
 def _usual_rise(space: StepSpace) -> float:

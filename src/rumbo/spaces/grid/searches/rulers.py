@@ -7,6 +7,8 @@ from rumbo.spaces.grid.cells import Cells
 from rumbo.spaces.grid.directions import ROOT_THREE, ROOT_TWO, shortened
 from rumbo.spaces.grid.neighbourhoods import Hexagons
 
+_NUMBER_BITS = 30  # enough for the largest grid, with its border
+
 Position = tuple[int, int, int]
 
 
@@ -16,6 +18,8 @@ class Ruler(Part):
     def __init__(self, cells: Cells):
         self.layers, self.rows, self.columns = cells.layers, cells.rows, cells.columns
         self.stride, self.area = cells.stride, cells.area
+        self.per_stride, self.stride_shift = _reciprocal(cells.stride)
+        self.per_area, self.area_shift = _reciprocal(cells.area)
         self.is_volume, self.wrap = cells.is_volume, cells.wrap
         # What a step saves by going along a second axis too, and then along a third.
         self.saving = 2 - shortened(ROOT_TWO) if cells.diagonal else 0.0
@@ -25,9 +29,9 @@ class Ruler(Part):
         """The layer, row and column, in which the border counts. A flat grid has only layer 0."""
         layer = 0
         if self.is_volume:
-            layer = cell // self.area
+            layer = cell * self.per_area >> self.area_shift
             cell -= layer * self.area
-        row = cell // self.stride
+        row = cell * self.per_stride >> self.stride_shift
         return layer, row, cell - row * self.stride
 
     def wrapped(self, cell: int) -> int:
@@ -79,6 +83,12 @@ class StraightRuler(Ruler):
     def between(self, here: Position, there: Position) -> float:
         deep, down, right = here[0] - there[0], here[1] - there[1], here[2] - there[2]
         return math.sqrt(deep * deep + down * down + right * right)
+
+
+def _reciprocal(divisor: int) -> tuple[int, int]:
+    """A factor and a shift that divide any cell's number exactly, in far less time than a division takes."""
+    shift = _NUMBER_BITS + divisor.bit_length()
+    return (1 << shift) // divisor + 1, shift
 
 
 def ruler_of(cells: Cells) -> Ruler:
