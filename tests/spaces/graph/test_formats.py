@@ -53,11 +53,11 @@ def test_dimacs_with_its_coordinates(saved, either_reader):
         (ROADS.replace("a 2 3 2\n", ""), 5, "cut short: it has 2 of the 3"),
         (ROADS + "a 1 4 1\n", 8, "promises only 3"),
         (ROADS.replace("1 3 5", "1 5 5"), 5, "5 is no node"),
-        (ROADS.replace("1 3 5", "0 3 5"), 5, "0 is no node"),
+        (ROADS.replace("1 3 5", "0 4 5"), 5, "0 is no node"),
         (ROADS.replace("1 3 5", "1 3 -5"), 5, "negative"),
         (ROADS.replace("1 3 5", "1 3"), 5, "expected 'a FROM TO COST'"),
         (ROADS.replace("1 3 5", "1 3 5x"), 5, "expected 'a FROM TO COST'"),
-        ("a 1 2 1\n", 1, "expected the header"),
+        ("1 2 1\n", 1, "expected the header"),
         ("p sp 400000000 1\na 1 2 1\n", 1, "promises 400,000,000 nodes"),
         ("p sp 400000000 400000000\na 1 2 1\n", 2, "cut short"),
         ("p sp 2 99999999999\na 1 2 1\n", 1, "the limit is"),
@@ -101,7 +101,7 @@ def test_graphml_defaults_and_mixed_directions(saved):
 
 def test_json_keeps_its_types_and_follows_positions(saved):
     def edges(nodes, source, target):
-        document = {"nodes": nodes, "links": [{"source": source, "target": target}]}
+        document = {"directed": True, "nodes": nodes, "links": [{"source": source, "target": target}]}
         return list(read_graph(saved("a.json", json.dumps(document))).edges())
 
     assert edges([{"id": 7}, {"id": "7"}], 7, "7") == [(7, "7", 1)]
@@ -194,7 +194,7 @@ def test_an_exercise_with_tables_numbers_and_several_goals(saved):
         ("a.json", '{"links": [\n{"source": 1,', 2, "cut short"),
         ("a.json", '{"links": [\n{"source": 1, "target": 2},\n{"source": 1}]}', 3, "edge 2 needs"),
         ("a.json", '{"edges": [\n\n{"source": 1, "target": 2, "cost": -1}]}', 3, "negative"),
-        ("a.json", '{"A": ["B"]}', None, "needs a list named"),
+        ("a.json", '{"A": 3}', None, "needs a list named"),
         ("a.json", "[" * 100_000, None, "cannot be read"),
         ("a.dot", "digraph {\na -> b\nc -> ;\n}", 3, "syntax error"),
         ("a.dot", "digraph {\na -> 1b }", 2, "badly delimited"),

@@ -19,11 +19,18 @@ from rumbo.spaces.graph.storage.records import Records, edge_complaint, first_li
 
 MAX_BYTES = 64 << 20
 
+# Graphviz's own attributes of an edge, except for `weight`, `len` and the labels, in which people do write costs.
+_DRAWING = re.compile(
+    r"\w*(color|colorscheme|url|URL|href|target|tooltip)|(label)?font\w+|arrow\w+|(head|tail)(port|clip|_lp)|x?lp"
+    r"|label(angle|distance|float)|l(head|tail)|same(head|tail)|class|comment|constraint|decorate|dir|layer|minlen"
+    r"|nojustify|penwidth|pos|radius|showboxes|style|_\w+_|width|height|size"
+)
+
 _parser_lock = threading.Lock()  # Graphviz's parser has global state
 
 
 def read(path: FilePath, options: Options) -> Edges:
-    text = read_text(path, MAX_BYTES)
+    text = read_text(path, MAX_BYTES, encoding=options.encoding)
     check_size(text, path)
     graph = _parse(text, path)
     try:
@@ -34,7 +41,7 @@ def read(path: FilePath, options: Options) -> Edges:
         records.add(str(edge[0]), str(edge[1]), _given(edge.attr))
     tails, heads = records.tails, records.heads
     complain = edge_complaint(tails, heads, path, lambda at: first_line_with(text, tails[at], heads[at]))
-    edges = records.edges(records.cost_attribute(options.weight), complain)
+    edges = records.edges(records.cost_attribute(options.weight, ignored=_DRAWING), complain)
     edges.directed = graph.is_directed()
     if any("dir" in attributes for attributes in records.attributes):
         edges.notes.append("dir= changes only the drawing, and is not followed")

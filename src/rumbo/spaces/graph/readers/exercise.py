@@ -2,13 +2,12 @@
 
 import math
 import re
-import tomllib
 from collections.abc import Iterator
 from typing import Any
 from unicodedata import normalize
 
 from rumbo.core.errors import FormatError, ProblemError, brief
-from rumbo.files.expansion import check_toml_keys
+from rumbo.files.documents import parse_document
 from rumbo.files.text import MAX_NUMBER, FilePath, read_text
 from rumbo.spaces.graph.readers import Options
 from rumbo.spaces.graph.storage.convert import split_edges
@@ -32,28 +31,21 @@ _KEYS: dict[str, tuple[Any, str]] = {
 
 
 def read(path: FilePath, options: Options) -> Edges:
-    sheet = _Sheet(path)
+    sheet = _Sheet(path, options.encoding)
     edges = sheet.edges(weighted=options.weight is not False)
     edges.directed = sheet.values.get("directed", True)
+    edges.direction_is_assumed = "directed" not in sheet.values
     edges.coordinates = sheet.coordinates(edges)
     edges.exercise = sheet.exercise(edges, weighted=options.weight is not False)
     return edges
 
 
 class _Sheet:
-    def __init__(self, path: FilePath):
+    def __init__(self, path: FilePath, encoding: str | None):
         self.path = path
-        self.text = normalize("NFC", read_text(path, MAX_BYTES))  # an accent may be typed in two ways
-        check_toml_keys(self.text, path)
-        try:
-            self.values = tomllib.loads(self.text)
-        except (ValueError, RecursionError) as error:
-            message, _, place = str(error).partition(" (at ")
-            line = re.match(r"line (\d+)", place)
-            last = self.text.rstrip().count("\n") + 1
-            raise FormatError(
-                f"the TOML is malformed: {message}", path, int(line[1]) if line else last
-            ) from None
+        # An accent may be typed in two ways.
+        self.text = normalize("NFC", read_text(path, MAX_BYTES, encoding=encoding))
+        self.values = parse_document(self.text, path, is_toml=True)
         for key, value in self.values.items():
             if key not in _KEYS:
                 raise self.error(f"{brief(key)} is unknown; an exercise has {', '.join(_KEYS)}", key)

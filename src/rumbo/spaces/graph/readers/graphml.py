@@ -1,10 +1,11 @@
 """GraphML, as NetworkX, OSMnx, Gephi, yEd and TinkerPop write it."""
 
+import re
 from typing import Any
 from xml.parsers import expat
 
 from rumbo.core.errors import FormatError, brief
-from rumbo.files.text import FilePath, read_bytes
+from rumbo.files.text import FilePath, decode, read_bytes
 from rumbo.spaces.graph.readers import Options
 from rumbo.spaces.graph.storage.edges import Edges
 from rumbo.spaces.graph.storage.records import Records, edge_complaint
@@ -14,12 +15,14 @@ _SPARE_DEFAULTS = 2_000_000  # values copied to nodes and edges, beyond one for 
 _CHARACTERS_A_VALUE = 100
 _LONGEST_NAMESPACE = 1000
 
+_YED = "http://www.yworks.com/xml/graphml "
 _DIRECTED = {"directed": True, "true": True, "1": True, "undirected": False, "false": False, "0": False}
 
 
 def read(path: FilePath, options: Options) -> Edges:
     document = _Document(path)
-    document.parse(read_bytes(path))
+    content = read_bytes(path)
+    document.parse(content if options.encoding is None else decode(content, path, options.encoding))
     records, lines, one_way = document.records, document.lines, document.one_way
     if options.directed is None and any(one_way):
         for edge in [edge for edge, directed in enumerate(one_way) if not directed]:
@@ -28,6 +31,11 @@ def read(path: FilePath, options: Options) -> Edges:
     complain = edge_complaint(records.tails, records.heads, path, lines.__getitem__)
     edges = records.edges(records.cost_attribute(options.weight), complain)
     edges.directed = any(one_way) if one_way else document.directed[0]
+    edges.direction_is_assumed = edges.directed and not document.states_direction
+    if document.follows_arrows:
+        edges.notes.append("directions as the arrows are drawn")
+    if not edges.directed and any("oneway" in edge for edge in records.attributes):
+        edges.notes.append("the attribute 'oneway' is not followed")
     return edges
 
 
@@ -46,6 +54,7 @@ class _Document:
         self.field = ""
         self.text: list[str] = []
         self.graphs = self.depth = 0
+        self.in_label = self.follows_arrows = self.states_direction = False
         self.defaults_left = _SPARE_DEFAULTS
         self.default_sizes = dict.fromkeys(self.defaults, 0)
         self.parser = expat.ParserCreate(namespace_separator=" ")
@@ -57,12 +66,16 @@ class _Document:
         self.parser.AttlistDeclHandler = self.refuse_default
         self.parser.StartNamespaceDeclHandler = self.check_namespace
 
-    def parse(self, content: bytes) -> None:
+    def parse(self, content: bytes | str) -> None:
         self.defaults_left += len(content)
         try:
             self.parser.Parse(content, True)
         except expat.ExpatError as error:
             reason = expat.ErrorString(error.code)
+            if isinstance(content, bytes) and not re.match(
+                rb"\xff\xfe|\xfe\xff|<\?xml[^>]*(ISO|iso|indows)", content
+            ):
+                decode(content, self.path)  # which says so if the fault is one of encoding
             raise FormatError(
                 f"the XML is malformed or cut short: {reason}", self.path, error.lineno
             ) from None
@@ -71,7 +84,7 @@ class _Document:
         except FormatError:
             raise
         except (LookupError, ValueError) as error:
-            raise self.error(f"{error}: save the file as UTF-8") from None
+            raise self.error(f"{error}: name the encoding with --encoding (encoding=)") from None
 
     def error(self, message: str) -> FormatError:
         return FormatError(message, self.path, self.parser.CurrentLineNumber)
@@ -101,6 +114,7 @@ class _Document:
         return name if namespace in (self.namespace, "") else ""
 
     def open(self, tag: str, given: dict[str, str]) -> None:
+        self.end_label()
         self.text.clear()
         self.depth += 1
         if self.depth > MOST_DEPTH:
@@ -129,6 +143,25 @@ class _Document:
                 self.owners.append({})
             case "hyperedge":
                 raise self.error("a hyperedge has no meaning as a step of a path")
+            case "" if tag.startswith(_YED) and self.owners:
+                self.open_drawing(tag.rpartition(" ")[2], given)
+
+    def open_drawing(self, name: str, given: dict[str, str]) -> None:
+        """yEd keeps what its user typed and drew only in its own elements. Its graphs all claim to be directed."""
+        self.in_label = name in ("NodeLabel", "EdgeLabel")
+        if name == "Arrows" and self.one_way and self.owners[-1] is self.records.attributes[-1]:
+            at_source, at_target = (given.get(end, "none") != "none" for end in ("source", "target"))
+            if at_source and not at_target:
+                records = self.records
+                records.tails[-1], records.heads[-1] = records.heads[-1], records.tails[-1]
+            self.one_way[-1] = self.one_way[-1] and at_source != at_target
+            self.follows_arrows = self.follows_arrows or at_source or not at_target
+
+    def end_label(self) -> None:
+        """A label's text stands before the elements inside it."""
+        if self.in_label and (label := " ".join("".join(self.text).split())):
+            self.owners[-1].setdefault("label", label)
+        self.in_label = False
 
     def with_defaults(self, kind: str) -> dict[str, str]:
         self.defaults_left -= self.default_sizes[kind]
@@ -139,12 +172,14 @@ class _Document:
         return dict(self.defaults[kind])
 
     def is_directed(self, word: str | None) -> bool:
+        self.states_direction = self.states_direction or bool(word)
         directed = _DIRECTED.get(word.strip().lower()) if word else self.directed[-1]
         if directed is None:
             raise self.error(f"{brief(word)} says neither directed nor undirected")
         return directed
 
     def close(self, tag: str) -> None:
+        self.end_label()
         self.depth -= 1
         match self.own_name(tag):
             case "data" if self.owners:

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from rumbo.core.errors import FormatError, ProblemError, brief
+from rumbo.files.documents import parse_document
 from rumbo.files.text import FilePath, read_text
 from rumbo.spaces.graph.readers import Options
 from rumbo.spaces.graph.storage.edges import Edges
@@ -16,17 +17,22 @@ _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 
 
 def read(path: FilePath, options: Options) -> Edges:
-    text = read_text(path, MAX_BYTES)
+    text = read_text(path, MAX_BYTES, encoding=options.encoding)
     document = _parse(text, path)
+    document = _as_links(document)
     key = "links" if "links" in document else "edges"
     links, nodes = document.get(key), document.get("nodes") or []
     if not isinstance(links, list) or not isinstance(nodes, list):
         raise FormatError('node-link JSON needs a list named "links" or "edges", and may list "nodes"', path)
     if not isinstance(document.get("directed", True), bool):
         raise FormatError(f'"directed" must be true or false, not {brief(document["directed"])}', path)
+    # NetworkX, whose format this is, takes such a file for undirected unless it says otherwise.
+    is_node_link = "nodes" in document and all(isinstance(link, dict) and "source" in link for link in links)
     records = Records()
     for at, link in enumerate(links):
         try:
+            if isinstance(link, list) and 2 <= len(link) <= 3:
+                link = dict(zip(("source", "target", "weight"), link, strict=False))
             ends = _ends(link, options)
             records.add(_name(link.pop(ends[0])), _name(link.pop(ends[1])), link)
         except (KeyError, TypeError, AttributeError, RecursionError):
@@ -44,18 +50,48 @@ def read(path: FilePath, options: Options) -> Edges:
     _follow_positions(records)
     complain = edge_complaint(records.tails, records.heads, path, lambda at: _line_of_item(text, key, at))
     edges = records.edges(records.cost_attribute(options.weight), complain)
-    edges.directed = document.get("directed", True)
+    edges.directed = document.get("directed", not is_node_link)
+    edges.direction_is_assumed = edges.directed and "directed" not in document
+    if not edges.directed and "directed" not in document and options.directed is None:
+        edges.notes.append("give --directed if its edges go one way")
+    if (
+        "directed" not in document
+        and any("oneway" in edge for edge in records.attributes)
+        and options.directed is None
+    ):
+        raise ProblemError(
+            "the edges have 'oneway', which is followed only in a table. If each two-way edge is listed both ways, "
+            "give --directed (directed=True); otherwise write the edges as CSV"
+        )
     return edges
 
 
 def _parse(text: str, path: FilePath) -> dict[str, Any]:
-    try:
-        document = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise FormatError(f"the JSON is malformed or cut short: {error.msg}", path, error.lineno) from None
-    except (RecursionError, ValueError) as error:
-        raise FormatError(f"the JSON cannot be read: {error}", path) from None
+    document = parse_document(text, path, is_toml=False)
     return document if isinstance(document, dict) else {"links": document}
+
+
+def _as_links(document: dict[str, Any]) -> dict[str, Any]:
+    """Adjacency lists, as {"A": ["B", "C"]} or {"A": {"B": 3}}, in the form of links. Anything else stays as it is."""
+    kinds = set(map(type, document.values()))
+    if (
+        not kinds
+        or not kinds <= {list, dict}
+        or document.keys() & {"links", "edges", "nodes", "elements", "graph"}
+    ):
+        return document
+    links = []
+    for tail, heads in document.items():
+        for item in heads.items() if isinstance(heads, dict) else heads:
+            head, found = item if isinstance(item, list | tuple) and len(item) == 2 else (item, {})
+            if type(head) not in (str, int):
+                raise ProblemError(
+                    f'{brief(item)}, under {brief(tail)}, is no neighbour such as "B" or ["B", 3]'
+                )
+            links.append(
+                {**(found if isinstance(found, dict) else {"weight": found}), "from": tail, "to": str(head)}
+            )
+    return {"nodes": list(document), "links": links}
 
 
 def _ends(link: dict[str, Any], options: Options) -> tuple[Any, Any]:

@@ -83,6 +83,8 @@ def choose_cost(samples: Samples) -> Any:
     # Costs that are written badly must come to an error, not be passed over.
     quantities = [name for name, values in filled.items() if _mostly(is_quantity, values)]
     possible = [name for name in named if name in quantities or _THE_COST.fullmatch(words(name))]
+    if len(possible) == 1 and "label" in numeric and _differ(filled["label"], filled[possible[0]]):
+        possible.append("label")  # what a drawing shows is as likely to be meant as what lays it out
     if not possible:
         possible = numeric or named or quantities
         unnamed = [name for name in possible if isinstance(name, int) or name in ("label", "xlabel")]
@@ -101,6 +103,10 @@ def choose_cost(samples: Samples) -> Any:
 
 def cost_note(column: Any) -> str:
     return "every edge costs 1" if column is None else f"cost from column {brief(column)}"
+
+
+def _differ(values: Sequence[Any], others: Sequence[Any]) -> bool:
+    return list(map(numbers.as_number, values)) != list(map(numbers.as_number, others))
 
 
 def _mostly(test: Any, values: Sequence[Any]) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 
 from rumbo.core.errors import FormatError, ProblemError, brief
 from rumbo.files.columns import find_column
-from rumbo.files.numbers import as_number
+from rumbo.files.numbers import AmbiguousNumber, as_number, read_numbers
 from rumbo.files.text import FilePath
 from rumbo.spaces.graph.storage.cost_columns import (
     COUNT_STEPS,
@@ -41,7 +41,8 @@ class Records:
         self.heads.append(head)
         self.attributes.append(attributes)
 
-    def cost_attribute(self, weight: Weight) -> Any:
+    def cost_attribute(self, weight: Weight, ignored: re.Pattern[str] | None = None) -> Any:
+        """An attribute whose name matches `ignored` is the cost only if it is asked for."""
         if weight is False or not self.attributes:
             return None
         names = list(dict.fromkeys(chain.from_iterable(self.attributes)))
@@ -52,6 +53,7 @@ class Records:
                 f"the edges have {len(names):,} kinds of attribute, too many to find the cost among. "
                 f"Choose one with --weight (weight=), {COUNT_STEPS}"
             )
+        names = [name for name in names if not (ignored and ignored.fullmatch(name))]
         sample = self.attributes[:SAMPLE]
         samples = {name: [edge.get(name) for edge in sample] for name in names}
         if late := set(names).difference(*sample):
@@ -66,6 +68,8 @@ class Records:
         costs = None
         if attribute is not None:
             costs = [as_number(edge.get(attribute, missing)) for edge in self.attributes]
+            if any(isinstance(cost, str) for cost in costs):
+                costs = _in_any_notation([edge.get(attribute, missing) for edge in self.attributes], complain)
             lacking = next((at for at, cost in enumerate(costs) if cost is None), None)
             if lacking is not None:
                 remedy = f"Choose another column with --weight (weight=), {COUNT_STEPS}"
@@ -90,6 +94,15 @@ class Records:
         labels = ((node, found.get("name", found.get("label"))) for node, found in self.nodes.items())
         edges.labels = {node: label for node, label in labels if isinstance(label, str) and label != node}
         return edges
+
+
+def _in_any_notation(values: list[Any], complain: Complaint) -> list[Any]:
+    """The costs as numbers, where people may have typed decimal commas."""
+    cells = ["" if value is None else str(value).strip() for value in values]
+    try:
+        return read_numbers(cells)
+    except AmbiguousNumber as error:
+        raise complain(cells.index(error.cell), f"has a doubtful cost: {error}") from None
 
 
 def edge_complaint(

@@ -14,7 +14,7 @@ from rumbo.spaces.graph.storage.edges import Edges
 _LAYOUTS = {"edges": "edge_list", "matrix": "matrix", "adjacency": "adjacency"}
 # Other formats are often saved as .txt. Each is known by a line near its top.
 _OTHER_FORMATS = {
-    "dimacs": r"p (sp|edge) \d+ \d+\s*",
+    "dimacs": r"p sp \d+ \d+\s*",
     "pajek": r"\*[Vv]ertices\s+\d+.*",
     "tntp": r"<END OF METADATA>\s*",
 }

@@ -34,13 +34,18 @@ def add_nodes(edges: Edges, path: FilePath, encoding: str | None) -> None:
     others = [at for at in range(width) if at not in plane + globe]
     key = _key_column(table, header, rows, others, edges.names)
     by_node = _by_node(table, rows, key, edges.names)
-    if lone := [node for node in by_node if node not in edges.names]:
+    lone = [node for node in by_node if node not in edges.names]
+    if lone and edges.turns is None:
         edges.names = ListedNames({node: at for at, node in enumerate([*edges.names, *lone])})
-        edges.coordinates = edges.degrees = None
+        edges.coordinates = edges.degrees = edges.streets = None
     found = []
     label = _label_column(header, rows, [at for at in others if at != key])
     if label is not None:
-        edges.labels.update((node, cells[label]) for node, (_, cells) in by_node.items() if cells[label])
+        edges.labels.update(
+            (node, cells[label])
+            for node, (_, cells) in by_node.items()
+            if cells[label] and node in edges.names
+        )
         found.append("names")
     if plane or globe:
         points = [_points(table, by_node, axes, axes is globe) for axes in (plane, globe) if axes]
