@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from tests.generated import functions, parts
+from tests.generated import arrays, functions, parts
 
 
 def run(check_seed, seeds):
@@ -17,6 +17,11 @@ def test_generated_functions_do_what_python_does():
     # A compiler that refused everything would never be wrong.
     assert counts["programs refused"] < counts["programs"] / 3
     assert counts["calls with the same value"] > 3 * counts["calls stopped at a limit"]
+
+
+def test_generated_functions_on_arrays_do_what_numpy_does():
+    counts = run(arrays.check_seed, range(25))
+    assert counts["programs refused"] < counts["programs"] / 2
 
 
 def test_generated_parts_are_woven_as_python_runs_them():

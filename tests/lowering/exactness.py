@@ -9,6 +9,8 @@ from tests.lowering.agreement import lower
 def _exactly(value):
     if isinstance(value, tuple | list):
         return [_exactly(item) for item in value]
+    if getattr(value, "ndim", 0):
+        return value.dtype, value.shape, _exactly(value.tolist())
     if hasattr(value, "dtype"):
         value = value.item()
     return repr(int(value) if isinstance(value, bool) else value)

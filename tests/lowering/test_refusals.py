@@ -38,7 +38,7 @@ def names():
         ("x = random.randint(0, 1)", "same answer each time"),
         ("x = hashlib.md5(b'a')", "md5"),
         ("x = fractions.Fraction(1, x)", "Fraction"),
-        ("x = np.roll(ARRAY, x)", "`roll`"),
+        ("x = np.tile(ARRAY, x)", "`tile`"),
         ("LOG.append(x)", "a change to a list that the function did not make"),
         ("SEEN[x] = 1", "use functools.cache"),
         ("ARRAY[x] = 1", "a change to an array"),

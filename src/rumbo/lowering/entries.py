@@ -88,7 +88,7 @@ class Round:
         for role in packed:
             role.layout = Layout(unit.reserve(role, 2))
             if unit.site.rounds.number == 1 and role.samples:
-                self._cell(role).widen(unit.captured.kind_of_all(role.samples, unit.site["samples"][role]))
+                self._cell(role).widen(unit.captured.kind_of_states(role.samples, unit.site["samples"][role]))
         for number, (name, entry) in enumerate(self.entries.items()):
             self._export(
                 f"entry_{name}",

@@ -23,7 +23,8 @@ _STACK_FRAMES = 20_000  # the consumer of a generator is lowered inside it, so t
 def infer(entries: Mapping[str, Entry], wide: Iterable[str]) -> Round:
     guesses = Guesses(wide)
     if "numpy" in sys.modules:
-        import_module("rumbo.lowering.prelude.arrays")
+        for name in ("making", "rearranging", "elementwise", "reductions", "products"):
+            import_module(f"rumbo.lowering.arrays.{name}")
     with BUILDING, _deep_stack(), collector_paused():
         while True:
             try:

@@ -24,7 +24,7 @@ from rumbo.lowering.model.within import is_within
 
 MAX_FIELDS = 8  # a longer tuple of like items is kept in memory, not in variables
 MAX_RECORD_WORDS = 24
-MAX_SMALL_BYTES = 256
+MAX_SMALL_BYTES = 4096  # longer bytes are read where they lie
 SHIFTS = "shifts"
 ANY_DIVISOR = "any divisor"  # Captured divisors are then data, which is slower, but serves for all of them.
 _SECONDS_AN_ITEM = 2e-7  # to find its kind and to copy it
@@ -63,6 +63,7 @@ class Captured:
         self.readings = Readings()
         self.divisors: set[Known] = set()  # the captured numbers that were compiled in for speed
         self._is_closed = self._notes_every_dict = False  # for `require_within`
+        self._in_states = False
         self.numbers: dict[int, int] = {}
         # The ids of the defaultdicts that are subscripted, and of those that are used in any other way.
         self._subscripted: dict[Known, int] = {}
@@ -125,7 +126,12 @@ class Captured:
         trial.numbers, trial._admitted = self.numbers, set(self._admitted)
         trial._is_closed, trial._notes_every_dict = True, bool(self.records)
         try:
-            kind = trial.kind_of_all(values, site)
+            is_lent = any(
+                isinstance(part, Array) and part.cls is memoryview
+                for each in allowed
+                for part in kinds.parts(each)
+            )
+            kind = trial.kind_of_all(values, site) if is_lent else trial.kind_of_states(values, site)
             trial.require_current(self.recomputed)
         except (Unrepresentable, StartOver, CompileError):
             raise Differs from None
@@ -153,6 +159,14 @@ class Captured:
                 self._mixed.add(id(value))
         return self._kinds[id(value)][1]
 
+    def kind_of_states(self, values: Collection[Any], site: Site) -> Kind:
+        """States and keys are packed, so long bytes in them are not lent as captured ones are."""
+        self._in_states = True
+        try:
+            return self.kind_of_all(values, site)
+        finally:
+            self._in_states = False
+
     def kind_of_all(self, values: Collection[Any], site: Site, depth: int = 0) -> Kind:
         """One kind for all. It works a column at a time, which keeps large tables quick."""
         if depth == 0:
@@ -166,12 +180,12 @@ class Captured:
             alike = values if len(present) == 1 else [value for value in values if type(value) is cls]
             found.append(self._kind_of_alike(cls, alike, site[cls], depth + 1))
             for kind in kinds.members(found[-1]):
-                self._stands_in(kind.cls, cls)
+                self.stands_in(kind.cls, cls)
                 if isinstance(kind, Array) and kind.item.cls is str:
-                    self._stands_in(str, sys.modules["numpy"].str_)
+                    self.stands_in(str, sys.modules["numpy"].str_)
         return kinds.join_all(found, site)
 
-    def _stands_in(self, compiled: type, real: type) -> None:
+    def stands_in(self, compiled: type, real: type) -> None:
         if real is not compiled and real not in (listed := self.stand_ins.setdefault(compiled, [])):
             listed.append(real)
             self._changed(compiled)
@@ -210,7 +224,7 @@ class Captured:
             if issubclass(cls, numpy.unsignedinteger) and int(max(values)) >= 2**63:
                 raise Unrepresentable("NumPy's integer of 2**63 or more; convert it with int()")
             return numpy_scalar(cls)
-        if is_buffer(first):
+        if is_buffer(first) and not (self._in_states and isinstance(first, bytes | bytearray)):
             self.items_lent += sum(value.size if hasattr(value, "dtype") else len(value) for value in values)
             return kinds.join_all(map(array_kind, values), site)
         if cls is tuple and (record := self._short_tuple(values, site, depth)):
@@ -422,6 +436,10 @@ class Captured:
             self.guesses.signed_zeros = True
             self._site.rounds.stale = True
 
+    def note_deep_copy(self) -> None:
+        self._site.rounds.stale |= not self.guesses.deep_copies
+        self.guesses.deep_copies = True
+
     def box(self, cls: type, name: str) -> NoReturn:
         self.guesses.boxed.add((cls, name))
         raise StartOver
@@ -486,12 +504,18 @@ def array_kind(value: Any) -> Array:
         letter, size = value.dtype.kind, value.dtype.itemsize
         if letter == "U" and size == 4:
             item = kinds.NAME if (value == "").any() else kinds.CHAR
-            return Array(sys.modules["numpy"].ndarray, "u4", item, value.ndim)
+            return Array(
+                sys.modules["numpy"].ndarray,
+                "u4",
+                item,
+                value.ndim,
+                value.dtype.isnative and item is kinds.CHAR,
+            )
         item = numpy_scalar(value.dtype.type)
         code = f"{'u' if letter == 'b' else 'i' if size == 8 and letter == 'u' else letter}{size}"
         if letter == "u" and size == 8 and value.size and value.max() >= 2**63:
             raise Unrepresentable("an array with integers of 2**63 or more; use int64")
-        return Array(sys.modules["numpy"].ndarray, code, item, value.ndim)
+        return Array(sys.modules["numpy"].ndarray, code, item, value.ndim, value.dtype.isnative)
     if type(value) not in (bytes, bytearray, array.array, memoryview):
         raise Unrepresentable(f"a {type(value).__name__}; use a plain array or bytes")
     view = memoryview(value)

@@ -5,9 +5,11 @@ Many values are read at once, a column at a time, so that Python's own C does ne
 
 import ctypes
 import struct
+import sys
 from array import array
 from collections.abc import Callable, Sequence
 from itertools import accumulate, chain, pairwise, repeat
+from types import SimpleNamespace
 from typing import Any
 
 from rumbo.lowering.model import kinds
@@ -15,6 +17,7 @@ from rumbo.lowering.model.captured import Captured
 from rumbo.lowering.model.kinds import Container, Kind, Member, Record, Static, Union
 
 Column = list[int]
+_TYPECODES = {"i1": "b", "i2": "h", "u2": "H", "i4": "i", "u4": "I", "i8": "q", "f4": "f", "f8": "d"}
 
 
 class Decoder:
@@ -44,6 +47,8 @@ class Decoder:
             return self._containers(columns, kind)
         if isinstance(kind, Union):
             return self._members(columns, count, kind)
+        if isinstance(kind, kinds.Array):
+            return [_array(kind, words) for words in zip(*columns, strict=True)]
         if isinstance(kind, Static):
             return [kind.value] * count
         if kind is kinds.UNSPELT:
@@ -116,6 +121,23 @@ class AllMemory:
 
 def _floats(words: Column) -> Sequence[float]:
     return array("d", array("q", words).tobytes())
+
+
+def _array(kind: kinds.Array, words: Sequence[int]) -> Any:
+    address, shape, strides = words[0], words[1 : 1 + kind.dimensions], words[1 + kind.dimensions : -1]
+    if kind.cls is memoryview:
+        items = ctypes.string_at(address, shape[0] * kind.item_bytes)
+        return items if kind.code == "u1" else array(_TYPECODES[kind.code], items)
+    numpy = sys.modules["numpy"]
+    dtype = numpy.dtype("U1" if kind.item.cls is str else kind.item.cls)
+    described = {
+        "data": (address, True),
+        "shape": shape,
+        "strides": strides,
+        "typestr": dtype.str,
+        "version": 3,
+    }
+    return numpy.array(SimpleNamespace(__array_interface__=described), order="C")
 
 
 def _object(kind: Record, fields: Sequence[Any]) -> Any:

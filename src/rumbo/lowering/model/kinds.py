@@ -134,12 +134,19 @@ class Container(Kind):
 
 
 class Array(Kind):
-    """A captured buffer: its address, then its shape. `code` names the cell, as in `load_u1`."""
+    """A view of a buffer, as `arrays/views.py` describes it. `code` names the cell, as in `load_u1`.
 
-    def __init__(self, cls: type, code: str, item: Kind, dimensions: int):
-        self.cls, self.code, self.item, self.dimensions = cls, code, item, dimensions
-        self.identity = cls, code, item, dimensions
-        self.width = 1 + dimensions
+    Of one that is not plain, only the items can be read: it holds empty strings, or has its bytes swapped.
+    """
+
+    def __init__(self, cls: type, code: str, item: Kind, dimensions: int, is_plain: bool = True):
+        self.cls, self.code, self.item, self.dimensions, self.is_plain = cls, code, item, dimensions, is_plain
+        self.identity = cls, code, item, dimensions, is_plain
+        self.item_bytes = int(code[1])
+        self.width = 2 + 2 * dimensions
+
+    def with_dimensions(self, dimensions: int) -> "Array":
+        return Array(self.cls, self.code, self.item, dimensions, self.is_plain)
 
 
 class Union(Kind):

@@ -22,6 +22,8 @@ from rumbo.lowering.model.kinds import Array, Container, Kind, Member, Record, S
 
 ADDRESS, LENGTH, END, INDEX, MASK, INDEXED, MARKED, MARKS = range(8)
 TABLE_HEADER, LOWEST_MARKED, MARK_COUNT = MARKS + 4, -64, 256
+# The flags of an array's owner: whether it may be changed, and whether NumPy gives it the same strides.
+WRITABLE, NUMPYS_LAYOUT = 1, 2
 OVERREAD = 8  # so many words after any items can be read
 MAX_SCANNED = 8  # a set or dict with no more items than this has no index
 _TAGGED_BY_CLASS = (int, float, bool, str, type(None))  # In a union, all values of one of these have one tag.
@@ -53,6 +55,7 @@ class Memory:
     def __init__(self, captured: Captured, names: dict[str, int] | None = None):
         self._captured = captured
         self._blocks: list[Any] = []
+        self._in_rows: dict[int, tuple[Any, Any]] = {}
         self.names = {} if names is None else names
         self.unindexed: list[tuple[Container, int]] = []
 
@@ -172,12 +175,14 @@ class Memory:
 
     def _buffer(self, value: Any) -> list[int]:
         if hasattr(value, "dtype"):
-            value = value.astype(value.dtype.newbyteorder("="), order="C", copy=False)
-            self._blocks.append(value)
-            return [value.ctypes.data, *value.shape]
+            if id(value) not in self._in_rows:  # An array that is held twice must have one address.
+                self._in_rows[id(value)] = value, value.astype(value.dtype.newbyteorder("="), "C", copy=False)
+            _, rows = self._in_rows[id(value)]
+            owner = self.keep([NUMPYS_LAYOUT if rows is value else 0])
+            return [rows.ctypes.data, *rows.shape, *rows.strides, owner]
         view = memoryview(value)
         self._blocks.append(whole := view if view.contiguous else memoryview(view.tobytes()))
-        return [address_of(whole), len(view)]
+        return [address_of(whole), len(view), view.itemsize, self.keep([0])]
 
 
 def words_at(address: int, count: int) -> list[int]:

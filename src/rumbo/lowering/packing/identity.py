@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import sys
 from functools import cache
 from typing import Any
 
@@ -71,7 +72,7 @@ def _read(equal: Any) -> tuple[Definition, Definition]:
     """Two functions: of `self`, for all that `__eq__` compares; and of both objects, for its tests of class."""
     definition = definition_of(equal)
     arguments = definition.node.args
-    reader = _Reader(*(each.arg for each in arguments.args))
+    reader = _Reader(equal.__globals__, *(each.arg for each in arguments.args))
     if not (reader.statements(definition.body) and reader.parts):
         raise Unrepresentable(
             f"states whose `{equal.__qualname__}` is more than a row of `==` tests; give key="
@@ -88,8 +89,8 @@ def _read(equal: Any) -> tuple[Definition, Definition]:
 class _Reader:
     """Each method tells whether its code is of a form that it knows."""
 
-    def __init__(self, mine: str, theirs: str):
-        self.mine, self.theirs = mine, theirs
+    def __init__(self, names: dict[str, Any], mine: str, theirs: str):
+        self.names, self.mine, self.theirs = names, mine, theirs
         self.parts: list[ast.expr] = []
         self.class_tests: list[ast.expr] = []
 
@@ -113,6 +114,22 @@ class _Reader:
             return self.demands(node.test, False) and self.statements(otherwise)
         return _denies(otherwise) and self.demands(node.test, True) and self.statements(node.body + rest)
 
+    def _of_all_items(self, test: ast.expr) -> ast.expr | None:
+        """The `a == b` that NumPy's `array_equal(a, b)`, `all(a == b)` or `(a == b).all()` stands for."""
+        numpy: Any = sys.modules.get("numpy")
+        if numpy is None or not isinstance(test, ast.Call) or test.keywords:
+            return None
+        callee, function = test.func, None
+        if isinstance(callee, ast.Name):
+            function = self.names.get(callee.id)
+        elif isinstance(callee, ast.Attribute) and self.names.get(getattr(callee.value, "id", "")) is numpy:
+            function = getattr(numpy, callee.attr, None)
+        elif isinstance(callee, ast.Attribute) and callee.attr == "all" and not test.args:
+            return callee.value
+        if function is numpy.array_equal and len(test.args) == 2:
+            return ast.Compare(test.args[0], [ast.Eq()], [test.args[1]])
+        return test.args[0] if function is numpy.all and len(test.args) == 1 else None
+
     def demands(self, test: ast.expr, outcome: bool) -> bool:
         if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
             return self.demands(test.operand, not outcome)
@@ -129,6 +146,8 @@ class _Reader:
                 if isinstance(each, ast.Attribute) and self._is_object(each.value)
             }
             return read <= {"__class__"}
+        if outcome and (comparison_of_arrays := self._of_all_items(test)):
+            test = comparison_of_arrays
         if not (isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Eq if outcome else ast.NotEq)):
             return False
         for mine, theirs in ((test.left, test.comparators[-1]), (test.comparators[-1], test.left)):

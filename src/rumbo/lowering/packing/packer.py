@@ -3,12 +3,13 @@
 import dataclasses
 from typing import Any
 
+from rumbo.lowering.arrays import packing as array_words, views
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
 from rumbo.lowering.evaluate.operations import arithmetic, attributes, containers, hashing, iteration
 from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.model import kinds
-from rumbo.lowering.model.kinds import Container, Kind, Member, Record, Static, Union
+from rumbo.lowering.model.kinds import Array, Container, Kind, Member, Record, Static, Union
 from rumbo.lowering.model.values import Runtime, Value, Word, float_in, real
 from rumbo.lowering.packing import sharing
 from rumbo.lowering.packing.identity import has_own_identity, identity_of, share_identity
@@ -88,7 +89,7 @@ class Packer(_Fields):
         b = self.b
         if self.is_key or not any(map(has_own_identity, kinds.parts(kind))):
             hashing.require_pure_hash(b, kind)
-        if not self.is_key and any(map(sharing.is_deep_copied, kinds.parts(kind))):
+        if not self.is_key and any(sharing.is_deep_copied(b, part) for part in kinds.parts(kind)):
             self._seen = containers.new(b, set)
 
     def finish(self) -> None:
@@ -130,6 +131,8 @@ class Packer(_Fields):
             convert.cases(b, whole, lambda one: self._pack_member(one, kind, path))
         elif isinstance(kind, Container) and kind.cls not in (*kinds.VIEWS, kinds.Iterator):
             self._pack_items(whole, kind, path)
+        elif containers.is_ndarray(whole) and isinstance(kind, Array) and kind.is_plain:
+            self._pack_array(whole, kind, path)
         else:
             b.refuse(f"a state that holds {kind}; use tuples")
 
@@ -195,7 +198,7 @@ class Packer(_Fields):
     def _pack_items(self, whole: Runtime, kind: Container, path: Path) -> None:
         b, inner = self.b, self.step_into(path)
         length_slot, item = self.slot((*inner, "length")), kind.cell.item
-        if self._seen is not None and sharing.is_deep_copied(kind):
+        if self._seen is not None and sharing.is_deep_copied(b, kind):
             sharing.note_packed(b, self._seen, whole)
         leaves = self.leaves(item, inner)
         if _is_coded_set(kind) and leaves is not None:
@@ -210,6 +213,22 @@ class Packer(_Fields):
             lambda: length,
             lambda at: self.pack(convert.coerce(b, convert.load(b, address, at, cell.item), item), inner),
         )
+
+    def _pack_array(self, whole: Runtime, kind: Array, path: Path) -> None:
+        b, inner = self.b, self.step_into(path)
+        if self._seen is not None and sharing.is_deep_copied(b, kind):
+            sharing.note_packed(b, self._seen, whole)
+        view = views.view_of(b, whole)
+        for axis, length in enumerate(view.shape):
+            self._put("put", self.slot((*path, "axis", axis, "length")), length)
+        count = views.size_of(b, view.shape)
+        self._put(
+            "put", self.slot((*inner, "length")), count
+        )  # The layout learns from it how many items there are.
+        if self.is_key and kind.code[0] == "f":
+            array_words.require_plain_floats(b, view)
+        words = array_words.words_of(b, view, lambda number: self._code(real(number).word, True))
+        self._put("put_run", self.slot((*inner, "word", 0), kind.item), words, count)
 
     def _pack_flat_set(self, whole: Runtime, length_slot: int, leaves: list[tuple[int, bool]]) -> None:
         b = self.b
@@ -255,6 +274,8 @@ class Unpacker(_Fields):
             return self._unpack_member(kind, path, self._get(self.slot((*path, "tag"), kind)), 0)
         if kind is kinds.UNSPELT:
             return Runtime(kind, [])
+        if isinstance(kind, Array):
+            return self._unpack_array(kind, path)
         if not isinstance(kind, Container):
             self.b.refuse(f"a state that holds {kind}; use tuples")
         return self._unpack_items(kind, path)
@@ -266,6 +287,15 @@ class Unpacker(_Fields):
         is_first = "1" if first == len(union.members) - 1 else f"({tag} == {first})"
         found = self.b.branch(is_first, this, lambda: self._unpack_member(union, path, tag, first + 1))
         return convert.in_words(self.b, found)
+
+    def _unpack_array(self, kind: Array, path: Path) -> Runtime:
+        b, inner = self.b, self.step_into(path)
+        shape = [self._get(self.slot((*path, "axis", axis, "length"))) for axis in range(kind.dimensions)]
+        count, slot = self._get(self.slot((*inner, "length"))), self.slot((*inner, "word", 0), kind.item)
+        view = array_words.room_for_words(b, kind, shape)
+        b.do(f"{self.at} = get_run(w, {slot}, {self.source}, {self.at}, {view.address}, {count})")
+        array_words.narrow(b, view, count)
+        return view.value
 
     def _unpack_items(self, kind: Container, path: Path) -> Runtime:
         b, inner = self.b, self.step_into(path)

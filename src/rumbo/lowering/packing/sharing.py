@@ -14,12 +14,14 @@ from rumbo.lowering.prelude import tables
 _DEEP_COPIED = "is a part of something that is deep-copied"  # The note is the file and line of the copy.
 
 
-def is_deep_copied(kind: Kind) -> bool:
+def is_deep_copied(b: Builder, kind: Kind) -> bool:
+    if isinstance(kind, kinds.Array):  # It has no cell to be marked.
+        return b.captured.guesses.deep_copies
     return isinstance(kind, Container) and kind.cls in kinds.CHANGEABLE and _DEEP_COPIED in kind.cell.marks
 
 
 def begin_deep_copy(b: Builder, whole: Kind) -> None:
-    b.captured.guesses.deep_copies = True
+    b.captured.note_deep_copy()
     for part in list(kinds.parts(whole))[1:]:
         if isinstance(part, Container) and part.cls in kinds.CHANGEABLE:
             if kinds.HELD_TWICE in part.cell.marks:
@@ -28,7 +30,8 @@ def begin_deep_copy(b: Builder, whole: Kind) -> None:
 
 
 def note_packed(b: Builder, seen: Value, container: Runtime) -> None:
-    assert isinstance(container.kind, Container)
-    file, line = container.kind.cell.marks[_DEEP_COPIED]
+    file, line = b.context.file, b.context.line
+    if isinstance(container.kind, Container):
+        file, line = container.kind.cell.marks[_DEEP_COPIED]
     with b.within(b.context._replace(file=file, line=line)):
         calls.call_ours(b, tables.note_copied, seen, integer(container.word))

@@ -140,8 +140,8 @@ def _compare_tuples(out: Writer, sign: type, left: list[Value], right: list[Valu
 def item(out: Writer, whole: Value, index: Value) -> Value:
     at = out.scalar(index, INT)
     if not isinstance(whole, list) and isinstance(whole.type, Long):
-        place = at if at.constant is None else literal(at.constant % whole.type.length)
-        return out.emit(INT, f"load i64, {out.word_of(whole, place)}")
+        word = at if at.constant is None else literal(at.constant % whole.type.length)
+        return out.emit(INT, f"load i64, {out.word_of(whole, word)}")
     if not isinstance(whole, list):
         raise Mistyped("only a tuple has items")
     if at.constant is not None:

@@ -9,6 +9,7 @@ from types import FunctionType, MethodDescriptorType, ModuleType, WrapperDescrip
 from typing import Any
 
 from rumbo.engine.policy import is_unasked
+from rumbo.lowering.arrays import indexing
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
 from rumbo.lowering.evaluate.operations import containers, folding, hooks, numpy_numbers, objects, operators
@@ -16,7 +17,7 @@ from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.model import classes, kinds
 from rumbo.lowering.model.classes import ABSENT, class_attribute
 from rumbo.lowering.model.kinds import COMPLEX, FLOAT, Array, Member, Record
-from rumbo.lowering.model.values import Bundle, Draft, Known, Method, Runtime, Value, integer
+from rumbo.lowering.model.values import Bundle, Draft, Known, Method, Runtime, Value
 from rumbo.lowering.registry import REPLACEMENTS
 
 _PARTS = {name: operator.attrgetter(name) for name in ("real", "imag")}
@@ -86,12 +87,14 @@ def _attribute(b: Builder, value: Value, name: str) -> Value:
     others = [each for each in convert.classes_of(value) if not issubclass(each, tuple)]
     if len({class_attribute(each, name) is ABSENT for each in others}) > 1:
         b.refuse(f"`.{name}` of {numpy_numbers.UNSURE}; {numpy_numbers.CONVERT}")
-    if isinstance(value, Known):
+    if isinstance(value, Known) and not (name == "flat" and containers.is_ndarray(value)):
         return _of_known(b, value, name, found)
     if name == "__class__":
         return calls.call_ours(b, type, value)
     if b.handler(AttributeError) and len(convert.possible_classes(b, value)) > 1:
         b.refuse(f"catching the lack of `.{name}` on a value that is of several classes; keep to one")
+    if name == "flat" and containers.is_ndarray(value):
+        return indexing.flat(b, value)
     if (field := _field(b, value, name)) is not None:
         return field
     if isinstance(value, Runtime) and isinstance(value.kind, Member):
@@ -208,10 +211,8 @@ def _field(b: Builder, value: Value, name: str) -> Value | None:
             )
         part = value if name == "real" else b.captured.literal(0)
         return numpy_numbers.cast(b, part, numpy_numbers.result_kind(b, _PARTS[name], value))
-    if isinstance(kind, Array) and name == "shape":
-        return Bundle([integer(word) for word in value.words[1:]])
-    if isinstance(kind, Array) and name == "size":
-        return integer(b.let(" * ".join(value.words[1:])))
+    if isinstance(kind, Array):
+        return indexing.attribute(b, value, name)
     return None
 
 

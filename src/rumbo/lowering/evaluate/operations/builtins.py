@@ -183,6 +183,8 @@ _zip.takes_stars = _with_keywords.takes_stars = objects.dispatch.takes_stars = T
 def _freeze(b: Builder, value: Value) -> Value:
     def act(one: Value) -> Value:
         cls = convert.class_of(one)
+        if containers.is_ndarray(one):
+            return act(attributes.call_method(b, one, "tolist"))
         if issubclass(cls, list | tuple | kinds.deque):
             listed = containers.fixed_items(b, one)
             if listed is not None:
@@ -227,6 +229,10 @@ def _copied(b: Builder, value: Value, seen: Value | None) -> Value:
             for field in convert.fields(b, value) or ()
         ]
         return Bundle(parts, kind.cls, kind.names)
+    if containers.is_ndarray(value):
+        if seen:
+            calls.call_ours(b, tables.note_copied, seen, integer(convert.in_words(b, value).word))
+        return calls.call_ours(b, kind.cls.__copy__, value)
     is_changeable = kind.cls in kinds.CHANGEABLE
     if seen and is_changeable and isinstance(value, Runtime):
         calls.call_ours(b, tables.note_copied, seen, integer(value.word))

@@ -84,7 +84,7 @@ def truth(b: Builder, value: Value) -> Word:
         if issubclass(cls, enum.Flag):
             return truth(b, attributes.get_attribute(b, one, "_value_"))
         if containers.is_ndarray(one):
-            b.refuse("the truth of an array; test its items")
+            return truth(b, attributes.call_method(b, one, "__bool__"))
         return (
             truth(b, containers.length(b, number)) if class_attribute(cls, "__len__") is not ABSENT else "1"
         )

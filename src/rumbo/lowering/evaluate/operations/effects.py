@@ -142,9 +142,21 @@ def change(b: Builder, whole: Runtime, way: Any = None) -> list[Watch]:
     return older
 
 
+def note_change_to_arrays(b: Builder) -> None:
+    _all_arrays(b).mark(CHANGED, True)
+
+
+def _all_arrays(b: Builder) -> Cell:
+    """Arrays have no cells, so this one carries the marks of them all."""
+    return kinds.cell_at(b.unit.site["arrays"])
+
+
 def call_unseen(b: Builder, given: list[Kind], result: Kind) -> None:
     """A recursive call cannot be inlined, so it counts as doing all that it could to what it is given."""
+    has_arrays = any(isinstance(part, kinds.Array) for whole in given for part in kinds.parts(whole))
     for watch in watches(b):
+        if has_arrays and CHANGED in _all_arrays(b).marks:
+            watch.require(b, "0")
         for kind in _changeable_parts(given):
             watch.reads(b, kind, None)
             if CHANGED in kind.cell.marks and not any(kind.cell is cell for cell in watch.made):

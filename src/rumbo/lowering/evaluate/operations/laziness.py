@@ -48,8 +48,12 @@ def keep(b: Builder, stream: Value) -> Runtime:
     return made
 
 
+def runs_ahead(watch: Watch) -> bool:
+    return isinstance(watch, _Ahead)
+
+
 def is_running_ahead(b: Builder) -> bool:
-    return any(isinstance(watch, _Ahead) for watch in effects.watches(b))
+    return any(map(runs_ahead, effects.watches(b)))
 
 
 def keep_all(b: Builder, value: Value) -> Value:

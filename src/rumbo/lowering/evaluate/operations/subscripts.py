@@ -4,8 +4,10 @@ import ast
 import enum
 import operator
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
+from rumbo.lowering.arrays import indexing
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
 from rumbo.lowering.evaluate.operations import (
@@ -20,8 +22,8 @@ from rumbo.lowering.evaluate.operations import (
 )
 from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.model import kinds
-from rumbo.lowering.model.kinds import Array, Container
-from rumbo.lowering.model.values import Bundle, Known, Runtime, Value, Word, integer, real
+from rumbo.lowering.model.kinds import Container
+from rumbo.lowering.model.values import Bundle, Known, Runtime, Value, Word, integer
 from rumbo.lowering.prelude import sequences
 
 MAX_SELECTED = 12  # words; a larger record is put in memory to be indexed
@@ -53,7 +55,7 @@ def _get_item(b: Builder, whole: Value, index: Value) -> Value:
     if isinstance(whole, Known) and isinstance(whole.held, enum.EnumType):
         return get_item(b, attributes.get_attribute(b, whole, "_member_map_"), index)
     if containers.is_array(b, whole):
-        return convert.apply(b, lambda one: _array_item(b, convert.in_words(b, whole), one), index)
+        return _on_array(b, indexing.get, whole, index)
     if not containers.is_sequence(b, whole):
         if not attributes.has_replacement(cls, "__getitem__"):
             b.refuse(f"indexing {convert.describe(whole)}")
@@ -90,49 +92,11 @@ def select(b: Builder, values: list[Value], index: Word) -> Value:
     return convert.from_words(b, kind, words)
 
 
-def _array_item(b: Builder, array: Runtime, index: Value) -> Value:
-    kind = array.kind
-    assert isinstance(kind, Array)
-    indices = [index]
-    if issubclass(convert.class_of(index), tuple):
-        indices = containers.fixed_items(b, index) or unpack(b, index, kind.dimensions, None)
-    if len(indices) > kind.dimensions:
-        b.throw(IndexError)
-    address, *shape = array.words
-    many = [
-        at
-        for at, each in enumerate(indices)
-        if isinstance(each, Slice) or hasattr(convert.class_of(each), "__len__")
-    ]
-    if many and containers.is_ndarray(array):
-        from rumbo.lowering.prelude.arrays import gathered
-
-        picks, others = indices[axis := many[0]], (indices[:axis], indices[axis + 1 :])
-        if len(many) > 1:
-            b.refuse("a part of an array that has several dimensions; loop over its rows")
-        if isinstance(picks, Slice):
-            bounds = integer(shape[axis]), picks.start, picks.stop, picks.step
-            picks = calls.call_ours(b, sequences.slice_indices, *bounds)
-        return calls.call_ours(b, gathered, array, Bundle(others[0]), picks, Bundle(others[1]))
-    place = "0"
-    for each, length in zip(indices, shape, strict=False):
-        if containers.is_ndarray(array) and bool in convert.classes_of(each):
-            b.refuse(
-                "True or False as an index of an array, which takes it for a mask; convert it with int()"
-            )
-        at = checked_index(b, each, length)
-        place = at if place == "0" else b.let(f"{place} * {length} + {at}")
-    if rest := shape[len(indices) :]:
-        start = b.let(f"{address} + {place} * {' * '.join(rest)} * {kind.code[1]}")
-        return Runtime(Array(kind.cls, kind.code, kind.item, len(rest)), [start, *rest])
-    word = b.let(f"load_{kind.code}({address}, {place})")
-    if kind.item is kinds.NAME:  # NumPy keeps the empty string as a character of zeros
-        empty = convert.coerce(b, b.captured.literal(""), kinds.NAME).word
-        word = b.let(f"select({word} == 0, {empty}, {word})")
-    return real(word, kind.item) if kind.code[0] == "f" else Runtime(kind.item, [word])
+def _on_array(b: Builder, act: Callable[..., Any], whole: Value, index: Value, *rest: Value) -> Value:
+    return convert.apply(b, lambda one: act(b, whole, one, *rest), index)
 
 
-def _bounds(b: Builder, part: Slice, length: Word) -> tuple[Word, Word]:
+def bounds_of(b: Builder, part: Slice, length: Word) -> tuple[Word, Word]:
     """The start and the length of a slice without a step."""
 
     def bound(value: Value, default: Word) -> Word:
@@ -161,7 +125,7 @@ def _get_slice(b: Builder, whole: Value, part: Slice) -> Value:
     if not _is_none(part.step):
         return calls.call_ours(b, sequences.stepped_slice, whole, *parts)
     address, length, cell = containers.span(b, whole)
-    start, count = _bounds(b, part, length)
+    start, count = bounds_of(b, part, length)
     items = containers.Span(convert.offset(b, address, start, cell.item), count, cell)
     if cls in kinds.LISTS:
         return containers.copy_of(b, items, cls)
@@ -174,7 +138,7 @@ def set_item(b: Builder, whole: Value, index: Value, value: Value) -> None:
     def act(one: Value) -> None:
         cls = convert.class_of(one)
         if containers.is_array(b, one):
-            b.refuse("a change to an array; keep what changes in a list or a tuple")
+            _on_array(b, indexing.put, one, index, value)
         elif cls not in kinds.LISTS:
             attributes.call_method(b, one, "__setitem__", index, value)
         elif not isinstance(index, Slice):
@@ -183,7 +147,7 @@ def set_item(b: Builder, whole: Value, index: Value, value: Value) -> None:
             with effects.updating(b, changed, effects.way_of(b, changed) or order.ASSIGN):
                 containers.put_at(b, changed, checked_index(b, index, containers.span(b, one).length), item)
         elif _is_none(index.step):
-            bounds = map(integer, _bounds(b, index, containers.span(b, one).length))
+            bounds = map(integer, bounds_of(b, index, containers.span(b, one).length))
             calls.call_ours(b, sequences.replace_slice, one, *bounds, value)
         else:
             calls.call_ours(b, sequences.replace_stepped, one, index.start, index.stop, index.step, value)

@@ -53,7 +53,9 @@ def call_remembered(
                 b.require(f"{count} < {most}", None, reason)
             pair = low.admit.write(b, table, containers.bundle(b, [key, result]))
             containers.push(b, convert.in_words(b, table), pair)
-        if lasts and any(isinstance(part, kinds.Container) for part in kinds.parts(convert.kind_of(b, pair))):
+        if lasts and any(
+            isinstance(part, kinds.Container | kinds.Array) for part in kinds.parts(convert.kind_of(b, pair))
+        ):
             b.do(f"store_state(w, {KEEPS}, 1)")
         return result
 

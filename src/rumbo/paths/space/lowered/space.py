@@ -306,10 +306,11 @@ class LoweredSpace(Space, Caller):
         return inf if type(cost) is int and cost >= NEVER else cost
 
     def decode_action(self, action: Any, state: State, child: State) -> Any:
-        wanted = self.decode(child)
+        key = self.python.space.key
+        wanted = key(self.decode(child))
         edges = enumerate(self.python.space.edges(self.decode(state)))
         return min(
-            ((at % 256 != action, at, edge[2]) for at, edge in edges if edge[0] == wanted), default=[None]
+            ((at % 256 != action, at, edge[2]) for at, edge in edges if key(edge[0]) == wanted), default=[None]
         )[-1]
 
     def reader(self) -> Callable[[], Space]:
