@@ -72,7 +72,7 @@ def test_a_refusal_names_the_line(statement, words):
         ("return next(iter(range(x)))", 2**70, "more than 64 bits"),
         ("return x.lower()", "É", "ASCII only"),
         ("return x | 1 << x + 200", 0, "use a frozenset of cell numbers"),
-        ("return np.array([x, (x, x)][1:]).sum()", 0, "rows of numbers only"),
+        ("return np.array([x, (x, x)][1:]).sum()", 0, "both numbers and rows"),
     ],
 )
 def test_what_shows_only_when_it_runs(body, sample, words):
