@@ -13,6 +13,7 @@ _HOMES = {
     "Option": "rumbo.andor.explored",
     "Subproblem": "rumbo.andor.explored",
     "_from_rows": "rumbo.andor.tree",
+    "Totals": "rumbo.core.totals",
     "GameStats": "rumbo.games.result",
     "Strongest": "rumbo.games.strategies",
     "GameTrace": "rumbo.games.trace",

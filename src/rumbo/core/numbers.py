@@ -6,6 +6,7 @@ from numbers import Number, Real
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
+from rumbo.core.totals import spread
 
 ROUNDING = 1e-12  # floats whose relative difference is smaller count as equal
 # Compiled code may hold integers as floats. Two below the first limit add up exactly. Below the second,
@@ -43,4 +44,10 @@ def padded(number: Any) -> Any:
 
 def exceeds(a: Any, b: Any) -> bool:
     """Whether `a` is more than `b`, by more than the rounding of floats."""
-    return bool(a > b) and (not (isinstance(a, float) or isinstance(b, float)) or a > padded(float(b)))
+    if not a > b:
+        return False
+    if isinstance(a, tuple) or isinstance(b, tuple):  # The first items that differ by more than that decide.
+        width = len(a if isinstance(a, tuple) else b)
+        pairs = zip(spread(a, width), spread(b, width), strict=True)
+        return next((x > y for x, y in pairs if exceeds(x, y) or exceeds(y, x)), False)
+    return not (isinstance(a, float) or isinstance(b, float)) or bool(a > padded(float(b)))

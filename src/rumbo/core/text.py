@@ -28,4 +28,6 @@ def label(state: Any) -> str:
 
 def number(value: Any) -> str:
     """A cost or an estimate, without the noise in a float's last digits."""
+    if isinstance(value, tuple):
+        return f"({', '.join(map(number, value))})"
     return f"{value:.12g}" if isinstance(value, float) else str(value)

@@ -7,9 +7,11 @@ from functools import cache, partial
 from typing import Any
 
 from rumbo.core import debug
+from rumbo.core.totals import Totals, spread
 from rumbo.engine.bits import GOLDEN, shift_down, wrapping_mul
 from rumbo.engine.native import memory
 from rumbo.engine.parts import Fixed, Kind, Operation, Part, compiles_to
+from rumbo.engine.vectors import width_of
 
 _FORMATS = {"i1": "b", "u1": "B", "i2": "h", "u2": "H", "i4": "i", "u4": "I", "i8": "q", "f4": "f", "f8": "d"}
 _CELLS: dict[str, Any] = {
@@ -31,6 +33,11 @@ def _move(to: int, source: int, count: int) -> None:
 
 @cache
 def _operations(kind: Kind) -> tuple[Operation, Operation]:
+    if width := width_of(kind):
+        place = f"{{0}} + {{1}} * {8 * width}"
+        return Operation(f"load_vector({place}, {width})"), Operation(
+            f"store_vector({place}, {{2}}, {width})"
+        )
     if isinstance(kind, str):
         return Operation(f"load_{kind}({{0}}, {{1}})"), Operation(f"store_{kind}({{0}}, {{1}}, {{2}})")
     return tuple_operations(kind, f"{{0}} + {{1}} * {8 * kind}", "{2}")
@@ -57,6 +64,8 @@ def hasher(kind: Kind) -> Operation:
         )
     single = "float_bits({0} + 0.0)" if kind in ("f4", "f8") else "{0}"
     words = [single] if isinstance(kind, str) else [f"{{0}}[{word}]" for word in range(kind)]
+    if width := width_of(kind):
+        words = [f"float_bits(vector_item({{0}}, {at}) + 0.0)" for at in range(width)]
     # A product carries bits only upwards, so each word's top half is first folded into its lower half.
     text = "0"
     for word in words:
@@ -67,6 +76,11 @@ def hasher(kind: Kind) -> Operation:
 def _hash_in_python(kind: Kind, value: Any) -> int:
     if kind in ("f4", "f8"):
         [value] = struct.unpack("q", struct.pack("d", value + 0.0))
+    if width := width_of(kind):
+        kind, value = (
+            width,
+            [struct.unpack("q", struct.pack("d", item + 0.0))[0] for item in spread(value, width)],
+        )
     code = 0
     for word in [value] if isinstance(kind, str) else value:
         code = wrapping_mul(code + (word ^ shift_down(word, 32)), GOLDEN)
@@ -135,6 +149,8 @@ class Column(Table):
         self.kind = kind
         self.cell = kind if isinstance(kind, str) else "i8"
         self.words = 0 if isinstance(kind, str) else kind
+        if width := width_of(kind):
+            self.cell, self.words = "f8", width
         # The address is also kept in this pointer, so that an interrupt cannot make us lose the memory.
         self.pointer = ctypes.POINTER(_CELLS[self.cell])()
         self.home = ctypes.addressof(self.pointer)
@@ -173,14 +189,16 @@ class Column(Table):
             )
         if not 0 <= at < self.size:
             at = self._checked(at)
-        return (
-            tuple(self.pointer[at * self.words : (at + 1) * self.words]) if self.words else self.pointer[at]
-        )
+        if not self.words:
+            return self.pointer[at]
+        words = self.pointer[at * self.words : (at + 1) * self.words]
+        return Totals(words) if self.cell == "f8" else tuple(words)
 
     def __setitem__(self, at: int, value: Any) -> None:
         at = self._checked(at)
         if self.words:
-            (ctypes.c_int64 * self.words).from_address(self.address + at * self.stride)[:] = value
+            place = (_CELLS[self.cell] * self.words).from_address(self.address + at * self.stride)
+            place[:] = spread(value, self.words) if self.cell == "f8" else value
         else:
             self.pointer[at] = value
 

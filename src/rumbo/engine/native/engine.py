@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from rumbo.core.totals import spread
 from rumbo.engine.engine import NEVER, Engine
 from rumbo.engine.native import background, kernel, loader
 from rumbo.engine.native.column import Column, Table
@@ -12,6 +13,7 @@ from rumbo.engine.native.lookups import Index, KeyStack
 from rumbo.engine.native.queues import Heap, Piles
 from rumbo.engine.parts import Kind
 from rumbo.engine.policy import SECONDS_TO_LOAD, Account, require_time
+from rumbo.engine.vectors import width_of
 
 
 class CompiledEngine(Engine):
@@ -58,6 +60,8 @@ class CompiledEngine(Engine):
         return Piles(value_kind, tie_kind)
 
     def infinity(self, kind: Kind) -> Any:
+        if width := width_of(kind):
+            return spread(math.inf, width)
         return math.inf if kind in ("f4", "f8") else NEVER
 
     def weave(self, method: Callable[..., Any]) -> Callable[..., Any]:

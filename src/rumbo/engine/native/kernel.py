@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from time import perf_counter
 from typing import Any
 
+from rumbo.core.totals import Totals
 from rumbo.engine.bits import signed
 from rumbo.engine.code import indent
 from rumbo.engine.native import memory
@@ -76,6 +77,7 @@ class _Kernel:
             "pack": layout.pack,
             "unpack": layout.unpack,
             "signed": signed,
+            "Totals": Totals,
             "allocator": memory.ALLOCATOR,
         }
         _provide_routine(self.namespace, load([memory.ROUTINES, self.source], ["routine"]))

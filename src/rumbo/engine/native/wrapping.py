@@ -3,6 +3,7 @@
 from typing import Any
 
 from rumbo.core.errors import CompileError
+from rumbo.core.totals import Totals
 from rumbo.engine.code import low_level_lines
 from rumbo.engine.native.memory import MOST_IN_REGISTERS, NO_MEMORY
 from rumbo.engine.parts import Part
@@ -21,6 +22,8 @@ class _Block:
 
     def add(self, local: str, place: str, value: Any, returns: bool) -> None:
         """Carry `place`, in Python, to `local`, in the routine, and back if it `returns`."""
+        if type(value) is Totals:
+            return self._add_vector(local, place, len(value), returns)
         several = type(value) is tuple
         if several and len(value) > MOST_IN_REGISTERS and all(type(item) is int for item in value):
             return self._add_long(local, place, len(value), returns)
@@ -41,6 +44,15 @@ class _Block:
         self.loads.append(f"{local}: Field = ({', '.join(loads)}{comma})")
         if returns:
             self.received.append(f"{place} = {', '.join(results)}{comma}")
+
+    def _add_vector(self, local: str, place: str, width: int, returns: bool) -> None:
+        first = len(self.formats)
+        self.formats += "d" * width
+        self.sent.append(f"*{place}")
+        self.loads.append(f"{local}: Field = load_vector(block + {8 * first}, {width})")
+        if returns:
+            self.stores.append(f"store_vector(block + {8 * first}, {local}, {width})")
+            self.received.append(f"{place} = Totals(words[{first}:{first + width}])")
 
     def _add_long(self, local: str, place: str, length: int, returns: bool) -> None:
         first = len(self.formats)
@@ -65,7 +77,9 @@ def wrap(method: Any, parts: list[Part]) -> tuple[str, str, list[str], list[str]
         )
     for local, (number, name) in woven.fields.items():
         value = getattr(parts[number], name)
-        if not all(isinstance(item, int | float) for item in (value if type(value) is tuple else [value])):
+        if not all(
+            isinstance(item, int | float) for item in (value if type(value) in (tuple, Totals) else [value])
+        ):
             raise CompileError(
                 f"{type(parts[number]).__name__}.{name} is no number, column or part: {value!r}"
             )

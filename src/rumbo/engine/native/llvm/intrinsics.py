@@ -4,6 +4,8 @@
     prefetch(address), copy_bytes(to, source, count), fill_bytes(to, byte, count)
     load_long(address, N), store_long(address, tuple, N)       a tuple of N integers, which stays in memory
     address_of(tuple, N)                                       where the words of such a tuple lie, for now
+    vector(a, b, ...), vector_item(vector, N)                  floats that are added item by item and compared in order
+    load_vector(address, N), store_vector(address, vector, N)  a number may stand for a vector, in every place
     wrapping_add, wrapping_sub, wrapping_mul                   modulo 2**64
     add_overflows, sub_overflows, mul_overflows                whether the result outgrows 64 bits
     shift_down(x, count)                                       a right shift that brings in zeros
@@ -44,7 +46,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rumbo.engine.native import c_library, windows
-from rumbo.engine.native.llvm import long_tuples, operators
+from rumbo.engine.native.llvm import long_tuples, operators, vectors
 from rumbo.engine.native.llvm.writer import BOOL, FLOAT, INT, UNLIKELY, Long, Scalar, Value, literal, type_of
 
 if TYPE_CHECKING:
@@ -141,6 +143,12 @@ def _store_long(out: "Frame", address: Value, whole: Value, length: Scalar) -> N
 
 def _as_long(out: "Frame", whole: Value, length: Scalar) -> Any:
     return out.convert(whole, Long(int(length.text)))
+
+
+_intrinsic("vector")(vectors.make)
+_intrinsic("vector_item")(vectors.item)
+_intrinsic("load_vector", INT, INT)(vectors.load)
+_intrinsic("store_vector")(vectors.store)
 
 
 @_intrinsic("prefetch", INT)

@@ -9,7 +9,18 @@ import operator
 from collections.abc import Callable
 from functools import reduce
 
-from rumbo.engine.native.llvm.writer import BOOL, FLOAT, INT, Long, Mistyped, Scalar, Value, Writer, literal
+from rumbo.engine.native.llvm.writer import (
+    BOOL,
+    FLOAT,
+    INT,
+    Long,
+    Mistyped,
+    Scalar,
+    Value,
+    Vector,
+    Writer,
+    literal,
+)
 
 _ON_INTEGERS: dict[type, str] = {
     ast.Add: "add nsw", ast.Sub: "sub nsw", ast.Mult: "mul", ast.LShift: "shl", ast.RShift: "ashr",
@@ -50,6 +61,9 @@ def binary(out: Writer, sign: type, left: Value, right: Value) -> Value:
         if sign is ast.Add and isinstance(left, list) and isinstance(right, list):
             return left + right
         raise Mistyped("a tuple stands where a number should")
+    if (kind := _vector_among(left, right)) is not None:
+        pairs = zip(out.vector_items(left, kind), out.vector_items(right, kind), strict=True)
+        return out.vector([binary(out, sign, *pair) for pair in pairs])
     if sign is ast.Div or left.type == FLOAT or right.type == FLOAT:
         if sign not in _ON_FLOATS:
             raise Mistyped(f"{sign.__name__} does not take floats")
@@ -66,6 +80,13 @@ def binary(out: Writer, sign: type, left: Value, right: Value) -> Value:
     if sign in (ast.FloorDiv, ast.Mod):
         return _divide(out, sign, left, right)
     raise Mistyped(f"{sign.__name__} is not a low-level operator")
+
+
+def _vector_among(*values: Value) -> Vector | None:
+    for value in values:
+        if isinstance(value, Scalar) and isinstance(value.type, Vector):
+            return value.type
+    return None
 
 
 def _divide(out: Writer, sign: type, left: Scalar, right: Scalar) -> Scalar:
@@ -97,6 +118,8 @@ def unary(out: Writer, sign: type, operand: Value) -> Scalar:
     if sign is ast.Not:
         truth = out.scalar(operand, BOOL)
         return out.emit(BOOL, f"xor {truth}, 1") if truth.constant is None else literal(not truth.constant)
+    if (kind := _vector_among(operand)) is not None:
+        return out.vector([unary(out, sign, item) for item in out.vector_items(operand, kind)])
     if isinstance(operand, Scalar) and operand.type == FLOAT and sign is not ast.Invert:
         return out.emit(FLOAT, f"fneg {operand}") if sign is ast.USub else operand
     number = out.scalar(operand, INT)
@@ -114,6 +137,8 @@ def compare(out: Writer, sign: type, left: Value, right: Value) -> Scalar:
         raise Mistyped(f"{sign.__name__} is not a low-level comparison")
     if isinstance(left, list) and isinstance(right, list):
         return _compare_tuples(out, sign, left, right)
+    if (kind := _vector_among(left, right)) is not None:
+        return _compare_tuples(out, sign, out.vector_items(left, kind), out.vector_items(right, kind))
     on_integers, on_floats = _PREDICATES[sign]
     if FLOAT in (getattr(left, "type", None), getattr(right, "type", None)):
         return out.emit(BOOL, f"fcmp {on_floats} {out.scalar(left, FLOAT)}, {out.scalar(right, FLOAT).text}")

@@ -26,6 +26,17 @@ class Long(str):
         return kind
 
 
+class Vector(str):
+    """The type of a few floats that are added item by item and compared in order, as `core.totals.Totals` are."""
+
+    length: int
+
+    def __new__(cls, length: int) -> "Vector":
+        kind = super().__new__(cls, f"[{length} x {FLOAT}]")
+        kind.length = length
+        return kind
+
+
 class Scalar(NamedTuple):
     type: str
     text: str
@@ -65,8 +76,8 @@ def wider(first: Type, second: Type) -> Type:
     """The type that holds the values of both."""
     if first == second:
         return first
-    if isinstance(first, Long) or isinstance(second, Long):
-        return first if isinstance(first, Long) else second  # Converting to it checks the other.
+    if isinstance(first, Long | Vector) or isinstance(second, Long | Vector):
+        return first if isinstance(first, Long | Vector) else second  # Converting to it checks the other.
     if isinstance(first, str) and isinstance(second, str):
         return FLOAT if FLOAT in (first, second) else INT
     if isinstance(first, str) or isinstance(second, str) or len(first) != len(second):
@@ -160,6 +171,20 @@ class Writer:
             self.lines.append(f"store {self.scalar(item, INT)}, {self.word_of(whole, literal(at))}")
         return whole
 
+    # Vectors
+
+    def vector(self, items: list[Value]) -> Scalar:
+        whole = Scalar(Vector(len(items)), "undef")
+        for at, item in enumerate(items):
+            whole = self.emit(whole.type, f"insertvalue {whole}, {self.scalar(item, FLOAT)}, {at}")
+        return whole
+
+    def vector_items(self, value: Value, kind: Vector) -> list[Value]:
+        """A number stands for the vector that has it in every place."""
+        if isinstance(value, list) or value.type != kind:
+            return [self.scalar(value, FLOAT)] * kind.length
+        return [self.emit(FLOAT, f"extractvalue {value}, {at}") for at in range(kind.length)]
+
     # Conversions
 
     def scalar(self, value: Value, kind: str) -> Scalar:
@@ -169,6 +194,8 @@ class Writer:
         given, text = value
         if given == kind:
             return value
+        if isinstance(given, Vector):
+            raise Mistyped("a vector stands where a number should")
         if text[0] != "%" and given != FLOAT:
             return literal({BOOL: bool, INT: int, FLOAT: float}[kind](int(text)))
         if kind == BOOL:
@@ -181,6 +208,8 @@ class Writer:
     def convert(self, value: Value, kind: Type) -> Value:
         if isinstance(kind, Long):
             return self._as_long(value, kind)
+        if isinstance(kind, Vector) and type_of(value) != kind:
+            return self.vector(self.vector_items(value, kind))
         if isinstance(kind, str):
             return self.scalar(value, kind)
         if not isinstance(value, list) or len(value) != len(kind):
