@@ -1,4 +1,4 @@
-"""A graph like another, with new costs or with closures. A hierarchy is built again in the order that it had."""
+"""A graph like another, with new costs or with closures."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping

@@ -27,6 +27,7 @@ from rumbo.spaces.graph.storage.names import ListedNames, Names
 if TYPE_CHECKING:
     from rumbo.spaces.graph.changes import NewCosts
     from rumbo.spaces.graph.hierarchy.hierarchy import Hierarchy
+    from rumbo.spaces.graph.hierarchy.skeleton import Skeleton
     from rumbo.spaces.graph.places.nearest import Finder
     from rumbo.spaces.graph.streets.reach import Reach
     from rumbo.spaces.graph.streets.route import Leg
@@ -209,7 +210,8 @@ class Graph:
         """
         return self._prepare(checked_workers(workers), None)
 
-    def _prepare(self, workers: int | None, like: "Hierarchy | None") -> "Graph":
+    def _prepare(self, workers: int | None, like: "Graph | None") -> "Graph":
+        """`like` is a graph that has these edges, and perhaps more."""
         searched = self.expanded
         if (
             not self.prepared
@@ -220,7 +222,13 @@ class Graph:
             from rumbo.spaces.graph.hierarchy.contraction import contract
             from rumbo.spaces.graph.routing.batches import thread_count
 
-            self.hierarchy = searched.hierarchy = contract(searched.arcs, thread_count(workers), like)
+            if like is not None and (skeleton := like.expanded.skeleton) is not None:
+                from rumbo.spaces.graph.hierarchy.customization import customize
+
+                searched.skeleton, searched.hierarchy = skeleton, customize(skeleton, searched.arcs)
+            else:
+                searched.hierarchy = contract(searched.arcs, thread_count(workers))
+            self.hierarchy = searched.hierarchy
             searched.router = Router(searched)
             vars(self).pop("by_label", None)
         self.prepared = searched.prepared = True
@@ -277,7 +285,7 @@ class Graph:
         graph.turns = with_turn_costs(self, costs)
         return graph
 
-    def with_costs(self, costs: "NewCosts", workers: int | None = None) -> "Graph":
+    def with_costs(self, costs: "NewCosts") -> "Graph":
         """A graph with new costs. If this one is prepared then so is that, in a fraction of the time.
 
         `costs` is a mapping from some (from, to) pairs, a function of `(from, to, cost)`, or a sequence in the order
@@ -285,24 +293,18 @@ class Graph:
         """
         from rumbo.spaces.graph.changes import with_costs
 
-        return self._prepared_alike(with_costs(self, costs), workers)
+        return self._prepared_alike(with_costs(self, costs))
 
     def without(
-        self,
-        *,
-        streets: Iterable[str] = (),
-        edges: Iterable[Any] = (),
-        nodes: Iterable[Any] = (),
-        workers: int | None = None,
+        self, *, streets: Iterable[str] = (), edges: Iterable[Any] = (), nodes: Iterable[Any] = ()
     ) -> "Graph":
         """As `with_costs`, with streets closed by name, edges as (from, to), and all the edges of some nodes."""
         from rumbo.spaces.graph.changes import without
 
-        return self._prepared_alike(without(self, streets, edges, nodes), workers)
+        return self._prepared_alike(without(self, streets, edges, nodes))
 
-    def _prepared_alike(self, changed: "Graph", workers: int | None) -> "Graph":
-        workers = checked_workers(workers)
-        return changed if self.hierarchy is None else changed._prepare(workers, self.hierarchy)
+    def _prepared_alike(self, changed: "Graph") -> "Graph":
+        return changed if self.hierarchy is None else changed._prepare(None, self)
 
     def save(self, path: FilePath) -> None:
         """Write a .rumbo file, whole or not at all. `read_graph` opens it, prepared if this graph is."""
@@ -424,6 +426,12 @@ class Graph:
         return Router(self)
 
     @cached_property
+    def skeleton(self) -> "Skeleton | None":
+        from rumbo.spaces.graph.hierarchy.skeleton import skeleton_of
+
+        return skeleton_of(self.arcs)
+
+    @cached_property
     def finder(self) -> "Finder":
         from rumbo.spaces.graph.places.nearest import Finder
 
@@ -441,7 +449,15 @@ class Graph:
         return expand(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        remade = ("router", "reverse_arcs", "reverse_actions", "finder", "_of_vertices", "by_label")
+        remade = (
+            "router",
+            "reverse_arcs",
+            "reverse_actions",
+            "finder",
+            "skeleton",
+            "_of_vertices",
+            "by_label",
+        )
         return {name: value for name, value in vars(self).items() if name not in remade}
 
 

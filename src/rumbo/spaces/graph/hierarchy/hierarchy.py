@@ -1,6 +1,8 @@
 """A contraction hierarchy (Geisberger, Sanders, Schultes and Delling, 2008): what `prepare` leaves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
 
 from rumbo.core.pickles import pickled_in
 from rumbo.spaces.graph.storage.arcs import Arcs
@@ -23,3 +25,12 @@ class Hierarchy:
     up_ways: Numbers
     down_ways: Numbers
     halves: Numbers
+
+    @cached_property
+    def core_table(self) -> Any:
+        from rumbo.spaces.graph.hierarchy.core import core_table
+
+        return core_table(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}

@@ -7,8 +7,8 @@ from typing import Any
 
 from rumbo.engine.engine import Engine
 from rumbo.engine.parts import Part
+from rumbo.spaces.graph.hierarchy.remaining import Remaining
 from rumbo.spaces.graph.routing.frontier import ROOT, Frontier
-from rumbo.spaces.graph.storage.arcs import Arcs, ArcTables
 
 # Stopping a witness search early is safe. At worst it adds a shortcut that was not needed.
 _MOST_ARCS_A_SEARCH = 3000
@@ -21,44 +21,48 @@ class Witnesses(Part):
     through an earlier candidate may therefore be gone, so it counts only if it is strictly cheaper.
     """
 
-    def __init__(
-        self, engine: Engine, forward: Arcs, backward: Arcs, candidates: Any, is_candidate: Any, rough: bool
-    ):
-        self.frontier = Frontier(engine, forward, rough)
-        self.leaving, self.entering = self.frontier.arcs, ArcTables(engine, backward)
-        self.candidates, self.is_candidate = engine.table(candidates), engine.table(is_candidate)
+    def __init__(self, engine: Engine, remaining: Remaining, rough: bool):
+        self.leaving, self.entering = remaining.forward, remaining.backward
+        size, kind = len(remaining.nodes), str(self.leaving.costs.kind)
+        self.frontier = Frontier(engine, self.leaving, kind, size, rough)
+        self.candidates, self.is_candidate = remaining.candidates, remaining.is_candidate
+        self.additions = remaining.additions
         # 1 for each node whose path passes an earlier candidate.
-        self.doubtful = engine.column("u1", forward.node_count)
+        self.doubtful = engine.column("u1", size)
         # For each head of an arc in `wanted`, that arc's place there, counting from 1.
-        self.places = engine.column("i4", forward.node_count)
+        self.places = engine.column("i4", size)
         self.wanted = engine.column("i4")  # the arcs out of the node that have no witness yet
         # For each arc out of the node, the cost of the cheapest other arc into the same head.
-        self.last_steps = engine.column(forward.sum_kind)
-        # Each shortcut is two items: an arc into the node, and an arc out of it.
+        self.last_steps = engine.column(kind)
+        # Each shortcut is three items: the node, an arc into it, and an arc out of it.
         self.shortcuts = engine.column("i4")
         self.radius = self.frontier.far
         self.work = 0
 
-    def try_out(self, start: int, end: int) -> int:
-        """Fill `shortcuts` for these candidates, and give the number of arcs looked at."""
+    def try_out(self, start: int, end: int, most_work: int) -> int:
+        """Fill `shortcuts` for these candidates, and give the number of arcs looked at, or -1 if too many."""
         self.shortcuts.clear()
         self.work = 0
         for at in range(start, end):
-            node = self.candidates[at]
+            node, before = self.candidates[at], len(self.shortcuts)
             self.find_last_steps(node)
             for arc_in in self.entering.leaving(node):
                 self.search(node, self.entering.heads[arc_in], self.entering.costs[arc_in])
                 for arc_out in self.wanted:
                     self.places[self.leaving.heads[arc_out]] = 0
+                    self.shortcuts.append(node)
                     self.shortcuts.append(arc_in)
                     self.shortcuts.append(arc_out)
+            self.additions[node] = (len(self.shortcuts) - before) // 3
+            if self.work > most_work:
+                return -1
         return self.work
 
     def find_last_steps(self, node: int) -> None:
         self.last_steps.clear()
         for arc_out in self.leaving.leaving(node):
             head, least = self.leaving.heads[arc_out], self.frontier.far
-            if self.entering.first[head + 1] - self.entering.first[head] > _MOST_ARCS_A_SEARCH:
+            if self.entering.degree(head) > _MOST_ARCS_A_SEARCH:
                 least = 0
             else:
                 for arc in self.entering.leaving(head):
@@ -81,7 +85,7 @@ class Witnesses(Part):
         stop = self.work + _MOST_ARCS_A_SEARCH
         while frontier.agenda and frontier.agenda.lowest() <= self.radius:
             tail = frontier.take()
-            if tail < 0 or self.work + arcs.first[tail + 1] - arcs.first[tail] > stop:
+            if tail < 0 or self.work + arcs.degree(tail) > stop:
                 continue
             so_far = frontier.costs[tail]
             doubtful = self.doubtful[tail] | (self.is_candidate[tail] & (tail < node))

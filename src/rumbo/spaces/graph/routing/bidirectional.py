@@ -1,6 +1,6 @@
 """The search from both ends that answers a plain query on a graph. The next query reuses its memory."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING
 from rumbo.core.types import Cost
@@ -13,9 +13,6 @@ from rumbo.spaces.graph.routing.hidden import Hidden
 from rumbo.spaces.graph.storage.arcs import Arcs
 from rumbo.spaces.graph.storage.buffers import TYPECODES, Numbers, table, zeros
 
-if TYPE_CHECKING:
-    from rumbo.spaces.graph.hierarchy.hierarchy import Hierarchy
-
 
 class Meeting(Part):
     """Dijkstra's algorithm from both ends, until no meeting can be cheaper than the best so far.
@@ -23,8 +20,13 @@ class Meeting(Part):
     It exists beside the general bidirectional search because it was measured at 2.9 times that one's speed.
     """
 
+    climbs = False
+
     def __init__(self, engine: Engine, forward: Arcs, backward: Arcs, rough: bool, owners: Numbers | None):
-        self.forward, self.backward = Frontier(engine, forward, rough), Frontier(engine, backward, rough)
+        self.forward, self.backward = (
+            Frontier.over(engine, forward, rough),
+            Frontier.over(engine, backward, rough),
+        )
         self.hidden = Hidden(engine)
         self.has_turns = owners is not None
         if self.has_turns:
@@ -32,11 +34,12 @@ class Meeting(Part):
         self.path, self.stack = engine.column("i4"), engine.column("i4")
         self.zero = 0.0 if forward.sum_kind == "f8" else 0
         self.best = self.forward.far
-        self.origin = self.goal = self.middle = ROOT
+        self.origin = self.goal = self.middle = self.exit = ROOT
         self.tally = zeros("q", 6)  # the counts of Stats, and then the length of the path
         self.lowest_cost = zeros(TYPECODES[forward.sum_kind], 1) if engine.compiled else [0]
         self.counts, self.costs = table(engine, self.tally), table(engine, self.lowest_cost)
         self.expanded = self.generated = self.peak_agenda = 0
+        self.traces = True
 
     def run(self, start: int, goal: int, budget: int) -> int:
         """Begin a query, or go on with the last if `start` is RESUME. The outcome is in `tally` and `lowest_cost`."""
@@ -58,9 +61,11 @@ class Meeting(Part):
             else:
                 self.step(self.backward, self.forward, -1)
             self.peak_agenda = max(self.peak_agenda, len(self.forward.agenda) + len(self.backward.agenda))
+        self.join_sides()
         if self.middle == ROOT:
             return EXHAUSTED
-        self.trace_path()
+        if self.traces:
+            self.trace_path()
         return FOUND
 
     def begin(self, start: int, goal: int) -> None:
@@ -96,11 +101,17 @@ class Meeting(Part):
 
     def reach(self, side: Frontier, other: Frontier, sign: int, node: int, cost: Any, parent: int) -> None:
         side.reach(node, cost, parent, self.value(node, cost, sign))
+        self.meet(other, node, cost)
+
+    def meet(self, other: Frontier, node: int, cost: Any) -> None:
         if other.costs[node] < self.forward.far and cost + other.costs[node] < self.best:
-            self.best, self.middle = cost + other.costs[node], node
+            self.best, self.middle, self.exit = cost + other.costs[node], node, node
 
     def is_settled(self) -> bool:
         return not (self.forward.agenda and self.backward.agenda) or self.floor() >= self.best
+
+    def join_sides(self) -> None:
+        """Look for a cheaper path that passes no node of both sides. Here there is none."""
 
     def floor(self) -> Cost:
         """A lower bound on the cost of every path that has not been found yet."""
@@ -135,10 +146,15 @@ class Meeting(Part):
             head = self.stack.pop()
             self.follow(node, head, 1)
             node = head
+        self.cross()
+        node = self.exit
         while self.backward.parents[node] != ROOT:
             head = self.backward.parents[node]
             self.follow(node, head, -1)
             node = head
+
+    def cross(self) -> None:
+        """Go from `middle`, where the forward side ends, to `exit`, where the other begins. Here they are one node."""
 
     def follow(self, tail: int, head: int, sign: int) -> None:
         self.path.append(head)
@@ -165,51 +181,3 @@ class GuidedMeeting(Meeting):
 
     def floor(self) -> Cost:
         return super().floor() - 2 * self.lift - self.slack
-
-
-class ClimbingMeeting(Meeting):
-    """In a hierarchy both sides only climb, so each must go on until it is past the best meeting."""
-
-    def __init__(self, engine: Engine, hierarchy: "Hierarchy", rough: bool, owners: Numbers | None):
-        super().__init__(engine, hierarchy.up, hierarchy.down, rough, owners)
-        self.ranks, self.halves = table(engine, hierarchy.ranks), table(engine, hierarchy.halves)
-        self.up_ways, self.down_ways = table(engine, hierarchy.up_ways), table(engine, hierarchy.down_ways)
-        self.pending = engine.column("i4")
-
-    def is_settled(self) -> bool:
-        return self.floor() >= self.best
-
-    def floor(self) -> Cost:
-        return min(self.lowest(self.forward), self.lowest(self.backward))
-
-    def lowest(self, side: Frontier) -> Any:
-        return side.agenda.lowest() if side.agenda else side.far
-
-    def goes_forward(self) -> bool:
-        return self.lowest(self.forward) <= self.lowest(self.backward)
-
-    def is_futile(self, node: int, side: Frontier, other: Frontier) -> bool:
-        return side.is_undercut(node, other.arcs)
-
-    def is_closed(self, node: int, head: int, sign: int) -> bool:
-        return False
-
-    def inner(self, node: int) -> int:
-        return self.ranks[node]
-
-    def follow(self, tail: int, head: int, sign: int) -> None:
-        """Unpack the arc into the edges that it stands for."""
-        if sign > 0:
-            self.pending.append(self.up_ways[self.forward.arcs.find(tail, head)])
-        else:
-            self.pending.append(self.down_ways[self.backward.arcs.find(head, tail)])
-        while self.pending:
-            way = self.pending.pop()
-            while way >= 0:
-                self.pending.append(self.halves[2 * way + 1])
-                way = self.halves[2 * way]
-            self.path.append(~way)
-
-    def trace_path(self) -> None:
-        self.pending.clear()
-        super().trace_path()

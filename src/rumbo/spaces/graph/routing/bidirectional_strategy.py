@@ -18,7 +18,6 @@ from rumbo.paths.run.procedure import Procedure, node_at
 from rumbo.paths.run.setup import Setup
 from rumbo.paths.space.base import Route
 from rumbo.paths.strategy import Properties, Strategy
-from rumbo.spaces.graph.routing.bidirectional import ClimbingMeeting
 from rumbo.spaces.graph.routing.frontier import ROOT
 from rumbo.spaces.graph.routing.router import QueryState
 from rumbo.spaces.graph.space import GraphSpace
@@ -103,7 +102,7 @@ class _Procedure(Procedure):
         if self.signal == EXHAUSTED:
             return self.problem.closest_reachable
         space, nodes = self.setup.space, [self.problem.origins[0]]
-        if heuristic and self.signal is not None and not isinstance(self.loop, ClimbingMeeting):
+        if heuristic and self.signal is not None and not self.loop.climbs:
             nodes = [min(self.loop.forward.reached[:], key=space.estimate)]
             while (parent := self.loop.forward.parents[nodes[-1]]) != ROOT:
                 nodes.append(parent)

@@ -15,9 +15,9 @@ _IN_CACHE = 20_000  # nodes
 
 
 class Frontier(Part):
-    def __init__(self, engine: Engine, arcs: Arcs, rough: bool = False):
-        kind, size = arcs.sum_kind, arcs.node_count
-        self.arcs = ArcTables(engine, arcs)
+    def __init__(self, engine: Engine, arcs: Any, kind: str, size: int, rough: bool = False):
+        """`arcs` is an `ArcTables` or a part like it, of so many nodes, and `kind` holds the cost of a path."""
+        self.arcs = arcs
         self.far = engine.infinity(kind)
         self.rounds, self.compiled = kind == "f8", engine.compiled
         self.costs = engine.column(kind, size, self.far)
@@ -27,17 +27,25 @@ class Frontier(Part):
         # A node that was reached again is in the agenda more than once.
         self.agenda: Any = RoughHeap(engine, size) if rough else engine.heap(kind, None)
 
+    @classmethod
+    def over(cls, engine: Engine, arcs: Arcs, rough: bool) -> "Frontier":
+        return cls(engine, ArcTables(engine, arcs), arcs.sum_kind, arcs.node_count, rough)
+
     def clear(self) -> None:
         for node in self.reached:
             self.costs[node] = self.far
         self.reached.clear()
         self.agenda.clear()
 
-    def reach(self, node: int, cost: Any, parent: int, value: Any) -> None:
+    def note(self, node: int, cost: Any, parent: int) -> None:
+        """As `reach`, for a node that will not be expanded."""
         if self.costs[node] == self.far:
             self.reached.append(node)
         self.costs[node] = cost
         self.parents[node] = parent
+
+    def reach(self, node: int, cost: Any, parent: int, value: Any) -> None:
+        self.note(node, cost, parent)
         self.waiting[node] = 1
         self.agenda.push(value, 0, node)
         if self.compiled and len(self.costs) > _IN_CACHE:
@@ -54,10 +62,11 @@ class Frontier(Part):
 
     def is_undercut(self, node: int, entering: ArcTables) -> bool:
         """Whether a known path comes down to the node more cheaply, so that climbing on from it is useless."""
+        least = self.far
+        # Stopping at the first such path would cost more in branches that the processor guesses wrong.
         for arc in entering.leaving(node):
-            if self.is_below(self.costs[entering.heads[arc]] + entering.costs[arc], self.costs[node]):
-                return True
-        return False
+            least = min(least, self.costs[entering.heads[arc]] + entering.costs[arc])
+        return self.is_below(least, self.costs[node])
 
     def is_below(self, cost: Any, other: Any) -> bool:
         """Whether `cost` is lower by more than rounding.

@@ -110,7 +110,7 @@ def _filled(
 
 class _Sweep(Part):
     def __init__(self, engine: Engine, arcs: Arcs, entering: Arcs | None):
-        self.frontier = Frontier(engine, arcs, rough=entering is None and arcs.is_even_enough)
+        self.frontier = Frontier.over(engine, arcs, rough=entering is None and arcs.is_even_enough)
         self.climbs = entering is not None
         self.entering = ArcTables(engine, entering or arcs)
 

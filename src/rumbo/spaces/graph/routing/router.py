@@ -15,11 +15,22 @@ from rumbo.engine.engine import (
 )
 from rumbo.engine.kept import SLICE, Idle, finish
 from rumbo.engine.policy import BuiltIn
-from rumbo.spaces.graph.routing.bidirectional import ClimbingMeeting, GuidedMeeting, Meeting
+from rumbo.spaces.graph.routing.bidirectional import GuidedMeeting, Meeting
 from rumbo.spaces.graph.storage.buffers import engine_for, fastest
 
 if TYPE_CHECKING:
     from rumbo.spaces.graph.graph import Graph
+
+
+def new_meeting(graph: "Graph", engine: Engine, climbing: bool) -> Meeting:
+    rough = graph.arcs.is_even_enough
+    if climbing and graph.hierarchy:
+        from rumbo.spaces.graph.hierarchy.query import ClimbingMeeting
+
+        return ClimbingMeeting(engine, graph.hierarchy, rough, graph.owners)
+    if rough and graph.geometry:
+        return GuidedMeeting(engine, graph.arcs, graph.reverse_arcs, graph.geometry, graph.owners)
+    return Meeting(engine, graph.arcs, graph.reverse_arcs, rough, graph.owners)
 
 
 class QueryState:
@@ -31,14 +42,7 @@ class QueryState:
     def __init__(
         self, graph: "Graph", engine: Engine, climbing: bool, opaque: bool, home: "Idle[QueryState]"
     ):
-        self.meeting: Meeting
-        rough = graph.arcs.is_even_enough
-        if climbing and graph.hierarchy:
-            self.meeting = ClimbingMeeting(engine, graph.hierarchy, rough, graph.owners)
-        elif rough and graph.geometry:
-            self.meeting = GuidedMeeting(engine, graph.arcs, graph.reverse_arcs, graph.geometry, graph.owners)
-        else:
-            self.meeting = Meeting(engine, graph.arcs, graph.reverse_arcs, rough, graph.owners)
+        self.meeting = new_meeting(graph, engine, climbing)
         self.run: Callable[[int, int, int], int]
         if opaque:
             from rumbo.engine.native.kernel import resident
@@ -50,10 +54,27 @@ class QueryState:
         self.give_back = partial(home.give_back, self)
         self.nodes = self.meeting.path.pointer if engine.compiled else self.meeting.path
         self.may_loop = graph.arcs.has_free_edges
+        # A prepared query takes less time than going through its path in Python, so NumPy reads that.
+        self.reads_array = opaque and climbing and not self.may_loop
+        if self.reads_array:
+            from ctypes import c_int64
 
-    def path(self) -> list[int]:
-        path = self.nodes[: self.meeting.tally[5]]
-        return _without_loops(path) if self.may_loop else path
+            self.address = c_int64.from_buffer(self.nodes)  # type: ignore[arg-type]
+            self.array: Any = ()
+            self.array_address = 0
+
+    def path(self) -> Any:
+        """A list, or a NumPy array that lasts until the next query."""
+        size = self.meeting.tally[5]
+        if not self.reads_array:
+            return _without_loops(self.nodes[:size]) if self.may_loop else self.nodes[:size]
+        if (
+            size > len(self.array) or self.address.value != self.array_address
+        ):  # The column moves as it grows.
+            from numpy.ctypeslib import as_array
+
+            self.array, self.array_address = as_array(self.nodes, (size,)), self.address.value
+        return self.array[:size]
 
 
 class Router:
@@ -63,6 +84,7 @@ class Router:
         self.account = BuiltIn()
         self.idle: dict[tuple[bool, bool], Idle[QueryState]] = {}
         self.idle_opaque: Idle[QueryState] = Idle()
+        self.idle_batches: Idle[Any] = Idle()
         self.last_check: tuple[Any, Any] | None = (
             None  # of the file's heuristic: the query, and what was found
         )

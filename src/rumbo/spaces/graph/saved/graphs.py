@@ -10,6 +10,7 @@ import numpy as np
 from rumbo.core.errors import FormatError, ProblemError, brief
 from rumbo.files.text import MAX_NUMBER, FilePath
 from rumbo.spaces.graph.graph import Graph
+from rumbo.spaces.graph.hierarchy.core import CoreTable, far_in
 from rumbo.spaces.graph.hierarchy.hierarchy import Hierarchy
 from rumbo.spaces.graph.osm.notes import option_note
 from rumbo.spaces.graph.readers import Options
@@ -19,7 +20,7 @@ from rumbo.spaces.graph.storage.arcs import Arcs
 from rumbo.spaces.graph.storage.buffers import Numbers
 from rumbo.spaces.graph.storage.edges import MAX_TOTAL, Exercise
 from rumbo.spaces.graph.storage.names import CountedNames, ListedNames, Names, SortedNames
-from rumbo.spaces.graph.storage.vectors import tail_vector
+from rumbo.spaces.graph.storage.vectors import pack_vector, tail_vector
 from rumbo.spaces.graph.streets.streets import NONE, Streets
 from rumbo.spaces.graph.turns.turns import Turns
 
@@ -54,6 +55,12 @@ def save_graph(graph: Graph, path: FilePath) -> None:
         columns["longitudes"], columns["latitudes"] = graph.degrees
     for name in ("arcs", "streets", "turns", "hierarchy"):
         columns |= _columns(name, getattr(graph, name))
+    if (
+        graph.hierarchy is not None
+    ):  # Making this table again would take several times as long as opening the file.
+        core = graph.hierarchy.core_table
+        columns["core.cells"] = pack_vector(core.cells.reshape(-1), core.cells.dtype.str[1:])
+        columns["core.places"] = pack_vector(core.places, "i4")
     header["lists"] = {
         name: list(map(encoded, column)) for name, column in columns.items() if isinstance(column, list)
     }
@@ -225,4 +232,15 @@ class _Opening:
             )
             ways.append(self.column(f"{name}_ways", "i", len(arcs.heads), -size, len(pairs) - 1))
         _require(sides[0].sum_kind == sides[1].sum_kind, "hierarchy")
-        return Hierarchy(ranks, sides[0], sides[1], ways[0], ways[1], halves)
+        hierarchy = Hierarchy(ranks, sides[0], sides[1], ways[0], ways[1], halves)
+        if "core.cells" in self.columns:
+            vars(hierarchy)["core_table"] = self.core_table(size, sides[0].sum_kind)
+        return hierarchy
+
+    def core_table(self, size: int, kind: str) -> CoreTable:
+        count = len(self.columns["core.places"])
+        _require(count <= size, "core.places")
+        most = far_in(np.asarray(self.columns["core.cells"]).dtype.str[1:])
+        cells = self.column("core.cells", "d" if kind == "f8" else "iq", count * count, 0, most)
+        places = self.column("core.places", "i", count, 0, count - 1)
+        return CoreTable(np.asarray(cells).reshape(count, count), np.asarray(places))

@@ -1,0 +1,123 @@
+import math
+import pickle
+import random
+from fractions import Fraction
+from itertools import islice, pairwise
+
+import pytest
+
+from rumbo import ProblemError, best_paths, distances, search, solutions
+from rumbo.spaces import Graph
+from tests.spaces.graph.streets.maps import costs_from, lattice_edges
+
+
+def turn_cost(before, at, after):
+    draw = random.Random(str((before, at, after)))
+    return math.inf if before == after else draw.choice([0, 0, 0, 1, 5, math.inf])
+
+
+def walked(edges, path, price=turn_cost):
+    steps = sum(min(cost for *ends, cost in edges if tuple(ends) == step) for step in pairwise(path))
+    return steps + sum(price(*path[at : at + 3]) for at in range(len(path) - 2))
+
+
+def town(side=7, seed=0, **more):
+    edges = lattice_edges(side, seed, **more)
+    positions = {node: node for edge in edges for node in edge[:2]}
+    return Graph.from_edges(edges, positions=positions), edges
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_way_of_asking_agrees_with_an_expansion(seed):
+    plain, edges = town(seed=seed)
+    graph, nodes = plain.with_turns(turn_cost), list(plain)
+    lowest = {start: costs_from(edges, start, lambda walk: turn_cost(*walk)) for start in nodes[::8]}
+    pairs = [(start, goal) for start in lowest for goal in nodes]
+    expected = [lowest[start].get(goal, math.inf) for start, goal in pairs]
+    for _ in ("as it is", "prepared"):
+        assert graph.costs(pairs) == expected == graph.matrix(lowest, nodes).ravel().tolist()
+        for pair, cost, result in zip(pairs, expected, graph.paths(pairs), strict=True):
+            assert (result.cost if result else math.inf) == cost
+            assert not result or ((result.path[0], result.path[-1]), walked(edges, result.path)) == (
+                pair,
+                cost,
+            )
+        graph = pickle.loads(pickle.dumps(graph.prepare()))
+    assert graph.hierarchy is not None
+    assert (list(graph), list(graph.edges())) == (nodes, list(plain.edges()))
+    far = distances(graph.problem(nodes[0]))
+    assert (dict(far), len(far)) == (lowest[nodes[0]], len(lowest[nodes[0]]))
+    assert all(walked(edges, far.path(node)) == cost for node, cost in far.items())
+    assert dict(graph.reach(nodes[0], 20)) == {node: cost for node, cost in far.items() if cost <= 20}
+
+
+@pytest.mark.parametrize("compile", [False, True])
+@pytest.mark.parametrize("strategy", ["astar", "ucs", "bidirectional", "idastar", None])
+def test_each_strategy_obeys_the_turns(strategy, compile):
+    graph, edges = town(5, 3)
+    graph, lowest = graph.with_turns(turn_cost), costs_from(edges, (1, 1), lambda walk: turn_cost(*walk))
+    for goal in list(lowest)[::4]:
+        result = search(graph.problem((1, 1), goal), strategy, compile=compile)
+        assert result.cost == lowest[goal] == walked(edges, result.path)
+
+
+def block():
+    """From S to L the left turn at X is banned, so the way leads round the block and through X again."""
+    edges = [("S", "X", 1), ("X", "L", 1), ("X", "N", 1), ("N", "E", 1), ("E", "X", 1)]
+    return Graph.from_edges([(*edge, "".join(edge[:2])) for edge in edges]).with_turns(
+        {("S", "X", "L"): math.inf}
+    )
+
+
+def test_a_path_may_pass_a_node_twice():
+    problem, path = block().problem("S", "L"), list("SXNEXL")
+    result = search(problem, trace=True)
+    assert (result.path, result.actions) == (path, ["SX", "XN", "NE", "EX", "XL"])
+    assert "X/1" in format(result.trace, "table")
+    assert (
+        [one.path for one in islice(solutions(problem), 3)]
+        == [path]
+        == [one.path for one in best_paths(problem)]
+    )
+    assert search(pickle.loads(pickle.dumps(problem))).path == path
+    assert search(block().problem("X", "L")).path == ["X", "L"]
+
+
+def test_a_changed_problem_keeps_the_turns():
+    problem = block().problem("S", "N")
+    assert search(problem.replace(goal="L")).cost == 5
+    assert search(problem.replace(goal="L", heuristic={"X": 1})).path == list("SXNEXL")
+    assert search(problem.replace(is_goal=lambda node: node == "L")).path == list("SXNEXL")
+    assert search(problem.replace(heuristic=lambda node: 0).replace(goal="X")).path == ["S", "X"]
+    with pytest.raises(ProblemError, match="key="):
+        problem.replace(key=str)
+
+
+def test_hiding_and_the_closest_node():
+    assert not search(block().problem("S", "L", hide_nodes=["N"]))
+    assert not search(block().problem("S", "L", hide_edges=[("X", "N")]))
+    stopped = search(block().problem("S", "L").replace(heuristic={"S": 2, "N": 3}), max_expansions=2)
+    assert stopped.closest.path == ["S", "X"]
+
+
+def test_turn_costs_add_up_and_stay_exact():
+    graph = Graph.from_edges([("A", "B", Fraction(1, 3)), ("B", "C", 1)], directed=False)
+    twice = graph.with_turns({("A", "B", "C"): Fraction(1, 2)}).with_turns(lambda *turn: 2)
+    assert twice.costs([("A", "C"), ("C", "A")]) == [Fraction(23, 6), Fraction(10, 3)]
+    assert graph.costs([("A", "C")]) == [Fraction(4, 3)]
+
+
+@pytest.mark.parametrize(
+    ("costs", "message"),
+    [
+        ({("A", "B"): 1}, "three nodes"),
+        ({("A", "B", "Z"): 1}, "no node 'Z'"),
+        ({("C", "B", "A"): 1}, "no edge leads from 'C' to 'B'"),
+        ({("A", "B", "C"): -1}, "negative"),
+        (lambda *turn: None, r"the turn \('A', 'B', 'C'\) has no cost"),
+        (3, "a mapping or a function"),
+    ],
+)
+def test_bad_turns(costs, message):
+    with pytest.raises(ProblemError, match=message):
+        Graph.from_edges([("A", "B"), ("B", "C")]).with_turns(costs)
