@@ -264,7 +264,7 @@ def test_moscow_agrees_with_an_expansion(shared_data):
     edges = list(graph.edges())
     arcs, ways, banned = {edge[:2] for edge in edges}, {}, set()
     for one in osmium.FileProcessor(path):
-        if one.is_node() and one.tags.get("barrier") in ("block", "chain"):
+        if one.is_node() and "barrier" in one.tags and {"block", "private"} & {tag.v for tag in one.tags}:
             beside = [node for arc in arcs if one.id in arc for node in arc if node != one.id]
             banned |= {(before, one.id, after) for before in beside for after in beside if before != after}
         elif one.is_way():

@@ -310,7 +310,8 @@ class LoweredSpace(Space, Caller):
         wanted = key(self.decode(child))
         edges = enumerate(self.python.space.edges(self.decode(state)))
         return min(
-            ((at % 256 != action, at, edge[2]) for at, edge in edges if key(edge[0]) == wanted), default=[None]
+            ((at % 256 != action, at, edge[2]) for at, edge in edges if key(edge[0]) == wanted),
+            default=[None],
         )[-1]
 
     def reader(self) -> Callable[[], Space]:

@@ -19,6 +19,10 @@ _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 def read(path: FilePath, options: Options) -> Edges:
     text = read_text(path, MAX_BYTES, encoding=options.encoding)
     document = _parse(text, path)
+    if isinstance(document, dict) and document.get("type") in ("FeatureCollection", "Feature"):
+        from rumbo.spaces.graph.readers.geojson import edges_of
+
+        return edges_of(document, options)
     document = _as_links(document)
     key = "links" if "links" in document else "edges"
     links, nodes = document.get(key), document.get("nodes") or []
