@@ -1,5 +1,7 @@
 """One-way edges, grouped by the node that they leave (compressed sparse rows)."""
 
+import sys
+from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +13,16 @@ from rumbo.engine.engine import Engine
 from rumbo.engine.parts import Part
 from rumbo.spaces.graph.storage.buffers import Numbers, engine_for, fastest, table, zeros, zeros_like
 
+_FEW = 1000
 _AHEAD = 16  # Memory is prefetched this many edges before it is written.
+
+
+def suits_numpy(numbers: Numbers) -> bool:
+    """Whether NumPy, if it is loaded anyway, beats the interpreter on a job that is too small to compile.
+
+    That takes a fifth off the time from a small street map's file to its first route.
+    """
+    return isinstance(numbers, array) and len(numbers) > _FEW and "numpy" in sys.modules
 
 
 @pickled_in("rumbo.stored")
@@ -118,7 +129,12 @@ def group_arcs(
     engine: Engine | None = None,
 ) -> Arcs:
     """The edges as arcs. `both_ways` gives each edge two, and a loop one."""
-    engine, first = engine or engine_for(costs), zeros("i", node_count + 1)
+    engine = engine or engine_for(costs)
+    if not (engine.compiled or both_ways) and suits_numpy(costs):
+        from rumbo.spaces.graph.storage.vectors import grouped_vectors
+
+        return Arcs(*grouped_vectors(node_count, tails, heads, costs))
+    first = zeros("i", node_count + 1)
     size = fastest(engine, _Grouping(engine, tails, heads, first, both_ways).count)()
     arcs = Arcs(first, zeros("i", size), zeros_like(costs, size))
     fastest(engine, _Placing(engine, tails, heads, costs, arcs, both_ways).place)()

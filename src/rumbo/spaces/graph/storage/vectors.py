@@ -1,5 +1,6 @@
 """From NumPy arrays to a graph's own, without a loop in Python."""
 
+from array import array
 from collections.abc import Sequence
 from typing import Any
 
@@ -51,6 +52,13 @@ def first_of_groups(groups: Any, count: int) -> Numbers:
 def tail_vector(first: Numbers) -> Any:
     """The node that each arc leaves."""
     return np.arange(len(first) - 1, dtype=np.int32).repeat(np.diff(first))
+
+
+def grouped_vectors(node_count: int, tails: Numbers, heads: Numbers, costs: Numbers) -> tuple[Numbers, ...]:
+    """The fields of `Arcs`, for one-way edges."""
+    order = np.argsort(tails, kind="stable")
+    sorted_costs = array(costs.typecode, np.take(costs, order).tobytes())
+    return first_of_groups(tails, node_count), pack_vector(np.take(heads, order), "i4"), sorted_costs
 
 
 def matrix_edges(matrix: Any, weighted: bool) -> Edges:

@@ -38,11 +38,12 @@ class Streets:
 
     def taken(self, places: Sequence[int]) -> "Streets":
         """For the edges or arcs at these places."""
-
-        def take(numbers: Numbers | None) -> Numbers | None:
-            return None if numbers is None else array("i", map(numbers.__getitem__, places))
-
-        return replace(self, name_of=take(self.name_of), shape_of=take(self.shape_of))
+        name_of = array("i", map(self.name_of.__getitem__, places))
+        return replace(
+            self,
+            name_of=name_of,
+            shape_of=self.shape_of and array("i", map(self.shape_of.__getitem__, places)),
+        )
 
     def name(self, arc: int) -> str | None:
         return None if self.name_of[arc] == NONE else self.names[self.name_of[arc]]
