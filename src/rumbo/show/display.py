@@ -32,6 +32,8 @@ def as_html(thing: Any) -> str:
     if _is_drawn(thing):
         with suppress(GraphvizMissing):
             return _picture_as_html(thing)
+    if family_of(thing) == "field":
+        return without_math(f"<p>{escape.html(repr(thing))}</p>")
     return format(_table(thing, READABLE, _NOTEBOOK_ROWS), "html")
 
 
@@ -49,7 +51,7 @@ def _is_drawn(thing: Any) -> bool:
         return bool(thing.trace) or (thing.problem is not None and thing.problem.drawn_without_trace)
     if family_of(thing) == "game":
         return getattr(thing, "trace", None) is not None
-    return family_of(thing) == "plan"
+    return family_of(thing) in ("plan", "field")
 
 
 def _table(thing: Any, front: int, most_rows: int | None = None) -> Table:

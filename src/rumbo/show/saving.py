@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from rumbo.core.errors import FormatError
+from rumbo.core.shown import family_of
 from rumbo.core.system.files import replace_file
 from rumbo.show.pictures.diagram import Picture
 from rumbo.show.pictures.pictures import picture, suited
@@ -43,11 +44,13 @@ def save(thing: Any, path: str | PathLike[str], **options: Unpack[SaveOptions]) 
     form = checked_format(path)
     if not isinstance(thing, Picture | Page):
         results = thing if isinstance(thing, list | tuple) else [thing]
+        if form == "html" and "field" in map(family_of, results):
+            raise FormatError("a field has no steps to replay; draw it as .svg, .png or .pdf", path)
         if form == "html":
             thing = replay(*results, **options)
         elif len(results) == 1:
             if form == "dot" and options.get("kind") is None:  # which cannot hold a map's pixels
-                options["kind"] = next(kind for kind in suited(results[0]) if kind != "map")
+                options["kind"] = next((kind for kind in suited(results[0]) if kind != "map"), None)
             thing = picture(results[0], **options)
         else:
             raise FormatError("a picture holds one search; an .html page holds several", path)

@@ -28,7 +28,7 @@ def picture(
     pruned: bool = True,
     title: str | None = None,
 ) -> Picture:
-    """Draw a result.
+    """Draw a result, or a grid's field.
 
     Args:
         kind: "tree", "graph", "map", "steps" or "tour"; by default, what suits the problem.
@@ -38,7 +38,12 @@ def picture(
     """
     room = checked_room(max_nodes)
     best = suited(result)[0]
-    if not isinstance(result, Result | Trace):
+    if family_of(result) == "field":
+        from rumbo.show.pictures.fields import field_diagram
+
+        chosen(kind, ["map"])
+        diagram = field_diagram(result)
+    elif not isinstance(result, Result | Trace):
         chosen(kind, ["tree"])
         diagram = _tree_diagram(result, room, pruned)
     else:
@@ -53,6 +58,8 @@ def suited(result: Any) -> list[str]:
     """The kinds that are worth drawing unasked, the best first."""
     if family_of(result) in ("game", "plan"):
         return ["tree"]
+    if family_of(result) == "field":
+        return ["map"]
     if not isinstance(result, Result | Trace):
         raise ProblemError(f"there is no picture of {brief(result)}: give the result of a search")
     run = Run(result)

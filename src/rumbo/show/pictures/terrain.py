@@ -3,14 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from io import BytesIO
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PIL import Image, ImageDraw
 
+if TYPE_CHECKING:
+    from rumbo.show.pictures.grid_plans import Plan
+
 SIDE = 1200  # pixels
+RULED_CELL = 12  # pixels, from which on cells have outlines
 _LEAST_WINDOW = 64  # cells
-_STEEPEST_INK = 110  # of 255, which is a wall
+_STEEPEST_INK, _OUTLINE_INK, _GAP_INK = 110, 70, 30  # of 255, which is a wall
 
 
 @dataclass
@@ -20,15 +24,23 @@ class Terrain:
     place: Callable[[Sequence[Any]], Any]
     """From states to an array of their (x, y) in it."""
     spot: int = 0
-    """The radius of the dot for a state. A grid has none: each pixel is a cell."""
+    """The radius of the dot for a state. Squares have none: each pixel is a cell."""
     cells: bool = False
-    wraps: bool = False
+    longest_step: float | None = None
+    """A path has a gap where it leaps more pixels than this: round an edge, or to another layer."""
     notes: list[str] = field(default_factory=list)
+    plan: "Plan | None" = None
+    """For a grid, where its cells lie."""
 
 
 def terrain_of(problem: Any, reached: Sequence[Any]) -> Terrain:
     """The map, or its part around the `reached` states if they are a small part of it."""
-    return _grid(problem.grid, reached) if hasattr(problem, "grid") else _roads(problem.graph, reached)
+    if not hasattr(problem, "grid"):
+        return _roads(problem.graph, reached)
+    terrain = grid_terrain(problem.grid.cells, problem.grid.costs, reached)
+    if getattr(problem, "unit", None) is not None and problem.unit.any_angle:
+        terrain.longest_step = None
+    return terrain
 
 
 def png_of(image: Any) -> bytes:
@@ -46,27 +58,33 @@ def _window(points: Any, low: Any, high: Any, least: float) -> tuple[Any, Any]:
     return corner, np.minimum(high, corner + side)
 
 
-def _grid(grid: Any, reached: Sequence[Any]) -> Terrain:
-    whole = np.array(grid.costs.shape)
-    low, high = _window(np.array(reached), whole * 0, whole, _LEAST_WINDOW)
-    (top, left), (bottom, right) = np.floor(low).astype(int), np.ceil(high).astype(int)
-    costs = grid.costs[top:bottom, left:right]
+def grid_terrain(cells: Any, costs: Any, reached: Sequence[Any] | None) -> Terrain:
+    """With `reached` None, the whole grid."""
+    from rumbo.show.pictures.grid_plans import plan_of
+
+    high = np.array(cells.shape)
+    low = 0 * high
+    if reached is not None:
+        low, high = _window(np.array(reached), low, high, _LEAST_WINDOW ** (2 / len(high)))
+    plan = plan_of(cells, np.floor(low).astype(int), np.ceil(high).astype(int))
+    costs = costs[plan.window]
     free = np.isfinite(costs)
-    ink = np.where(free, 0, 255).astype(np.uint8)
+    ink = np.where(free, np.uint8(0), np.uint8(255))
     notes = []
     if free.any() and (spread := np.ptp(costs[free])):
         ink[free] = (costs[free] - costs[free].min()) / spread * _STEEPEST_INK
         notes.append("Greyer cells cost more.")
-    if costs.shape != grid.costs.shape:
-        span = f"rows {top} to {bottom - 1} and columns {left} to {right - 1}"
-        notes.append(f"Shown: {span}, of {whole[0]:,} × {whole[1]:,}.")
-    shrink = -(-max(costs.shape) // (2 * SIDE))
-    image = Image.fromarray(ink).reduce(shrink)
-
-    def place(cells: Sequence[Any]) -> Any:
-        return (np.array(cells, dtype=int).reshape(-1, 2)[:, ::-1] - (left, top)) // shrink
-
-    return Terrain(image, place, cells=True, wraps=bool(grid.wrap), notes=notes)
+    pixels, spot = plan.spread(ink), 0
+    if plan.pitch > 1:  # hexagons, whose states are dots in a replay
+        spot = plan.pitch // 3
+        if plan.pitch >= RULED_CELL:
+            pixels = np.maximum(pixels, plan.edges * np.uint8(_OUTLINE_INK))  # type: ignore[attr-defined]
+    elif plan.outside is not None:
+        pixels[plan.outside] = _GAP_INK
+    longest_step = 1.5 * plan.pitch if cells.wrap or cells.is_volume else None
+    return Terrain(
+        Image.fromarray(pixels), plan.place, spot, plan.pitch == 1, longest_step, notes + plan.notes, plan
+    )
 
 
 def _roads(graph: Any, reached: Sequence[Any]) -> Terrain:

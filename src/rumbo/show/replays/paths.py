@@ -196,5 +196,5 @@ class _Replay:
             "ink": base64.b64encode(png_of(ink)).decode(),
             "ends": [(letter, self.state_number(state)) for letter, state in landmarks(self.run)],
             "notes": ["S is the start and G the goal.", *terrain.notes],
-            **{name: getattr(terrain, name) for name in ("cells", "spot", "wraps")},
+            **{name: getattr(terrain, name) for name in ("cells", "spot", "longest_step")},
         }

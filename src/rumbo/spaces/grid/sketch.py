@@ -30,8 +30,8 @@ def sketch(cells: Cells, unit: Unit, path: list[Cell], actions: list[Any]) -> li
     lines = textwrap.wrap(words, _WIDTH, break_on_hyphens=False)
     if not _fits(cells):
         return lines
-    passed = _along_lines(path) if unit.any_angle else path
-    drawn = dict.fromkeys(covered(cells, unit.size, passed), "+") | dict.fromkeys(passed, "*")
+    passed = cells_along(unit, path)
+    drawn = dict.fromkeys(_covered(cells, unit.size, passed), "+") | dict.fromkeys(passed, "*")
     if unit.any_angle:
         drawn |= dict.fromkeys(path, "o")
     drawn |= {path[-1]: "G", path[0]: "S"}
@@ -55,7 +55,7 @@ def sketch_field(field: "Field") -> list[str]:
     return lines
 
 
-def covered(cells: Cells, size: int, path: Iterable[Cell]) -> set[Cell]:
+def _covered(cells: Cells, size: int, path: Iterable[Cell]) -> set[Cell]:
     """The cells that a unit covers along a path. It grows along one axis after another."""
     found = set(path)
     for axis, side in enumerate(cells.shape):
@@ -67,9 +67,12 @@ def covered(cells: Cells, size: int, path: Iterable[Cell]) -> set[Cell]:
     return found
 
 
-def _along_lines(corners: list[Cell]) -> list[Cell]:
-    cells = corners[:1]
-    for first, last in pairwise(corners):
+def cells_along(unit: Unit, path: list[Cell]) -> list[Cell]:
+    """The cells that a path passes, of which a path of lines lists only the corners."""
+    if not unit.any_angle:
+        return path
+    cells = path[:1]
+    for first, last in pairwise(path):
         count = max(abs(b - a) for a, b in zip(first, last, strict=True))
         for at in range(1, count + 1):
             cells.append(tuple(round(a + (b - a) * at / count) for a, b in zip(first, last, strict=True)))

@@ -166,8 +166,8 @@ class MapView {
     pen.beginPath();
     let last = null;
     for (const point of states.map((state) => this.point(state))) {
-      const leaps = last && this.wraps && Math.hypot(point[0] - last[0], point[1] - last[1]) > 1.5 * this.scale;
-      leaps ? pen.moveTo(...point) : pen.lineTo(...point);
+      const step = last ? Math.hypot(point[0] - last[0], point[1] - last[1]) / this.scale : 0;
+      step > (this.longest_step ?? Infinity) ? pen.moveTo(...point) : pen.lineTo(...point);
       last = point;
     }
     pen.stroke();
