@@ -17,6 +17,7 @@ _HOMES = {
     "GameStats": "rumbo.games.result",
     "Strongest": "rumbo.games.strategies",
     "GameTrace": "rumbo.games.trace",
+    "Simulation": "rumbo.games.trace",
     "Visit": "rumbo.games.trace",
     "_KeyOf": "rumbo.heuristics.patterns",
     "AllCheapest": "rumbo.paths.many.best_paths",

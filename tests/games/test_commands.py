@@ -58,3 +58,41 @@ def test_a_person_can_win_or_leave():
 def test_many_moves_are_listed_once_and_again_on_help():
     text = rumbo("play", "nim", "--start", "5 6", typed="9 9\nhelp\n")
     assert (text.count("Moves: (1, "), text.count("Your move: "), text.count("Type a move")) == (2, 3, 2)
+
+
+def test_solve_gives_each_of_many_players_a_value():
+    text = rumbo("solve", "pig", "--set", "players=3", "--set", "target=2")
+    # Whoever first rolls anything but a 1 wins, so each has a sixth of the chances of the one before.
+    assert (
+        "value: 0.837209302326 for player 0, 0.139534883721 for player 1, 0.0232558139535 for player 2"
+        in text
+    )
+
+
+def test_play_rolls_the_dice_and_takes_a_turn_back():
+    arguments = "play", "pig", "--set", "target=12", "--set", "players=3", "--seed", 0, "-s", "mcts:50"
+    text = rumbo(*arguments, typed="roll\nundo\nquit\n")
+    assert "You are player 0." in text and "Chance gives 6." in text
+    assert text.count("player 0 has 0 at stake") == 2
+    assert "The game is over. Scores: player 0" in rumbo(*arguments, "--watch")
+    lost = "2 4 2 4 / 4 2 4 2 / 2 4 2 4 / 8 16 32 0"
+    assert "The game is over, with a score of" in rumbo(
+        "play", "2048", "--start", lost, "--watch", "-s", "mcts:2"
+    )
+
+
+def test_compare_counts_the_leaves_of_each_strategy(tmp_path):
+    (tmp_path / "a.tree").write_text("[[6, 8], [4, 9, 7], [2, 5, 3]]")
+    runs = {
+        run["strategy"]: run for run in json.loads(rumbo("compare", tmp_path / "a.tree", "--json"))["runs"]
+    }
+    assert {run["value"] for run in runs.values()} == {6} and len(runs) == 6
+    assert [runs[name]["stats"]["leaves"] for name in ("minimax", "alphabeta")] == [8, 4]
+
+
+def test_compare_plays_a_match():
+    strategies = "strongest max_depth=12,mcts:1,seed=3"
+    data = json.loads(rumbo("compare", "nim", "--match", 4, "-s", strategies, "--json"))
+    assert [(each["won"], each["lost"]) for each in data["standings"]] == [(4, 0), (0, 4)]
+    assert "two strategies" in rumbo("compare", "nim", "--match", 2, status=2)
+    assert "only to a game" in rumbo("compare", "towns", "--match", 2, status=2)

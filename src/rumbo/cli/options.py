@@ -126,7 +126,8 @@ StrategyName = Annotated[
         metavar="NAME",
         help="bfs, dfs, ucs, greedy, astar, beam, hill, museum, bnb, ids, idastar, focal, smastar, bidirectional, "
         "climb or anneal; "
-        "for games minimax, alphabeta, scout or sss; for AND/OR also aostar. Parameters follow a colon, as in "
+        "for games minimax, alphabeta, scout, sss, strongest or mcts; "
+        "for AND/OR also aostar. Parameters follow a colon, as in "
         "astar:weight=2 or beam:3.",
     ),
 ]

@@ -8,13 +8,14 @@ from typing import Any
 from rumbo.analysis.variants import require_paths, with_heuristic
 from rumbo.cli.options import Target
 from rumbo.cli.output import tell
-from rumbo.cli.targets import load
+from rumbo.cli.targets import Loaded, load
 from rumbo.core.errors import ProblemError, brief
 from rumbo.paths.problem import Problem
 
 
-def load_problem(target: Target, tool: str) -> Problem:
-    loaded = load(replace(target, heuristic=None))
+def load_problem(target: Target, tool: str, loaded: Loaded | None = None) -> Problem:
+    """`loaded` is the target, if the caller has already loaded it."""
+    loaded = loaded or load(replace(target, heuristic=None))
     require_paths(loaded.subject, tool)
     for note in loaded.notes:
         tell(note)

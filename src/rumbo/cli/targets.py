@@ -20,6 +20,7 @@ from rumbo.core.names import suggestion
 from rumbo.core.searchable import Searchable
 
 TABLE_OPTIONS = ("layout", "header", "sheet", "encoding")
+_EXAMPLES = Path(__file__).parents[1] / "examples"
 _DEFAULT_NAMES = ("problem", "game")
 
 
@@ -35,9 +36,13 @@ class Loaded:
     """Gives a further note on a problem that proves to have no solution."""
 
 
+def example_files() -> dict[str, Path]:
+    names = {"twenty_forty_eight": "2048"}  # A module's name cannot begin with a digit.
+    return {names.get(path.stem, path.stem.replace("_", "-")): path for path in _EXAMPLES.rglob("[a-z]*.py")}
+
+
 def example_names() -> list[str]:
-    folder = Path(__file__).parents[1] / "examples"
-    return sorted(path.stem.replace("_", "-") for path in folder.glob("[a-z]*.py"))
+    return sorted(example_files())
 
 
 def module_of(target: Target) -> tuple[ModuleType, str] | None:
@@ -46,7 +51,8 @@ def module_of(target: Target) -> tuple[ModuleType, str] | None:
     if not (name.isidentifier() and (file.lower().endswith(".py") or _is_example(file))):
         file, name = target.name, ""
     if _is_example(file):
-        return import_module(f"rumbo.examples.{file.replace('-', '_')}"), name
+        parts = example_files()[file.replace("_", "-")].relative_to(_EXAMPLES).with_suffix("").parts
+        return import_module(".".join(["rumbo.examples", *parts])), name
     if not os.path.exists(file):
         near = suggestion(file, example_names())
         raise ProblemError(f"{brief(file)} is neither a file nor an example{near}; see `rumbo examples`")

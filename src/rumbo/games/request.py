@@ -19,6 +19,11 @@ class Request:
     every_move: bool = False
     tracing: bool = False
 
+    @property
+    def states(self) -> list[Any]:
+        """The root, and then the history."""
+        return [self.state, *self.history]
+
 
 class LoopFactory:
     """Builds one thread's loops, which share one lowering of the game."""
@@ -26,7 +31,7 @@ class LoopFactory:
     def __init__(self, request: Request, engine: Engine, one_routine: bool = False):
         """`one_routine` asks that the loops with and without a horizon be the same machine code."""
         self.request, self.engine, self.one_routine = request, engine, one_routine
-        self.rulebook = request.game.rulebook(engine, [request.state, *request.history])
+        self.rulebook = request.game.rulebook(engine, request.states)
 
     def loop(self, limited: bool, proving: bool) -> Walk:
         """A loop that is ready to run. If `proving`, only an exact answer is wanted, so it may use `bounds`."""
@@ -38,8 +43,8 @@ class LoopFactory:
         rules = self.rulebook(
             "solving" if solving else "textbook" if request.strategy.textbook else "limited"
         )
-        rules.bounded = rules.bounded and proving
-        kind = NullWindowLoop if solving and rules.compact else request.strategy.loop
+        rules.bounded = rules.bounded and (proving or request.game.chance is not None)
+        kind = NullWindowLoop if solving and rules.compact else request.strategy.loop_for(request.game)
         # As an integer, `limited` is a variable, so a first run has one routine to compile and not two.
         shares_code = self.one_routine and self.engine.compiled and not rules.compact
         flag = int(limited) if shares_code else limited

@@ -6,9 +6,9 @@ from typing import Any, Generic
 from rumbo.core.pickles import pickled_in
 from rumbo.core.plain import plain
 from rumbo.core.shown import Shown
-from rumbo.core.text import label, number
+from rumbo.core.text import label
 from rumbo.core.types import MoveT
-from rumbo.games.trace import GameTrace
+from rumbo.games.trace import GameTrace, value_text
 
 _SHOWN_MOVES = 12
 
@@ -28,6 +28,8 @@ class GameStats:
     """Whether the search ended in machine code."""
     why_interpreted: str | None = None
     """Why a long search could not go over to machine code, with the file and the line. None if it did not try."""
+    simulations: int = 0
+    """Those of Monte Carlo tree search. Any other strategy has none."""
 
 
 @pickled_in("rumbo")
@@ -36,11 +38,11 @@ class GameResult(Shown, Generic[MoveT]):
     family = "game"
 
     move: MoveT | None
-    """None if the game is over, or at depth 0."""
+    """None if the game is over, if chance moves next, or at depth 0."""
     value: Any
-    """For player 0."""
+    """For player 0. With three players or more, a tuple with a number for each."""
     line: list[MoveT]
-    """The moves of best play by both, from `move` on."""
+    """The moves of best play by all, from `move` on, up to the first move of chance."""
     exact: bool
     """Whether the value is the game's outcome under best play, and rests on no estimate."""
     depth: int
@@ -57,12 +59,19 @@ class GameResult(Shown, Generic[MoveT]):
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "game": None}  # The game's functions may not pickle.
 
+    @property
+    def basis(self) -> str:
+        """What a value that is not exact rests on."""
+        if self.stats.simulations:
+            return f"after {self.stats.simulations:,} simulations"
+        return f"at depth {self.depth}"
+
     def __repr__(self) -> str:
         moves = list(map(label, self.line[:_SHOWN_MOVES]))
         if len(self.line) > _SHOWN_MOVES:
             moves.append("…")
-        proof = "exact" if self.exact else f"at depth {self.depth}"
-        return f"GameResult(value {number(self.value)}, {proof}: {' → '.join(moves) or 'no move'})"
+        proof = "exact" if self.exact else self.basis
+        return f"GameResult(value {value_text(self.value)}, {proof}: {' → '.join(moves) or 'no move'})"
 
     def to_dict(self) -> dict[str, Any]:
         """The fields as plain data, fit for JSON, where an infinite value is "inf" or "-inf"."""
@@ -81,4 +90,6 @@ class GameResult(Shown, Generic[MoveT]):
 
 
 def _plain_value(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return list(map(_plain_value, value))
     return str(value) if plain(value) is None else plain(value)

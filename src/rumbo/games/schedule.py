@@ -65,6 +65,8 @@ class Schedule(Job):
             return {True: 64 if textbook or self.longest is not None else 192, False: 64}
         if textbook or (self.horizon == NEVER and not self.request.game.repeats) or self.horizon <= 2:
             return {False: 1}
+        if self.horizon != NEVER and not self.request.game.is_minimax:
+            return {False: 1}  # Nearer horizons would not order its moves.
         return {False: 32, True: 1} if self.horizon != NEVER else {False: 1024, True: 64}
 
     def begin(self, engine: Engine) -> None:
@@ -123,7 +125,11 @@ class Schedule(Job):
         if turns.current.counts[0] >= turns.ends:
             turns.current, turns.ends = next(turns.coming)
         searcher = turns.current
-        searcher.advance(min(budget, turns.ends - searcher.counts[0]))
+        try:
+            searcher.advance(min(budget, turns.ends - searcher.counts[0]))
+        finally:
+            if not self.sharing:  # Workers have copies of their own.
+                searcher.loop.rules.put_back()
         return FOUND if searcher.done else RUNNING
 
     def stats(self, seconds: float) -> GameStats:

@@ -13,10 +13,10 @@ from rumbo.engine.engine import INTERPRETED, NEVER
 from rumbo.games.game import Game
 from rumbo.games.loops.walk import Answer
 from rumbo.games.request import Request
-from rumbo.games.result import GameResult
+from rumbo.games.result import GameResult, GameStats
 from rumbo.games.schedule import Schedule
-from rumbo.games.strategies import GameStrategy, as_strategy
-from rumbo.games.trace import GameTrace
+from rumbo.games.strategies import GameStrategy, MonteCarlo, as_strategy
+from rumbo.games.trace import GameTrace, Visit
 
 _START: Any = object()
 _SHARE_TO_SEARCH = 0.95  # of max_seconds; freeing the table takes the rest
@@ -42,10 +42,11 @@ def best_move(
 
     Args:
         game: the rules.
-        strategy: `Minimax()`, `AlphaBeta()`, `Scout()`, `SSSStar()` or a short name. By default, the strongest.
+        strategy: `Minimax()`, `AlphaBeta()`, `Scout()`, `SSSStar()`, `MonteCarlo()` or a short name. By default,
+            `Strongest()`.
         state: the position to move from.
-        history: earlier positions, whose return is a draw.
-        max_depth: score the positions so many moves ahead.
+        history: earlier positions, whose return is a draw in a game without chance.
+        max_depth: score the positions so many moves ahead. A move of chance does not count.
         max_seconds: stop after so long, and answer from the last depth that was finished.
         max_memory: stop likewise once the process has grown by so many bytes.
         every_move: also find the value of each move, in the result's `values`.
@@ -54,6 +55,7 @@ def best_move(
         trace: record the tree. A traced search is interpreted, on one thread.
         progress: True shows a bar on a terminal. A function is called with the stats now and then.
         workers: share the moves among so many threads. That changes neither the value nor the move.
+            `MonteCarlo` grows a tree on each, and pools them.
         executor: share them over this `concurrent.futures.Executor` or Dask client.
 
     >>> from rumbo.games import game_tree
@@ -83,17 +85,23 @@ def best_move(
             limits.max_seconds = float(limits.max_seconds) * _SHARE_TO_SEARCH
         driver.allow(limits)
     workers = checked_workers(workers, executor)
-    sharing = None if trace or (executor is None and workers in (None, 1)) else (workers, executor)
-    schedule = Schedule(request, driver, horizon, sharing)
-    reason = schedule.run(False if trace else compile)
-    answer = schedule.answer() or _unsearched(game, state, horizon)
+    request.strategy.check(game)
+    if trace:
+        compile, workers, executor = False, None, None
+    if isinstance(request.strategy, MonteCarlo):
+        answer, stats, reason = _sample(request, driver, horizon, compile, workers, executor)
+    else:
+        sharing = None if executor is None and workers in (None, 1) else (workers, executor)
+        schedule = Schedule(request, driver, horizon, sharing)
+        reason = schedule.run(compile)
+        answer, stats = schedule.answer() or _unsearched(game, state, horizon), schedule.stats(driver.seconds)
     return GameResult(
         answer.line[0] if answer.line else None,
         answer.value,
         answer.line,
         answer.exact,
         answer.depth,
-        schedule.stats(driver.seconds),
+        stats,
         None if answer.exact else reason,
         {_hashable(move): value for move, value in answer.values} if every_move else None,
         None if answer.tree is None else GameTrace(answer.tree, game, answer.line),
@@ -107,11 +115,35 @@ def _horizon(max_depth: Any) -> int:
     return NEVER if depth is None else min(depth, NEVER)
 
 
+def _sample(
+    request: Request, driver: Driver, horizon: int, compile: bool | None, workers: int | None, executor: Any
+) -> tuple[Answer, GameStats, str | None]:
+    from rumbo.games.monte_carlo.job import Sampling
+
+    game, state = request.game, request.state
+    if executor is not None:
+        raise ProblemError("MonteCarlo runs on threads of its own: give workers=, and no executor")
+    moves = game.legal_moves(state)
+    if horizon == 0 or not (moves or game.outcomes(state)):
+        answer = _unsearched(game, state, horizon)
+        if request.tracing:
+            answer.tree = Visit(state, value=answer.value, why="finished" if answer.exact else "horizon")
+        return answer, GameStats(1, 1), None
+    sampling = Sampling(request, driver, horizon, workers or 1)
+    reason = sampling.run(compile)
+    # With no simulation there is nothing to go by, since an unfinished game need not have a score.
+    unknown = Answer(None, (0,) * len(game.players) if len(game.players) > 2 else 0, moves[:1], False, 0)
+    answer = sampling.answer() or unknown
+    sampling.keep_trees()
+    return answer, sampling.stats(driver.seconds), reason
+
+
 def _unsearched(game: Game, state: Any, horizon: int) -> Answer:
     """The answer when no depth was finished: the position's own score, and the first legal move."""
     rules = game.rulebook(INTERPRETED, [state])("textbook")
-    moves, value = game.legal_moves(state), rules.decode_score(rules.score(rules.encode(state), 0))
-    return Answer(None, value, moves[:1] if horizon else [], not moves, 0)
+    moves = game.legal_moves(state)
+    is_over = not (moves or game.outcomes(state))
+    return Answer(None, rules.value_of(rules.encode(state), 0), moves[:1] if horizon else [], is_over, 0)
 
 
 def _hashable(move: Any) -> Any:

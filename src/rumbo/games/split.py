@@ -1,5 +1,7 @@
 """A searcher whose root moves are shared out among workers."""
 
+from copy import deepcopy
+from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
@@ -25,10 +27,11 @@ class SplitSearcher(Searcher):
     ):
         from rumbo.workers.pool import WorkerPool
 
+        request = loop_factory.request
         worker_loops = WorkerLoops(loop_factory)
-        self.worker_pool = WorkerPool(
-            (loop_factory.request, loop_factory.engine.compiled), workers, executor, [worker_loops]
-        )
+        spares = [worker_loops] if request.game.undo is None else []
+        self.worker_pool = WorkerPool((request, loop_factory.engine.compiled), workers, executor, spares)
+        self.choices = len(request.game.legal_moves(request.state))
         self.total: Counts = 0, 0, 0
         self.favourite = 0
         self.arrived: tuple[int, Answer] | None = None
@@ -63,11 +66,11 @@ class SplitSearcher(Searcher):
             yield  # No task starts before the driver's clock does.
         request = self.loop_factory.request
         kind = self.deepens or horizon != NEVER, self.proving
-        independent = request.every_move or request.strategy.textbook
+        independent = request.every_move or request.strategy.textbook or not request.game.is_minimax
         answers: dict[int, Answer] = {}
         waiting = [self.favourite]
         if independent:
-            waiting = list(range(max(1, len(request.game.legal_moves(request.state)))))
+            waiting = list(range(max(1, self.choices)))
         while waiting or self.worker_pool.busy:
             while waiting and self.worker_pool.free > 0:
                 number, beat = waiting.pop(0), None
@@ -102,7 +105,10 @@ class WorkerLoops:
 
     @classmethod
     def make(cls, shared: tuple[Request, bool]) -> "WorkerLoops":
-        return cls(LoopFactory(shared[0], compiled_engine() if shared[1] else INTERPRETED))
+        request, compiled = shared
+        if request.game.undo is not None:  # Each worker needs a board of its own to change.
+            request = replace(request, state=deepcopy(request.state))
+        return cls(LoopFactory(request, compiled_engine() if compiled else INTERPRETED))
 
 
 def _search_move(

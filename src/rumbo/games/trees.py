@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import count, product
 from os import PathLike
-from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
@@ -84,16 +83,15 @@ def game_tree(tree: Any, first: str = "max") -> Game:
     )
 
 
-def read_game_tree(path: str | PathLike[str]) -> Game:
+def read_game_tree(path: str | PathLike[str], encoding: str | None = None) -> Game:
     """The tree in a file: JSON's lists and objects, or the text that `game_tree` takes."""
+    from rumbo.files.text import read_text
+
+    text = read_text(path, encoding=encoding)
     try:
-        return game_tree(Path(path).read_text(encoding="utf-8-sig"))
+        return game_tree(text)
     except FormatError as error:
         raise FormatError(error.message, path, error.line) from None
-    except UnicodeDecodeError:
-        raise FormatError("is not UTF-8 text; save it as that", path) from None
-    except OSError as error:
-        raise FormatError(error.strerror or "cannot be read", path) from None
     except ProblemError as error:
         raise FormatError(str(error), path) from None
 

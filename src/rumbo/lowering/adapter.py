@@ -22,6 +22,10 @@ class Adapter:
         """What the entry should give, by the interpreted engine's own reading of the user's functions."""
         raise NotImplementedError
 
+    def applies(self, name: str, state: Any) -> bool:
+        """Whether a search could ask that entry about the state, so that the audit may too."""
+        return True
+
     def failure(self, program: Program) -> BaseException:
         """What to raise for the fault in this fork of the program."""
         raised: list[Exception] = []

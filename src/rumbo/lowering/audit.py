@@ -86,7 +86,7 @@ class Audit:
                 continue
             seen.add(words)
             for name, entry in program.entries.items():
-                if entry.parameters == (self.adapter.state,):
+                if entry.parameters == (self.adapter.state,) and self.adapter.applies(name, state):
                     expected = self._compare(program, name, state, words)
                     if name == self.adapter.walk and expected is not None:
                         states += [row[0] for row in expected[:_STATES_AT_ONCE]]

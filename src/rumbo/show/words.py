@@ -12,6 +12,8 @@ _LONGEST_NAME = 200
 
 def figure(value: Any) -> str:
     """A cost, a score or a user's value. A float keeps three decimals, or four digits if it is small."""
+    if type(value) is tuple and all(isinstance(item, int | float) for item in value) and len(value) > 1:
+        return f"({', '.join(map(figure, value))})"
     if not isinstance(value, float):
         return "" if value is None else visible(str(value))
     if math.isinf(value):
@@ -67,7 +69,7 @@ def failure(result: Any, sought: str) -> str:
 def headline(result: Any) -> str:
     if result.family == "game":
         move = "" if result.move is None else f"move {clipped(label(result.move), 40)}, "
-        reach = "" if result.exact else f" at depth {result.depth}"
+        reach = "" if result.exact else f" {result.basis}"
         return (
             f"{result.strategy}: {move}value {figure(result.value)}{reach}, {result.stats.visited:,} visited"
         )

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 from rumbo.cli.declare import Argument, Option
 from rumbo.cli.options import Json, SearchOptions, Target
 from rumbo.cli.output import BAD_INPUT, say, say_json
+from rumbo.cli.targets import Loaded, kind_of, load
 from rumbo.core.errors import ProblemError, brief
 
 _FORMS = ("table", "markdown", "latex", "csv", "html")
@@ -36,7 +37,11 @@ class Field:
         Option(metavar="FIRST:LAST:STEP", help="Compare on random starts so many steps from the goal."),
     ] = None
     samples: Annotated[int, Option(min=1, help="Starts at each depth.")] = 100
-    seed: Annotated[int, Option(help="For the starts.")] = 0
+    seed: Annotated[int, Option(help="For the starts, or for a match.")] = 0
+    match: Annotated[
+        int | None, Option(min=1, metavar="GAMES", help="Games: let two strategies play each other so often.")
+    ] = None
+    opening: Annotated[int, Option(min=0, help="In a match, make so many first moves at random.")] = 0
 
 
 @dataclass
@@ -58,6 +63,8 @@ def command(target: Target, field: Field, output: Output, options: SearchOptions
     rumbo compare towns
     rumbo compare tiles -s astar,idastar --heuristic misplaced,manhattan --plot tiles.png
     rumbo compare tiles --depths 2:24:2 -s astar -s greedy --csv
+    rumbo compare tictactoe
+    rumbo compare connect-four --match 10 -s mcts:5000 -s 'strongest max_depth=4'
     """
     from rumbo.analysis import compare
     from rumbo.analysis.plotting import require_plottable
@@ -67,7 +74,18 @@ def command(target: Target, field: Field, output: Output, options: SearchOptions
         raise ProblemError(f"--format takes one of {', '.join(_FORMS)}; not {brief(form)}")
     if output.plot:
         require_plottable(output.plot, output.figure)
-    problems, heuristics = _problems_and_heuristics(target, field)
+    loaded = load(replace(target, heuristic=None))
+    if kind_of(loaded.subject) == "game":
+        from rumbo.cli.contest import compare_game
+
+        if field.others or field.depths or target.heuristic or output.plot or output.dominance:
+            raise ProblemError(
+                "for a game, compare takes one TARGET, and no --depths, --heuristic, --plot or --dominance"
+            )
+        return compare_game(loaded.subject, field, "json" if output.json else form, options)
+    if field.match is not None or field.opening:
+        raise ProblemError("--match and --opening apply only to a game")
+    problems, heuristics = _problems_and_heuristics(target, field, loaded)
     strategies = field.strategies and [name for text in field.strategies for name in _strategy_names(text)]
     with _status_line() as on_run, redirect_stdout(sys.stderr):
         rising = field.depths is not None
@@ -91,13 +109,15 @@ def command(target: Target, field: Field, output: Output, options: SearchOptions
     return BAD_INPUT if any(run.status == "refused" for run in comparison) else 0
 
 
-def _problems_and_heuristics(target: Target, field: Field) -> tuple[Any, dict[str, Any] | None]:
+def _problems_and_heuristics(
+    target: Target, field: Field, loaded: Loaded
+) -> tuple[Any, dict[str, Any] | None]:
     from rumbo.analysis import starts_at_depth
     from rumbo.cli.studied import find_heuristic, load_problem
 
     names = [name.strip() for name in (target.heuristic or "").split(",") if name.strip()]
     target = replace(target, heuristic=None)
-    problem = load_problem(target, "compare")
+    problem = load_problem(target, "compare", loaded)
     heuristics = {name: find_heuristic(target, problem, name) for name in names}
     if (field.others or field.depths) and any(hasattr(one, "starts") for one in heuristics.values()):
         raise ProblemError("a heuristic that build() picks serves one problem only: name a function instead")

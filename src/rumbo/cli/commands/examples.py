@@ -1,13 +1,11 @@
 """`rumbo examples`."""
 
 import ast
-from pathlib import Path
 from typing import Annotated
 
-from rumbo import examples
 from rumbo.cli.declare import Argument
 from rumbo.cli.output import say
-from rumbo.cli.targets import example_names
+from rumbo.cli.targets import example_files, example_names
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.names import suggestion
 
@@ -41,4 +39,4 @@ def command(
 
 
 def _source(name: str) -> str:
-    return Path(examples.__file__).with_name(f"{name.replace('-', '_')}.py").read_text(encoding="utf-8")
+    return example_files()[name.replace("_", "-")].read_text(encoding="utf-8")

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from rumbo.cli.declare import Option
@@ -21,6 +21,7 @@ from rumbo.show.saving import checked_format, save
 from rumbo.show.words import headline
 
 MOST_TRACED = 300_000  # expansions, unless --max-expansions says otherwise: a trace takes memory
+DRAWN_SIMULATIONS = 300  # for a Monte Carlo search that is given no limit
 ENOUGH_VISITS, MOST_PLIES = 20_000, 100  # without --max-depth, a game is deepened until it passes one
 
 
@@ -88,7 +89,7 @@ def _solved(subject: Any, strategy: Any, kind: str | None, form: str, options: S
 
         return plan(subject, strategy, **{"max_expansions": MOST_TRACED, **given})
     if kind_of(subject) == "game":
-        return _played(subject, strategy or "alphabeta", given)
+        return _played(subject, strategy or ("alphabeta" if len(subject.players) <= 2 else "minimax"), given)
     if not isinstance(subject, Problem):
         raise ProblemError(f"{brief(subject)} is not a Problem, a Game or an AndOr")
     if options.combine is not None:
@@ -102,11 +103,16 @@ def _solved(subject: Any, strategy: Any, kind: str | None, form: str, options: S
 
 
 def _played(game: Any, strategy: Any, given: dict[str, Any]) -> Any:
-    from rumbo.games import best_move
+    from rumbo.games import MonteCarlo, best_move
+    from rumbo.games.strategies import as_strategy
 
     for name in given.keys() - inspect.signature(best_move).parameters.keys():
         raise ProblemError(f"--{name.replace('_', '-')} does not apply to a game")
-    if not (given.keys() & {"max_depth", "max_seconds"} or game.is_listed):
+    strategy = as_strategy(strategy)
+    if isinstance(strategy, MonteCarlo):
+        if strategy.simulations is None and "max_seconds" not in given:
+            strategy = replace(strategy, simulations=DRAWN_SIMULATIONS)
+    elif not (given.keys() & {"max_depth", "max_seconds"} or game.is_listed):
         for depth in range(1, MOST_PLIES + 1):
             trial = best_move(game, strategy, max_depth=depth, compile=False)
             if trial.exact or trial.stats.visited > ENOUGH_VISITS:

@@ -14,6 +14,7 @@ from rumbo.cli.targets import Loaded
 from rumbo.core.errors import ProblemError
 from rumbo.core.text import label, number
 from rumbo.games import Game, GameResult, best_move
+from rumbo.games.trace import value_text
 
 _TAKEN = ("max_depth", "max_seconds", "max_memory", "compile", "workers")
 _WIDTH = 100
@@ -54,7 +55,16 @@ def player_names(game: Game) -> list[str]:
         return ["the player to move", "the other player"]
     if game.players == (0, 1):
         return ["the first player", "the second player"]
-    return [label(player) for player in game.players]
+    return [f"player {player}" if type(player) is int else label(player) for player in game.players]
+
+
+def _whose(value: Any, game: Game) -> str:
+    if len(game.players) == 1:
+        return number(value)
+    values = value if len(game.players) > 2 else [value]
+    return ", ".join(
+        f"{number(one)} for {name}" for one, name in zip(values, player_names(game), strict=False)
+    )
 
 
 def _report(result: GameResult, game: Game) -> Iterator[str]:
@@ -62,19 +72,24 @@ def _report(result: GameResult, game: Game) -> Iterator[str]:
         yield f"{result.trace}\n"
     elif game.show is not None:
         yield f"{game.show(game.start)}\n"
-    proof = "exact" if result.exact else f"an estimate at depth {result.depth}"
+    proof = "exact" if result.exact else f"an estimate {result.basis}"
     stopped = f" (stopped by {option_name(result.reason)})" if result.reason else ""
-    yield f"value: {number(result.value)} for {player_names(game)[0]}, {proof}{stopped}"
+    yield f"value: {_whose(result.value, game)}, {proof}{stopped}"
     if result.line:
         yield f"best move: {label(result.move)}"
         moves = " → ".join(label(move).replace(" ", "\0") for move in result.line)  # a move is never split
         for row in textwrap.wrap(f"line: {moves}", _WIDTH, subsequent_indent="  ", break_on_hyphens=False):
             yield row.replace("\0", " ")
+    elif game.outcomes(game.start):
+        yield "no move: chance moves next"
     else:
         yield "no move: the game is over" if result.exact else "no move at this depth"
     width = max((len(label(move)) for move in result.values or ()), default=0)
     for move, value in (result.values or {}).items():
-        yield f"  {label(move):{width}}  {number(value)}"
+        yield f"  {label(move):{width}}  {value_text(value)}"
     stats = result.stats
-    work = f"{stats.visited:,} visited, {stats.leaves:,} leaves, {stats.cutoffs:,} cut-offs, {stats.seconds:.3f} s"
+    work = f"{stats.leaves:,} leaves, {stats.cutoffs:,} cut-offs"
+    if stats.simulations:
+        work = f"{stats.simulations:,} simulations"
+    work = f"{stats.visited:,} visited, {work}, {stats.seconds:.3f} s"
     yield f"{result.strategy}, {'compiled' if stats.compiled else 'interpreted'}: {work}"

@@ -7,7 +7,7 @@ from typing import Any
 
 from rumbo.core.status import FOUND, RUNNING
 from rumbo.core.types import State
-from rumbo.games.loops.walk import EVERY, Passes, Walk
+from rumbo.games.loops.walk import EVERY, Passes, Walk, keep_line
 from rumbo.games.rules.base import Rules
 from rumbo.games.trace import FINISHED, NOISY, OPEN, REPEAT
 
@@ -127,12 +127,7 @@ class MinimaxLoop(Walk):
             del lines[self.line_end :]
         else:
             self.improve(value)
-            length = len(lines) - self.line_end
-            if self.line_end > self.line_start:
-                for at in range(length):
-                    lines[self.line_start + at] = lines[self.line_end + at]
-                del lines[self.line_start + length :]
-            lines.append(self.moves[self.cursor])
+            keep_line(lines, self.line_start, self.line_end, self.moves[self.cursor])
         self.cursor += 1
         if self.tracing and self.windowed:
             self.trace_narrowing()

@@ -21,26 +21,22 @@ _SWEPT_AT_ONCE = {False: 1 << 13, True: 1 << 18}  # interpreted and compiled: a 
 AT_LEAST, AT_MOST = 1, 2  # what a record says of its worth: either, both or neither
 
 
-class Table(Part):
-    """Bounds on the worth of positions, and their best moves. Slots count from 1, and 0 ends a chain.
+class Records(Part):
+    """A move and a record for each position. Slots count from 1, and 0 ends a chain.
 
-    A record is the work that a search took, when it began, its height, its ply, what it claims, and a worth.
-    A claim that rests on no estimate holds for any depth from its height up. The others hold for just one
-    depth, so that a search to a given depth has minimax's value. Their height is -1 - depth.
+    A record is a few words, of which the first is the work that its search took.
     """
 
-    def __init__(self, rules: Rules, scale: TimedScale):
+    def __init__(self, rules: Rules, words: int):
         engine = rules.engine
-        self.scale, self.compiled = scale, engine.compiled
+        self.compiled = engine.compiled
         self.keys = engine.column(rules.key_kind, 1, zero(rules.key_kind))
         self.moves = engine.column(rules.move_kind, 1, zero(rules.move_kind))
-        self.records = engine.column(7, 1)
+        self.records = engine.column(words, 1)
         self.codes, self.links = integers(engine, "i4", 1), integers(engine, "i4", 1)
         self.heads = integers(engine, "i4", _FIRST_CHAINS)
         self.mask = _FIRST_CHAINS - 1
-        self.since = 0  # Older bounds that rest on estimates are not trusted.
         self.slot = 0  # of the key last looked for
-        self.reach = 0  # the deepest ply that the last bounds rest on, or NEVER if they rest on an estimate
         # A sweep drops the records before `young` that took less than `least_work`, and links the rest anew.
         self.unswept = self.kept = self.young = self.least_work = 0
         self.swept_at_once = _SWEPT_AT_ONCE[engine.compiled]
@@ -58,36 +54,21 @@ class Table(Part):
         self.slot = self.find(key, code)
         return self.slot > 0
 
-    def bounds(self, ply: int, depth: int, trusted: int) -> tuple[Any, Any]:
-        """The bounds of the key just found. Estimates count only if their search began at `trusted` or later."""
-        lower, upper = self.scale.lowest, self.scale.highest
-        _, began, height, stored_ply, claim, score, tempo = self.records[self.slot]
-        if 0 <= height <= depth or (height == -1 - depth and began >= trusted and began >= self.since):
-            self.reach = ply + height if height >= 0 else NEVER
-            worth = self.scale.later(score, tempo, ply - stored_ply)
-            if claim & AT_LEAST:
-                lower = worth
-            if claim & AT_MOST:
-                upper = worth
-        return lower, upper
+    def add(self, key: Key, code: int, record: Any, move: Any) -> None:
+        self.links.append(self.heads[code & self.mask])
+        self.heads[code & self.mask] = len(self.keys)
+        self.keys.append(key)
+        self.codes.append(code)
+        self.records.append(record)
+        self.moves.append(move)
 
-    def store(self, key: Key, code: int, record: Any, move: Any) -> None:
-        slot = self.find(key, code)
-        if slot == 0:
-            self.links.append(self.heads[code & self.mask])
-            self.heads[code & self.mask] = len(self.keys)
-            self.keys.append(key)
-            self.codes.append(code)
-            self.records.append(record)
-            self.moves.append(move)
-            return
-        work, began, height, ply, claim, score, tempo = record
-        old_work, _, old_height, old_ply, old_claim, old_score, old_tempo = self.records[slot]
-        are_proofs = height >= 0 and old_height >= 0
-        if are_proofs and self.scale.later(old_score, old_tempo, ply - old_ply) == (score, tempo):
-            height, claim = max(height, old_height), claim | old_claim  # Two proofs about one worth add up.
-        self.records[slot] = work + old_work, began, height, ply, claim, score, tempo
-        self.moves[slot] = move
+    def shift(self, slot: int, to: int) -> None:
+        self.keys[to], self.codes[to] = self.keys[slot], self.codes[slot]
+        self.records[to], self.moves[to] = self.records[slot], self.moves[slot]
+
+    def shorten(self, size: int) -> None:
+        for column in (self.keys, self.codes, self.records, self.moves, self.links):
+            del column[size:]
 
     def sweep(self) -> None:
         """Do a share of the sweep, so that the clock is not kept waiting. Nothing is looked up until it ends."""
@@ -99,15 +80,13 @@ class Table(Part):
             if slot >= self.young or self.records[slot][0] >= self.least_work:
                 kept, code = self.kept, self.codes[slot]
                 if kept != slot:
-                    self.keys[kept], self.codes[kept] = self.keys[slot], code
-                    self.records[kept], self.moves[kept] = self.records[slot], self.moves[slot]
+                    self.shift(slot, kept)
                 self.links[kept] = self.heads[code & self.mask]
                 self.heads[code & self.mask] = kept
                 self.kept += 1
         self.unswept -= share
         if self.unswept == 0:
-            for column in (self.keys, self.codes, self.records, self.moves, self.links):
-                del column[self.kept :]
+            self.shorten(self.kept)
 
     # Called from Python
 
@@ -132,3 +111,44 @@ class Table(Part):
             return
         refill(self.heads, chains)
         self.mask, self.unswept, self.kept = chains - 1, size - 1, 1
+
+
+class Table(Records):
+    """Bounds on the worth of positions, and their best moves.
+
+    A record is the work that a search took, when it began, its height, its ply, what it claims, and a worth.
+    A claim that rests on no estimate holds for any depth from its height up. The others hold for just one
+    depth, so that a search to a given depth has minimax's value. Their height is -1 - depth.
+    """
+
+    def __init__(self, rules: Rules, scale: TimedScale):
+        super().__init__(rules, 7)
+        self.scale = scale
+        self.since = 0  # Older bounds that rest on estimates are not trusted.
+        self.reach = 0  # the deepest ply that the last bounds rest on, or NEVER if they rest on an estimate
+
+    def bounds(self, ply: int, depth: int, trusted: int) -> tuple[Any, Any]:
+        """The bounds of the key just found. Estimates count only if their search began at `trusted` or later."""
+        lower, upper = self.scale.lowest, self.scale.highest
+        _, began, height, stored_ply, claim, score, tempo = self.records[self.slot]
+        if 0 <= height <= depth or (height == -1 - depth and began >= trusted and began >= self.since):
+            self.reach = ply + height if height >= 0 else NEVER
+            worth = self.scale.later(score, tempo, ply - stored_ply)
+            if claim & AT_LEAST:
+                lower = worth
+            if claim & AT_MOST:
+                upper = worth
+        return lower, upper
+
+    def store(self, key: Key, code: int, record: Any, move: Any) -> None:
+        slot = self.find(key, code)
+        if slot == 0:
+            self.add(key, code, record, move)
+            return
+        work, began, height, ply, claim, score, tempo = record
+        old_work, _, old_height, old_ply, old_claim, old_score, old_tempo = self.records[slot]
+        are_proofs = height >= 0 and old_height >= 0
+        if are_proofs and self.scale.later(old_score, old_tempo, ply - old_ply) == (score, tempo):
+            height, claim = max(height, old_height), claim | old_claim  # Two proofs about one worth add up.
+        self.records[slot] = work + old_work, began, height, ply, claim, score, tempo
+        self.moves[slot] = move

@@ -6,7 +6,7 @@ from typing import Any
 
 from rumbo.core.types import State
 from rumbo.engine.engine import NEVER
-from rumbo.engine.parts import Part
+from rumbo.engine.parts import Column, Part, inline
 from rumbo.games.loops.current_path import PositionStack
 from rumbo.games.rules.base import Rules, zero
 from rumbo.games.trace import FINISHED, HORIZON, NOISY, OPEN, REPEAT, Recorder, Visit
@@ -32,6 +32,17 @@ class Answer:
 
 # Each `yield` asks for `advance` to be called until it gives FOUND.
 Passes = Generator[None, None, Answer]
+
+
+@inline
+def keep_line(lines: Column, start: int, end: int, move: Any) -> None:
+    """The line from `end` on, with the move that leads to it, replaces that from `start`. Lines run backwards."""
+    length = len(lines) - end
+    if end > start:
+        for at in range(length):
+            lines[start + at] = lines[end + at]
+        del lines[start + length :]
+    lines.append(move)
 
 
 class Walk(Part):
@@ -87,10 +98,13 @@ class Walk(Part):
 
     def expand(self, state: State, ply: int) -> int:
         """Append the moves to try. Give OPEN, or NOISY past the horizon, or the reason why there are none."""
+        return self.expand_at(state, ply, ply == 0)
+
+    def expand_at(self, state: State, ply: int, is_root: bool) -> int:
         moves = self.moves
         first = len(moves)
         if not (self.limited and ply >= self.horizon and self.estimated):
-            self.rules.expand(state, moves, ply == 0)
+            self.rules.expand(state, moves, is_root)
             if len(moves) == first:
                 return FINISHED
         if self.limited and ply >= self.horizon:
@@ -99,7 +113,7 @@ class Walk(Part):
             if self.rules.quiesces:
                 self.rules.expand_noisy(state, moves)
             return NOISY if len(moves) > first else HORIZON
-        if ply == 0:
+        if is_root:
             self.choices = len(moves)
             if self.only != EVERY:
                 moves[0] = moves[self.only]

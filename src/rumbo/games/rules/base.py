@@ -1,7 +1,7 @@
 """A game as the loops see it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 from rumbo.core.types import Key, State
@@ -9,10 +9,11 @@ from rumbo.engine.bits import GOLDEN, shift_down
 from rumbo.engine.containers import unhashable
 from rumbo.engine.engine import NEVER, Engine
 from rumbo.engine.job import Guard
-from rumbo.engine.parts import Column, Kind, Part
+from rumbo.engine.parts import Column, Fixed, Kind, Part
 
-# The rules serve a textbook strategy, the default one with a horizon, or the default one with none.
-Purpose = Literal["textbook", "limited", "solving"]
+# The rules serve a textbook strategy, the default one with a horizon or with none, or Monte Carlo tree search.
+Purpose = Literal["textbook", "limited", "solving", "sampling"]
+CHANCE = -2  # This stands for the side where chance moves.
 
 
 def zero(kind: Kind) -> Any:
@@ -22,10 +23,19 @@ def zero(kind: Kind) -> Any:
 class Rules(Part):
     """Compiled, a score is an integer, and a state, a key or a move is an integer or a tuple of them.
 
-    A side is 1 for player 0 and -1 for the other. A ply counts the moves since the root.
+    A side is 1 for player 0 and -1 for the other. Among `many` players, it is the mover's number.
+    A ply counts the players' moves since the root.
+
+    A real is a score as a number that can be multiplied and added: when compiled, a float.
     """
 
     alternates = False
+    has_chance = False
+    many = False
+    """Whether there are three players or more, so that each has a score of their own."""
+    players: Sequence[Any] = (0, 1)
+    seats: tuple[int, ...] = (Fixed(0),)
+    """The number of each player who has a score. Woven code unrolls a loop over these."""
     repeats = True
     quiesces = False
     ranks = False
@@ -72,6 +82,38 @@ class Rules(Part):
         raise NotImplementedError
 
     def expand_noisy(self, state: State, moves: Column) -> None:
+        raise NotImplementedError
+
+    def expand_null(self, state: State, moves: Column) -> None:
+        """Append the move that only passes the turn, if that may be tried."""
+
+    def expand_chance(self, state: State, moves: Column, probabilities: Column) -> None:
+        """If chance moves next, append its possible moves and their probabilities."""
+        raise NotImplementedError
+
+    def real(self, score: Any) -> Any:
+        return score
+
+    def write_scores(self, state: State, ply: int, reals: Column, at: int) -> None:
+        """Write the score of each of the `seats`, from `at` on."""
+        reals[at] = self.real(self.score(state, ply))
+
+    def merit(self, reals: Column, at: int, side: int) -> Any:
+        """What the reals from `at` on are worth to that side."""
+        return reals[at + side] if self.many else reals[at] * side
+
+    def real_bounds(self, state: State, ply: int) -> tuple[Any, Any]:
+        """The least and the most for player 0. Unlike `bounds`, this may be asked where chance moves."""
+        side = self.side(state, ply) if self.alternates else 1
+        least, most = self.bounds(state, side)
+        return self.real(least if side > 0 else -most), self.real(most if side > 0 else -least)
+
+    def playout(self, state: State, luck: int, most: int) -> tuple[Any, int, int, int]:
+        """Play at random, with at most so many moves by players. Each move draws the next `luck`.
+
+        Give the last state, the last luck, the players' moves made, and why it stopped: FINISHED, HORIZON after
+        `most` moves, or OPEN for a pause.
+        """
         raise NotImplementedError
 
     def play(self, state: State, move: Any) -> Any:
@@ -121,3 +163,20 @@ class Rules(Part):
 
     def decode_score(self, score: Any) -> Any:
         return score + 0  # which also turns -0.0 into 0.0
+
+    def value_of(self, state: State, ply: int) -> Any:
+        """The score, as the user sees it."""
+        reals = self.engine.column("f8", len(self.seats))
+        self.write_scores(state, ply, reals, 0)
+        return self.decode_reals(reals[:])
+
+    def decode_reals(self, reals: Any) -> Any:
+        """A value as the user sees it, from the real of each of the `seats`."""
+        values = tuple(map(self.decode_real, reals))
+        return values if self.many else values[0]
+
+    def decode_real(self, real: Any) -> Any:
+        return real + 0.0 if self.has_chance and type(real) is int else real + 0
+
+    def put_back(self) -> None:
+        """Leave the user's states as they were given, since the user's own code may run next."""

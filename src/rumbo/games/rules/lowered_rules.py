@@ -1,89 +1,25 @@
 """A game of ordinary functions, as rules for the compiled engine."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from typing import Any
 
+from rumbo.core.errors import CompileError
 from rumbo.core.types import State
-from rumbo.engine.engine import NEVER, compiled_engine
+from rumbo.engine.engine import compiled_engine
 from rumbo.engine.parts import Column, Fixed
 from rumbo.games.game import Game
+from rumbo.games.rules import entries as calls
 from rumbo.games.rules.base import Purpose, Rules
 from rumbo.games.rules.function_rules import FunctionRules
-from rumbo.lowering import primitives as low
 from rumbo.lowering.adapter import Adapter, require_pure
 from rumbo.lowering.audit import Audit
-from rumbo.lowering.calling import Caller, PackedMemory, as_float, as_word, call2, word_at
+from rumbo.lowering.calling import Caller, PackedMemory, as_float, as_word, call2, call4, word_at
 from rumbo.lowering.entries import STRIDE
-from rumbo.lowering.prelude.general import sorted_moves
 from rumbo.lowering.program import Program
 from rumbo.lowering.roles import Entry, Number, Packed, Rows
 
-Function = Callable[..., Any]
 _MAGNITUDE = (1 << 63) - 1
-
-# These are lowered along with the user's functions. Where one raises, the interpreted rules are asked about
-# the same state, and raise the error that says why.
-
-
-def _identity(state: Any) -> Any:
-    return state
-
-
-def _in_range(score: Any) -> Any:
-    if score != score:
-        raise ValueError
-    if not isinstance(score, float) and not -NEVER < score < NEVER:
-        low.fail("an integer score must be below 2**60; for a sure win, use math.inf")
-    return score
-
-
-def _listing(moves: Function, order: Function | None) -> Function:
-    def listed(state: Any) -> Iterator[Any]:
-        if order is None:
-            yield from moves(state)
-        else:
-            yield from sorted_moves(moves(state), lambda move: order(state, move))
-
-    return listed
-
-
-def _children(game: Game) -> Function:
-    moves, play, is_over = game.moves, game.play, game.is_over
-
-    def children(state: Any) -> Iterator[Any]:
-        if is_over is None or not is_over(state):
-            for move in moves(state):
-                yield play(state, move), move
-
-    return children
-
-
-def _scoring(score: Function) -> Function:
-    return lambda state: _in_range(score(state))
-
-
-def _siding(turn: Function, first: Any, second: Any) -> Function:
-    def side(state: Any) -> int:
-        player = turn(state)
-        if player == first:
-            return 1
-        if player != second:
-            raise ValueError
-        return -1
-
-    return side
-
-
-def _bounding(bounds: Function) -> Function:
-    def both(state: Any) -> Iterator[Any]:
-        least, most = bounds(state)
-        if not least <= most:
-            raise ValueError
-        yield _in_range(least)
-        yield _in_range(most)
-
-    return both
 
 
 class LoweredGame(Adapter):
@@ -93,12 +29,14 @@ class LoweredGame(Adapter):
 
     def __init__(self, game: Game, states: Sequence[Any]):
         require_pure(game.key, states)
-        self.game, self.python = game, FunctionRules(game)
+        self.game, self.python = game, FunctionRules(game, play=game.undo and game.after)
         for state in states:
             self.python.code(self.python.key(state))  # raises if it cannot be hashed
         program = self._infer(states, game.key)
         if game.key is None and self.state.needs_key:
-            program = self._infer(states, _identity)
+            program = self._infer(states, calls.identity)
+        if game.plays_out and program.orders_sets:
+            raise CompileError("a playout picks a move by its place, so go through sorted(...) and not a set")
         self.program = program.load()
         self.program.wander("children", ["key"] if "key" in program.entries else [])
 
@@ -106,40 +44,72 @@ class LoweredGame(Adapter):
         self.program.encode_all()
         return LoweredRules(self)
 
-    def _infer(self, states: Sequence[Any], key: Function | None) -> Program:
-        game, scoring = self.game, self.python.score_of
+    def _infer(self, states: Sequence[Any], key: Callable[[Any], Any] | None) -> Program:
+        game, python, score = self.game, self.python, self.python.score_of
         self.state = state = Packed(states)
         self.key = Packed([key(each) for each in states], is_key=True) if key else state
         self.move, self.score = Packed(), Number()
+        moves, scores = Rows(self.move), Rows(self.score)
+        checked = calls.in_range if game.is_minimax and not game.plays_out else calls.fit_to_be_real
         entries = {
-            "moves": Entry(_listing(game.moves, game.order), (state,), Rows(self.move), game.moves),
-            "children": Entry(_children(game), (state,), Rows(state, self.move), game.play),
-            "play": Entry(game.play, (state, self.move), state),
-            "score": Entry(_scoring(scoring), (state,), self.score, scoring),
+            "moves": Entry(calls.listing(game.moves, game.order), (state,), moves, game.moves),
+            "children": Entry(calls.branching(game), (state,), Rows(state, self.move), game.play),
+            "play": Entry(calls.copying(game), (state, self.move), state, game.play),
         }
+        if python.many:
+            entries["scores"] = Entry(calls.scoring_each(score, len(game.players)), (state,), scores, score)
+        else:
+            entries["score"] = Entry(calls.scoring(score, checked), (state,), self.score, score)
         if game.turn is not None:
-            entries["side"] = Entry(_siding(game.turn, *game.players), (state,), int, game.turn)
+            first, last = game.players[0], game.players[-1]
+            side = (
+                calls.seating(game.turn, game.players)
+                if python.many
+                else calls.siding(game.turn, first, last)
+            )
+            entries["side"] = Entry(side, (state,), int, game.turn)
         if game.is_over is not None:
             entries["is_over"] = Entry(game.is_over, (state,), bool)
         if key is not None:
             entries["key"] = Entry(key, (state,), self.key)
+        if game.chance is not None:
+            entries["outcomes"] = Entry(
+                calls.drawing(game.chance), (state,), Rows(self.move, float), game.chance
+            )
         if game.noisy is not None:
-            entries["noisy"] = Entry(_listing(game.noisy, game.order), (state,), Rows(self.move), game.noisy)
-        if game.bounds is not None:
-            entries["bounds"] = Entry(_bounding(game.bounds), (state,), Rows(self.score), game.bounds)
+            entries["noisy"] = Entry(calls.listing(game.noisy, game.order), (state,), moves, game.noisy)
+        if game.null_move is not None:
+            entries["null"] = Entry(calls.listing_null(game.null_move), (state,), moves, game.null_move)
+        if python.bounded:
+            entries["bounds"] = Entry(
+                calls.bounding(python.bounds_of, checked), (state,), scores, game.bounds
+            )
+        if game.plays_out:
+            ending = Rows(state, int, int, int)
+            entries["playout"] = Entry(calls.playing_out(game), (state, int, int), ending, game.play)
         return Program(entries)
 
+    def applies(self, name: str, state: State) -> bool:
+        if name in ("moves", "side", "noisy", "null"):
+            return not self.game.outcomes(state)
+        if name in ("score", "scores") and self.game.plays_out:
+            return not (self.game.legal_moves(state) or self.game.outcomes(state))
+        return True
+
     def in_python(self, name: str, state: State, *others: Any) -> Any:
-        python = self.python
+        python, game = self.python, self.game
         moves: Any = []
         if name == "children":
-            return [(python.play(state, move), move) for move in self.game.legal_moves(state)]
+            moves = [move for move, _ in game.outcomes(state)] or game.legal_moves(state)
+            return [(python.play(state, move), move) for move in moves]
         if name == "bounds":
             return [(bound,) for bound in python.bounds(state, 1)]
+        if name == "scores":
+            return [(score,) for score in python.scores(state)]
         if name == "moves":
             python.expand(state, moves, True)
-        elif name == "noisy":
-            python.expand_noisy(state, moves)
+        elif name in ("noisy", "null"):
+            getattr(python, f"expand_{name}")(state, moves)
         else:
             return getattr(python, name)(state, *((0,) if name in ("score", "side") else others))
         return [(move,) for move in moves]
@@ -154,8 +124,19 @@ class LoweredRules(Rules, Caller):
         )
         super().__init__(compiled_engine(), self.states.kind, self.keys.kind, self.moves.kind)
         self.lowered = lowered
-        for flag in ("alternates", "repeats", "ends", "ranks", "quiesces", "bounded"):
+        for flag in (
+            "alternates",
+            "repeats",
+            "ends",
+            "ranks",
+            "quiesces",
+            "bounded",
+            "has_chance",
+            "many",
+            "seats",
+        ):
             setattr(self, flag, getattr(lowered.python, flag))
+        self.alone = lowered.python.alone
         self.keyed, self.floats = lowered.key is not lowered.state, bool(lowered.score.is_float)
         if self.floats:
             self.top = as_word(inf)
@@ -165,7 +146,12 @@ class LoweredRules(Rules, Caller):
         self.guard = Audit(lowered, lowered.program, [self.argument])
         self.follows_sets = lowered.program.orders_sets
         self.move_bytes = Fixed(8 * lowered.move.words)
-        self.lister, self.player, self.scorer = routines["moves"], routines["play"], routines["score"]
+        self.state_bytes = Fixed(8 * lowered.state.words)
+        self.lister, self.player = routines["moves"], routines["play"]
+        self.scorer = routines["scores" if self.many else "score"]
+        self.drawer, self.null_lister, self.finisher = (
+            routines.get(name, 0) for name in ("outcomes", "null", "playout")
+        )
         self.sider, self.ender, self.keyer, self.noisy_lister, self.bounder = (
             routines.get(name, 0) for name in ("side", "is_over", "key", "noisy", "bounds")
         )
@@ -180,6 +166,8 @@ class LoweredRules(Rules, Caller):
         return self.ends and self.ask(self.ender, state) != 0  # type: ignore[attr-defined]
 
     def side(self, state: State, ply: int) -> int:
+        if self.alone:
+            return 1
         return 1 - 2 * (ply & 1) if self.alternates else self.ask(self.sider, state)
 
     def score(self, state: State, ply: int) -> Any:
@@ -191,6 +179,36 @@ class LoweredRules(Rules, Caller):
 
     def expand_noisy(self, state: State, moves: Column) -> None:
         self._extend(moves, self.ask(self.noisy_lister, state))
+
+    def expand_null(self, state: State, moves: Column) -> None:
+        self._extend(moves, self.ask(self.null_lister, state))
+
+    def expand_chance(self, state: State, moves: Column, probabilities: Column) -> None:
+        for row in range(self.ask(self.drawer, state)):
+            address = self.rows + row * (self.move_bytes + 8)
+            moves.append(self.moves[address])
+            probabilities.append(as_float(word_at(address + self.move_bytes)))
+
+    def real(self, score: Any) -> Any:
+        if self.floats:
+            return as_float(score) if score >= 0 else -as_float(-score)
+        return float(score)
+
+    def write_scores(self, state: State, ply: int, reals: Column, at: int) -> None:
+        if self.many:
+            self.ask(self.scorer, state)
+            for seat in self.seats:
+                reals[at + seat] = self.real(self._ordered(word_at(self.rows + 8 * seat)))
+        else:
+            reals[at] = self.real(self.score(state, ply))
+
+    def playout(self, state: State, luck: int, most: int) -> tuple[Any, int, int, int]:
+        self.states[self.argument] = state
+        call4(self.finisher, self.workspace, self.argument, luck, most, 0)
+        if word_at(self.workspace) != 0:
+            raise self.failure()
+        rest = self.rows + self.state_bytes
+        return self.states[self.rows], word_at(rest), word_at(rest + 8), word_at(rest + 16)
 
     def _extend(self, moves: Column, count: int) -> None:
         for row in range(count):
@@ -222,4 +240,7 @@ class LoweredRules(Rules, Caller):
         return self.lowered.program.decode(self.lowered.move, self.moves.words_of(move))
 
     def decode_score(self, score: Any) -> Any:
-        return (as_float(score) if score >= 0 else -as_float(-score)) if self.floats else score
+        return self.real(score) if self.floats else score
+
+    def decode_real(self, real: Any) -> Any:
+        return real + 0.0 if self.floats or self.has_chance else int(real)

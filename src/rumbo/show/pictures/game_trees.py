@@ -7,17 +7,24 @@ from typing import Any
 
 from rumbo.core.errors import ProblemError
 from rumbo.core.text import label
-from rumbo.games.trace import GameTrace, Visit
+from rumbo.games.trace import GameTrace, Visit, probability_text
 from rumbo.show import style
 from rumbo.show.pictures import labels
 from rumbo.show.pictures.diagram import Diagram
 from rumbo.show.pictures.folding import Folding, tree_diagram
-from rumbo.show.text.visits import PLAYERS, role_of, value_of, window_of
+from rumbo.show.text.visits import mover_of, role_of, value_of, window_of
 from rumbo.show.words import clipped, figure, headline, namer
 
 _LOOKS = {
     "MAX": {**style.NODES["closed"], "style": "filled"},
     "MIN": {**style.NODES["closed"], "fillcolor": style.OPEN, "color": style.OPEN_LINE},
+    "CHANCE": {
+        **style.NODES["closed"],
+        "fillcolor": style.SOLVED,
+        "color": style.FAINT,
+        "style": "filled,diagonals",
+    },
+    "a player": {**style.NODES["closed"], "style": "filled"},
     "leaf": {"style": "filled"},
     "cut off": style.NODES["pruned"],
     "best play": style.NODES["solution"],
@@ -58,7 +65,7 @@ class GameSearch:
 class GameTree(GameSearch):
     def __init__(self, thing: Any, room: int, pruned: bool = True):
         super().__init__(thing)
-        self.nodes: list[Visit | _Cut] = list(self._walk(pruned))
+        self.nodes: list[Visit | _Cut] = list(self._walk(pruned and self.trace.root.simulations is None))
         # Near the root first, where the choice is made.
         wanted = sorted(self.nodes, key=attrgetter("depth"))
         self.folding: Folding[Any] = Folding(self.nodes, attrgetter("parent"), room, self.best, wanted)
@@ -86,8 +93,11 @@ class GameTree(GameSearch):
     def captioned(self) -> Diagram:
         diagram = self.diagram()
         used = {"best play", *map(_role, self.names)}
-        key = "Each node has the move that led to it, and its value for MAX."
+        whose = "each player" if isinstance(self.trace.root.value, tuple) else "MAX"
+        key = f"Each node has the move that led to it, and its value for {whose}."
         windows = [] if self.trace.root.window is None else ["[α, β] is the window on arrival."]
+        if self.trace.root.simulations is not None:
+            windows.append("n counts the simulations, and ≈ marks their mean. Any other value is proven.")
         looks = {name: look for name, look in _LOOKS.items() if name in used}
         diagram.caption(self.title, [key, *windows, *self.folding.notes()], looks)
         return diagram
@@ -97,9 +107,13 @@ class GameTree(GameSearch):
         if isinstance(node, _Cut):
             return labels.stacked(move, labels.text("× cut", 8, style.WHY), padding=0)
         role, state = role_of(node), self.name(node)
-        window = window_of(node.window) if node.player is not None else ""
+        window = window_of(node.window) if node.role is not None else ""
+        if node.simulations is not None:
+            window = f"n = {node.simulations}"
+        odds = None if node.probability is None else f"p = {probability_text(node.probability)}"
         return labels.stacked(
             move,
+            labels.text(odds, 9, style.FAINT) if odds else None,
             labels.text(role, 8, bold=True) if role else None,
             labels.state(state, 10) if state else None,
             labels.text(window, 9, style.FAINT) if window else None,
@@ -109,4 +123,6 @@ class GameTree(GameSearch):
 
 
 def _role(node: Visit | _Cut) -> str:
-    return "cut off" if isinstance(node, _Cut) else PLAYERS[node.player] or "leaf"
+    if isinstance(node, _Cut):
+        return "cut off"
+    return "a player" if node.mover and node.player is not None else mover_of(node) or "leaf"

@@ -7,7 +7,7 @@ from rumbo.core.text import label
 from rumbo.games.trace import Visit
 from rumbo.show.pictures.game_trees import GameSearch
 from rumbo.show.replays.script import Card, Script
-from rumbo.show.text.visits import called, cut_reason, role_of, value_of, window_of
+from rumbo.show.text.visits import called, cut_reason, heading_of, role_of, value_of, window_of
 from rumbo.show.words import figure
 
 _LEGEND = {
@@ -36,18 +36,18 @@ class GameReplay:
                 lasts[visit.parent] = lasts[visit]
         for visit in visits:
             self._arrive(visit)
-            above = visit.parent if visit.player is None else visit
+            above = visit.parent if visit.role is None else visit
             while above is not None and lasts[above] is visit:
                 if above.value is not None:
                     self._back_up(above)
                 above = above.parent
 
     def _arrive(self, visit: Visit) -> None:
-        script, is_leaf = self.script, visit.player is None
+        script, is_leaf = self.script, visit.role is None
         state, window = self.search.name(visit), window_of(visit.window)
         card = Card(
             "closed" if is_leaf else "partly",
-            heading="" if visit.parent is None else label(visit.move),
+            heading=heading_of(visit),
             role=role_of(visit),
             state=state,
             figures="" if is_leaf else window,
@@ -55,7 +55,7 @@ class GameReplay:
             cells=[called(visit), window, window],
         )
         script.step(visit)
-        script.add(visit, visit.parent, card, "round" if visit.player == 1 else "square")
+        script.add(visit, visit.parent, card, "round" if visit.role == "min" else "square")
         script.say("Visit", called(visit))
         script.say("", state)
         if is_leaf:

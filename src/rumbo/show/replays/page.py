@@ -71,7 +71,11 @@ def replay(
 def _script_of(result: Any, pruned: bool) -> Script:
     if result.family == "game":
         from rumbo.show.replays.games import GameReplay
+        from rumbo.show.replays.simulations import simulations_script
 
+        trace = getattr(result, "trace", result)
+        if trace is not None and trace.root.simulations is not None:
+            return simulations_script(result)
         return GameReplay(result, pruned).script
     from rumbo.show.replays.plans import PlanReplay
 

@@ -5,12 +5,11 @@ from typing import Any
 
 from rumbo.core.text import label
 from rumbo.games.result import GameResult
-from rumbo.games.trace import GameTrace, Visit
+from rumbo.games.trace import RELATIONS, GameTrace, Visit, probability_text
 from rumbo.show.text.tables import Table
 from rumbo.show.words import figure, headline, rest_of
 
 PLAYERS = {0: "MAX", 1: "MIN", None: ""}
-_RELATIONS = {"exact": "=", "lower": "≥", "upper": "≤"}
 
 
 def game_table(thing: GameResult | GameTrace, most_rows: int | None = None) -> Table:
@@ -26,14 +25,20 @@ def _visits_table(trace: GameTrace, most_rows: int | None = None) -> Table:
         [
             str(visit.order + 1),
             " ".join(map(label, moves_to(visit))) or "root",
-            PLAYERS[visit.player] or visit.why or "",
-            window_of(visit.window),
+            mover_of(visit) or visit.why or "",
+            window_of(visit.window) if visit.simulations is None else str(visit.simulations),
             value_of(visit),
             list(map(label, visit.cut)),
         ]
         for visit in visits[:most_rows]
     ]
     headers = ["visit", "moves", "node", "window", "value", "cut off"]
+    if trace.root.simulations is not None:
+        headers[3], headers[5] = "simulations", "untried"
+    if any(visit.probability is not None for visit in visits):
+        headers.insert(2, "probability")
+        for row, visit in zip(rows, visits, strict=False):
+            row.insert(2, "" if visit.probability is None else probability_text(visit.probability))
     return Table(headers, rows, ["visit", "value"], rest_of(len(visits), len(rows), "visit"))
 
 
@@ -47,12 +52,25 @@ def moves_to(visit: Visit) -> list[Any]:
 
 def called(visit: Visit) -> str:
     move = "the root" if visit.parent is None else label(visit.move)
-    return move if visit.player is None else f"{move} ({PLAYERS[visit.player]})"
+    return move if visit.role is None else f"{move} ({mover_of(visit)})"
+
+
+def heading_of(visit: Visit) -> str:
+    """The move that led here, with its probability if chance made it."""
+    if visit.parent is None:
+        return ""
+    odds = "" if visit.probability is None else f" (p={probability_text(visit.probability)})"
+    return label(visit.move) + odds
+
+
+def mover_of(visit: Visit) -> str:
+    """MAX, MIN, CHANCE or the name of one of many players. It is empty at a leaf."""
+    return "CHANCE" if visit.player is None and visit.mover else visit.mover or PLAYERS[visit.player]
 
 
 def role_of(visit: Visit) -> str:
     """Whose turn it is; or what makes it a leaf, unless that is simply the end of the game."""
-    return PLAYERS[visit.player] or ("" if visit.why == "finished" else visit.why or "")
+    return mover_of(visit) or ("" if visit.why == "finished" else visit.why or "")
 
 
 def value_of(visit: Visit) -> str:
@@ -62,9 +80,9 @@ def value_of(visit: Visit) -> str:
         known = [
             one.value for one in visit.children if one.value is not None and one.bound in ("exact", bound)
         ]
-        return f"{_RELATIONS[bound]} {figure(best(known))}" if known else ""
-    is_plain = visit.bound == "exact" and visit.player is None
-    return figure(visit.value) if is_plain else f"{_RELATIONS[visit.bound]} {figure(visit.value)}"
+        return f"{RELATIONS[bound]} {figure(best(known))}" if known else ""
+    is_plain = visit.bound == "exact" and visit.role is None
+    return figure(visit.value) if is_plain else f"{RELATIONS[visit.bound]} {figure(visit.value)}"
 
 
 def window_of(window: tuple[Any, Any] | None) -> str:
@@ -76,9 +94,12 @@ def cut_reason(visit: Visit) -> str:
     if not visit.cut or visit.window is None or visit.value is None:
         return ""
     (alpha, beta), value = visit.window, visit.value
-    if alpha == beta:
+    if alpha == beta and visit.mover is None:
         relation = "=" if value == alpha else "<" if value < alpha else ">"
         return f"{figure(value)} {relation} {figure(alpha)}, which settles the test"
+    if visit.mover == "chance":
+        end = f"≥ β = {figure(beta)}" if value >= beta else f"≤ α = {figure(alpha)}"
+        return f"whatever the other moves give, the mean is {end}"
     if visit.player == 0 and value >= beta:
         return f"{figure(value)} ≥ β = {figure(beta)}"
     if visit.player == 1 and value <= alpha:

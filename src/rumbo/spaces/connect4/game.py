@@ -72,6 +72,9 @@ class ConnectFour(Game):
     def rulebook(self, engine: Engine, states: Sequence[Any]) -> Callable[[Purpose], Rules]:
         return partial(ConnectFourRules, engine)
 
+    def for_playouts(self, policy: Any) -> Game:
+        return _PlayedOut(self.start) if policy is None else super().for_playouts(policy)
+
     def account(self) -> Account:
         return _KEPT if self.spares else account_of(type(self), BuiltIn)
 
@@ -79,6 +82,11 @@ class ConnectFour(Game):
         if not isinstance(state, Position):
             raise ProblemError(f"{brief(state)} is no position; make one with connect_four(moves).start")
         return CELLS - (state.first | state.second).bit_count()
+
+
+class _PlayedOut(ConnectFour):
+    def account(self) -> Account:
+        return account_of(type(self), BuiltIn)
 
 
 def _turn(position: Position) -> int:

@@ -7,11 +7,14 @@ from rumbo.engine.bits import popcount, select, trailing_zeros
 from rumbo.engine.engine import Engine
 from rumbo.engine.parts import Column, Fixed
 from rumbo.games.rules.base import Purpose, Rules
+from rumbo.games.rules.playouts import LUCK_BITS, next_luck
+from rumbo.games.trace import FINISHED, HORIZON
 from rumbo.spaces.connect4.bitboards import (
     BOARD,
     BOTTOM,
     CELLS,
     CENTRE,
+    COLUMNS,
     EVEN_ROWS,
     ODD_ROWS,
     above,
@@ -37,6 +40,7 @@ _POINTS = 64
 _NEARNESS = 0x0246531  # Each hexadecimal digit says how near a column is to the centre.
 _SYMMETRIC = 32  # with fewer empty cells, a position's mirror image is hardly ever met
 _ANY_SCORE = 22
+_COLUMN = 0b111111
 
 
 class ConnectFourRules(Rules):
@@ -45,7 +49,7 @@ class ConnectFourRules(Rules):
 
     def __init__(self, engine: Engine, purpose: Purpose):
         super().__init__(engine, state_kind=5, move_kind=2)
-        self.solving, self.ranks = purpose == "solving", purpose != "textbook"
+        self.solving, self.ranks = purpose == "solving", purpose in ("solving", "limited")
         self.unit = Fixed(1 if self.solving else _POINTS)
 
     def is_over(self, state: State) -> bool:
@@ -146,6 +150,28 @@ class ConnectFourRules(Rules):
             lower, upper = 1 - (left >> 1), min(left - 1 >> 1, self.if_followed(state))
         return lower, upper
 
+    def real(self, score: int) -> float:
+        return score / self.unit
+
+    def real_bounds(self, state: State, ply: int) -> tuple[float, float]:
+        least, most = self.bounds(state, 1)
+        return (float(least), float(most)) if self.side(state, ply) > 0 else (float(-most), float(-least))
+
+    def playout(self, state: State, luck: int, most: int) -> tuple[State, int, int, int]:
+        own, stones, _, others, left = state
+        made, is_won = 0, others == WON
+        while left and not is_won and made < most:
+            luck = next_luck(luck)
+            cell = playable(stones) & _COLUMN << 7 * (luck * COLUMNS >> LUCK_BITS)
+            if cell:
+                is_won = has_four(own | cell)
+                own, stones = own ^ stones, stones | cell
+                made, left = made + 1, left - 1
+        if is_won or left == 0:
+            return (own, stones, 0, select(is_won, WON, 0), left), luck, made, FINISHED
+        threats, others = completions(own) & ~stones, completions(own ^ stones) & ~stones
+        return (own, stones, threats, others, left), luck, made, HORIZON
+
     def if_followed(self, state: State) -> int:
         """The most that the mover can score if the other always answers on top of the mover's stone.
 
@@ -191,3 +217,6 @@ class ConnectFourRules(Rules):
 
     def decode_score(self, score: int) -> float:
         return score / self.unit if score % self.unit else score // self.unit
+
+    def decode_real(self, real: float) -> float:
+        return int(real) if real == int(real) else real

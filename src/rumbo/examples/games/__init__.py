@@ -1,0 +1,1 @@
+"""More games. They are run by their own names, as the other examples are."""

@@ -1,0 +1,1 @@
+"""Monte Carlo tree search: its tree, its loop, and what is read from the tree afterwards."""
