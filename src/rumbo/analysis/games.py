@@ -115,10 +115,9 @@ def compare_strategies(game: Game, strategies: Iterable[Any] | None = None, **op
 
 
 def _in_time(game: Game, strategy: GameStrategy, options: dict[str, Any]) -> GameResult:
-    """Under a clock the default strategy deepens, and so counts more. So one that ends in time runs again with none."""
+    """A search under a clock deepens, and so counts more. One that ends in time is run again with no clock."""
     result = best_move(game, strategy, **{"max_seconds": SECONDS_A_SEARCH, **options})
-    has_ended = result.reason is None and (not result.exact or "max_depth" in options)
-    if "max_seconds" in options or not has_ended or isinstance(strategy, MonteCarlo):
+    if "max_seconds" in options or result.reason or isinstance(strategy, MonteCarlo):
         return result
     return best_move(game, strategy, **options)
 
