@@ -10,6 +10,7 @@ from rumbo.spaces.grid.readers.symbols import Legend, costs_used, numbered_lines
 from rumbo.spaces.grid.terrain import Terrain
 
 # Ground and swamp are open. Trees, water and what is out of bounds cannot be entered from them.
+# Water can be crossed from water, so it is a map of its own.
 _TERRAIN: Legend = {**dict.fromkeys(".GSgs", 1), **dict.fromkeys("@OTWotw", math.inf)}
 _HEADER = re.compile(
     r"^[ \t]*(type[ \t]+octile|(height|width)[ \t]+\S+[ \t]*$)", re.IGNORECASE | re.MULTILINE
@@ -40,8 +41,12 @@ def parse(text: str, path: FilePath | None, legend: Legend) -> Terrain:
         raise FormatError(f"the file ends after {len(rows)} rows, and the header says {height}", path, last)
     if len(rows) > height:
         raise FormatError(f"there are more rows than the header's {height}", path, rows[height][0])
-    terrain = terrain_of(rows, costs_used(rows, {**_TERRAIN, **legend}, path))
+    used = costs_used(rows, {**_TERRAIN, **legend}, path)
+    terrain = terrain_of(rows, used)
     terrain.diagonal = True
+    if water := (used.keys() & {"W", "w"}) - legend.keys():
+        terrain.water = terrain_of(rows, {symbol: 1 if symbol in water else math.inf for symbol in used})
+        terrain.legend += "; a trip that begins on water stays on it"
     return terrain
 
 

@@ -34,10 +34,10 @@ class Scenario:
         raise FormatError(f"its map {brief(name)} is not in the same folder", scenario_file)
 
 
-def read_scenarios(path: FilePath) -> list[Scenario]:
+def read_scenarios(path: FilePath, *, encoding: str | None = None) -> list[Scenario]:
     """The queries of a Moving AI .scen file, in its order."""
     scenarios: list[Scenario] = []
-    content = read_text(path, MAX_BYTES)
+    content = read_text(path, MAX_BYTES, encoding=encoding)
     if not content.strip():
         raise FormatError("the file is empty", path)
     for line, text in enumerate(content.split("\n"), 1):

@@ -9,6 +9,7 @@ from typing import Any
 from rumbo.core.errors import FormatError, ProblemError, brief
 from rumbo.core.numbers import plain_number
 from rumbo.core.text import number
+from rumbo.files.numbers import as_number
 from rumbo.files.text import FilePath
 from rumbo.spaces.grid.limits import MAX_SIDE, cost_fault, shape_fault
 from rumbo.spaces.grid.terrain import Terrain
@@ -21,6 +22,7 @@ MAZE: Legend = {
     **dict.fromkeys(". ·SsGgE", 1),
     **{str(digit): digit for digit in range(10)},
 }
+MOST_CODES = 5
 _MOST_SYMBOLS = 200
 _LONGEST_TITLE = 20
 
@@ -42,15 +44,32 @@ def how_to_say(symbol: str) -> str:
     return f"legend={{{symbol!r}: math.inf}}, or on the command line --set {symbol + '=inf'!r}"
 
 
-def settle_bits(values: Collection[float], legend: Legend, path: FilePath | None) -> dict[float, float]:
-    """The costs of 0 and 1 in a map that has no other value, and so does not say which is the wall."""
-    if 0 not in values or not set(values) <= {0, 1}:
+def settle_codes(counts: Mapping[float, int], legend: Legend, path: FilePath | None) -> dict[float, float]:
+    """The costs of the values, in a map whose few numbers may be codes for floor, wall, start and goal.
+
+    `counts` says how often each value occurs. Such a map does not say which value is the wall, so the legend must.
+    """
+    others = {value: count for value, count in counts.items() if value not in (0, 1)}
+    if 0 not in counts or len(counts) > MOST_CODES or not all(value < 256 and value % 1 == 0 for value in others):
         return {}
-    if not legend.keys() & {"0", "1"}:
+    are_marks = sum(others.values()) == len(others) < sum(counts.values()) / 2
+    if len(counts) > 2 and not (1 in counts and (are_marks or max(others) <= 3)):
+        return {}
+    given = {value: cost for symbol, cost in legend.items() if (value := as_number(symbol)) in {1, *counts}}
+    wall = 1 if 1 in counts or not others else max(others)
+    if not given:
+        values = " and ".join(f"{value:g}" for value in sorted({wall, *counts}))
+        which = "either" if len(counts) <= 2 else "any"
         raise FormatError(
-            f"the cells are only 0 and 1, and either could be the wall. If 1 is, give {how_to_say('1')}", path
+            f"the cells are only {values}, and {which} could be the wall. If {wall:g} is, give "
+            f"{how_to_say(f'{wall:g}')}. If all are costs, give the legend 0=0 in the same way",
+            path,
         )
-    return {bit: legend.get(str(bit), 1) for bit in (0, 1)}
+    if others and math.inf not in (given.get(0), given.get(wall)):
+        return given
+    # The other of the two is plain floor, and so is a value that marks a single cell.
+    floor = {0, wall, *(value for value, count in others.items() if count == 1)}
+    return {**dict.fromkeys(floor, 1), **given}
 
 
 def numbered_lines(text: str, path: FilePath | None, first: int = 1) -> Iterator[tuple[int, str]]:
@@ -59,16 +78,15 @@ def numbered_lines(text: str, path: FilePath | None, first: int = 1) -> Iterator
     return enumerate(text.split("\n"), first)
 
 
-def title_length(rows: Sequence[tuple[int, Any]], legend: Legend) -> int:
+def title_length(rows: Sequence[tuple[int, str]], legend: Legend) -> int:
     """How many of the first rows are a title: they have words, and are not as wide as the last row."""
-    width = next((len(row) for _, row in reversed(rows) if "".join(row).strip()), 0)
+    width = next((len(row) for _, row in reversed(rows) if row.strip()), 0)
     count = 0
     for at, (_, row) in enumerate(rows[:_LONGEST_TITLE]):
-        text = row if isinstance(row, str) else " ".join(row)
-        words = set(re.findall(r"[^\W\d]{3,}", text)) - legend.keys() - {"inf", "nan"}
+        words = set(re.findall(r"[^\W\d]{3,}", row)) - legend.keys() - {"inf", "nan"}
         if len(row) != width and not set("".join(words)) <= {*MAZE, *legend}:
             count = at + 1
-        elif text.strip():
+        elif row.strip():
             break
     return count
 
