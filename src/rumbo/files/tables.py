@@ -304,7 +304,7 @@ def _agreement(lines: list[str], mark: str) -> int:
     split = [cells for cells in rows if len(cells) > 1]
     if not split:
         return 0
-    is_usual = 2 * len(split) > len(rows) or (2 * len(split) == len(rows) and len(rows[-1]) > 1)
+    is_usual = 2 * len(split) >= len(rows)
     if is_usual or any(named_ends(cells[:50]) or names_a_position(cells[:50]) for cells in split[:3]):
         return max(Counter(map(len, split)).values())
     return 0

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rumbo.cli.options import Target
-from rumbo.cli.targets import Loaded, refuse_others
+from rumbo.cli.targets import TABLE_OPTIONS, Loaded, refuse_others, table_options
 from rumbo.core.errors import ProblemError, brief
 from rumbo.files.endings import ending_of
 from rumbo.files.kinds import CELL
@@ -12,7 +12,7 @@ from rumbo.files.kinds import CELL
 if TYPE_CHECKING:
     from rumbo.spaces.grid import Grid
 
-_OPTIONS = ("start", "goal", "diagonal", "wrap", "cut_corners", "settings")
+_OPTIONS = ("start", "goal", "diagonal", "wrap", "cut_corners", "settings", *TABLE_OPTIONS)
 
 
 def load(path: Path, target: Target) -> Loaded:
@@ -47,14 +47,21 @@ def _grid(path: Path, target: Target, legend: dict[str, float]) -> "Grid":
     from rumbo.spaces.grid import read_grid
 
     cut_corners = target.cut_corners or 0
-    return read_grid(path, legend=legend, diagonal=target.diagonal, wrap=target.wrap, cut_corners=cut_corners)
+    return read_grid(
+        path,
+        legend=legend,
+        diagonal=target.diagonal,
+        wrap=target.wrap,
+        cut_corners=cut_corners,
+        **table_options(target),
+    )
 
 
 def _one_scenario(path: Path, target: Target) -> Loaded:
     from rumbo.spaces.grid import read_scenarios
 
     refuse_others(target, "a file of scenarios", *_OPTIONS[2:])
-    scenarios, settings = read_scenarios(path), _settings(target)
+    scenarios, settings = read_scenarios(path, encoding=target.encoding), _settings(target)
     number = settings.pop("scenario", None)
     if number not in range(1, len(scenarios) + 1):
         raise ProblemError(f"{path.name} has {len(scenarios):,} scenarios: pick one, as in --set scenario=1")

@@ -1,5 +1,6 @@
 """`Grid` and `read_grid`."""
 
+import math
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from numbers import Integral
@@ -53,6 +54,8 @@ class Grid:
     ['down', 'right', 'right', 'up']
     """
 
+    _water: "Grid | None" = None
+
     def __init__(
         self,
         *,
@@ -103,6 +106,8 @@ class Grid:
         self.starts, self.goals = terrain.starts, terrain.goals
         """The cells that a maze marks."""
         self.legend = terrain.legend
+        if terrain.water is not None:
+            self._water = Grid.__new__(Grid)._adopt(terrain.water, diagonal, wrap, cut_corners, hexagonal)
         self._begin_tables()
         return self
 
@@ -143,6 +148,14 @@ class Grid:
             unit = checked_unit(self.cells, size, turn_cost, any_angle)
         if start is None:
             start = self._marked(self.starts, "start")
+        if self._water is not None and start in self and (self[start], self._water[start]) == (math.inf, 1):
+            if goal is not None and not nearest and self._water[goal] == math.inf:
+                raise ProblemError(
+                    f"the start {start} is on water and the goal {goal} is not: no unit goes on both"
+                )
+            return self._water.problem(
+                start, goal, goals=goals, size=size, turn_cost=turn_cost, any_angle=any_angle, nearest=nearest
+            )
         if goals is not None:
             if goal is not None:
                 raise ProblemError("give goal or goals=, but not both")
@@ -335,12 +348,18 @@ def read_grid(
     wrap: bool = False,
     cut_corners: int = 0,
     hexagonal: str | None = None,
+    layout: str | None = None,
+    header: bool | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
 ) -> Grid:
-    """Read a Moving AI map, a maze in text, a table of digits or numbers, a picture or a .npy file.
+    """Read a Moving AI map, a maze in text, a table of digits or numbers, a picture, a raster or a .npy file.
 
     `legend` gives the cost of a symbol, as in `{"~": 5, "x": math.inf}`. Only Moving AI maps are diagonal
-    unless you say so. The other options are those of `Grid`.
+    unless you say so. `layout` says whether a picture holds "costs" or is a "picture" with dark walls. `header`,
+    `sheet` and `encoding` are as in `read_graph`. The other options are those of `Grid`.
     """
     from rumbo.spaces.grid.readers import read_terrain
 
-    return Grid.__new__(Grid)._adopt(read_terrain(path, legend), diagonal, wrap, cut_corners, hexagonal)
+    terrain = read_terrain(path, legend, layout, header, sheet, encoding)
+    return Grid.__new__(Grid)._adopt(terrain, diagonal, wrap, cut_corners, hexagonal)

@@ -20,3 +20,5 @@ class Terrain:
     """Whether its format has 8 neighbours."""
     legend: str = ""
     """How a file was read."""
+    water: "Terrain | None" = None
+    """The walls that are open to a trip that begins on one of them, as water is in a Moving AI map."""

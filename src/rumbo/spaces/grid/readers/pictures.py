@@ -74,7 +74,9 @@ def _holds_costs(picture: Any, path: FilePath) -> bool:
         return False
     if is_wide or any(tag in picture.tag_v2 for tag in _GEOTIFF_TAGS):
         return True
-    if few is None and highest < white and lowest > 0:  # a scanned plan has some white paper, or some black ink
+    if (
+        few is None and highest < white and lowest > 0
+    ):  # a scanned plan has some white paper, or some black ink
         raise FormatError(
             "the greys may be costs, or a picture whose dark pixels are walls. "
             "Give --layout costs or --layout picture (layout=)",

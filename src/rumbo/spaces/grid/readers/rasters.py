@@ -23,8 +23,14 @@ def from_numbers(cells: Any, legend: Legend, path: FilePath) -> Terrain:
     """The numbers are costs, except for those in the legend. A masked cell is a wall."""
     given = {as_number(symbol): cost for symbol, cost in legend.items()}
     if any(not isinstance(value, int | float) for value in given):
-        raise ProblemError(f"the cells are numbers, and so must the legend's symbols be: {brief(list(legend))}")
-    if cells.dtype.kind in "iuf" and len(np.unique(np.ravel(cells)[:_SAMPLE])) <= MOST_CODES and (cells == 0).any():
+        raise ProblemError(
+            f"the cells are numbers, and so must the legend's symbols be: {brief(list(legend))}"
+        )
+    if (
+        cells.dtype.kind in "iuf"
+        and len(np.unique(np.ravel(cells)[:_SAMPLE])) <= MOST_CODES
+        and (cells == 0).any()
+    ):
         values, counts = np.unique(np.ma.compressed(cells), return_counts=True)
         given |= settle_codes(dict(zip(values.tolist(), counts.tolist(), strict=True)), legend, path)
     costs = cells
@@ -67,7 +73,9 @@ def read_wide_tiff(content: bytes, legend: Legend, path: FilePath) -> Terrain:
         with tifffile.TiffFile(io.BytesIO(content)) as file:
             page = file.pages.first
             if page.nbytes > 8 * SPARE_BYTES + MOST_BYTES_A_BYTE * len(content):
-                raise ValueError(f"it unpacks to {page.nbytes:,} bytes, which is past the limit for so small a file")
+                raise ValueError(
+                    f"it unpacks to {page.nbytes:,} bytes, which is past the limit for so small a file"
+                )
             cells, no_data = page.asarray(), page.tags.valueof(NO_DATA_TAG)
     except MemoryError:
         raise

@@ -50,7 +50,11 @@ def settle_codes(counts: Mapping[float, int], legend: Legend, path: FilePath | N
     `counts` says how often each value occurs. Such a map does not say which value is the wall, so the legend must.
     """
     others = {value: count for value, count in counts.items() if value not in (0, 1)}
-    if 0 not in counts or len(counts) > MOST_CODES or not all(value < 256 and value % 1 == 0 for value in others):
+    if (
+        0 not in counts
+        or len(counts) > MOST_CODES
+        or not all(value < 256 and value % 1 == 0 for value in others)
+    ):
         return {}
     are_marks = sum(others.values()) == len(others) < sum(counts.values()) / 2
     if len(counts) > 2 and not (1 in counts and (are_marks or max(others) <= 3)):
@@ -58,10 +62,10 @@ def settle_codes(counts: Mapping[float, int], legend: Legend, path: FilePath | N
     given = {value: cost for symbol, cost in legend.items() if (value := as_number(symbol)) in {1, *counts}}
     wall = 1 if 1 in counts or not others else max(others)
     if not given:
-        values = " and ".join(f"{value:g}" for value in sorted({wall, *counts}))
+        *first, last = (f"{value:g}" for value in sorted({wall, *counts}))
         which = "either" if len(counts) <= 2 else "any"
         raise FormatError(
-            f"the cells are only {values}, and {which} could be the wall. If {wall:g} is, give "
+            f"the cells are only {', '.join(first)} and {last}, and {which} could be the wall. If {wall:g} is, give "
             f"{how_to_say(f'{wall:g}')}. If all are costs, give the legend 0=0 in the same way",
             path,
         )

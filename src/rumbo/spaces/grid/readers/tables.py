@@ -79,7 +79,9 @@ def parse(table: Table, legend: Legend, header: bool | None) -> Terrain:
         for word, cost in cells.items():
             values[cost] += counts[word]
         codes = settle_codes(values, legend, table.path)
-        used.update({word: codes[cost] for word, cost in cells.items() if cost in codes and word not in legend})
+        used.update(
+            {word: codes[cost] for word, cost in cells.items() if cost in codes and word not in legend}
+        )
     terrain = _terrain([row for _, row in rows], used)
     for marked, letters in ((terrain.starts, set(start)), (terrain.goals, set(goal))):
         if counts.keys() & letters:
@@ -100,10 +102,14 @@ def parse_esri(table: Table, legend: Legend) -> Terrain:
         fields[cells[0].lower()] = cells[1]
     table.skip(len(fields))
     no_data = as_number(fields.get("nodata_value", "-9999"))
-    walls = {word: math.inf for word in set(table.text.split()) if as_number(word) == no_data or word == "nan"}
+    walls = {
+        word: math.inf for word in set(table.text.split()) if as_number(word) == no_data or word == "nan"
+    }
     terrain = parse(table, {**walls, **legend}, header=False)
     if terrain.shape != (as_number(fields.get("nrows")), as_number(fields.get("ncols"))):
-        raise table.error("the raster has {:,} rows of {:,} cells, which is not what its header says".format(*terrain.shape))
+        raise table.error(
+            "the raster has {:,} rows of {:,} cells, which is not what its header says".format(*terrain.shape)
+        )
     return terrain
 
 
@@ -115,7 +121,11 @@ def _without_names(rows: list[Row], table: Table, legend: Legend, header: bool |
 
     line, top = rows[0]
     numbers = [str(at) for at in range(len(top) + 1)]
-    has_corner = top[0] == "" and len(top) > 1 and (top[1:] in (numbers[:-2], numbers[1:-1]) or all(map(is_name, top[1:])))
+    has_corner = (
+        top[0] == ""
+        and len(top) > 1
+        and (top[1:] in (numbers[:-2], numbers[1:-1]) or all(map(is_name, top[1:])))
+    )
     has_names = len(rows) > 1 and len(set(top)) == len(top) > 2 and all(map(is_name, top))
     if not (header or table.has_header or has_corner or has_names):
         if len(rows) > 1 and len(top) > 1 and top == numbers[:-1] and table.separator != " ":
