@@ -125,12 +125,20 @@ class Tree(Part):
     def sweep(self) -> None:
         """Rebuild the heaps once they are mostly old tickets, so that memory stays in proportion to the tree."""
         if len(self.open.owners) + len(self.leaves.owners) > 8 * len(self.states) + 64:
-            for tickets in (self.open, self.leaves):
-                tickets.heap.clear()
-                tickets.owners.clear()
-            for node in range(len(self.states)):
-                if self.depths[node] != FREE:
-                    self.rank(node)
+            self.renew(self.open, 1)
+            self.renew(self.leaves, -1)
+
+    def renew(self, tickets: Tickets, sign: int) -> None:
+        """Keep only the tickets that count. They stay in their order, since that breaks ties."""
+        tickets.heap.clear()
+        kept = 0
+        for ticket in range(len(tickets.owners)):
+            node = tickets.owners[ticket]
+            if tickets.latest[node] == ticket:
+                tickets.owners[kept], tickets.latest[node] = node, kept
+                tickets.heap.push(sign * self.best_slot(node)[1], -sign * self.depths[node], kept)
+                kept += 1
+        del tickets.owners[kept:]
 
     def route(self, node: int) -> Route:
         line = []
