@@ -20,7 +20,7 @@ LAYERS = [
     ["andor", "heuristics", "parallel"],
     ["spaces"],
     ["show"],
-    ["analysis", "examples"],
+    ["analysis", "examples", "exercises"],
     ["cli"],
     [ROOT],
 ]

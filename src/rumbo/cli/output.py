@@ -1,7 +1,10 @@
 """Results go to standard output, and everything else to standard error."""
 
 import json
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from rumbo.core.text import visible
@@ -25,3 +28,16 @@ def say_json(data: Any) -> None:
 def option_name(reason: str) -> str:
     """A limit as the command line spells it."""
     return reason.replace("max_", "--max-")
+
+
+@contextmanager
+def without_font_warnings() -> Iterator[None]:
+    """Graphviz's own Fontconfig complains on standard error of each setting that is newer than itself."""
+    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+        os.close(nowhere)

@@ -22,10 +22,11 @@ _LATEX = str.maketrans(
         '"': r"\texttt{\char34}",
         "`": r"\textasciigrave{}",
         "…": r"\dots{}",
-        **{
-            sign: f"${name}$"
-            for sign, name in zip("→×−∞≤≥", (r"\to", r"\times", "-", r"\infty", r"\le", r"\ge"), strict=True)
-        },
+        **{"→": r"$\to$", "×": r"$\times$", "−": "$-$", "∞": r"$\infty$", "≤": r"$\le$", "≥": r"$\ge$"},
+        **{"α": r"$\alpha$", "β": r"$\beta$", "·": r"$\cdot$", "\xa0": "~"},
+        # pdfLaTeX knows no other spaces by their code.
+        **dict.fromkeys("\u2000\u2001\u2002\u2003\u2004\u2005\u2007\u2008\u3000", "\\ "),
+        **dict.fromkeys("\u2006\u2009\u200a\u202f\u205f", r"\,"),
     }
 )
 _LIGATURE = re.compile(r"([-',])(?=\1)")

@@ -1,0 +1,1 @@
+"""Exercises in searching a game tree."""

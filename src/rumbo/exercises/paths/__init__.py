@@ -1,0 +1,1 @@
+"""Exercises in searching for a path."""

@@ -1,0 +1,1 @@
+"""Exercises as HTML, as LaTeX and as files."""
