@@ -160,13 +160,13 @@ def unit_queries(case, unit):
     return repeated(lambda: [solve(*pair) for pair in pairs] and None, len(pairs))
 
 
-def from_the_command(case, *options):
+def from_the_command(case, verb, *options):
     costs, ((start, goal), *_) = case()
     start, goal = (",".join(map(str, cell)) for cell in (start, goal))
     with tempfile.TemporaryDirectory() as folder:
         np.save(file := Path(folder, "map.npy"), np.isinf(costs))
         return command(
-            "python", "-m", "rumbo", "solve", file, "--start", start, "--goal", goal, *options, repeat=3
+            "python", "-m", "rumbo", verb, file, "--start", start, "--goal", goal, *options, repeat=3
         )
 
 
@@ -191,14 +191,11 @@ def jobs():
     case = partial(made_up, (512, 512), 0.03, 1, 10)
     for name, unit in (("size", 3), ("turn_cost", 0.5), ("any_angle", True)):
         yield Job(f"{name}={unit}, 512², 3% walls", {"Rumbo": partial(unit_queries, case, {name: unit})})
-    volume = partial(made_up, (64, 64, 64), 0.2, 1, 1)
-    yield Job(
-        "a volume of 64³ with 26 neighbours",
-        {"Rumbo": partial(unit_queries, partial(made_up, (64,) * 3, 0.2, 1, 10), {})},
-    )
-    yield Job("the command: a volume of 64³", {"Rumbo": partial(from_the_command, volume)})
-    for options in (("--hexagonal", "odd-r"), ("--field",)):
-        yield Job(
-            f"the command: 512² with {' '.join(options)}",
-            {"Rumbo": partial(from_the_command, case, *options)},
-        )
+    volume = partial(made_up, (64, 64, 64), 0.2, 1, 10)
+    yield Job("26 neighbours, 64³, 20% walls", {"Rumbo": partial(unit_queries, volume, {})})
+    for name, entry in {
+        "a volume of 64³": partial(from_the_command, volume, "solve"),
+        "hexagons of 512²": partial(from_the_command, case, "solve", "--hexagonal", "odd-r"),
+        "a field of 512²": partial(from_the_command, case, "field"),
+    }.items():
+        yield Job(f"the command: {name}", {"Rumbo": entry})

@@ -51,6 +51,9 @@ def _parameter(parameter: inspect.Parameter) -> click.Parameter:
     if "min" in settings:
         settings["type"] = (click.IntRange if kind is int else click.FloatRange)(settings.pop("min"))
     settings["required"] = parameter.default is parameter.empty
+    several = settings.pop(
+        "multiple", several
+    )  # A callback may make one value of the several that are given.
     if not (settings["required"] or several):
         settings["default"] = parameter.default
     if isinstance(marker, Argument):

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, fields
 from typing import Annotated, Any
 
+import click
+
 from rumbo.cli.declare import Argument, Option
 from rumbo.core.errors import ProblemError, brief
 
@@ -18,6 +20,12 @@ Compile = Annotated[
 ]
 
 
+def _joined_goals(_context: Any, _option: Any, goals: tuple[str, ...]) -> Text:
+    if len(goals) > 1 and not all(re.fullmatch(r"[-\d\s,;()\[\]]+", goal) for goal in goals):
+        raise click.BadParameter("it can be given more than once only on a grid")
+    return ";".join(goals) if goals else None
+
+
 @dataclass
 class Target:
     """What to work on."""
@@ -28,7 +36,14 @@ class Target:
     start: Annotated[
         Text, Option(help="Where to begin: a name, a board, ROW,COLUMN on a grid, or near:X,Y on a road map.")
     ] = None
-    goal: Annotated[Text, Option(help="Where to end.")] = None
+    goal: Annotated[
+        Text,
+        Option(
+            multiple=True,
+            callback=_joined_goals,
+            help="Where to end. On a grid, give it again for the nearest of several.",
+        ),
+    ] = None
     heuristic: Annotated[
         Text, Option(help="For tiles: misplaced, manhattan, linear-conflict, patterns or large-patterns.")
     ] = None
@@ -44,11 +59,26 @@ class Target:
     source: Annotated[Text, Option(metavar="COLUMN", help="Graphs: the column where an edge begins.")] = None
     target: Annotated[Text, Option(metavar="COLUMN", help="Graphs: the column where an edge ends.")] = None
     diagonal: Annotated[
-        bool | None, Option("--diagonal/--no-diagonal", help="Grids: 8 neighbours, or 4.")
+        bool | None,
+        Option("--diagonal/--no-diagonal", help="Grids: 8 neighbours, or 4; in a volume 26, or 6."),
     ] = None
     wrap: Annotated[bool, Option("--wrap", help="Grids: the edges join up.")] = False
     cut_corners: Annotated[
         int | None, Option(help="Grids: the walls that a diagonal step may brush, 0 to 2.")
+    ] = None
+    hexagonal: Annotated[
+        Text, Option(metavar="LAYOUT", help="Grids: the cells are hexagons: odd-r, even-r, odd-q or even-q.")
+    ] = None
+    size: Annotated[
+        int | None, Option(help="Grids: the unit is so many cells wide, and named by its top left one.")
+    ] = None
+    turn_cost: Annotated[float | None, Option(help="Grids: the cost of each change of heading.")] = None
+    any_angle: Annotated[
+        bool | None, Option("--any-angle", help="Grids: straight lines between cells that see each other.")
+    ] = None
+    nearest: Annotated[
+        bool | None,
+        Option("--nearest", help="Grids: if the goal cannot be reached, go to the nearest cell that can."),
     ] = None
     directed: Annotated[bool, Option("--directed", help="Graphs: every edge goes one way.")] = False
     layout: Annotated[

@@ -21,6 +21,8 @@ from rumbo.core.searchable import Searchable
 
 TABLE_OPTIONS = ("layout", "header", "sheet", "encoding")
 _EXAMPLES = Path(__file__).parents[1] / "examples"
+UNIT_OPTIONS = ("size", "turn_cost", "any_angle", "nearest")  # of what moves across a grid
+_OF_GRIDS = ("diagonal", "cut_corners", "hexagonal", *UNIT_OPTIONS)
 _DEFAULT_NAMES = ("problem", "game")
 
 
@@ -82,9 +84,9 @@ def kind_of_target(target: Target) -> str:
         or target.close_edge
     ):
         kind = "graph"
-    elif target.diagonal is not None or target.wrap or target.cut_corners is not None or target.settings:
+    elif target.wrap or target.settings or any(getattr(target, name) is not None for name in _OF_GRIDS):
         kind = "grid"
-    ends = [end for end in (target.start, target.goal) if end is not None]
+    ends = [end for given in (target.start, target.goal) if given is not None for end in given.split(";")]
     return kind_of_file(Path(target.name), Clues(ends, kind, target.encoding, target.sheet))
 
 

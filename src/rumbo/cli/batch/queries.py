@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rumbo.cli import targets
+from rumbo.cli import grid_queries, targets
 from rumbo.cli.options import Target
 from rumbo.cli.readers import graph as graph_files, grid as grid_files
 from rumbo.core.errors import FormatError, ProblemError, brief
@@ -56,7 +56,7 @@ def read_queries(target: Target, path: Path, text: str) -> Queries:
         make, ends_of = partial(_from_module, module, name, target), _tabbed
     elif targets.kind_of_target(target) == "grid":
         grid = grid_files.read(source, target)
-        make, ends_of = partial(_between, grid, grid_files.cell, target), _cells_of_grid
+        make, ends_of = partial(_on_grid, grid, target), partial(_cells_of_grid, grid)
     else:
         graph = graph_files.read(source, target)
         make, ends_of = partial(_between, graph, partial(graph.node, notes=notes), target), _pair
@@ -118,20 +118,30 @@ def _tabbed(line: str) -> Ends:
     return _start_and_goal(line.strip().split("\t"))
 
 
-def _cells_of_grid(line: str) -> Ends:
+def _cells_of_grid(grid: Any, line: str) -> Ends:
+    count, form = len(grid.shape), grid_queries.cell_form(grid)
     numbers = re.findall(r"[^\s,;|()\[\]\"]+", line)
-    if len(numbers) not in (2, 4):
-        raise ProblemError(f"a query is ROW,COLUMN ROW,COLUMN, not {brief(line)}; {_NAME_THE_COLUMNS}")
-    return ",".join(numbers[:2]), ",".join(numbers[2:]) or None
+    if len(numbers) not in (count, 2 * count):
+        raise ProblemError(f"a query is {form} {form}, not {brief(line)}; {_NAME_THE_COLUMNS}")
+    return ",".join(numbers[:count]), ",".join(numbers[count:]) or None
+
+
+def _on_grid(grid: Any, target: Target, start: str, goal: str | None) -> Problem:
+    return grid_queries.problem_between(grid, target, start, _goal_after(start, goal, target))
 
 
 def _between(
     space: Any, place: Callable[[str], Any], target: Target, start: str, goal: str | None
 ) -> Problem:
+    goal = _goal_after(start, goal, target)
+    return space.problem(place(start), place(goal))
+
+
+def _goal_after(start: str, goal: str | None, target: Target) -> str:
     goal = target.goal if goal is None else goal
     if goal is None:
         raise ProblemError(f"there is no goal after {brief(start)}: give one on each line, or --goal for all")
-    return space.problem(place(start), place(goal))
+    return goal
 
 
 def _from_module(module: Any, name: str, target: Target, start: str, goal: str | None) -> Problem:
@@ -167,6 +177,6 @@ def _scenarios(target: Target, path: Path, lines: list[Line]) -> Queries:
             raise scenario
         if (scenario.map, scenario.shape) != (first.map, grid.shape):
             raise ProblemError(f"the scenario is for another map than {map_file.name}")
-        return grid.problem(scenario.start, scenario.goal)
+        return grid.problem(scenario.start, scenario.goal, **grid_queries.unit_options(target))
 
     return Queries(lines, problem, map_file)

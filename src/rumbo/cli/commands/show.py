@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Annotated, Any
 
 from rumbo.cli.declare import Option
@@ -42,7 +43,7 @@ class Request:
         ),
     ] = None
     kind: Annotated[
-        Text, Option(help="tree, graph, map, steps or tour. By default, what suits the problem.")
+        Text, Option(help="tree, graph, map, steps, tour or field. By default, what suits the problem.")
     ] = None
     max_nodes: Annotated[int | None, Option(help="Fold what has more nodes than this.")] = None
     pruned: Annotated[bool, Option("--pruned/--no-pruned", help="Draw the successors that were refused.")] = (
@@ -61,6 +62,8 @@ def command(target: Target, request: Request, options: SearchOptions) -> int:
     form = checked_format(request.output)
     if os.path.realpath(request.output) == os.path.realpath(target.name):
         raise ProblemError(f"the picture would replace {target.name} itself; give it another name")
+    if request.kind == "field":
+        return _field(target, request, options)
     strategies: list[Any] = request.strategy or [None]
     if len(strategies) > 1 and form != "html":
         raise ProblemError("a picture holds one search; to see several side by side, write an .html page")
@@ -74,12 +77,20 @@ def command(target: Target, request: Request, options: SearchOptions) -> int:
         tell(note)
     with redirect_stdout(sys.stderr):
         results = [_solved(loaded.subject, strategy, request.kind, form, options) for strategy in strategies]
-        with _without_font_warnings():
+        with without_font_warnings():
             save(results, request.output, **looks)
     for result in results:
         say(option_name(headline(result)))
     say(f"wrote {request.output}")
     return min(EXIT_STATUS[getattr(result, "status", "solved")] for result in results)
+
+
+def _field(target: Target, request: Request, options: SearchOptions) -> int:
+    from rumbo.cli.commands import field
+
+    if request.strategy or options.given().keys() - {"compile"}:
+        raise ProblemError("a field has a search of its own, which takes neither a strategy nor limits")
+    return field.command(target, Path(request.output), compile=options.compile)
 
 
 def _solved(subject: Any, strategy: Any, kind: str | None, form: str, options: SearchOptions) -> Any:
@@ -122,7 +133,7 @@ def _played(game: Any, strategy: Any, given: dict[str, Any]) -> Any:
 
 
 @contextmanager
-def _without_font_warnings() -> Iterator[None]:
+def without_font_warnings() -> Iterator[None]:
     """Graphviz's own Fontconfig complains on standard error of each setting that is newer than itself."""
     kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 2)

@@ -3,16 +3,26 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rumbo.cli.grid_queries import cell_form, problem_between, unit_options
 from rumbo.cli.options import Target
-from rumbo.cli.targets import TABLE_OPTIONS, Loaded, refuse_others, table_options
+from rumbo.cli.targets import TABLE_OPTIONS, UNIT_OPTIONS, Loaded, refuse_others, table_options
 from rumbo.core.errors import ProblemError, brief
 from rumbo.files.endings import ending_of
-from rumbo.files.kinds import CELL
 
 if TYPE_CHECKING:
     from rumbo.spaces.grid import Grid
 
-_OPTIONS = ("start", "goal", "diagonal", "wrap", "cut_corners", "settings", *TABLE_OPTIONS)
+_OPTIONS = (
+    "start",
+    "goal",
+    "diagonal",
+    "wrap",
+    "cut_corners",
+    "hexagonal",
+    "settings",
+    *UNIT_OPTIONS,
+    *TABLE_OPTIONS,
+)
 
 
 def load(path: Path, target: Target) -> Loaded:
@@ -26,21 +36,13 @@ def load(path: Path, target: Target) -> Loaded:
     ]
     if missing:
         marked = f"it marks {len(grid.starts)} S and {len(grid.goals)} G"
-        raise ProblemError(f"give {' and '.join(missing)} as ROW,COLUMN. {_note(path, grid)}; {marked}")
-    start, goal = (None if text is None else cell(text) for text in (target.start, target.goal))
-    return Loaded(grid.problem(start, goal), [_note(path, grid)])
+        raise ProblemError(f"give {' and '.join(missing)} as {cell_form(grid)}. {note(path, grid)}; {marked}")
+    return Loaded(problem_between(grid, target, target.start, target.goal), [note(path, grid)])
 
 
 def read(path: Path, target: Target) -> "Grid":
     refuse_others(target, "a grid", *_OPTIONS)
     return _grid(path, target, _settings(target))
-
-
-def cell(text: str) -> tuple[int, int]:
-    found = CELL.fullmatch(text)
-    if found is None:
-        raise ProblemError(f"a cell is ROW,COLUMN, counted from 0,0 at the top left; not {brief(text)}")
-    return int(found[1]), int(found[2])
 
 
 def _grid(path: Path, target: Target, legend: dict[str, float]) -> "Grid":
@@ -53,6 +55,7 @@ def _grid(path: Path, target: Target, legend: dict[str, float]) -> "Grid":
         diagonal=target.diagonal,
         wrap=target.wrap,
         cut_corners=cut_corners,
+        hexagonal=target.hexagonal,
         **table_options(target),
     )
 
@@ -68,13 +71,14 @@ def _one_scenario(path: Path, target: Target) -> Loaded:
     scenario = scenarios[int(number or 0) - 1]
     map_file = scenario.map_beside(path)
     grid = _grid(map_file, target, settings)
-    notes = [_note(map_file, grid), f"scenario {number}: the published cost is {scenario.cost}"]
-    return Loaded(grid.problem(scenario.start, scenario.goal), notes)
+    notes = [note(map_file, grid), f"scenario {number}: the published cost is {scenario.cost}"]
+    return Loaded(grid.problem(scenario.start, scenario.goal, **unit_options(target)), notes)
 
 
-def _note(path: Path, grid: "Grid") -> str:
-    note = f"{path.name}: {grid.describe()}"
-    return f"{note}; {grid.legend}" if grid.legend else note
+def note(path: Path, grid: "Grid") -> str:
+    """How the file was read."""
+    words = f"{path.name}: {grid.describe()}"
+    return f"{words}; {grid.legend}" if grid.legend else words
 
 
 def _settings(target: Target) -> dict[str, float]:
