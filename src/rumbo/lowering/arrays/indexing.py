@@ -119,6 +119,8 @@ def _select(b: Builder, whole: Value, index: Value, assigns: bool = False) -> Se
             strides += view.strides[axis : axis + spare]
             axis += spare
         elif isinstance(part, subscripts.Slice):
+            if not (is_numpy or _is(part.step, None)):
+                b.refuse("a slice with a step, of long bytes or an `array.array`; loop over the indices")
             start, count, step = _slice(b, part, view.shape[axis])
             address = b.let(f"{address} + {start} * {view.strides[axis]}")
             shape.append(count)

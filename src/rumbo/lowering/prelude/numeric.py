@@ -39,6 +39,19 @@ def _fabs(number: Any) -> Any:
     return low.raw_float("math.fabs({})", low.as_float(number))
 
 
+@replaces(operator.index)
+def _index(number: Any) -> Any:
+    return low.each_case(_as_index, number)
+
+
+def _as_index(number: Any) -> Any:
+    if low.has_own(number, "__index__"):
+        low.refuse("`operator.index` of an object of your own; call its method")
+    if not low.is_integer(number):
+        raise TypeError
+    return number if low.is_wide(number) else low.as_index(number)
+
+
 @replaces(divmod)
 def _divmod(number: Any, divisor: Any) -> Any:
     return low.each_case(_quotient_and_rest, number, divisor)

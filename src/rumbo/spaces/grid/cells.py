@@ -71,26 +71,31 @@ class Cells:
     def form(self) -> str:
         return "(layer, row, column)" if self.is_volume else "(row, column)"
 
+    def find(self, cell: Any) -> int:
+        """The number of a cell, or -1 if it is off the map. Users' compiled functions call this too."""
+        if self.is_volume:
+            layer, row, column = cell
+            layer, row, column = index(layer), index(row), index(column)
+            if 0 <= layer < self.layers and 0 <= row < self.rows and 0 <= column < self.columns:
+                return self.origin + layer * self.area + row * self.stride + column
+            return -1
+        row, column = cell
+        row, column = index(row), index(column)
+        if 0 <= row < self.rows and 0 <= column < self.columns:
+            return (row + 1) * self.stride + column + 1
+        return -1
+
     def checked_number(self, cell: Any, role: str = "cell") -> int:
         """The number of a cell that a user gave."""
         try:
-            if self.is_volume:
-                layer, row, column = cell
-                layer, row, column = index(layer), index(row), index(column)
-                if 0 <= layer < self.layers and 0 <= row < self.rows and 0 <= column < self.columns:
-                    return self.origin + layer * self.area + row * self.stride + column
-                raise self._off_the_map((layer, row, column), role)
-            row, column = cell
-            row, column = index(row), index(column)
-        except ProblemError:
-            raise
+            number = self.find(cell)
         except (TypeError, ValueError):
             raise ProblemError(
                 f"the {role} must be {self.form} in whole numbers, not {brief(cell)}"
             ) from None
-        if 0 <= row < self.rows and 0 <= column < self.columns:
-            return (row + 1) * self.stride + column + 1
-        raise self._off_the_map((row, column), role)
+        if number < 0:
+            raise self._off_the_map(tuple(map(index, cell)), role)
+        return number
 
     def _off_the_map(self, cell: Cell, role: str) -> ProblemError:
         fault = f"the {role} {brief(cell)} is off the map, which has "

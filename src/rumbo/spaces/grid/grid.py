@@ -271,10 +271,9 @@ class Grid:
     def __contains__(self, cell: Any) -> bool:
         """Whether it is on the map, as a wall or not."""
         try:
-            self.cells.checked_number(cell)
-        except ProblemError:
+            return self.cells.find(cell) >= 0
+        except (TypeError, ValueError):
             return False
-        return True
 
     def __getitem__(self, cell: Any) -> float:
         return self.cells.cost(self.cells.checked_number(cell))

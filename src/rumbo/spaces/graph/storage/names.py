@@ -4,11 +4,14 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from rumbo.core.pickles import pickled_in
 from rumbo.engine.bits import GOLDEN, shift_down, wrapping_add, wrapping_mul
 from rumbo.engine.parts import inline
 from rumbo.spaces.graph.storage.words import first_bytes, word_at
+
+_LISTED: "WeakKeyDictionary[PackedNames, ListedNames]" = WeakKeyDictionary()
 
 
 class Names(Sequence[Any]):
@@ -125,6 +128,12 @@ class PackedNames(Names):
 
     def __init__(self, text: bytes, starts: "array[int]", slots: "array[int]"):
         self.text, self.starts, self.slots = text, starts, slots
+
+    def in_compiled_code(self) -> ListedNames:
+        """What a user's compiled function reads instead, since its strings are not bytes."""
+        if self not in _LISTED:
+            _LISTED[self] = ListedNames({name: number for number, name in enumerate(self)})
+        return _LISTED[self]
 
     def __len__(self) -> int:
         return len(self.starts) - 1
