@@ -4,7 +4,7 @@ import os
 import secrets
 import sys
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from rumbo.cli.declare import Argument, Option
@@ -58,6 +58,9 @@ class Request:
 @dataclass
 class OwnProblem(Target):
     name: Annotated[str, Argument(metavar="[TARGET]")] = ""
+    size: int | None = field(
+        default=None, init=False
+    )  # Here --size is that of the exercise, not of a grid's unit.
 
 
 def command(request: Request, target: OwnProblem) -> int:
