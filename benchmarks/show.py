@@ -1,4 +1,7 @@
-"""What tracing costs, and the replay page of a 100,000-step search on a grid: its making, size and speed."""
+"""What tracing costs, and the replay page of a 100,000-step search on a grid: its making, size and speed.
+
+The last rows are whole commands, which draw, replay and set exercises.
+"""
 
 import shutil
 import statistics
@@ -10,6 +13,7 @@ from pathlib import Path
 from benchmarks.harness import Counted, Job, Timing, command, timed
 
 SIDE = 512
+_QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 # Milliseconds from moving the slider to the frame after it, at scattered steps.
 _SCRUB = """async () => {
@@ -68,7 +72,7 @@ def _browse(ground, what):
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
         file = Path(folder, "replay.html")
         save(_searched(ground, 100_000)(), file)
-        page = driver.chromium.launch(executable_path=chromium).new_page(
+        page = driver.chromium.launch(executable_path=chromium, args=_QUIET).new_page(
             viewport={"width": 1280, "height": 720}
         )
         began = time.perf_counter()
@@ -78,9 +82,9 @@ def _browse(ground, what):
         return Timing(opened if what == "open" else statistics.median(page.evaluate(_SCRUB)) / 1000)
 
 
-def _command(*arguments):
+def _command(name, *arguments):
     with tempfile.TemporaryDirectory() as folder:
-        return command("python", "-m", "rumbo", "show", *arguments[:-1], "-o", Path(folder, arguments[-1]))
+        return command("python", "-m", "rumbo", name, *arguments[:-1], "-o", Path(folder, arguments[-1]))
 
 
 def jobs():
@@ -100,4 +104,14 @@ def jobs():
                 {"chromium": partial(_browse, ground, what)},
             )
     for file in ("tree.svg", "replay.html"):
-        yield Job(f"show: command, towns to {file}", {"rumbo": partial(_command, "towns", file)})
+        yield Job(f"show: command, towns to {file}", {"rumbo": partial(_command, "show", "towns", file)})
+    yield Job(
+        "show: command, tic-tac-toe to replay.html",
+        {"rumbo": partial(_command, "show", "tictactoe", "replay.html")},
+    )
+    for students in ("1", "30"):
+        arguments = "astar", "--seed", "7", "--students", students, "sheet.html"
+        yield Job(
+            f"show: command, exercises in A* for {students}",
+            {"rumbo": partial(_command, "exercise", *arguments)},
+        )
