@@ -211,7 +211,6 @@ class Graph:
         return self._prepare(checked_workers(workers), None)
 
     def _prepare(self, workers: int | None, like: "Graph | None") -> "Graph":
-        """`like` is a graph that has these edges, and perhaps more."""
         searched = self.expanded
         if (
             not self.prepared
@@ -219,16 +218,10 @@ class Graph:
             and searched.router.may_compile
             and can_compile()
         ):
-            from rumbo.spaces.graph.hierarchy.contraction import contract
+            from rumbo.spaces.graph.hierarchy.building import build_hierarchy
             from rumbo.spaces.graph.routing.batches import thread_count
 
-            if like is not None and (skeleton := like.expanded.skeleton) is not None:
-                from rumbo.spaces.graph.hierarchy.customization import customize
-
-                searched.skeleton, searched.hierarchy = skeleton, customize(skeleton, searched.arcs)
-            else:
-                searched.hierarchy = contract(searched.arcs, thread_count(workers))
-            self.hierarchy = searched.hierarchy
+            self.hierarchy = searched.hierarchy = build_hierarchy(self, thread_count(workers), like)
             searched.router = Router(searched)
             vars(self).pop("by_label", None)
         self.prepared = searched.prepared = True

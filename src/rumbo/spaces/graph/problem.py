@@ -208,7 +208,7 @@ class GraphProblem(Problem):
                 return None
             graph.router.engine = compiled_engine()
         query_state, signal = graph.router.answer(graph, self.origins[0], self.ends[0], self.closed)
-        result = object.__new__(KeptResult)
+        result = object.__new__(_GraphResult)
         result.strategy, result.problem = _TWO_WAY, self
         result.work = query_state.meeting.tally[:5], perf_counter() - began
         if not query_state.compiled:
@@ -220,7 +220,7 @@ class GraphProblem(Problem):
             if graph.actions is None:
                 result.actions = [None] * (len(path) - 1)
             else:
-                result.actions = [graph.actions[arc] for arc in graph.arcs.cheapest_along(path)]
+                result.along = graph, path.copy()
         else:
             result.fail(self.closest_reachable)
         query_state.give_back()
@@ -232,6 +232,18 @@ class GraphProblem(Problem):
         It needs a search of its own, since one from both ends may stop before it has seen that node.
         """
         return Search(self, "astar", max_expansions=None if self.heuristic else 1).run().closest
+
+
+class _GraphResult(KeptResult):
+    """Finding the actions takes many times as long as a prepared query, so that waits until they are read."""
+
+    along: tuple["Graph", Any]
+
+    @cached_property
+    def actions(self) -> list[Any]:  # type: ignore[override]
+        graph, path = self.along
+        assert graph.actions is not None
+        return [graph.actions[arc] for arc in graph.arcs.cheapest_along(list(map(int, path)))]
 
 
 def listed(name: str, given: Any) -> list[Any]:

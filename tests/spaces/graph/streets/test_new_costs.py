@@ -55,7 +55,7 @@ def test_a_prepared_graph_takes_any_new_costs(costs, directed):
 
 def test_new_costs_need_no_search_for_witnesses(monkeypatch):
     graph = Graph.from_edges(lattice_edges(12, 1)).prepare()
-    monkeypatch.setattr("rumbo.spaces.graph.hierarchy.contraction.contract", None)
+    monkeypatch.setattr("rumbo.spaces.graph.hierarchy.building.contract", None)
     slower = graph.with_costs(np.array([cost for *_, cost in graph.edges()]) * 1.5)
     assert slower.costs([((0, 0), (11, 11))]) == [1.5 * search(graph.problem((0, 0), (11, 11))).cost]
 

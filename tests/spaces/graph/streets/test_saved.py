@@ -66,6 +66,15 @@ def test_the_first_version_still_opens():
     assert [result.cost for result in graph.paths(pairs)] == [result.cost for result in town().paths(pairs)]
 
 
+def test_the_streets_of_the_first_version_still_open():
+    graph = read_graph(STORED.with_name("format-1-streets.rumbo"))
+    legs = search(graph.problem(10**10, 7)).legs()
+    assert [(leg.street, leg.line) for leg in legs] == [
+        ("Bow", [(0, 0), (1, 1), (2, 0)]),
+        (None, [(2, 0), (3, 0)]),
+    ]
+
+
 def test_the_documented_layout():
     content = STORED.read_bytes()
     magic, version, checksum, size = struct.unpack_from("<8sIIQ", content)

@@ -13,7 +13,6 @@ import numpy as np
 from rumbo.engine.engine import compiled_engine
 from rumbo.engine.parts import Column
 from rumbo.spaces.graph.hierarchy.hierarchy import Hierarchy
-from rumbo.spaces.graph.hierarchy.layout import laid_out
 from rumbo.spaces.graph.hierarchy.remaining import Links, Remaining, Removed
 from rumbo.spaces.graph.hierarchy.witness import Witnesses
 from rumbo.spaces.graph.storage.arcs import Arcs
@@ -78,7 +77,7 @@ class _Contraction:
         while facts.shape[1]:
             alive = self.stage(Remaining(self.engine, links, self.removed, facts))
             facts = np.ascontiguousarray(facts[:, alive])
-        return laid_out(self.engine, self.hierarchy())
+        return self.hierarchy()
 
     def stage(self, remaining: Remaining) -> Any:
         """Remove most of the nodes, and return the others."""

@@ -106,6 +106,7 @@ class ClimbingMeeting(Meeting):
 
     def trace_path(self) -> None:
         self.way_count = self.shortcut_count = 0
+        self.make_room(len(self.forward.reached) + len(self.backward.reached) + 2 * self.core.size + 1)
         self.add_way(~self.origin, 1)
         super().trace_path()
         self.unpack()
@@ -148,12 +149,15 @@ class ClimbingMeeting(Meeting):
             "the saved graph's table of costs does not fit its hierarchy; prepare the graph again"
         )
 
+    def make_room(self, count: int) -> None:
+        """For so many more ways. Each that is added queues at most two shortcuts."""
+        if self.way_count + count > len(self.ways):
+            pad(self.ways, 2 * (self.way_count + count), 0)
+            pad(self.following, len(self.ways), 0)
+            pad(self.shortcuts, 2 * len(self.ways), 0)
+
     def add_way(self, way: int, following: int) -> None:
         place = self.way_count
-        if place == len(self.ways):
-            pad(self.ways, 2 * place + 2, 0)
-            pad(self.following, 2 * place + 2, 0)
-            pad(self.shortcuts, 4 * place + 4, 0)  # Each way that is added queues at most two.
         self.way_count += 1
         self.following[place] = following
         self.put_way(place, way)
@@ -173,6 +177,7 @@ class ClimbingMeeting(Meeting):
         while done < self.shortcut_count:
             place = self.shortcuts[done]
             done += 1
+            self.make_room(1)
             way, second = self.ways[place], self.way_count
             self.add_way(self.halves[2 * way + 1], self.following[place])
             self.put_way(place, self.halves[2 * way])

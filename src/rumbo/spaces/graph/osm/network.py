@@ -40,7 +40,7 @@ def describe_way(tags: Tags, mode: str, table: dict[str, float]) -> Way | None:
 class Network:
     """Every point of a way is a node, so an arc is a straight line, and any node of the map can be an end."""
 
-    def __init__(self, extract: Extract, weight: str | bool):
+    def __init__(self, extract: Extract, weight: str | int):
         self.extract = extract
         ids, is_placed = extract.points[:, 0], extract.is_placed()
         point_ways = np.repeat(np.arange(len(extract.ways)), np.diff(extract.first_point))
@@ -74,7 +74,7 @@ class Network:
         """Whether ways meet or end at each node."""
         self.is_junction[ends[ways != ways[seen_at][ends]]] = True
 
-    def _costs(self, weight: str | bool, speeds: Any) -> Any:
+    def _costs(self, weight: str | int, speeds: Any) -> Any:
         if weight is False:
             return pack_vector(np.ones(len(speeds)), "i4")
         metres = great_circle(

@@ -17,7 +17,7 @@ MAGIC = b"\x89RUMBO\r\n"  # A transfer that changes line ends, or drops the top 
 VERSION = 1
 _PREAMBLE = struct.Struct("<8sIIQ")  # the magic, the version, the checksum, and the header's length
 _CHECKED_FROM = 16
-_TYPECODES = {"u1": "B", "i4": "i", "i8": "q", "f8": "d"}
+_TYPECODES = {"i4": "i", "i8": "q", "f8": "d"}
 _KINDS = {typecode: kind for kind, typecode in _TYPECODES.items()}
 
 Arrays = dict[str, "array[Any]"]

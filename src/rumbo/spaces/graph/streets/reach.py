@@ -30,7 +30,8 @@ class Reach(Mapping[Any, Any]):
         if not isinstance(max_cost, Number) or isinstance(max_cost, complex) or not max_cost >= 0:  # type: ignore[operator]
             raise ProblemError(f"the cost to stay within must be a number, 0 or more; not {brief(max_cost)}")
         graph.numbers(starts)  # An unknown node is told in the user's own terms.
-        self.graph, self.starts, self.max_cost = graph, starts, max_cost
+        self.graph, self.starts = graph, starts
+        self.max_cost: Any = max_cost
         searched = graph.expanded
         found = distances(GraphProblem(searched, starts, None), max_cost=max_cost)
         if found.reason not in (None, "max_cost"):
@@ -81,7 +82,7 @@ class Reach(Mapping[Any, Any]):
                 price = float(graph.arcs.costs[key[1]])
                 if left > 0 or left >= price:
                     shares[key] = max(shares.get(key, 0), 1 if left >= price else left / price)
-        whole = {}
+        whole: dict[tuple[Point, ...], None] = {}
         for (tail, arc), share in shares.items():
             if share == 1:
                 line = tuple(lines.of_arc(tail, arc))
