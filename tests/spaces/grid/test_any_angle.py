@@ -83,5 +83,5 @@ def test_costs_that_come_to_differ_are_refused():
 def test_trying_every_line_is_refused_on_a_large_map():
     problem = Grid(walls=np.zeros((300, 300))).problem((0, 0), (299, 7), any_angle=True)
     assert search(problem, compile=False).optimal
-    with pytest.raises(ProblemError, match="at most 65,536 cells"):
+    with pytest.raises(ProblemError, match="at most 16,384 cells"):
         search(problem, "astar")

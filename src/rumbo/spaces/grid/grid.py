@@ -199,12 +199,17 @@ class Grid:
             floor.require_room(number, "field's goal")
         return Field(Trip(floor, unit, [], numbers), compile)
 
-    def prepare(self, *, size: int = 1, turn_cost: float = 0, any_angle: bool = False) -> "Grid":
-        """Build the tables and load the compiled code now, so that the first query of such a unit is quick too."""
+    def prepare(
+        self, *, size: int = 1, turn_cost: float = 0, any_angle: bool = False, several_goals: bool = False
+    ) -> "Grid":
+        """Build the tables and load the compiled code now, so that the first query of this kind is quick too."""
         unit = checked_unit(self.cells, size, turn_cost, any_angle)
         cell = self.floor_of(unit).first_open()
         if cell is not None and can_compile():
-            GridProblem(self, cell, cell, unit).shortcut(compile=True)
+            if several_goals:
+                NearestProblem(self, cell, [cell], unit).shortcut(compile=True)
+            else:
+                GridProblem(self, cell, cell, unit).shortcut(compile=True)
         return self
 
     # What is kept for each kind of unit

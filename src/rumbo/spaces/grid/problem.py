@@ -9,7 +9,7 @@ from rumbo.core.limits import Limits
 from rumbo.core.pickles import pickled_in
 from rumbo.engine.engine import INTERPRETED, Engine, can_compile, compiled_engine
 from rumbo.engine.kept import Idle
-from rumbo.engine.policy import Account, BuiltIn, account_of
+from rumbo.engine.policy import Account, AtOnce, BuiltIn, account_of
 from rumbo.paths.node import Node
 from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 # The time of expanding a node, in ordinary steps.
 _JUMP_TIME, _LINE_TIME = 4, 12
+_FEW_CELLS = 1000
 _MOST_KEPT_HEADINGS = 1 << 27  # A kept search takes address space for each heading of each cell.
 
 
@@ -93,6 +94,8 @@ class GridProblem(Problem):
         return _space_class(self.unit)(engine, self._trip(self._check_ends()))
 
     def account(self) -> Account:
+        if self.unit.any_angle and self.grid.cells.open_count > _FEW_CELLS:
+            return AtOnce()  # A single node may try a line to every cell, and cannot be broken off.
         return account_of(type(self), BuiltIn)
 
     def default_strategy(self) -> Strategy:

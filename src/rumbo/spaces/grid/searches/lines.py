@@ -14,7 +14,7 @@ from rumbo.spaces.grid.directions import GRAINS, Cell
 from rumbo.spaces.grid.searches.rulers import Position, Ruler, StraightRuler
 from rumbo.spaces.grid.searches.steps import StepSpace, Trip
 
-MOST_CELLS = 1 << 16  # for a search that tries every line; its time grows with their square
+MOST_CELLS = 1 << 14  # for a search that tries every line; its time grows with their square
 
 
 class LineSpace(StepSpace):
