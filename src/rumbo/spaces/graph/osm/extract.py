@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from rumbo.core.errors import FormatError
-from rumbo.files.expansion import MOST_VALUES_A_BYTE, SPARE_VALUES
+from rumbo.files.expansion import MOST_VALUES_A_BYTE
 from rumbo.files.extras import import_extra
 from rumbo.files.text import FilePath
 
 Tags = dict[str, str]
 
 UNITS_A_DEGREE = 10_000_000
+_SPARE_VALUES = 3_000_000  # A made-up lattice of streets packs far better than a real map does.
 _FORMATS = {".pbf": "pbf", ".osm.gz": "osm.gz", ".osm.bz2": "osm.bz2", ".osm": "osm"}
 
 
@@ -63,7 +64,7 @@ def read_extract(path: FilePath, describe: Callable[[Tags], Any]) -> Extract:
 
 
 def _read(osmium: Any, file: Any, path: FilePath, describe: Callable[[Tags], Any]) -> Extract:
-    most_values = SPARE_VALUES + MOST_VALUES_A_BYTE * os.path.getsize(path)
+    most_values = _SPARE_VALUES + MOST_VALUES_A_BYTE * os.path.getsize(path)
     store = osmium.index.create_map("flex_mem")
     locator = osmium.NodeLocationsForWays(store)
     locator.ignore_errors()
@@ -79,7 +80,7 @@ def _read(osmium: Any, file: Any, path: FilePath, describe: Callable[[Tags], Any
         if count + members + extract.first_point[-1] > most_values:
             raise FormatError(
                 f"it unpacks to more than the limit of {MOST_VALUES_A_BYTE} points and objects for each byte. "
-                "If you trust the file, unpack it first",
+                "If you trust the file, convert it to plain .osm first",
                 path,
             )
         kind = one.type_str()

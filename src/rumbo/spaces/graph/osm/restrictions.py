@@ -16,7 +16,7 @@ from rumbo.spaces.graph.turns.turns import Turns
 
 Manoeuvre = tuple[int, ...]  # arcs, one after another
 
-MOST_VIA_WAYS = 100
+MOST_VIA_WAYS, MOST_VIA_NODES = 100, 2000
 # The change of heading, in degrees to the left, that each kind of turn is nearest to.
 _ANGLES = {"straight_on": 0, "left_turn": 90, "right_turn": -90, "u_turn": 180}
 
@@ -61,10 +61,18 @@ class Restrictions:
                 else:
                     commanded.setdefault(manoeuvre[0], []).append(manoeuvre)
         for manoeuvres in commanded.values():
-            allowed = {manoeuvre[:size] for manoeuvre in manoeuvres for size in range(1, len(manoeuvre) + 1)}
-            for begun in {manoeuvre[:size] for manoeuvre in manoeuvres for size in range(1, len(manoeuvre))}:
-                onward = ((*begun, arc) for arc in self.arcs.leaving(self.arcs.heads[begun[-1]]))
-                self.bans += [manoeuvre for manoeuvre in onward if manoeuvre not in allowed]
+            self.ban_all_but(manoeuvres)
+
+    def ban_all_but(self, manoeuvres: list[Manoeuvre]) -> None:
+        """Ban every way of leaving these, which all begin with the same arc."""
+        for manoeuvre in manoeuvres:
+            alike = manoeuvres
+            for at in range(1, len(manoeuvre)):
+                alike = [other for other in alike if len(other) > at and other[at - 1] == manoeuvre[at - 1]]
+                onward = set(self.arcs.leaving(self.arcs.heads[manoeuvre[at - 1]]))
+                self.bans += [
+                    (*manoeuvre[:at], arc) for arc in sorted(onward - {other[at] for other in alike})
+                ]
 
     def manoeuvres(self, relation: Relation, turn: str) -> Iterator[Manoeuvre]:
         """The sequences of arcs that the relation speaks of. There is none if a member is missing or closed."""
@@ -85,26 +93,25 @@ class Restrictions:
                 if (kind, role) == ("n", "via")
             ]
             passages = [(node, (), node) for node in nodes if node >= 0]
-        for from_way, to_way in product(set(ways("from")), set(ways("to"))):
-            found = [
-                (arc_in, *via, arc_out)
-                for start, via, end in passages
-                for arc_in in self.entering(start)
-                for arc_out in self.arcs.leaving(end)
-                if (self.ways[arc_in], self.ways[arc_out]) == (from_way, to_way)
-            ]
-            if (
-                len(found) > 1 and turn in _ANGLES
-            ):  # A way runs through the junction, where it should have been split.
-                found = [one for one in found if self.kind_of_turn(one) == turn] or found
-            yield from found
+        from_ways, to_ways = set(ways("from")), set(ways("to"))
+        by_ways: dict[tuple[int, int], list[Manoeuvre]] = {}
+        for start, via, end in passages:
+            for arc_in, arc_out in product(self.entering(start), self.arcs.leaving(end)):
+                if self.ways[arc_in] in from_ways and self.ways[arc_out] in to_ways:
+                    by_ways.setdefault((self.ways[arc_in], self.ways[arc_out]), []).append(
+                        (arc_in, *via, arc_out)
+                    )
+        for found in by_ways.values():
+            # There are several if a way runs through the junction, where it should have been split.
+            fitting = [one for one in found if len(found) > 1 and self.kind_of_turn(one) == turn]
+            yield from fitting or found
 
     def passages(self, via_ways: list[int]) -> Iterator[tuple[int, Manoeuvre, int]]:
         """The first node, the arcs and the last node of each direction in which the ways can be followed."""
         if -1 in via_ways or len(via_ways) > MOST_VIA_WAYS:
             return
         line = _joined([self.network.way_nodes(way) for way in via_ways])
-        if len(line) < 2 or -1 in line:
+        if not 2 <= len(line) <= MOST_VIA_NODES or -1 in line:
             return
         for nodes in (line, line[::-1]):
             steps = [

@@ -16,7 +16,7 @@ TurnCosts = Mapping[tuple[Any, Any, Any], Any] | Callable[[Any, Any, Any], Any]
 Rows = dict[int, tuple[Any, ...]]  # for an arc, the cost of turning into each arc that leaves its head
 
 MOST_TURNS = 100_000_000
-_OUTSIDE = -1
+_ROOT, _OUTSIDE = 0, -1
 
 
 def with_turn_costs(graph: "Graph", costs: TurnCosts) -> Turns:
@@ -81,26 +81,52 @@ def _checked(costs: list[Any], turn_at: Callable[[int], Any]) -> Sequence[Any]:
 def with_bans(
     arcs: Arcs, tails: Sequence[int], bans: Iterable[tuple[int, ...]], may_turn_round: Sequence[Any]
 ) -> Turns:
-    """Ban each of these sequences of arcs. The memory is the longest beginning of one that has just been followed.
+    """Ban each of these sequences of arcs.
 
     A traveller could get round a ban by turning round a few metres past it. So one who leaves a restricted place
     also remembers the last arc, up to a node where `may_turn_round` is true. Elsewhere, turning round gains nothing.
     """
-    banned, heads = set(bans), arcs.heads
-    beginnings = {ban[:size] for ban in banned for size in range(1, len(ban))}
+    matcher, heads = _Matcher(bans), arcs.heads
 
-    def step(followed: tuple[int, ...], arc: int) -> tuple[Memory, Any] | None:
-        if heads[arc] == tails[followed[-1]] and not may_turn_round[tails[arc]]:
+    def step(memory: tuple[int, int], arc: int) -> tuple[Memory, Any] | None:
+        state, last_arc = memory
+        if heads[arc] == tails[last_arc] and not may_turn_round[tails[arc]]:
             return None
-        endings = [(*followed[start:], arc) for start in range(len(followed) + 1)]
-        if not banned.isdisjoint(endings):
+        state = matcher.after(state, arc)
+        if state in matcher.banned:
             return None
-        memory = next((ending for ending in endings if ending in beginnings), None)
-        if memory is None and not may_turn_round[heads[arc]]:
-            memory = (arc,)
-        return memory, 0
+        return (None if state == _ROOT and may_turn_round[heads[arc]] else (state, arc)), 0
 
-    return Turns.free(arcs).split({ban[0]: ban[:1] for ban in banned}, step)
+    entering = {arc: (state, arc) for arc, state in matcher.children[_ROOT].items()}
+    return Turns.free(arcs).split(entering, step)
+
+
+class _Matcher:
+    """Aho and Corasick's automaton. A state is the longest beginning of a ban that has just been followed."""
+
+    def __init__(self, bans: Iterable[tuple[int, ...]]):
+        self.children: list[dict[int, int]] = [{}]
+        self.banned: set[int] = set()
+        for ban in bans:
+            state = _ROOT
+            for arc in ban:
+                state = self.children[state].setdefault(arc, len(self.children))
+                if state == len(self.children):
+                    self.children.append({})
+            self.banned.add(state)
+        self.fallbacks = [_ROOT] * len(self.children)  # the next longest such beginning
+        waiting = list(self.children[_ROOT].values())
+        for state in waiting:
+            for arc, child in self.children[state].items():
+                self.fallbacks[child] = self.after(self.fallbacks[state], arc)
+                if self.fallbacks[child] in self.banned:
+                    self.banned.add(child)
+                waiting.append(child)
+
+    def after(self, state: int, arc: int) -> int:
+        while state != _ROOT and arc not in self.children[state]:
+            state = self.fallbacks[state]
+        return self.children[state].get(arc, _ROOT)
 
 
 def without_through_traffic(
