@@ -9,11 +9,12 @@ tree alone left the bound up to a quarter too low on clustered cities.
 """
 
 from array import array
+from collections.abc import Iterator
 
 from rumbo.engine.engine import Engine
 from rumbo.engine.parts import Part
 
-_FAR, _TINY = 1e300, 1e-9
+FAR, _TINY = 1e300, 1e-9
 # Found by trial on random cities, even and clustered.
 _FIRST_STRIDE, _LEAST_STRIDE, _LONGER, _SHORTER = 0.3, 1e-4, 1.5, 0.7
 _PATIENCE = 5  # rounds without a better bound, before the stride shortens
@@ -27,22 +28,26 @@ class TreeBound(Part):
     To use it, fill `cities[:size]` with the cities that are left, and call `ascend`.
     """
 
+    SIDES: tuple[int, ...] = (0,)  # a city has a penalty for each
+    LINKS = 2  # that a tour has at each side of a city
+
     def __init__(self, engine: Engine, distances: array, count: int):
         self.count, self.distances = count, engine.table(distances)
         self.size = 0
         self.cities = engine.column("i8", count)
-        self.penalties, self.directions = engine.column("f8", count, 0.0), engine.column("f8", count, 0.0)
-        self.degrees = engine.column("i8", count)
+        self.width = width = count * len(self.SIDES)
+        self.penalties, self.directions = engine.column("f8", width, 0.0), engine.column("f8", width, 0.0)
+        self.degrees = engine.column("i8", width)
         # For each city outside the tree, these are the cost of its cheapest link to the tree, and that link's other
         # end.
         self.gaps, self.links = engine.column("f8", count, 0.0), engine.column("i8", count)
-        self.kept = engine.column("f8", (count + 1) * count, 0.0)  # row d + 1 is for depth d; row 0 is zeros
+        self.kept = engine.column("f8", (count + 1) * width, 0.0)  # row d + 1 is for depth d; row 0 is zeros
         self.bases = engine.column("f8", count + 1, 0.0)
         self.base = 0.0  # the last bound without its link to the city that the path has reached
 
     def through(self, depth: int, city: int) -> float:
         """A bound for the child that goes on to `city`, from the tree kept for its parent."""
-        return self.bases[depth] + self.kept[(depth + 1) * self.count + city]
+        return self.bases[depth] + self.kept[(depth + 1) * self.width + city]
 
     def ascend(self, last: int, row: int, target: float, enough: float, rounds: int) -> float:
         """Improve the penalties in `row` for some rounds, and return the best bound.
@@ -50,10 +55,10 @@ class TreeBound(Part):
         `target` is what is left of the best known tour's cost, and a bound of `enough` ends the rounds early.
         """
         depth = self.count - 1 - self.size
-        for city in range(self.count):
-            self.penalties[city] = self.kept[row * self.count + city]
+        for city in range(self.width):
+            self.penalties[city] = self.kept[row * self.width + city]
             self.directions[city] = 0.0
-        best, stride, idle = -_FAR, _FIRST_STRIDE, 0
+        best, stride, idle = -FAR, _FIRST_STRIDE, 0
         for turn in range(rounds):
             bound = self.span(last)
             excess, agreement, old = self.products()
@@ -75,16 +80,16 @@ class TreeBound(Part):
 
     def keep(self, depth: int) -> None:
         self.bases[depth] = self.base
-        for city in range(self.count):
-            self.kept[(depth + 1) * self.count + city] = self.penalties[city]
+        for city in range(self.width):
+            self.kept[(depth + 1) * self.width + city] = self.penalties[city]
 
     def products(self) -> tuple[float, float, float]:
         """Three dot products of the cities' excess links and the direction: excess², excess · direction,
         direction².
         """
         squares = agreement = old = 0.0
-        for at in range(self.size):
-            excess, direction = self.degrees[self.cities[at]] - 2, self.directions[self.cities[at]]
+        for side in self.sides():
+            excess, direction = self.degrees[side] - self.LINKS, self.directions[side]
             squares += excess * excess
             agreement += excess * direction
             old += direction * direction
@@ -93,21 +98,25 @@ class TreeBound(Part):
     def move(self, depth: int, share: float, rise: float) -> None:
         """Blend the last tree into the direction, and go that way from the best penalties, to gain `rise`."""
         squares = _TINY
+        for side in self.sides():
+            self.directions[side] += share * (self.degrees[side] - self.LINKS - self.directions[side])
+            squares += self.directions[side] * self.directions[side]
+        step, row = rise / squares, (depth + 1) * self.width
+        for side in self.sides():
+            self.penalties[side] = self.kept[row + side] + step * self.directions[side]
+
+    def sides(self) -> Iterator[int]:
+        """Where the penalties of the cities that are left lie."""
         for at in range(self.size):
-            city = self.cities[at]
-            self.directions[city] += share * (self.degrees[city] - 2 - self.directions[city])
-            squares += self.directions[city] * self.directions[city]
-        step, row = rise / squares, (depth + 1) * self.count
-        for at in range(self.size):
-            city = self.cities[at]
-            self.penalties[city] = self.kept[row + city] + step * self.directions[city]
+            for side in self.SIDES:
+                yield side * self.count + self.cities[at]
 
     def span(self, last: int) -> float:
         """The bound under the penalties as they are. It leaves each city's links counted in `degrees`."""
         total = 0.0
         for at in range(self.size):
             city = self.cities[at]
-            self.gaps[at] = _FAR
+            self.gaps[at] = FAR
             self.degrees[city] = 0
             total -= 2 * self.penalties[city]
         total += self.tree()
@@ -135,7 +144,7 @@ class TreeBound(Part):
         joined = cities[outside]
         while outside > 0:
             row, penalty = joined * self.count, self.penalties[joined]
-            least, choice = _FAR, 0
+            least, choice = FAR, 0
             for at in range(outside):
                 city, gap = cities[at], gaps[at]
                 cost = self.distances[row + city] + self.penalties[city] + penalty
@@ -154,7 +163,7 @@ class TreeBound(Part):
         return total
 
     def two_nearest(self, end: int) -> tuple[int, float, int, float]:
-        first, first_cost, second, second_cost = 0, _FAR, 0, _FAR
+        first, first_cost, second, second_cost = 0, FAR, 0, FAR
         for at in range(self.size):
             city = self.cities[at]
             cost = self.distances[end * self.count + city] + self.penalties[city]

@@ -18,10 +18,11 @@ Point = tuple[float, ...]
 @dataclass
 class Cities:
     names: list[Any]
-    distances: array  # floats, row by row; symmetric
+    distances: array  # floats, row by row
     whole: bool  # whether they are integers
     coordinates: list[Point] | None  # to draw: x and y, or longitude and latitude
     measure: str  # how the distances were found, in words
+    symmetric: bool = True  # whether every distance is that of the way back
 
 
 def matrix(points: Sequence[Point], distance: Callable[[Point, Point], float]) -> array:
@@ -33,12 +34,16 @@ def matrix(points: Sequence[Point], distance: Callable[[Point, Point], float]) -
     return distances
 
 
-def number(text: Any) -> float:
+def is_symmetric(distances: array, count: int) -> bool:
+    return all(distances[at * count : (at + 1) * count] == distances[at::count] for at in range(count))
+
+
+def number(text: Any, written: str | None = None) -> float:
     """A coordinate or a distance. Raises ValueError, with a message for the user."""
     try:
         value = float(text)
     except (TypeError, ValueError, OverflowError):
-        raise ValueError(f"{brief(text)} is not a number") from None
+        raise ValueError(f"{brief(written or text)} is not a number") from None
     if not abs(value) <= LONGEST:
-        raise ValueError(f"{brief(text)} is not a number between -{LONGEST:g} and {LONGEST:g}")
+        raise ValueError(f"{brief(written or text)} is not a number between -{LONGEST:g} and {LONGEST:g}")
     return value

@@ -6,14 +6,16 @@ from rumbo.engine.engine import Engine
 from rumbo.engine.parts import Part
 
 CANDIDATES = 8  # nearest cities that a new link may go to
-_LONGEST_PIECE = 30
+LONGEST_PIECE = 30
 
 
-def first_tour(engine: Engine, distances: array, nearest: array, count: int, kicks: int) -> list[int]:
+def first_tour(
+    engine: Engine, distances: array, nearest: array, count: int, kicks: int, kind: "type[Improver]"
+) -> list[int]:
     """The cities in order, from city 0."""
     tour = nearest_neighbour_tour(distances, count)
     if count > 4:
-        improver = Improver(engine, distances, nearest, count, tour)
+        improver = kind(engine, distances, nearest, count, tour)
         # A few kicks are over sooner than weaving would be.
         (engine.weave(improver.improve) if engine.compiled else improver.improve)(kicks)
         tour = list(improver.best)
@@ -83,8 +85,12 @@ class Improver(Part):
                     return
 
     def kick(self) -> None:
-        longest = min(_LONGEST_PIECE, (self.count - 1) // 2)
+        longest = min(LONGEST_PIECE, (self.count - 1) // 2)
         begin, first, second = self.random(self.count), 1 + self.random(longest), 1 + self.random(longest)
+        self.swap_pieces(begin, first, second)
+
+    def swap_pieces(self, begin: int, first: int, second: int) -> None:
+        """Exchange the piece of `first` cities at this place with the piece of `second` cities after it."""
         for offset, length in ((0, first + second), (0, second), (second, first)):
             self.reverse(self.wrapped(begin + offset), length)
 

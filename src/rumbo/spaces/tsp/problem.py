@@ -9,27 +9,40 @@ from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
 from rumbo.engine.engine import INTERPRETED, Engine, fastest_engine
 from rumbo.engine.policy import Account, AtOnce, BuiltIn, account_of
-from rumbo.files.text import read_text
+from rumbo.files.endings import format_of
+from rumbo.files.kinds import is_tsplib
+from rumbo.files.tables import read_table
 from rumbo.paths.options import Options
 from rumbo.paths.problem import Problem
 from rumbo.paths.strategies import BranchAndBound
 from rumbo.paths.strategy import Strategy
 from rumbo.spaces.tsp.cities import Cities
 from rumbo.spaces.tsp.first_tour import first_tour
-from rumbo.spaces.tsp.points import given_points, read_points
+from rumbo.spaces.tsp.one_way import improver_for
+from rumbo.spaces.tsp.points import given_points
 from rumbo.spaces.tsp.quick_tours import QuickTours
 from rumbo.spaces.tsp.space import MANY, Stop, TourSpace
-from rumbo.spaces.tsp.tsplib import Tsplib, is_tsplib
+from rumbo.spaces.tsp.tables import read_cities
+from rumbo.spaces.tsp.tsplib import Tsplib
 
 _MOST_BYTES = 32 << 20
 _FEW = 30  # cities, up to which a tour may be proven sooner than compiled code is loaded
 _CITIES_PER_SECOND = 256  # branch and bound needs about a second for each so many, before its first tour
 
 
-def read_tsp(path: Any) -> "TourProblem":
+def read_tsp(
+    path: Any,
+    *,
+    layout: str | None = None,
+    header: bool | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+) -> "TourProblem":
     """The cheapest round trip from the first city through all the others.
 
-    `path` names a TSPLIB file or a file of coordinates. It may also be a list of (x, y), or a dict of them.
+    `path` names a TSPLIB file, or a table of coordinates or of distances. It may also be a list of (x, y), or a dict of
+    them. `layout` says whether a table holds "points" or a "matrix", where that is in doubt. `header`, `sheet` and
+    `encoding` are as in `read_graph`.
 
     >>> from rumbo import search
     >>> search(read_tsp({"A": (0, 0), "B": (4, 3), "C": (4, 0), "D": (0, 3)}))
@@ -37,8 +50,13 @@ def read_tsp(path: Any) -> "TourProblem":
     """
     if not isinstance(path, str | PathLike):
         return TourProblem(given_points(path))
-    text = read_text(path, _MOST_BYTES)
-    return TourProblem(Tsplib(text, path).cities() if is_tsplib(text) else read_points(text, path))
+    format_of(path, "tour")
+    table = read_table(path, encoding, sheet, _MOST_BYTES)
+    if is_tsplib(table.text):
+        return TourProblem(Tsplib(table.text, path).cities())
+    problem = TourProblem(read_cities(table, layout, header))
+    problem.notes = table.notes
+    return problem
 
 
 @pickled_in("rumbo.stored")
@@ -49,6 +67,9 @@ class TourProblem(Problem[Stop]):
 
     heuristic_is_proven = True
 
+    has_early_answer = True
+    """A search has a tour long before it has a proof, so the command shows that tour as it goes."""
+
     def __init__(self, cities: Cities):
         self._cities = cities
         self.cities = cities.names
@@ -57,6 +78,8 @@ class TourProblem(Problem[Stop]):
         """For each name (x, y), or (longitude, latitude); or None if the file has only distances."""
         self.measure = cities.measure
         """How the distances are found, in words."""
+        self.notes: list[str] = []
+        """How its file was read."""
         self._numbers = {name: number for number, name in enumerate(cities.names)}
         home, *others = cities.names
         super().__init__(
@@ -111,7 +134,7 @@ class TourProblem(Problem[Stop]):
         ]
         engine = INTERPRETED if count <= _FEW else fastest_engine()
         kicks = min(100 * count, 30_000) if engine.compiled else 2 * count
-        tour = first_tour(engine, distances, _joined(rows), count, kicks)
+        tour = first_tour(engine, distances, _joined(rows), count, kicks, improver_for(self._cities))
         links = list(zip(tour, tour[1:] + tour[:1], strict=True))
         for city, after in links:
             rows[city].sort(key=after.__ne__)

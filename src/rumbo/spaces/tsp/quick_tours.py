@@ -10,7 +10,8 @@ from rumbo.paths.run.setup import Setup
 from rumbo.paths.space.base import Route
 from rumbo.paths.strategy import Properties, Strategy
 from rumbo.spaces.tsp.cities import Cities
-from rumbo.spaces.tsp.first_tour import CANDIDATES, Improver, from_home, nearest_neighbour_tour
+from rumbo.spaces.tsp.first_tour import CANDIDATES, from_home, nearest_neighbour_tour
+from rumbo.spaces.tsp.one_way import improver_for
 from rumbo.spaces.tsp.space import round_trip
 
 _FIRST_KICKS = 32  # between the first tour and the second
@@ -42,13 +43,13 @@ class _Kicking(Procedure):
         self.cities, self.count = cities, len(cities.names)
         nearest = _nearest_few(cities.distances, self.count)
         tour = nearest_neighbour_tour(cities.distances, self.count)
-        self.loop = Improver(setup.engine, cities.distances, nearest, CANDIDATES, tour)
+        self.loop = improver_for(cities)(setup.engine, cities.distances, nearest, CANDIDATES, tour)
         self.improve = setup.engine.weave(self.loop.improve)
         self.kicks, self.next_report, self.last_kick = 0, 1, _KICKS_PER_CITY * self.count
-        # A tour has two links at each city, which are no shorter than its two shortest.
-        shortest = (
-            self.distance(city, nearest[city * CANDIDATES + rank]) for city in tour for rank in (0, 1)
-        )
+        # A tour has two links at each city, which are no shorter than its two shortest. Where the way
+        # back differs, only the link that leaves is known, and it counts twice.
+        ranks = (0, 1) if cities.symmetric else (0, 0)
+        shortest = (self.distance(city, nearest[city * CANDIDATES + rank]) for city in tour for rank in ranks)
         self.least = sum(shortest) // 2 if cities.whole else sum(shortest) / 2
 
     def distance(self, a: int, b: int) -> float:

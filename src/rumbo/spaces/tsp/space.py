@@ -15,6 +15,7 @@ from rumbo.engine.parts import Fixed, Part
 from rumbo.paths.space.base import Route, Space
 from rumbo.spaces.tsp.bound import TreeBound
 from rumbo.spaces.tsp.cities import Cities
+from rumbo.spaces.tsp.one_way import OneWayBound
 
 _CITY_BITS = 10
 _CITY = (1 << _CITY_BITS) - 1
@@ -84,7 +85,7 @@ class TourSpace(Space):
         self.left = _Words(1, 1 + words)
         self.state_kind = self.key_kind = 1 + words
         self.cost_kind = self.estimate_kind = "i8" if cities.whole else "f8"
-        self.bound = TreeBound(engine, cities.distances, count)
+        self.bound = (TreeBound if cities.symmetric else OneWayBound)(engine, cities.distances, count)
         # For each depth, this is the key of the state whose tree is kept there.
         self.owners = engine.column(self.key_kind, count + 1, self.pack(_CITY, ()))
         # Rounds of penalties for the start and for the rest; fewer where each takes long.

@@ -7,14 +7,9 @@ from collections.abc import Callable, Iterator
 
 from rumbo.core.errors import FormatError, brief
 from rumbo.files.text import FilePath
-from rumbo.spaces.tsp.cities import MOST_CITIES, TOO_MANY, Cities, Point, matrix, number
+from rumbo.spaces.tsp.cities import MOST_CITIES, TOO_MANY, Cities, Point, is_symmetric, matrix, number
 
 _KEYWORD = re.compile(r"([A-Za-z][A-Za-z_]*)\s*(:?)\s*(.*)")
-_SIGN = re.compile(r"(?im)^[ \t]*(NODE_COORD_SECTION|EDGE_WEIGHT_(TYPE|SECTION)|DIMENSION[ \t]*:)")
-
-
-def is_tsplib(text: str) -> bool:
-    return _SIGN.search(text) is not None
 
 
 def _degrees(value: float) -> float:
@@ -64,7 +59,7 @@ class Tsplib:
             word = match[1].upper() if match else ""
             if word == "EOF":
                 break
-            if word.endswith("_SECTION"):
+            if word.endswith("_SECTION") or word == "FIXED_EDGES":
                 if word not in _SECTIONS or word in self.sections:
                     what = f"second {word}" if word in _SECTIONS else word
                     raise FormatError(f"a plain tour has no {what}", path, line)
@@ -73,7 +68,9 @@ class Tsplib:
                 self.fields[word] = line, match[3]
             elif rows is not None and row.strip():
                 rows.append((line, row))
-        self.choice("TYPE", ("TSP",), "TSP")
+            elif re.match(r"\s*-?\d+\s+-?\d", row):
+                raise FormatError("these numbers are in no section that a plain tour has", path, line)
+        self.is_one_way = self.choice("TYPE", ("TSP", "ATSP"), "TSP") == "ATSP"
         self.count = self.dimension()
 
     def choice(self, name: str, known: tuple[str, ...], default: str | None = None) -> str:
@@ -115,6 +112,8 @@ class Tsplib:
 
     def explicit(self) -> array:
         count, form = self.count, self.choice("EDGE_WEIGHT_FORMAT", tuple(_FORMATS))
+        if self.is_one_way and form != "FULL_MATRIX":
+            raise FormatError(f"TYPE: ATSP needs a FULL_MATRIX, not {form}", self.path)
         places = [(row, column) for row in range(count) for column in _FORMATS[form](row, count)]
         given = [(line, value) for line, values in self.rows(_SECTIONS[1]) for value in values]
         if len(given) != len(places):
@@ -124,12 +123,13 @@ class Tsplib:
         for (row, column), (line, value) in zip(places, given, strict=True):
             if row == column:
                 continue
-            if value < 0 or (
-                form == "FULL_MATRIX" and column < row and value != distances[row * count + column]
-            ):
-                fault = "is negative" if value < 0 else "differs from the way back; a tour must be symmetric"
+            is_second = form == "FULL_MATRIX" and column < row and not self.is_one_way
+            if value < 0 or (is_second and value != distances[row * count + column]):
+                fault = "is negative" if value < 0 else "differs from the way back, which needs TYPE: ATSP"
                 raise FormatError(f"the distance from {row + 1} to {column + 1} {fault}", self.path, line)
-            distances[row * count + column] = distances[column * count + row] = value
+            distances[row * count + column] = value
+            if not self.is_one_way:
+                distances[column * count + row] = value
         return distances
 
     def cities(self) -> Cities:
@@ -148,5 +148,10 @@ class Tsplib:
             }
         coordinates = [drawn[name] for name in names] if drawn and drawn.keys() == set(names) else None
         return Cities(
-            names, distances, all(map(float.is_integer, distances)), coordinates, f"TSPLIB's {kind}"
+            names,
+            distances,
+            all(map(float.is_integer, distances)),
+            coordinates,
+            f"TSPLIB's {kind}",
+            is_symmetric(distances, self.count),
         )
