@@ -11,6 +11,7 @@ from rumbo.core.text import visible
 
 EXIT_STATUS = {"solved": 0, "unsolvable": 1, "limit": 3, "gave_up": 3}
 BAD_INPUT, CRASHED, INTERRUPTED, BROKEN_PIPE = 2, 4, 130, 141
+INTERRUPT = "Ctrl-C"  # the reason of a result that it cut short
 
 
 def say(text: str = "") -> None:

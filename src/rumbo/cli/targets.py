@@ -144,6 +144,10 @@ def from_module(module: ModuleType, name: str, target: Target) -> Loaded:
     texts = {
         key: text for key in ("start", "goal", "heuristic") if (text := getattr(target, key)) is not None
     }
+    if module.__name__ == "rumbo.examples.rush_hour" and "start" in texts:
+        from rumbo.files.puzzles import rush_hour_board
+
+        texts["start"] = rush_hour_board(texts["start"]) or texts["start"]  # a whole line of the database
     for setting in target.settings or []:
         key, equals, text = setting.partition("=")
         if not equals:

@@ -49,6 +49,7 @@ _FORMATS = {
     ".npy": Format("a NumPy array", ("grid",), "npy"),
     ".png .bmp .gif .jpg .jpeg .pbm .pgm .ppm .tif .tiff": Format("a picture", ("grid",), "pictures"),
     ".tsp .atsp": Format("a TSPLIB file", ("tour",), "table"),
+    ".xsb .sok": Format("a file of Sokoban levels", ("sokoban",), "table"),
     ".tree": Format("a game tree", ("game",)),
     # The rest are only named.
     ".co": Format("a DIMACS file of coordinates", advice="give the .gr file beside it"),

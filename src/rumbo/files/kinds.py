@@ -56,6 +56,8 @@ def kind_of_file(path: Path, clues: Clues) -> str:
             return "tour"
         if "game" in form.kinds and _is_game_tree(path, opening):
             return "game"
+        if "sokoban" in form.kinds and (kind := _kind_of_puzzle(opening)):
+            return kind
     return "grid" if _is_grid(opening, clues) else "graph"
 
 
@@ -100,6 +102,14 @@ def _is_game_tree(path: Path, text: str) -> bool:
     if not re.match(_TREE_OPENING, text) or re.search(_GRAPH_WORDS, text):
         return False
     return path.stat().st_size <= _LARGEST_TREE
+
+
+def _kind_of_puzzle(text: str) -> str | None:
+    from rumbo.files.puzzles import is_rush_hour, is_sokoban
+
+    if is_sokoban(text):
+        return "sokoban"
+    return "rush_hour" if is_rush_hour(text) else None
 
 
 def _lists_cities(text: str) -> bool:

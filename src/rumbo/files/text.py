@@ -5,7 +5,7 @@ import zlib
 from os import PathLike
 
 from rumbo.core.errors import FormatError, ProblemError, brief
-from rumbo.files.endings import ending_of, refuse_binary
+from rumbo.files.endings import refuse_binary
 from rumbo.files.expansion import SPARE_VALUES, Unpacking
 
 FilePath = str | PathLike[str]
@@ -78,6 +78,3 @@ def read_text(
 ) -> str:
     """The file's text, as `read_bytes` and `decode` give it. Split it at "\\n" to number its lines."""
     return decode(read_bytes(path, limit, spare_values), path, encoding)
-
-
-format_suffix = ending_of

@@ -1,12 +1,12 @@
-"""The JSON Lines that a batch writes, and resumes from."""
+"""The records that a batch writes, and resumes from."""
 
-import json
 import sys
 from collections import Counter
 from pathlib import Path
 from typing import Any, TextIO
 
 from rumbo.cli.batch.inputs import Inputs
+from rumbo.cli.batch.records import form_for
 from rumbo.core.errors import FormatError
 
 _START_AFRESH = "Name another --output, or delete this one"
@@ -23,18 +23,21 @@ class Log:
     def __init__(self, path: Path | None, fingerprint: str, inputs: Inputs | None):
         self.inputs = inputs
         self.digests: dict[str, str | None] | None = None
-        self.path, self.opening = path, f'{{"batch": "{fingerprint}", '
+        self.path, self.form = path, form_for(None, fingerprint)
         self.done: set[int] = set()
         self.statuses: Counter[str] = Counter()
         self.file: TextIO = sys.stdout
         if path is not None:
             try:
+                self.form = form_for(path, fingerprint)
                 whole = self._read_back(path) if path.is_file() else None
                 if inputs and self.done and (change := inputs.change_since(self.digests, path)):
                     raise FormatError(f"the batch cannot be resumed: {change}. {_START_AFRESH}", path)
                 self.file = path.open("a", encoding="utf-8", newline="\n")
                 if whole is not None:
                     self.file.truncate(whole)
+                if not whole:
+                    self.file.write(self.form.header)
             except OSError as error:
                 raise FormatError(error.strerror or "cannot be written", path) from None
 
@@ -43,15 +46,16 @@ class Log:
 
         A last record that was cut short does not count, so its line is done again.
         """
-        size, opening = 0, self.opening.encode()
+        size = 0
         with path.open("rb") as file:
             for number, line in enumerate(file, 1):
-                if not line.endswith(b"\n") and line[: len(opening)] == opening[: len(line)]:
+                if not line.endswith(b"\n") and self.form.could_begin(line, number):
                     break
                 try:
-                    record = json.loads(line) if line.startswith(opening) else {}
-                    self._note(record["line"], record["status"])
-                    if "inputs" in record:
+                    record = self.form.record(line, number)
+                    if record is not None:
+                        self._note(record["line"], record["status"])
+                    if record is not None and "inputs" in record:
                         self.digests = self.digests or {}
                         self.digests.update(record["inputs"])
                 except (ValueError, KeyError, TypeError):
@@ -77,7 +81,7 @@ class Log:
             news, self.digests = self.inputs.news(), self.digests or {}
             self.digests.update(news)
             about["inputs"] = self.digests if len(self.digests) <= _MOST_REPEATED else news
-        self.file.write(f"{self.opening}{json.dumps(about)[1:-1]}, {fields[1:]}\n")
+        self.file.write(self.form.text(about, fields))
         self.file.flush()
         self._note(line, status)
 

@@ -1,6 +1,5 @@
 """The problems that the lines of a batch file ask for."""
 
-import csv
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,20 +9,26 @@ from pathlib import Path
 from typing import Any
 
 from rumbo.cli import grid_queries, targets
+from rumbo.cli.batch.lines import (
+    NAME_THE_COLUMNS,
+    Ends,
+    Line,
+    cells_of,
+    filled_lines,
+    find_queries,
+    start_and_goal,
+)
 from rumbo.cli.options import Target
 from rumbo.cli.readers import graph as graph_files, grid as grid_files
 from rumbo.core.errors import FormatError, ProblemError, brief
-from rumbo.files.text import format_suffix
+from rumbo.files.endings import WORKBOOK, ending_of, format_of
+from rumbo.files.puzzles import rush_hour_board, sokoban_levels
+from rumbo.files.tables import Table, read_second_table, read_table
+from rumbo.files.text import read_text
 from rumbo.paths.problem import Problem
 
-_STARTS = ("start", "source", "from", "origin", "board", "tiles", "puzzle", "state")
-_GOALS = ("goal", "target", "to", "destination", "end")
-_SEPARATORS = "\t;|,"
-_MOST_TITLES = 10
-_NAME_THE_COLUMNS = "a header with start and goal can pick the columns"
-
-Line = tuple[int, str]  # its number, and its text
-Ends = tuple[str, str | None]
+_MOST_BYTES = 1 << 28
+_COLLECTIONS = ("sokoban", "rush_hour")  # each is the kind of a file, and the example that has its rules
 
 
 @dataclass
@@ -31,110 +36,134 @@ class Queries:
     lines: list[Line]
     problem: Callable[[str], Problem]
     """Makes the problem that a line asks for."""
-    source: Path | None
+    source: Path
     """The graph, map or code that the answers depend on."""
+    signed: list[Line]
+    """The lines that the fingerprint covers."""
+    reading: list[str] = field(default_factory=list)
+    """How the files were read, for the user."""
     module: Any = None
     notes: list[str] = field(default_factory=list)
     """Where `problem` says which node it took for a point."""
+    if_unsolvable: Callable[[Any], str] | None = None
 
 
-def read_queries(target: Target, path: Path, text: str) -> Queries:
+def with_queries_file(target: Target, file: Path | None) -> tuple[Target, Path]:
+    """The target and the file of queries. Scenarios and collections of puzzles are both in one."""
+    if file is not None:
+        return target, file
+    path = Path(target.name)
+    if ending_of(path) == ".scen":
+        return target, path
+    if (
+        path.is_file()
+        and ending_of(path) != ".py"
+        and (kind := targets.kind_of_target(target)) in _COLLECTIONS
+    ):
+        return replace(target, name=kind), path
+    raise ProblemError("give the FILE of queries after the TARGET, as in: rumbo batch tiles boards.txt")
+
+
+def read_queries(target: Target, path: Path) -> Queries:
     if target.start is not None:
         raise ProblemError("--start does not apply to a batch: each line gives its own")
-    lines = [
-        (number, line)
-        for number, line in enumerate(text.split("\n"), 1)
-        if line.strip(" " + _SEPARATORS) and not re.match(r"\s*#(\s|#|$)", line)
-    ]
-    if format_suffix(path) == ".scen":
-        return _scenarios(target, path, [line for line in lines if line[1].split()[0].lower() != "version"])
-    module, name = targets.module_of(target) or (None, "")
-    source = Path(target.name if module is None else module.__file__ or "")
-    make: Callable[..., Problem]
-    notes: list[str] = []
-    if module is not None:
-        make, ends_of = partial(_from_module, module, name, target), _tabbed
-    elif targets.kind_of_target(target) == "grid":
-        grid = grid_files.read(source, target)
-        make, ends_of = partial(_on_grid, grid, target), partial(_cells_of_grid, grid)
+    if ending_of(path) == ".scen":
+        lines = filled_lines(read_text(path, _MOST_BYTES, encoding=target.encoding))
+        return _scenarios(
+            target, path, [line for line in lines if line[1].lower().split()[:1] != ["version"]]
+        )
+    found = targets.module_of(target)
+    if target.sheet is not None and (found or format_of(target.name) is not WORKBOOK):
+        table, target = (
+            read_table(path, target.encoding, target.sheet, _MOST_BYTES),
+            replace(target, sheet=None),
+        )
     else:
-        graph = graph_files.read(source, target)
-        make, ends_of = partial(_between, graph, partial(graph.node, notes=notes), target), _pair
-    for at, (_, line) in enumerate(lines[:_MOST_TITLES]):
+        table = read_second_table(path, target.encoding, _MOST_BYTES)
+    if found is not None:
+        queries = _of_module(*found, replace(target, encoding=None), table)
+    elif (kind := targets.kind_of_target(target)) == "grid":
+        queries = _of_grid(target, table)
+    elif kind in ("graph", "game", "tour"):  # without ends to go by, a graph may have been taken for either
+        queries = _of_graph(target, table)
+    else:
+        raise ProblemError(
+            f"the lines of a FILE ask about a graph, a grid or your code, and {target.name} is none"
+        )
+    count = f"{len(queries.lines):,} {'query' if len(queries.lines) == 1 else 'queries'}"
+    queries.reading[-1] = f"{path.name}: {', '.join(filter(None, [count, queries.reading[-1]]))}"
+    return queries
+
+
+def _of_table(
+    table: Table,
+    source: Path,
+    make: Callable[..., Problem],
+    ends_of: Callable[[str], Ends],
+    try_lines: bool = True,
+) -> Queries:
+    def is_query(line: str) -> bool:
         with suppress(ProblemError):
-            if module is None and make(*ends_of(line)):
-                break  # a query, even if its nodes are called start and end
-        if (by_name := _header(line)) is not None:
-            return Queries(lines[at + 1 :], lambda line: make(*by_name(line)), source, module, notes)
-    return Queries(lines, lambda line: make(*ends_of(line)), source, module, notes)
+            make(*ends_of(line))
+            return True
+        return False
+
+    lines = find_queries(table, ends_of, is_query if try_lines else None)
+    return Queries(
+        lines.queries, lambda line: make(*lines.ends_of(line)), source, lines.signed, [", ".join(lines.notes)]
+    )
 
 
-def _separator(line: str) -> str:
-    unquoted = re.sub(r'"[^"]*"', "", line)
-    return next((one for one in _SEPARATORS if one in unquoted), " ")
+def _of_graph(target: Target, table: Table) -> Queries:
+    source, notes = Path(target.name), list[str]()
+    graph = graph_files.read(source, target)
+
+    def make(start: str, goal: str | None) -> Problem:
+        texts = start, _goal_after(start, goal, target)
+        problem: Problem = graph_files.between(graph, texts, tuple(graph.node(text, notes) for text in texts))
+        return problem
+
+    def ends_of(line: str) -> Ends:
+        is_one_node = target.goal is not None and line.strip() in graph  # such as New York
+        return (line.strip(), None) if is_one_node else start_and_goal(cells_of(table, line))
+
+    queries = _of_table(table, source, make, ends_of)
+    queries.reading.insert(0, f"{source.name}: {graph.description}")
+    return replace(queries, notes=notes, if_unsolvable=graph_files.direction_hint(graph))
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    try:
-        [cells] = csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True)
-    except csv.Error as error:
-        raise ProblemError(f"the line is malformed: {error}") from None
-    cells = [cell.strip() for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+def _of_grid(target: Target, table: Table) -> Queries:
+    source = Path(target.name)
+    grid = grid_files.read(source, target)
+    queries = _of_table(table, source, partial(_on_grid, grid, target), partial(_cells_of_grid, grid))
+    queries.reading.insert(0, grid_files.note(source, grid))
+    return queries
 
 
-def _header(line: str) -> Callable[[str], Ends] | None:
-    """A function that reads the lines below this one, if this one names the columns. Otherwise None."""
-    separator = _separator(line)
-    names = [cell.casefold() for cell in _cells(line[:1000], separator)]
-    start, goal = (next((names.index(n) for n in known if n in names), None) for known in (_STARTS, _GOALS))
-    is_sentence = separator == " " and len(names) > 1 and (goal is None or goal != (start or 0) + 1)
-    if start is None or is_sentence:
-        return None
+def _of_module(module: Any, name: str, target: Target, table: Table) -> Queries:
+    source, make = Path(module.__file__), partial(_from_module, module, name, target)
 
-    def ends(row: str) -> Ends:
-        cells = [row.strip()] if len(names) == 1 else _cells(row, separator)
-        if not max(start, goal or 0) < len(cells) <= len(names):
-            raise ProblemError(f"the line has {len(cells)} cells, and the header has {len(names)}")
-        return cells[start], None if goal is None else cells[goal]
+    def ends_of(line: str) -> Ends:
+        """A line is split at tabs only, since a state may hold spaces and commas."""
+        if module.__name__ == "rumbo.examples.rush_hour" and (board := rush_hour_board(line)):
+            return board, None
+        return start_and_goal(line.strip().split("\t") if table.is_text else cells_of(table, line))
 
-    return ends
-
-
-def _start_and_goal(cells: list[str]) -> Ends:
-    if len(cells) > 2:
-        raise ProblemError(f"the line has {len(cells)} cells, not a start and a goal; {_NAME_THE_COLUMNS}")
-    return cells[0] if cells else "", cells[1] if len(cells) > 1 else None
-
-
-def _pair(line: str) -> Ends:
-    return _start_and_goal(_cells(line, _separator(line)))
-
-
-def _tabbed(line: str) -> Ends:
-    """Split the line at tabs only, since a state may hold spaces and commas."""
-    return _start_and_goal(line.strip().split("\t"))
+    if module.__name__ == "rumbo.examples.sokoban" and (levels := sokoban_levels(table.text, table.path)):
+        return Queries(levels, lambda level: make(level, None), source, levels, ["a level each"], module)
+    return replace(_of_table(table, source, make, ends_of, try_lines=False), module=module)
 
 
 def _cells_of_grid(grid: Any, line: str) -> Ends:
     count, form = len(grid.shape), grid_queries.cell_form(grid)
     numbers = re.findall(r"[^\s,;|()\[\]\"]+", line)
     if len(numbers) not in (count, 2 * count):
-        raise ProblemError(f"a query is {form} {form}, not {brief(line)}; {_NAME_THE_COLUMNS}")
+        raise ProblemError(f"a query is {form} {form}, not {brief(line)}; {NAME_THE_COLUMNS}")
     return ",".join(numbers[:count]), ",".join(numbers[count:]) or None
 
 
 def _on_grid(grid: Any, target: Target, start: str, goal: str | None) -> Problem:
     return grid_queries.problem_between(grid, target, start, _goal_after(start, goal, target))
-
-
-def _between(
-    space: Any, place: Callable[[str], Any], target: Target, start: str, goal: str | None
-) -> Problem:
-    goal = _goal_after(start, goal, target)
-    return space.problem(place(start), place(goal))
 
 
 def _goal_after(start: str, goal: str | None, target: Target) -> str:
@@ -171,6 +200,8 @@ def _scenarios(target: Target, path: Path, lines: list[Line]) -> Queries:
         raise FormatError("scenarios need a map, and this is none", map_file)
     grid = grid_files.read(map_file, target)
 
+    reading = [grid_files.note(map_file, grid), f"{path.name}: {len(lines):,} scenarios"]
+
     def problem(line: str) -> Problem:
         scenario = scenarios[line]
         if isinstance(scenario, Exception):
@@ -179,4 +210,4 @@ def _scenarios(target: Target, path: Path, lines: list[Line]) -> Queries:
             raise ProblemError(f"the scenario is for another map than {map_file.name}")
         return grid.problem(scenario.start, scenario.goal, **grid_queries.unit_options(target))
 
-    return Queries(lines, problem, map_file)
+    return Queries(lines, problem, map_file, lines, reading)

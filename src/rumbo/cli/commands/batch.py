@@ -23,7 +23,6 @@ _ALWAYS_NAMED = (
     "name", "start", "goal", "heuristic", "settings", "undirected", "weight", "unweighted", "source", "target",
     "diagonal", "wrap", "cut_corners",
 )  # fmt: skip
-_MOST_BYTES = 1 << 28
 _TO_CONNECT = 10  # seconds
 
 
@@ -32,7 +31,13 @@ class Plan:
     file: Annotated[Path | None, Argument(metavar="[FILE]")] = None
     strategy: StrategyName = None
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Write here, and resume from what it has.")
+        Path | None,
+        Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write here, as CSV if it ends in .csv, and resume from what it has.",
+        ),
     ] = None
     cluster: Annotated[
         str | None, Option(metavar="ADDRESS", help="A Dask scheduler that you trust, as in tcp://HOST:8786.")
@@ -43,27 +48,28 @@ class Plan:
 def command(target: Target, plan: Plan, options: SearchOptions) -> int:
     """Solve each line of FILE, on all cores, and write JSON Lines as the results arrive.
 
-    A line is a board or other state, a pair of nodes, two cells, or a scenario. Limits apply to each search.
+    A line is a board or other state, a pair of nodes, two cells, or a scenario. FILE may also be a workbook, Parquet,
+    or a collection of Sokoban levels. Limits apply to each search.
 
     \b
     rumbo batch tiles boards.txt --output solved.jsonl
-    rumbo batch roads.gr pairs.csv --workers 4 --no-paths
+    rumbo batch roads.gr pairs.csv --workers 4 --no-paths --output costs.csv
     rumbo batch arena.map.scen --cluster tcp://127.0.0.1:8786
     """
     from rumbo.cli.batch.inputs import Inputs
     from rumbo.cli.batch.log import Log
-    from rumbo.cli.batch.queries import read_queries
-    from rumbo.files.text import format_suffix, read_text
+    from rumbo.cli.batch.queries import read_queries, with_queries_file
+    from rumbo.files.tables import split_sheet
     from rumbo.parallel import WorkersLost
     from rumbo.parallel.batch import Batch
 
-    if plan.file is None and format_suffix(target.name) != ".scen":
-        raise ProblemError("give the FILE of queries after the TARGET, as in: rumbo batch tiles boards.txt")
-    path = plan.file or Path(target.name)
+    target, path = with_queries_file(target, plan.file)
     inputs = Inputs() if plan.output else None
-    queries = read_queries(target, path, read_text(path, _MOST_BYTES))
-    if inputs and plan.output and queries.source:
-        inputs.belong_to(queries.source, path, plan.output)
+    queries = read_queries(target, path)
+    for note in queries.reading:
+        tell(note)
+    if inputs and plan.output:
+        inputs.belong_to(queries.source, Path(split_sheet(path)[0]), plan.output)
     given = options.given()
     workers = given.pop("workers", None)
     if given.pop("combine", None):
@@ -92,7 +98,8 @@ def command(target: Target, plan: Plan, options: SearchOptions) -> int:
                 lines.append((line, notes))
         built.clear()
         try:
-            _search(batch, lines, log, path, workers, plan.cluster and _cluster(plan.cluster, queries.module))
+            cluster = plan.cluster and _cluster(plan.cluster, queries.module)
+            _search(batch, lines, log, path, workers, cluster, queries.if_unsolvable)
         except WorkersLost as error:
             tell(f"error: {error}. The {len(log.done):,} results so far are kept")
             return CRASHED
@@ -114,12 +121,20 @@ def _built(queries: Any, line: tuple[int, str]) -> tuple[Any, list[str]]:
         return error, []
 
 
-def _search(batch: Any, lines: list[Any], log: Any, path: Path, workers: Any, cluster: Any) -> None:
+def _search(
+    batch: Any, lines: list[Any], log: Any, path: Path, workers: Any, cluster: Any, if_unsolvable: Any
+) -> None:
+    told = set()
     with ExitStack() as stack:
         executor = stack.enter_context(cluster) if cluster and lines else None
         for at, found in stack.enter_context(closing(batch.stream(workers, executor))):
             line, notes = lines[at]
             if isinstance(found, tuple):
+                if found[0] == "unsolvable" and if_unsolvable is not None:
+                    notes.append(if_unsolvable(batch.problems[at]))
+                    if notes[-1] not in told:
+                        told.add(notes[-1])
+                        tell(f"{path}, line {line[0]}: {notes[-1]}")
                 log.write(*line, *found, notes)
             else:
                 _report(log, path, line, found.error)
@@ -152,7 +167,7 @@ def _fingerprint(target: Target, queries: Any, batch: Any, with_paths: bool) -> 
     named = {
         key: value for key, value in vars(target).items() if key in _ALWAYS_NAMED or value != defaults[key]
     }
-    asked = queries.lines, {**named, "name": part}, batch.strategy, options, with_paths
+    asked = queries.signed, {**named, "name": part}, batch.strategy, options, with_paths
     with queries.source.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256")
     digest.update(repr(asked).encode())

@@ -9,7 +9,7 @@ from typing import Any
 
 from rumbo.cli.commands.solve import Request
 from rumbo.cli.options import SearchOptions
-from rumbo.cli.output import EXIT_STATUS, option_name, say, say_json, tell
+from rumbo.cli.output import EXIT_STATUS, INTERRUPT, INTERRUPTED, option_name, say, say_json, tell
 from rumbo.cli.progress import Watch
 from rumbo.cli.targets import Loaded
 from rumbo.core.errors import ProblemError
@@ -52,12 +52,18 @@ def solve(loaded: Loaded, request: Request, options: SearchOptions) -> int:
         write_routes(request.output, routes, listing, loaded.subject.street_map())
     if last is not None and last.status == "unsolvable" and loaded.if_unsolvable is not None:
         (tell if request.json or request.trace_format else say)(loaded.if_unsolvable(loaded.subject))
+    if last is not None and last.reason == INTERRUPT:
+        return INTERRUPTED
     return 0 if last is None else EXIT_STATUS[last.status]
 
 
 def _results(problem: Any, request: Request, listing: bool, given: dict[str, Any]) -> Iterator[Result]:
     if listing:
         yield from Enumeration(problem, request.strategy, **given).results(or_failure=True)
+    elif getattr(problem, "has_early_answer", False):
+        from rumbo.cli.solvers.best_so_far import search_showing_best
+
+        yield search_showing_best(problem, request.strategy, given, given["progress"])
     else:
         yield search(problem, request.strategy, **given)
 
