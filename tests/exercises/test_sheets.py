@@ -79,6 +79,11 @@ def test_a_class_gets_its_questions_first_and_a_file_each(rumbo, tmp_path):
     assert re.findall(r"root:</b> (\d+)", page)[1] == str(value)
 
 
+def test_a_search_of_no_steps_has_a_key_too(rumbo):
+    assert rumbo("exercise bidirectional towns --goal I -o a.tex -o a.html").exit_code == 0
+    assert "<b>Cost:</b> 0" in Path("a.html").read_text(encoding="utf-8")
+
+
 def test_without_a_seed_the_command_says_which_it_drew(rumbo):
     seed = int(re.search(r"seed (\d+)", rumbo("exercise bfs -o own.toml").stdout)[1])
     assert Path("own.toml").read_text() == exercise("bfs", seed=seed).source

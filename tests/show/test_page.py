@@ -9,6 +9,8 @@ import pytest
 
 from rumbo import AndOr, Problem, best_move, plan, search
 from rumbo.examples import coins, hanoi_parts, sokoban, tictactoe, tiles, towns
+from rumbo.exercises.games.branches import branches_of
+from rumbo.exercises.games.open_lists import open_lists
 from rumbo.games import game_tree
 from rumbo.spaces import Grid
 from tests.show import browsers
@@ -230,6 +232,18 @@ def test_sss_star_cuts_what_it_purges(opened):
     page.walk()
     assert page.marked("pruned") == [["b", "× cut"], ["c", "× cut"]] * 2
     assert page.marked("partly") == []
+
+
+def test_sss_star_backs_values_up_at_the_steps_at_which_it_solves_them(opened):
+    game = game_tree([[[5, 1], [2, 3]], [[9, 8], [4, 1]]])
+    expected = []
+    for taken, left in open_lists(branches_of(game)):
+        if not taken.is_solved:
+            expected.append("Visit")
+        elif any(entry.is_solved and taken.node in entry.node.children for entry in left):
+            expected.append("Back")
+    steps = opened(best_move(game, "sss", trace=True)).walk()
+    assert [step["story"][0].split()[0] for step in steps] == expected
 
 
 def test_each_step_of_a_game_search_agrees_with_its_trace(opened):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from rumbo.cli import grid_queries
 from rumbo.cli.declare import Option
 from rumbo.cli.options import Compile, Json, Target
-from rumbo.cli.output import EXIT_STATUS, say, say_json, tell
+from rumbo.cli.output import EXIT_STATUS, say, say_json, tell, without_font_warnings
 from rumbo.cli.readers import grid as grid_files
 from rumbo.cli.streets.writing import check_output
 from rumbo.cli.targets import UNIT_OPTIONS, kind_of_target, module_of
@@ -99,7 +99,6 @@ def _write(field: "Field", start: Any, output: Path) -> None:
 
     form, content = output.suffix.lower(), BytesIO()
     if form in _PICTURES:
-        from rumbo.cli.commands.show import without_font_warnings
         from rumbo.show.pictures.diagram import Picture
         from rumbo.show.pictures.fields import field_diagram
         from rumbo.show.saving import save

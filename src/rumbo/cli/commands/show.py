@@ -3,15 +3,14 @@
 import inspect
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from rumbo.cli.declare import Option
 from rumbo.cli.options import SearchOptions, Target, Text
-from rumbo.cli.output import EXIT_STATUS, option_name, say, tell
+from rumbo.cli.output import EXIT_STATUS, option_name, say, tell, without_font_warnings
 from rumbo.cli.progress import Watch
 from rumbo.cli.targets import kind_of, load
 from rumbo.core.errors import ProblemError, brief
@@ -130,16 +129,3 @@ def _played(game: Any, strategy: Any, given: dict[str, Any]) -> Any:
                 break
         given["max_depth"] = depth
     return best_move(game, strategy, **given, trace=True)
-
-
-@contextmanager
-def without_font_warnings() -> Iterator[None]:
-    """Graphviz's own Fontconfig complains on standard error of each setting that is newer than itself."""
-    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
-    os.dup2(nowhere, 2)
-    try:
-        yield
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)
-        os.close(nowhere)

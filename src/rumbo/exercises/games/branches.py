@@ -97,7 +97,7 @@ def branches_of(game: Any) -> Branch:
         raise ProblemError(
             f"an exercise in a game needs a written-out tree, such as a .tree file, not {brief(game)}"
         )
-    if getattr(game, "chance", None) is not None or tuple(game.players) != _PLAYERS:
+    if game.chance is not None or tuple(game.players) != _PLAYERS:
         raise ProblemError("an exercise takes a tree of MAX and MIN, with no chance and no other player")
     assert game.turn and game.score
     root = Branch()

@@ -12,7 +12,7 @@ _AGENDA = (
 )
 _PATH = (
     "Go depth first. At each step extend the path by the next successor of its last node that is not dropped, "
-    "and where none is left, go back a node."
+    "and where none is left, go back a node. List a dropped successor in its parent's row."
 )
 _VALUES = {"g": "g", "h": "h", "f": "f = g + h"}
 _TIES = {
@@ -97,7 +97,8 @@ def pruning_rule(strategy: Any, description: Description, prune: str) -> str:
 
 def _seen_rule(strategy: Any) -> str:
     measure = "in no more steps" if strategy.name == "ids" else "with a g that is no higher"
-    return f"Drop a successor whose state is on its own path, or was entered before in this round {measure}."
+    when = " in this round" if strategy.name in ("ids", "idastar") else ""
+    return f"Drop a successor whose state is on its own path, or was entered before{when} {measure}."
 
 
 def _best_first(title: str, by: str, foil: str) -> Description:

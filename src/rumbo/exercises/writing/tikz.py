@@ -20,7 +20,9 @@ def tikz(diagram: Diagram, width: float, height: float) -> str:
     # The numbers are scaled here, since TeX cannot hold a length of over 16,383 points.
     scale = min(SCALE, width / (right - left), height / (top - bottom))
     layers = [
-        part.get(layer, []) for part in (*graph.get("edges", ()), *graph["objects"]) for layer in _LAYERS
+        part.get(layer, [])
+        for part in (*graph.get("edges", ()), *graph.get("objects", ()))
+        for layer in _LAYERS
     ]
     lines = [line for layer in (*layers, graph.get("_ldraw_", [])) for line in _Pen(scale).drawn(layer)]
     return "\n".join(

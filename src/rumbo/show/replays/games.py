@@ -30,17 +30,11 @@ class GameReplay:
         self.script.outcome, self.script.solution = _outcome(thing, self.search), list(self.search.best)
         self.windows = {visit: iter(visit.windows) for visit in trace if visit.windows}
         visits = sorted(trace, key=attrgetter("order"))
-        lasts = {visit: visit for visit in visits}  # the last visit at or under each
-        for visit in reversed(visits):
-            if visit.parent is not None and lasts[visit].order > lasts[visit.parent].order:
-                lasts[visit.parent] = lasts[visit]
-        for visit in visits:
+        back_ups = _back_ups(visits)
+        for count, visit in enumerate(visits, 1):
             self._arrive(visit)
-            above = visit.parent if visit.role is None else visit
-            while above is not None and lasts[above] is visit:
-                if above.value is not None:
-                    self._back_up(above)
-                above = above.parent
+            for valued in back_ups.get(count, ()):
+                self._back_up(valued)
 
     def _arrive(self, visit: Visit) -> None:
         script, is_leaf = self.script, visit.role is None
@@ -67,7 +61,7 @@ class GameReplay:
         script.step(visit)
         script.redraw(visit, status="closed", value=value_of(visit))
         script.say("Back up", f"{called(visit)} {value_of(visit)}")
-        script.say("", self.search.name(visit))
+        script.say("", script.cards[visit].state)
         script.say("Cut off", *map(label, visit.cut))
         self._cut(visit)
         self._purge_under(visit)
@@ -98,6 +92,20 @@ class GameReplay:
             self.script.say("Cut off", *(f"{label(move)} under {label(visit.move)}" for move in visit.cut))
             self._cut(visit)
         self.script.say("Purged", *map(called, purged))
+
+
+def _back_ups(visits: list[Visit]) -> dict[int, list[Visit]]:
+    """For each count of visits begun, the positions whose values became known just then, children first."""
+    lasts = {visit: visit.order for visit in visits}  # the last visit at or under each
+    for visit in reversed(visits):
+        if visit.parent is not None:
+            lasts[visit.parent] = max(lasts[visit.parent], lasts[visit])
+    back_ups: dict[int, list[Visit]] = {}
+    for visit in sorted(visits, key=lambda visit: (lasts[visit], -visit.depth)):
+        if visit.role is not None and visit.value is not None:
+            # SSS* may solve a position long after its last visit. A trace from release 0.1.0 does not say when.
+            back_ups.setdefault(visit.ended or lasts[visit] + 1, []).append(visit)
+    return back_ups
 
 
 def _outcome(thing: Any, search: GameSearch) -> str:
