@@ -48,6 +48,8 @@ return np.concatenate((s, GRID[a:])), np.concatenate([s, s], axis=1), np.hstack(
 return np.append(s, a), np.delete(s, a, 1), np.delete(s[0], [a, b]), np.stack([s, s]), np.pad(s, a), s.take([a, 7])
 return np.sort(s), np.sort(s, axis=0), np.unique(s), np.argsort(s[a], kind="stable"), s @ GRID.T, s @ s[a], s[0] @ s.T
 return MAZE == "#", np.argwhere(MAZE[a:] == "."), ["".join(row) for row in np.rot90(MAZE, a)], np.array(list("ab"))
+return str(s), f"{s[a]} {-10 * s.T}", bytes(s), np.frombuffer(s.tobytes(), np.int16), np.ascontiguousarray(s.T)
+return np.insert(s[0], a, [b, 8]), np.repeat(s, a), np.unique(s, return_counts=True), np.bincount(s[0], minlength=3)
 return list(np.ndenumerate(s[a:])), list(np.ndindex(2, a)), s.item(a), s.item(1, b), bool(s[:1, a] > 1)
 t = s.copy() \n t[a, b], t[0, 0] = t[0, 0], t[a, b] \n t[1] = 2.9 \n t[:, 3] = [7, 8, a] \n return t, s
 t = s.copy() \n t[0], t[a] = t[a], t[0] \n t[1:] = t[:-1] \n t[:, ::-1] = t \n t[[0, 2]] = t[[2, 0]] \n return t

@@ -10,6 +10,7 @@ from rumbo.lowering.arrays import primitives as arrays
 from rumbo.lowering.registry import replaces, shared
 
 SEQUENCES = (np.ndarray, tuple, list, range)
+_MOST_PRINTED, _LINE_WIDTH = 1000, 75  # NumPy's defaults
 
 
 def made_of(items: Any, dtype: Any) -> Any:
@@ -55,8 +56,23 @@ def as_picks(items: Any) -> Any:
 
 
 @replaces(np.array)
-def _array(items: Any, dtype: Any = None) -> Any:
+def _array(items: Any, dtype: Any = None, *, copy: Any = True) -> Any:
+    if copy is not True:
+        low.refuse("`array` with any copy= but True; use `asarray`")
     return low.each_case(made_of, items, dtype)
+
+
+@replaces(np.ascontiguousarray)
+def _in_rows(items: Any) -> Any:
+    array = as_array(items)
+    return arrays.reshaped(array, array.shape)
+
+
+@replaces(np.frombuffer)
+def _frombuffer(buffer: Any, dtype: Any = float) -> Any:
+    if not isinstance(buffer, bytes):
+        low.refuse("`frombuffer` of anything but bytes, since the two would share their memory")
+    return arrays.read_only_as(arrays.fill(arrays.empty(len(buffer), np.uint8), buffer), dtype)
 
 
 @replaces(np.asarray, np.asanyarray)
@@ -167,6 +183,20 @@ def _item(array: Any, *index: Any) -> Any:
 @replaces(np.ndarray.tolist)
 def _to_list(array: Any) -> Any:
     return [_plain(part) if array.ndim == 1 else _to_list(part) for part in array]
+
+
+@replaces(np.ndarray.__str__, np.array_str)
+@shared
+def _text(array: Any) -> Any:
+    """Boards of integers are often compared by their text."""
+    if array.ndim > 2 or type(arrays.example(array).item()) is not int or not arrays.prints_as_usual():
+        low.refuse("the text of this array; use `.tobytes()` to tell arrays apart")
+    width = max((len(str(int(number))) for number in arrays.flat(array)), default=0)
+    if not 0 < array.size <= _MOST_PRINTED or (width + 1) * array.shape[-1] + 2 * array.ndim > _LINE_WIDTH:
+        low.fail("the text of an array is compiled only if NumPy shows it whole, with each row on one line")
+    rows = array[None] if array.ndim == 1 else array
+    lines = ["[" + " ".join(str(int(number)).rjust(width) for number in row) + "]" for row in rows]
+    return lines[0] if array.ndim == 1 else "[" + "\n ".join(lines) + "]"
 
 
 @replaces(np.ndindex)

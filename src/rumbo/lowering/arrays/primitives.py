@@ -70,7 +70,7 @@ def _dtype(kind: Array) -> np.dtype:
 
 def _kind_for(b: Builder, dtype: Any) -> Array:
     dtype = np.dtype("U1" if dtype is str else dtype)
-    if dtype.kind not in "biuf" and dtype != "U1":
+    if (dtype.kind not in "biuf" and dtype != "U1") or not dtype.isnative:
         b.refuse(_ONLY_NUMBERS)
     if dtype.kind == "U":
         b.captured.stands_in(str, np.str_)
@@ -378,6 +378,33 @@ def as_bytes(b: Builder, array: Value) -> Value:
     if cell.item is not kinds.INT:
         b.refuse("the bytes of an array in the same place as other things; keep them apart")
     return Runtime(Container(bytes, cell), [address, count])
+
+
+@Primitive
+def read_only_as(b: Builder, data: Value, dtype: Known) -> Value:
+    """A new row of bytes as a row of numbers."""
+    view, kind = _view(b, data), _kind_for(b, dtype.value)
+    if not isinstance(kind.item, kinds.Real) or kind.item.cls is np.uint64:
+        b.refuse(f"bytes as an array of {_dtype(kind)}; use int64 or uint8")
+    if kind.item.is_truth:
+        views.walk(
+            b, [view], lambda at: b.require(f"load_u1({at}, 0) <= 1", None, "a bool is neither 0 nor 1")
+        )
+    b.require(f"{view.shape[0]} % {kind.item_bytes} == 0", ValueError)
+    views.freeze(b, view)
+    count = b.let(f"{view.shape[0]} // {kind.item_bytes}")
+    return View(kind, view.address, [count], [str(kind.item_bytes)], view.owner).value
+
+
+def _prints_as_usual() -> bool:
+    options: Any = np.get_printoptions()
+    usual = {"threshold": 1000, "linewidth": 75, "formatter": None, "sign": "-", "legacy": False}
+    return all(options[name] == value for name, value in usual.items())
+
+
+@Primitive
+def prints_as_usual(b: Builder) -> Value:
+    return b.captured.derive("NumPy prints as usual", _prints_as_usual, literal=True)
 
 
 # Other views of the same memory

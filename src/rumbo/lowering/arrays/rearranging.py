@@ -180,6 +180,21 @@ def _delete(items: Any, index: Any, axis: Any = None) -> Any:
     return arrays.laid_out_unsurely(arrays.swapped(source[is_kept], 0, along).copy())
 
 
+@replaces(np.insert)
+def _insert(items: Any, index: Any, values: Any) -> Any:
+    row = _flatten(as_array(items))
+    if not -len(row) <= low.as_index(index) <= len(row):
+        raise IndexError
+    return _joined((row[:index], made_of(_at_least_one(values), row.dtype), row[index:]), 0)
+
+
+@replaces(np.repeat, np.ndarray.repeat)
+def _repeat(items: Any, repeats: Any) -> Any:
+    array, count = _at_least_one(items), low.as_index(repeats)
+    made = arrays.empty(array.size * count, array.dtype)
+    return arrays.fill(made, (item for item in arrays.flat(array) for _ in range(count)))
+
+
 @replaces(np.take, np.ndarray.take)
 def _take(items: Any, indices: Any) -> Any:
     if isinstance(indices, SEQUENCES) and not isinstance(arrays.example(as_array(indices)), bool):
@@ -260,6 +275,7 @@ def _argsort(items: Any, *, kind: Any = None) -> Any:
 
 
 @replaces(np.unique)
-def _unique(items: Any) -> Any:
+def _unique(items: Any, *, return_counts: Any = False) -> Any:
     row = _sort(items, None)
-    return made_of([row[at] for at in range(len(row)) if at == 0 or row[at] != row[at - 1]], row.dtype)
+    firsts = made_of([at for at in range(len(row)) if at == 0 or row[at] != row[at - 1]], int)
+    return (row[firsts], np.diff(np.append(firsts, len(row)))) if return_counts else row[firsts]

@@ -163,6 +163,18 @@ def _cumsum(items: Any, axis: Any = None) -> Any:
     return made
 
 
+@replaces(np.bincount)
+def _bincount(items: Any, *, minlength: Any = 0) -> Any:
+    row = as_array(items)
+    if row.ndim != 1 or minlength < 0 or any(number < 0 for number in row):
+        raise ValueError
+    size = max(low.as_index(minlength), max((low.as_int(number) + 1 for number in row), default=0))
+    counts = [0] * size
+    for number in row:
+        counts[low.as_int(number)] += 1
+    return made_of(counts, int)
+
+
 @replaces(np.argwhere)
 @shared
 def _argwhere(items: Any) -> Any:

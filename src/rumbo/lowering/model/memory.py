@@ -46,7 +46,7 @@ def wide_words(number: int) -> tuple[int, ...]:
 
 
 def _float_words(numbers: Any) -> Sequence[int]:
-    return array("q", array("d", numbers).tobytes())
+    return array("q", array("d", list(numbers)).tobytes())
 
 
 class Memory:

@@ -29,6 +29,9 @@ def _deque(iterable: Any = ()) -> Any:
 
 @replaces(bytearray)
 def _bytearray(source: Any = 0) -> Any:
+    # Of an array, Python takes the memory and not the items.
+    if low.is_array(source) and not isinstance(source, bytes | bytearray):
+        return low.recast(list(source.tobytes()), bytearray)
     if isinstance(source, int) and source < 0:
         raise ValueError
     return low.recast(
@@ -67,8 +70,10 @@ def slice_indices(length: int, start: Any, stop: Any, step: Any) -> Any:
 
 def stepped_slice(whole: Any, start: Any, stop: Any, step: Any) -> Any:
     items, made = low.items(whole), low.new_like(whole)
-    for at in slice_indices(len(items), start, stop, step):
-        low.push(made, low.item_at(items, at))
+    places = slice_indices(len(items), start, stop, step)
+    low.splice(made, 0, 0, len(places))
+    for to, at in enumerate(places):
+        low.put_at(made, to, low.item_at(items, at))
     return low.finish_like(made, whole)
 
 

@@ -4,10 +4,20 @@ from types import MappingProxyType
 from typing import Any
 
 from rumbo.lowering import primitives as low
+from rumbo.lowering.emit.builder import Builder
+from rumbo.lowering.evaluate.operations import containers
+from rumbo.lowering.model import kinds
 from rumbo.lowering.model.kinds import KEYS
-from rumbo.lowering.registry import commutes, methods, replaces
+from rumbo.lowering.model.values import Value
+from rumbo.lowering.registry import Primitive, commutes, methods, replaces
 
 SETS = (set, frozenset)
+
+
+@Primitive
+def _holds_exact(b: Builder, items: Value) -> Value:
+    """Whether the items are equal just when their words are, so that comparing them runs no code of the user's."""
+    return b.captured.literal(kinds.is_exact(containers.span(b, items, by_position=False).cell.item))
 
 
 @commutes("include")
@@ -94,6 +104,24 @@ def _union(items: Any, *others: Any) -> Any:
     return _include_all(set(items) if isinstance(items, KEYS) else low.copy(items), others)
 
 
+def _sifted(items: Any, other: Any, inside: bool) -> Any:
+    """The items that are in the other set, or those that are not."""
+    if not (isinstance(items, SETS) and _holds_exact(items)):
+        made = low.new_like(items)
+        for item in items:
+            if (item in other) == inside:
+                low.push(made, item)
+        return made
+    # Every item is written, and only those that stay are counted, since a branch would be mispredicted.
+    made, count = low.copy(items), 0
+    for at in range(len(items)):
+        item = low.any_item_at(items, at)
+        low.put_at(made, count, item)
+        count = low.raw("{} + {}", count, (item in other) == inside)
+    low.splice(made, count, len(items) - count, 0)
+    return made
+
+
 def _without(items: Any, others: Any) -> Any:
     """The items that are in none of the others."""
     if len(others) == 0:
@@ -102,10 +130,7 @@ def _without(items: Any, others: Any) -> Any:
         for other in others:
             items = _without(items, (other,))
         return items
-    made, other = low.new_like(items), _searchable(others[0])
-    for item in items:
-        if item not in other:
-            low.push(made, item)
+    made = _sifted(items, _searchable(others[0]), False)
     return made if len(others) == 1 else _without(made, others[1:])
 
 

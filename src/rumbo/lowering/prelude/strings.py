@@ -52,14 +52,26 @@ def _join(separator: Any, parts: Any) -> Any:
     return low.recast(made, str)
 
 
-@shared
 def _search(text: Any, wanted: Any, start: int, step: int) -> Any:
-    while 0 <= start <= len(text) - len(wanted):
-        if (
-            low.item_at(text, start) == wanted
-            if low.is_character(wanted)
-            else text[start : start + len(wanted)] == wanted
-        ):
+    if not low.is_character(wanted):
+        return _search_for_text(text, low.items(wanted), start, step)
+    while 0 <= start < len(text):
+        if low.item_at(text, start) == wanted:
+            return start
+        start += step
+    return -1
+
+
+@shared
+def _search_for_text(text: Any, wanted: Any, start: int, step: int) -> Any:
+    count = len(wanted)
+    if count == 0:
+        return start if 0 <= start <= len(text) else -1
+    first, last = low.item_at(wanted, 0), low.item_at(wanted, count - 1)
+    while 0 <= start <= len(text) - count:
+        # One branch for both ends is seldom mispredicted, where one for each letter often is.
+        is_likely = (low.item_at(text, start) == first) & (low.item_at(text, start + count - 1) == last)
+        if is_likely and (count <= 2 or text[start : start + count] == wanted):
             return start
         start += step
     return -1

@@ -52,11 +52,16 @@ def index_rest(table: Any) -> None:
 
 @shared
 def fingerprint_of_sequence(items: Any) -> Any:
-    mixed = 1
+    mixed = len(items)
     for item in items:
-        is_word = low.is_character(item) or (low.is_integer(item) and not low.is_wide(item))
+        is_word = (low.is_integer(item) and not low.is_wide(item)) or (
+            isinstance(item, str) and low.is_exact(item)
+        )
         word = item if is_word else low.fingerprint(item)
-        mixed = low.raw("wrapping_add(wrapping_mul({}, {}), {})", mixed, GOLDEN, word)
+        # The product does not wait for the item before, as a product of the total would.
+        mixed = low.raw(
+            "wrapping_add({0} << 7 | shift_down({0}, 57), wrapping_mul({1}, {2}))", mixed, word, GOLDEN
+        )
     return low.raw("stir(0, stir(0, {}))", mixed)
 
 

@@ -73,6 +73,8 @@ def formatted(b: Builder, value: Value, style: Value, conversion: str = "") -> V
 
     def act(one: Value) -> Value:
         kind = convert.kind_of(b, one)
+        if containers.is_ndarray(one) and not spec and conversion in ("", "s"):
+            return calls.call_ours(b, kind.cls.__str__, one)
         stand_ins = {cls for part in kinds.parts(kind) for cls in b.captured.classes_compiled_as(part.cls)}
         is_plain_text = kind.cls is str and conversion in ("", "s")
         if any(not (is_plain_text and cls.__module__ == "numpy") for cls in stand_ins):
