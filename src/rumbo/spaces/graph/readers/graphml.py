@@ -161,6 +161,7 @@ class _Document:
         """A label's text stands before the elements inside it."""
         if self.in_label and (label := " ".join("".join(self.text).split())):
             self.owners[-1].setdefault("label", label)
+            self.text.clear()
         self.in_label = False
 
     def with_defaults(self, kind: str) -> dict[str, str]:

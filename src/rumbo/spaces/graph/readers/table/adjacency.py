@@ -12,7 +12,7 @@ from rumbo.spaces.graph.readers.table.edge_list import checked_edges
 from rumbo.spaces.graph.readers.table.guessing import NEIGHBOURS, OPENING
 from rumbo.spaces.graph.storage.edges import Edges
 
-_WITH_COST = re.compile(r"\(?(.*?[^\s:=(,])\s*+[:=(, ]\s*+([-+]?[\d.]++(?:e[-+]?\d+)?|inf)\)?")
+_WITH_COST = re.compile(r"\(?(.*?[^\s:=(,])(?:\s*+[:=(,]\s*+|\s++)([-+]?[\d.]++(?:e[-+]?\d+)?|inf)\)?")
 _LONGEST_ITEM = 1000
 
 
@@ -25,7 +25,9 @@ def read(table: Table, options: Options) -> Edges:
         del rows[:1]
     nodes = dict.fromkeys(cells[0] for _, cells in rows)
     if all(len(cells) <= 2 for _, cells in rows):
-        rows = [(line, [cells[0], *_listed(cells[1:], nodes)]) for line, cells in rows]
+        lists = " ".join(cells[1] for _, cells in rows if len(cells) == 2 and cells[1] not in nodes)
+        mark = next((mark for mark in "\t;|," if mark in lists), " ")
+        rows = [(line, [cells[0], *_listed(cells[1:], mark, nodes)]) for line, cells in rows]
     items = [(line, cells[0], _paired(cells[1:], nodes)) for line, cells in rows]
     lines, tails, heads, costs = [], [], [], []
     for line, tail, neighbours in items:
@@ -63,14 +65,13 @@ def _rows(table: Table) -> Iterator[Row]:
         yield line, [opening[1].strip('"'), *filter(None, [rest])]
 
 
-def _listed(cells: list[str], nodes: dict[str, None]) -> list[str]:
+def _listed(cells: list[str], mark: str, nodes: dict[str, None]) -> list[str]:
     """The items of one cell such as `B, C` or `[B C]`."""
     if not cells or cells[0] in nodes:
         return cells
     text = cells[0].strip("[]{} ").replace("'", '"') if cells[0][0] in "[{" else cells[0]
     if text.startswith("("):
         return re.findall(r"\([^()]*\)", text.replace('"', "")) or [text]
-    mark = next((mark for mark in "\t;|," if mark in text), " ")
     if mark == " ":
         text = re.sub(r"(?<! ) *([:=(]) *", r"\1", text)
     try:

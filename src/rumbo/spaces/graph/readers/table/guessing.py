@@ -7,9 +7,14 @@ from rumbo.files.matrices import could_be_matrix, named_top
 from rumbo.files.numbers import is_number
 from rumbo.files.tables import MOST_TITLES, Table
 from rumbo.spaces.graph.readers import Options
+from rumbo.spaces.graph.readers.table.directions import ARROWS
 
 OPENING = re.compile(r"\s*([^:]+?)\s*(?::(?=\s|$)|->|→|=>)\s*(.*)")  # as in `A: B C` or `A -> B, C`
 NEIGHBOURS = r"(?i)(neighbou?rs?|adjacen[a-z]+|successors?|children|links|connections|vecinos)\W*\d*"
+_EDGES_OR_LISTS = (
+    "each row may be a node and all its neighbours, or one edge. Say which with --layout adjacency or "
+    "--layout edges (layout=)"
+)
 
 
 def guess_layout(table: Table, options: Options) -> str:
@@ -19,6 +24,13 @@ def guess_layout(table: Table, options: Options) -> str:
         return "edges"
     if (options.source, options.target) != (None, None):
         return "edges"
+    arrowed = [cells for _, cells in table.sample[table.count_titles() :]]
+    if arrowed and all(len(cells) == table.width > 2 and cells[1] in ARROWS for cells in arrowed):
+        extras = {is_number(cell) for cells in arrowed for cell in cells[3:]}
+        if extras == {True} and is_number(arrowed[0][2]):
+            raise table.error(_EDGES_OR_LISTS)
+        if False not in extras:
+            return "edges"
     if _has_openings(table):
         return "adjacency"
     if could_be_matrix(table):
@@ -33,10 +45,7 @@ def guess_layout(table: Table, options: Options) -> str:
     if options.weight in (None, False) and _could_be_adjacency(rows):
         if _is_closed(rows):
             return "adjacency"
-        raise table.error(
-            "each row may be a node and all its neighbours, or one edge. Say which with --layout adjacency or "
-            "--layout edges (layout=)"
-        )
+        raise table.error(_EDGES_OR_LISTS)
     return "edges"
 
 

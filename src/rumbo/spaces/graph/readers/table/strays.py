@@ -42,7 +42,7 @@ def _change_of_values(lines: Sequence[int], tails: Sequence[str], heads: Sequenc
     if change is None:
         return None
     first, last = _sort_of(tails[0]), _sort_of(tails[-1])
-    begins_with_positions = _sort_of(heads[0]) == "fraction" and first != "fraction"
+    begins_with_positions = _sort_of(heads[0]) == "fraction" and first != "fraction" and heads[0] not in tails
     has_gap = lines[change] - lines[change - 1] > 1
     return lines[change] if begins_with_positions or (has_gap and first == last) else None
 
