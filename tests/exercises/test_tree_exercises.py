@@ -131,3 +131,8 @@ def test_ao_star_revises_values_and_moves_its_mark():
     )
     assert exercise("aostar", problem.replace(combine="max")).answers["Cost"] == "7"
     assert exercise("aostar", hanoi_parts.build(3)).answers["Cost"] == "7"
+
+
+def test_a_dead_end_is_worth_infinity():
+    problem = AndOr(start="A", options={"A": [("a", 0.5, ["B"]), ("b", 2, [])]})
+    assert exercise("aostar", problem).steps.rows[1][3] == ["B = ∞", "A = 2"]

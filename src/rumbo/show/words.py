@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from numbers import Number
 from typing import Any
 
 from rumbo.core.searchable import Searchable
@@ -14,10 +15,10 @@ def figure(value: Any) -> str:
     """A cost, a score or a user's value. A float keeps three decimals, or four digits if it is small."""
     if type(value) is tuple and all(isinstance(item, int | float) for item in value) and len(value) > 1:
         return f"({', '.join(map(figure, value))})"
+    if isinstance(value, Number) and value in (math.inf, -math.inf):  # A Decimal can be infinite too.
+        return "∞" if value == math.inf else "-∞"
     if not isinstance(value, float):
         return "" if value is None else visible(str(value))
-    if math.isinf(value):
-        return "∞" if value > 0 else "-∞"
     return number(round(value, 3)) if abs(value) >= 1 else f"{value + 0:.4g}"
 
 

@@ -95,5 +95,7 @@ def _table(grid: layout.Grid) -> str:
 def _svg(diagram: Diagram, number: int) -> str:
     """The picture, with ids that no other picture of the document has."""
     svg = Picture(diagram).svg()
-    svg = re.sub(r'(?<=<svg width=")\d+', lambda width: f"{int(width[0]) * layout.SCALE:.0f}", svg)
+    svg = re.sub(
+        r'\d+(?=pt")', lambda side: f"{int(side[0]) * layout.SCALE:.0f}", svg, count=2
+    )  # its width and height
     return re.sub(r'( id="| fill="url\(#)', rf"\g<1>f{number}-", svg[svg.index("<svg") :])

@@ -61,7 +61,13 @@ def question(exercise: Exercise) -> Part:
         steps.shares[0],
         *((share + (1 - steps.shares[0]) / len(empty[0][1:])) / 2 for share in steps.shares[1:]),
     ]
-    longest = max((len(cell) for row in steps.rows for cell in row), default=0)
+    cells = (
+        cell
+        for row in steps.rows
+        for header, cell in zip(steps.headers, row, strict=True)
+        if header not in _WIDEST_ASIDE
+    )
+    longest = max(map(len, cells), default=0)
     return Part(
         "question",
         [
