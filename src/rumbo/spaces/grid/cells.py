@@ -5,7 +5,6 @@ import sys
 import threading
 from array import array
 from collections.abc import Sequence
-from itertools import product
 from operator import index, mul
 from typing import Any
 
@@ -146,7 +145,8 @@ class Cells:
 
     def fill(self, box: Sequence[range], cost: float) -> None:
         """Give this cost to a box of at least one cell, which has a range for each axis."""
-        *others, columns = box
+        rows, columns = box[-2:]
+        layers = range(box[0].start + 1, box[0].stop + 1) if self.is_volume else (0,)
         with self._lock:
             self.whole = self.whole and (isinstance(cost, int) or cost == math.inf)
             if self.costs is None and cost not in (1, math.inf):
@@ -155,8 +155,10 @@ class Cells:
                 self.lowest, self._lowest_count = float(cost), 0
             if self._ceiling is not None and cost != math.inf:
                 self._ceiling = math.inf if cost % 1 else max(self._ceiling, cost)
-            for row in product(*others):
-                self._fill_row(self.number(*row, columns.start), len(columns), cost)
+            for layer in layers:
+                for row in rows:
+                    first = layer * self.area + (row + 1) * self.stride + columns.start + 1
+                    self._fill_row(first, len(columns), cost)
             if self._lowest_count == 0:
                 self._find_lowest()
             self.version += 1

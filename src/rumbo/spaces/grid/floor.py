@@ -32,7 +32,7 @@ class Floor:
         ways = self.neighbourhood
         self.open = cells.open if size == 1 and not cells.wrap else bytearray(len(cells.open))
         self.offsets = array("q", map(cells.offset, ways.steps + ways.shifted_steps))
-        self._brushed = [list(map(cells.offset, ways.brushed(way))) for way in range(ways.count)]
+        self._brushed = [list(map(cells.offset, steps)) for steps in ways.brushed]
         self._width = 1 if ways.count <= 8 else 4  # the bytes of a set of ways
         self._move_bytes = bytearray(self._width * len(cells.open))
         self.moves = memoryview(self._move_bytes).cast("B" if self._width == 1 else "I")
@@ -82,16 +82,20 @@ class Floor:
         cells = self.cells
         # `bands` adds the rows beside a change, but it knows nothing of layers or of the far side.
         margin = int(cells.wrap or cells.is_volume)
-        reached: list[Iterable[int]] = []
-        for span, side in zip(box, cells.shape, strict=True):
-            first, end = span.start - (self.size - 1) - margin, span.stop + margin
-            if cells.wrap:
-                reached.append({at % side + 1 for at in range(first, end)})
-            else:
-                reached.append(range(max(first, 0) + 1, min(end, side) + 1))
+        if margin or self.size > 1:
+            reached = [self._widened(span, side, margin) for span, side in zip(box, cells.shape, strict=True)]
+        else:
+            reached = [range(span.start + 1, span.stop + 1) for span in box]
         with self._lock:
             self._stale_columns.update(reached.pop())
             self.stale_rows.update(self._row_numbers(reached))
+
+    def _widened(self, span: range, side: int, margin: int) -> Iterable[int]:
+        """Along one axis, counting the border: the places at which the unit covers the span, and a margin."""
+        first, end = span.start - (self.size - 1) - margin, span.stop + margin
+        if self.cells.wrap:
+            return {at % side + 1 for at in range(first, end)}
+        return range(max(first, 0) + 1, min(end, side) + 1)
 
     def _row_numbers(self, axes: Sequence[Iterable[int]]) -> Iterable[int]:
         if len(axes) == 1:

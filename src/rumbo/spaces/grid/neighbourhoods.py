@@ -1,12 +1,13 @@
 """Which cells are beside a cell: on squares, on hexagons, and in a volume of cubes."""
 
 import math
+from array import array
 from functools import cache
 from itertools import product
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
-from rumbo.spaces.grid.directions import NAMES, STEPS, TURN_ROUND, Cell
+from rumbo.spaces.grid.directions import NAMES, STEPS, TURN_ROUND, Cell, shortened
 
 LAYOUTS = ("odd-r", "even-r", "odd-q", "even-q")
 SHIFTED = 7  # the bit of a hexagon's moves which says that it lies in a shifted line
@@ -36,7 +37,10 @@ class Neighbourhood:
         """The ways in use. Squares list their diagonal ways even without them, since jumps look that way."""
         self.turn_round = turn_round
         """`way ^ turn_round` is the opposite way."""
-        self.lengths = [1.0 if self.hexagonal else math.sqrt(sum(map(abs, step))) for step in steps]
+        self.lengths = array("d", (1 if self.hexagonal else math.sqrt(sum(map(abs, step))) for step in steps))
+        self.short_lengths = array("d", map(shortened, self.lengths))
+        self.brushed = [_brushed(step) if not self.hexagonal else [] for step in steps[:count]]
+        """For each way, the steps to the cells that it passes at an edge or a corner: none, 2 or 6."""
         self.straight_count = self.lengths.count(1.0)
 
     @property
@@ -51,13 +55,10 @@ class Neighbourhood:
         """Between the centres of two cells, exactly. Their coordinates may be arrays."""
         return sum((a - b) ** 2 for a, b in zip(here, there, strict=True))
 
-    def brushed(self, way: int) -> list[Cell]:
-        """The steps to the cells that this way passes at an edge or a corner: none, 2 or 6."""
-        if way < self.straight_count:
-            return []
-        step = self.steps[way]
-        parts = product(*([0, along] if along else [0] for along in step))
-        return [part for part in parts if any(part) and part != step]
+
+def _brushed(step: Cell) -> list[Cell]:
+    parts = product(*([0, along] if along else [0] for along in step))
+    return [part for part in parts if any(part) and part != step]
 
 
 class Hexagons(Neighbourhood):

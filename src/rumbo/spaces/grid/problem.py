@@ -44,6 +44,8 @@ class GridProblem(Problem):
     strategy_to_draw: str | None = "astar"  # the default jumps over cells, and leaves no explored area to see
     heuristic_is_proven = moves_are_listed = True
     unit = PLAIN
+    _plain_at = -1
+    """For a plain unit with one goal, the version of the cells at which both ends were open."""
     _ends: tuple[int, Any]
     """The numbers of the start and the goal. Several goals are a list."""
 
@@ -54,6 +56,8 @@ class GridProblem(Problem):
         if unit is not PLAIN or not (cells.open[first] and cells.open[last]):
             self._take(unit)
             self._check_ends()
+        else:
+            self._plain_at = cells.version
 
     def _take(self, unit: Unit) -> None:
         self.unit = unit
@@ -119,19 +123,13 @@ class GridProblem(Problem):
 
     def _idle(self) -> Idle[GridRunner]:
         """The kept searches that could answer this problem. Its ends are checked, and its tables are fresh."""
-        grid = self.grid
-        if self.unit is not PLAIN:
-            self._check_ends()
-            return grid.idle_of(self.unit, False)
-        cells, (start, goal) = grid.cells, self._ends
-        if cells.version and not (cells.open[start] and cells.open[goal]):
-            self._check_ends()
-        if grid.floor.stale_rows:
-            grid.floor.refresh()
-        return grid.idle
+        self._check_ends()
+        return self.grid.idle if self.unit is PLAIN else self.grid.idle_of(self.unit, False)
 
     def shortcut(self, compile: bool = False, most: int | None = None) -> Result | None:
-        idle = self._idle()
+        grid = self.grid
+        is_ready = self._plain_at == grid.cells.version and not grid.floor.stale_rows
+        idle = grid.idle if is_ready else self._idle()
         runner = idle.take()
         if runner is None:
             if not compile and (result := search_while_cheap(self, self._step_time())) is not None:

@@ -8,6 +8,8 @@ from rumbo.spaces.grid.directions import ROOT_THREE, ROOT_TWO, shortened
 from rumbo.spaces.grid.neighbourhoods import Hexagons
 
 _NUMBER_BITS = 30  # enough for the largest grid, with its border
+# What a step saves by going along a second axis too, and then along a third.
+_SAVINGS = 2 - shortened(ROOT_TWO), 1 + shortened(ROOT_TWO) - shortened(ROOT_THREE)
 
 Position = tuple[int, int, int]
 
@@ -21,9 +23,7 @@ class Ruler(Part):
         self.per_stride, self.stride_shift = _reciprocal(cells.stride)
         self.per_area, self.area_shift = _reciprocal(cells.area)
         self.is_volume, self.wrap = cells.is_volume, cells.wrap
-        # What a step saves by going along a second axis too, and then along a third.
-        self.saving = 2 - shortened(ROOT_TWO) if cells.diagonal else 0.0
-        self.further_saving = 1 + shortened(ROOT_TWO) - shortened(ROOT_THREE) if cells.diagonal else 0.0
+        self.saving, self.further_saving = _SAVINGS if cells.diagonal else (0.0, 0.0)
 
     def coordinates(self, cell: int) -> Position:
         """The layer, row and column, in which the border counts. A flat grid has only layer 0."""
@@ -43,12 +43,14 @@ class Ruler(Part):
         return cell + self.columns * (int(column == 0) - int(column > self.columns))
 
     def between(self, here: Position, there: Position) -> float:
-        deep, down, right = abs(here[0] - there[0]), abs(here[1] - there[1]), abs(here[2] - there[2])
+        down, right = abs(here[1] - there[1]), abs(here[2] - there[2])
         if self.wrap:
-            deep = min(deep, self.layers - deep)
             down, right = min(down, self.rows - down), min(right, self.columns - right)
         if not self.is_volume:
             return down + right - self.saving * min(down, right)
+        deep = abs(here[0] - there[0])
+        if self.wrap:
+            deep = min(deep, self.layers - deep)
         total, least = deep + down + right, min(deep, min(down, right))
         middle = total - least - max(deep, max(down, right))
         return total - self.saving * middle - self.further_saving * least

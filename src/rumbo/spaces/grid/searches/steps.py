@@ -1,7 +1,6 @@
 """A grid as the loops see it, one step at a time."""
 
 import math
-from array import array
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,7 +11,7 @@ from rumbo.engine.containers import Index
 from rumbo.engine.engine import Engine
 from rumbo.engine.parts import Column, Fixed
 from rumbo.paths.space.base import Route, Space
-from rumbo.spaces.grid.directions import ROOT_THREE, ROOT_TWO, Cell, shortened
+from rumbo.spaces.grid.directions import ROOT_THREE, ROOT_TWO, Cell
 from rumbo.spaces.grid.floor import Floor
 from rumbo.spaces.grid.neighbourhoods import SHIFTED
 from rumbo.spaces.grid.searches.goals import MOST_ESTIMATED, OneGoal, SeveralGoals
@@ -69,7 +68,7 @@ class StepSpace(Space):
         self.moves_at, self.offsets = engine.table(floor.moves), engine.table(floor.offsets)
         self.costs = None if self.uniform else engine.table(cells.costs)
         self.lowest = cells.lowest
-        self.lengths = engine.table(array("d", ways.lengths if trip.exact else map(shortened, ways.lengths)))
+        self.lengths = engine.table(ways.lengths if trip.exact else ways.short_lengths)
         self.integral = int(cells.whole and not ways.diagonal)
         self.many_ties = self.uniform or bool(self.integral)
         self.even = self.uniform and not ways.diagonal
