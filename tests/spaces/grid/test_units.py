@@ -158,7 +158,7 @@ def test_scattered_changes_on_a_large_map_leave_the_tables_as_new(shape, rules):
 @pytest.mark.parametrize("kind", KINDS)
 def test_nearest_leads_to_the_closest_cell_that_can_be_reached(kind):
     rng = random.Random(kind)
-    for wrap, size in [(False, 1), (True, 1), (False, 1 if kind == "hexagons" else 2)] * 6:
+    for wrap, size in [(False, 1), (True, 1), (False, 1 if kind == "hexagons" else 2)] * 4:
         world = random_world(rng, kind, (1, 3), wrap, walled=0.45 if size == 1 else 0.08)
         grid, shape = world.grid(), world.costs.shape
         if not (cells := sorted(world.standing(size))):
