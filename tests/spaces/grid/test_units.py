@@ -241,3 +241,11 @@ def test_volumes_from_lists():
         Grid(costs=[[[1, 2]], [[1, -3]]])
     with pytest.raises(ProblemError, match="layers 0 to 1"):
         Grid(costs=[[[1, 2]], [[1, 3]]]).problem((0, 0, 0), (2, 0, 0))
+
+
+def test_the_kept_agenda_keeps_its_order_as_costs_grow_and_cease_to_be_whole():
+    grid = Grid(costs=np.random.default_rng(1).integers(1, 3, (6, 8, 10)).astype(float))
+    problem = grid.problem((0, 0, 0), (5, 7, 9))
+    for cost in (2, 7, 64, 10**6, 2.5):
+        grid[:, :, 4] = cost
+        assert told(search(problem, compile=True)) == told(search(problem, compile=False))
