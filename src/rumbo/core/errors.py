@@ -30,7 +30,25 @@ class FormatError(_LocatedError, ValueError):
 
 
 class CompileError(_LocatedError):
-    """Code cannot be compiled. `file` and `line` say where, and the message says how to rewrite it."""
+    """Code cannot be compiled. `file` and `line` say where, and the message says how to rewrite it.
+
+    If several things cannot, the message has a further line for each, and `refusals` has an error for each.
+    """
+
+    _each: tuple["CompileError", ...] = ()
+
+    @property
+    def refusals(self) -> tuple["CompileError", ...]:
+        return self._each or (self,)
+
+    @classmethod
+    def of_all(cls, refusals: "list[CompileError]") -> "CompileError":
+        first, *others = refusals
+        if not others:
+            return first
+        whole = cls("\n".join([first.message, *map(str, others)]), first.file, first.line)
+        whole._each = tuple(refusals)
+        return whole
 
 
 def brief(value: object, room: int = 120) -> str:

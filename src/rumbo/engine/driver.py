@@ -14,7 +14,7 @@ from rumbo.core.limits import Limits
 from rumbo.core.status import EXHAUSTED, RUNNING, SPENT
 from rumbo.core.system.interrupts import Interrupts
 from rumbo.engine.engine import INTERPRETED, can_compile, compiled_engine
-from rumbo.engine.job import Job, Outgrown
+from rumbo.engine.job import Job, MustInterpret, Outgrown
 from rumbo.engine.policy import Account
 from rumbo.engine.switch import Switch
 
@@ -90,9 +90,10 @@ class Driver:
 
     def fall_back(self, job: Job, error: Exception) -> None:
         """Compiled code cannot go on. Begin again interpreted, or raise the error if that code was asked for."""
-        if self._switch is None or not self.engine.compiled:
+        if not self.engine.compiled or (self._switch is None and not isinstance(error, MustInterpret)):
             raise error
-        self._switch.refuse(error, self.seconds)
+        if self._switch is not None:
+            self._switch.refuse(error, self.seconds)
         self.engine, self.needs_restart = INTERPRETED, True
 
     def allow(self, limits: Limits) -> None:
@@ -192,15 +193,26 @@ class Driver:
         except MemoryError:
             return "max_memory"
         finally:
-            if bar:
-                bar.close()
-            if interrupts:
-                interrupts.release()
-                if interrupts.pending:
-                    raise KeyboardInterrupt from None
+            try:
+                self._write_back(job)
+            finally:
+                if bar:
+                    bar.close()
+                if interrupts:
+                    interrupts.release()
+                    if interrupts.pending:
+                        raise KeyboardInterrupt from None
+
+    def _write_back(self, job: Job, is_watched: bool = False) -> None:
+        began = perf_counter()
+        job.write_back(not self.needs_restart, is_watched)
+        self.overhead += perf_counter() - began
 
     def _report(self, job: Job, report: Callable[[Any], object], signal: int) -> None:
-        watches = self.compiled_unasked and not hasattr(report, "leaves_data_alone")
+        is_users = not hasattr(report, "leaves_data_alone")
+        if is_users:
+            self._write_back(job, is_watched=True)
+        watches = self.compiled_unasked and is_users
         if watches:
             self._watch(job, before=True)
         report(job.stats(self.seconds))

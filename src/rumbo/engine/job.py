@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from typing import Any, Protocol
 
+from rumbo.core.errors import CompileError
 from rumbo.engine.engine import Engine
 
 
@@ -10,11 +11,17 @@ class Outgrown(Exception):
     """Compiled states no longer fit their packing, which has been widened. The search must begin again."""
 
 
+class MustInterpret(CompileError):
+    """The user's function raises, and only an interpreted search would leave the user's objects right for that."""
+
+
 class Guard(Protocol):
     """What watches over the user's functions while they run as machine code."""
 
     concurrent: bool
     """Whether other threads run the search, so that its workspace must not be read."""
+    writer: Any
+    """The compiled space, if its functions may write to the user's objects."""
 
     def after_slice(self, seconds: float, proves: bool) -> None:
         """Compare with Python on a few states, and raise CompileError if they differ.
@@ -62,6 +69,16 @@ class Job:
     @property
     def guard(self) -> Guard | None:
         return None
+
+    def write_back(self, is_intact: bool, is_watched: bool = False) -> None:
+        """Give the user's objects the changes that compiled code has made, unless a slice was broken off.
+
+        `is_watched` says that the user's own code is about to run, and the search will then go on.
+        """
+
+    def put_back(self, attempt: Any) -> None:
+        """Going over has failed, so the interpreted attempt goes on."""
+        self.attempt = attempt
 
     def keep_old_data(self) -> bool:
         """The user has changed the data. Gives whether the next attempt will still come to where this one is."""

@@ -13,6 +13,8 @@ from time import perf_counter
 from types import CodeType
 from typing import Any, TypeVar
 
+from rumbo.core.errors import CompileError
+
 SECONDS_TO_LOAD = 0.025
 """What it costs to load LLVM. Weaving a loop for the interpreter, or lowering a few functions, costs as much."""
 SECONDS_TO_SET_UP = 0.001
@@ -29,6 +31,11 @@ _WORTH_A_LOOK = 0.004  # seconds, which is what the first look into the cache ta
 _FADING = 0.995  # of a measured set-up, with each search, so that a slow one is some day measured again
 _STEPS_WORTH_TIMING = 8
 _MOST_ACCOUNTS = 1000
+_SECONDS_TO_CALL_BACK = 2e-6  # beyond what the function itself takes
+_SHARE_IN_PYTHON = (
+    0.6  # of an interpreted step, above which a program with calls back into Python stays interpreted
+)
+_SECONDS_TO_TRY_ANYWAY = 4.0  # A compile that proves useless is then a small part of the time.
 
 AccountT = TypeVar("AccountT", bound="Account")
 
@@ -62,7 +69,7 @@ class Account:
         self.has_been_lowered = self._was_half_due = False
         self._in_cache: bool | None = None
         self._setups: tuple[float, ...] = ()
-        self._seconds_a_step = 0.0
+        self.seconds_a_step = 0.0
         self._usual_steps = 0.0
 
     def was_compiled_before(self) -> bool:
@@ -107,8 +114,8 @@ class Account:
         self.spent += seconds
         if steps >= _STEPS_WORTH_TIMING:
             # One slow slice, such as that in which the loop is woven, must not count for much.
-            usual = self._seconds_a_step or seconds / steps
-            self._seconds_a_step = usual + (min(seconds / steps, 2 * usual) - usual) / 4
+            usual = self.seconds_a_step or seconds / steps
+            self.seconds_a_step = usual + (min(seconds / steps, 2 * usual) - usual) / 4
 
     def note_ended(self, steps: int, overhead: float = 0) -> None:
         """A search has ended, in either engine. `overhead` is what telling its compiled paths has cost."""
@@ -127,7 +134,7 @@ class Account:
         self.due = self.spent + _RETRY_AFTER * max(seconds, SECONDS_TO_LOAD)
 
     def _usual_seconds(self) -> float:
-        return self._usual_steps * self._seconds_a_step
+        return self._usual_steps * self.seconds_a_step
 
     def _are_too_short(self) -> bool:
         """Whether the searches so far would have gained nothing, however many there were."""
@@ -195,8 +202,8 @@ def account_of_functions(*functions: object) -> Account:
 class NotYet(Exception):
     """Going over to machine code would cost more than the search has earned. Ask again in `seconds`."""
 
-    def __init__(self, seconds: float):
-        self.seconds = seconds
+    def __init__(self, seconds: float, reason: str | None = None):
+        self.seconds, self.reason = seconds, reason
 
 
 class Allowance:
@@ -208,6 +215,8 @@ class Allowance:
         self.deadline = perf_counter() + share * seconds_left
         self.at_fixed_count = at_fixed_count
         """Whether the search has come to the count at which one with moves in a set's order goes over."""
+        self.seconds_a_step = 0.0
+        """What an interpreted step of the search has taken."""
         self.set_order = False
         self.rehearse: Callable[[Any], None] | None = None
 
@@ -261,6 +270,21 @@ def afford_data(seconds: float) -> None:
         and not allowance.covers(seconds, _GRACE_FOR_DATA)
     ):
         raise NotYet(max(2 * seconds - allowance.earned, allowance.earned))
+
+
+def afford_callbacks(seconds: list[float], name: str, file: str | None, line: int | None) -> None:
+    """Raise NotYet if calls back into Python, which took so long each, would leave little for compiling to gain.
+
+    Each is taken to be made once in a step. That is a guess, so a search that proves very long tries anyway.
+    """
+    allowance = _allowance.get()
+    if allowance is None or allowance.earned >= _SECONDS_TO_TRY_ANYWAY:
+        return
+    if sum(seconds) + len(seconds) * _SECONDS_TO_CALL_BACK > _SHARE_IN_PYTHON * allowance.seconds_a_step:
+        reason = CompileError(
+            f"compiling would not pay, since `{name}` runs in Python and takes much of the time", file, line
+        )
+        raise NotYet(_SECONDS_TO_TRY_ANYWAY - allowance.earned, str(reason))
 
 
 def note_set_order() -> None:

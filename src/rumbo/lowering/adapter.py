@@ -5,11 +5,11 @@ from typing import Any
 
 from rumbo.core.errors import CompileError
 from rumbo.engine import policy
-from rumbo.engine.job import Outgrown
-from rumbo.lowering.defaultdicts.adding import adding_no_keys
+from rumbo.engine.job import MustInterpret, Outgrown
 from rumbo.lowering.evaluate.operations import hooks
 from rumbo.lowering.program import Program
 from rumbo.lowering.roles import Entry, Packed
+from rumbo.lowering.writes.unnoticed import unnoticed
 
 
 class Adapter:
@@ -32,16 +32,22 @@ class Adapter:
 
         def replay(name: str, *arguments: Any) -> None:
             try:
-                with adding_no_keys(program):
+                with unnoticed(program):
                     self.replay(name, *arguments)
             except Exception as error:
                 raised.append(error)
                 raise
 
+        fault = program.fault_of(program.workspace)
+        if program.writes and fault.raises:
+            # Only an interpreted search leaves the user's objects as they are when the exception comes.
+            return MustInterpret(fault.message, fault.file, fault.line)
         self.program = self.program.fork()
         try:
             self.program.recover(program.workspace, replay)
         except Exception as error:
+            if raised and program.writes:
+                return MustInterpret(fault.message, fault.file, fault.line)
             if raised or isinstance(error, CompileError | MemoryError):
                 return error
             return CompileError(f"compiling again for wider values failed: {error!r}")

@@ -8,13 +8,14 @@ from typing import Any
 from rumbo.core.errors import CompileError, brief
 from rumbo.core.freeze import freeze
 from rumbo.lowering.adapter import Adapter
-from rumbo.lowering.defaultdicts.adding import MissedKeys, adding_no_keys, allow_misses
+from rumbo.lowering.defaultdicts.adding import MissedKeys, allow_misses
 from rumbo.lowering.model.memory import float_of, words_at
 from rumbo.lowering.model.readings import Differs
 from rumbo.lowering.premises import Watch
 from rumbo.lowering.program import Program, Words
 from rumbo.lowering.roles import Number, Packed, Rows
 from rumbo.lowering.snapshots import TooLarge
+from rumbo.lowering.writes.unnoticed import unnoticed
 
 _SHARE = 0.02  # of the search's time
 _STATES_BEFORE_PROOF = 16
@@ -33,6 +34,7 @@ class Audit:
         self._watch: Watch | None = None
         self._unwatchable = False
         self.missed: MissedKeys | None = None
+        self.writer: Any = None
         self.concurrent = False
         """Whether other threads run the search, so that nothing may be read until they have ended."""
         start = program.fits(adapter.state, adapter.state.samples[0]) or ()
@@ -45,6 +47,10 @@ class Audit:
                 self._watch = self._program.watch()
             except (TooLarge, Differs):  # The data nest too deeply to be looked at, or have changed already.
                 self._unwatchable = True
+
+    def forget_data(self) -> None:
+        """The search itself has changed them."""
+        self._watch = None
 
     def data_has_changed(self) -> bool:
         return self._unwatchable or (self._watch is not None and self._watch.sees_change())
@@ -70,9 +76,10 @@ class Audit:
         if proves or not self._starts_seen:
             states += role.samples[:_STATES_BEFORE_PROOF]
         self._starts_seen = True
-        self._walk_from(
-            program, states, began + self._credit, _STATES_BEFORE_PROOF if proves else len(self.places)
-        )
+        with unnoticed(program):
+            self._walk_from(
+                program, states, began + self._credit, _STATES_BEFORE_PROOF if proves else len(self.places)
+            )
         self._credit -= perf_counter() - began
 
     def _walk_from(self, program: Program, states: list[Any], deadline: float, least: int) -> None:
@@ -93,20 +100,15 @@ class Audit:
 
     def _compare(self, program: Program, name: str, state: Any, words: Words) -> Any:
         """What Python gives for the entry, which compiled code must give too."""
-        result, workspace = program.entries[name].result, program.workspace
-        word = program.call_words(name, words)
-        if workspace.fault:  # The search may never make this call, and deals with the fault if it does.
-            workspace.clear_fault()
-            return None
-        if isinstance(result, Rows):
-            roles, found = result.columns, words_at(workspace.rows, word * result.width)
-        else:
-            roles = (result,)
-            found = words_at(workspace.result, result.words) if isinstance(result, Packed) else [word]
+        result = program.entries[name].result
+        if (found := _answer(program, name, words)) is None:
+            return None  # The search may never make this call, and deals with the fault if it does.
+        if program.writes and _answer(program, name, words) not in (found, None):
+            raise _depends_on_earlier_calls(program, name, state)
+        roles = result.columns if isinstance(result, Rows) else (result,)
         columns = _columns(roles, found)
         try:
-            with adding_no_keys(program):
-                expected = self.adapter.in_python(name, state)
+            expected = self.adapter.in_python(name, state)
         except RecursionError:
             return None
         except Exception as error:
@@ -122,6 +124,18 @@ class Audit:
                     program, name, state, f"Python gives {brief(values)}, and compiled code {brief(shown)}"
                 )
         return expected
+
+
+def _answer(program: Program, name: str, state: Words) -> list[int] | None:
+    """The words that the entry gives, or None after a fault."""
+    result, workspace = program.entries[name].result, program.workspace
+    word = program.call_words(name, state)
+    if workspace.fault:
+        workspace.clear_fault()
+        return None
+    if isinstance(result, Rows):
+        return words_at(workspace.rows, word * result.width)
+    return words_at(workspace.result, result.words) if isinstance(result, Packed) else [word]
 
 
 def _is_state(role: Any) -> bool:
@@ -156,11 +170,16 @@ def _agree(program: Program, role: Any, compiled: list[Any], values: list[Any]) 
 
 
 def _mismatch(program: Program, name: str, state: Any, difference: str) -> CompileError:
-    entry = program.entries[name]
-    code = getattr(entry.blame or entry.function, "__code__", None)
     return CompileError(
         f"compiled code disagrees with Python about {brief(state)}: {difference}. If the function gives the same "
         "answer each time, this is a fault in Rumbo; use compile=False",
-        code and code.co_filename,
-        code and code.co_firstlineno,
+        *program.entries[name].site,
+    )
+
+
+def _depends_on_earlier_calls(program: Program, name: str, state: Any) -> CompileError:
+    return CompileError(
+        f"cannot compile a function that gives another answer when it is asked about {brief(state)} again; keep "
+        "what it remembers in the state. A search skips the states that it has seen by itself",
+        *program.entries[name].site,
     )

@@ -15,6 +15,7 @@ from rumbo.lowering.emit.unit import (
     FAULT,
     FAULTED,
     FRESH,
+    HANDLES,
     RESULT,
     ROWS,
     SAVED,
@@ -49,6 +50,7 @@ from rumbo.lowering.prelude import (
     strings,
 )
 from rumbo.lowering.roles import Entry, Number, Packed, Rows
+from rumbo.lowering.writes import history
 
 _REGISTERED = (
     primitives,
@@ -76,6 +78,11 @@ def roles_of(entries: Mapping[str, Entry]) -> list[Any]:
     )
 
 
+def first_site(entries: Mapping[str, Entry]) -> tuple[str | None, int | None]:
+    """Where to lay an error that belongs to no one function."""
+    return next((entry.site for entry in entries.values() if entry.site[0]), (None, None))
+
+
 class Round:
     def __init__(self, unit: Unit, entries: Mapping[str, Entry]):
         self.unit, self.entries, self.roles = unit, entries, roles_of(entries)
@@ -94,7 +101,7 @@ class Round:
                 f"entry_{name}",
                 number,
                 entry.parameters,
-                entry.blame or entry.function,
+                entry.site,
                 self._caller(number, entry),
             )
         if unit.site.rounds.stale:
@@ -109,7 +116,9 @@ class Round:
     def _cell(self, role: Any) -> Cell:
         return cell_at(self.unit.site["roles"][role])
 
-    def _export(self, name: str, number: int, roles: Any, blame: Any, body: routines.Body) -> None:
+    def _export(
+        self, name: str, number: int, roles: Any, blame: tuple[Any, Any], body: routines.Body
+    ) -> None:
         """The routine resets the arena first. After a fault it keeps its arguments, and does nothing more."""
 
         def guarded(b: Builder, *words: Value) -> Value | None:
@@ -118,8 +127,7 @@ class Round:
             except Unrepresentable as error:
                 b.refuse(str(error))
 
-        code = getattr(blame, "__code__", None)
-        context = Context(None, code and code.co_filename, code and code.co_firstlineno)
+        context = Context(None, *blame)
         site = self.unit.site[name].rewind()
         inner = routines.write_routine(
             Builder(self.unit, site, context), site, [kinds.INT] * len(roles), guarded
@@ -159,15 +167,19 @@ class Round:
             iteration.count_up(b, lambda: count, one)
             return integer(out)
 
-        self._export(f"encode_{number}", -1, [int], None, encode)
+        self._export(f"encode_{number}", -1, [int], first_site(self.entries), encode)
         if not role.is_key:
-            self._export(f"decode_{number}", -1, [int, int], None, decode)
+            self._export(f"decode_{number}", -1, [int, int], first_site(self.entries), decode)
 
     def _caller(self, number: int, entry: Entry) -> routines.Body:
         def body(b: Builder, *words: Word) -> Value:
             arguments = [self._receive(b, *pair) for pair in zip(entry.parameters, words, strict=True)]
             b.do(f"store_state(w, {FRESH}, load_state(w, {TOP}))")
+            b.of_state.update(word for each in arguments if isinstance(each, Runtime) for word in each.words)
+            if b.captured.guesses.reaches:
+                b.do(f"store_state(w, {HANDLES}, 0)")
             laziness.begin_call(b)
+            history.begin_call(b, _phase(entry))
             readings = b.captured.readings
             function: Known = b.captured.derive(("entry", number), lambda: readings.functions[number])
             result = calls.call(b, function, *arguments)
@@ -247,9 +259,16 @@ class Round:
             b.assign(count, f"{count} + 1")
             order.give_row(b)
             noting.note_row(b)
+            history.note_row(b)
 
         iteration.iterate(b, items, write)
         return integer(count)
+
+
+def _phase(entry: Entry) -> int:
+    if isinstance(entry.result, Rows):
+        return history.FIRST_MOVE
+    return history.REMEMBERED if getattr(entry.result, "is_key", False) else history.BETWEEN_MOVES
 
 
 def _require_exact_as_float(number: int) -> None:

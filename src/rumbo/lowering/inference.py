@@ -2,21 +2,25 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
+from typing import NoReturn
 
 from rumbo.core.errors import CompileError
 from rumbo.core.system.collector import collector_paused
 from rumbo.engine.parts import BUILDING
-from rumbo.lowering.emit.unit import Unit
-from rumbo.lowering.entries import Round
+from rumbo.lowering.emit.unit import Fault, Unit
+from rumbo.lowering.entries import Round, first_site
 from rumbo.lowering.model.captured import Captured, Guesses, StartOver
 from rumbo.lowering.model.kinds import Unrepresentable
 from rumbo.lowering.model.links import follow_links
 from rumbo.lowering.model.sites import Rounds, Site
+from rumbo.lowering.model.written import WHOLE_FUNCTIONS
 from rumbo.lowering.roles import Entry
+from rumbo.lowering.writes import review
 
 MAX_ROUNDS = 60
+_ROUNDS_OF_SURVEY = 8
 _STACK_FRAMES = 20_000  # the consumer of a generator is lowered inside it, so the stack gets deep
 
 
@@ -32,9 +36,13 @@ def infer(entries: Mapping[str, Entry], wide: Iterable[str]) -> Round:
             except StartOver:
                 pass
             except Unrepresentable as error:
-                raise CompileError(f"cannot compile a state that holds {error}") from None
+                raise CompileError(
+                    f"cannot compile a state that holds {error}", *first_site(entries)
+                ) from None
             except RecursionError:
-                raise CompileError("cannot compile values that nest ever deeper; use flat tuples") from None
+                raise CompileError(
+                    "cannot compile values that nest ever deeper; use flat tuples", *first_site(entries)
+                ) from None
 
 
 def _settle(entries: Mapping[str, Entry], guesses: Guesses) -> Round:
@@ -47,17 +55,75 @@ def _settle(entries: Mapping[str, Entry], guesses: Guesses) -> Round:
         rounds.stale = False
         lowered = Round(Unit(site, captured), entries)
         lowered.lower()
+        review.widen(lowered.unit)
         if not rounds.stale:
             if lowered.unit.refusals:
-                raise lowered.unit.refusals[0].error()
-            captured.require_current(captured.recomputed)
+                _refuse(_surveyed(lowered), entries)
+            if faults := [*review.refusals(lowered.unit), *_of_callbacks(lowered)]:
+                raise _error([*guesses.in_python.values(), *faults])
+            _require_current(lowered.unit)
             return lowered
         if len(captured.numbers) > followed:
             follow_links(captured)
             followed = len(captured.numbers)
     raise CompileError(
-        "cannot compile states whose shape keeps changing; give each part of a state one shape"
+        "cannot compile states whose shape keeps changing; give each part of a state one shape",
+        *first_site(entries),
     )
+
+
+def _require_current(unit: Unit) -> None:
+    """This calls the user's cached properties, which may count their calls."""
+    if unit.captured.recomputed:
+        saved = review.saved(unit)
+        try:
+            unit.captured.require_current(unit.captured.recomputed)
+        finally:
+            saved.restore()
+
+
+def _of_callbacks(lowered: Round) -> Iterable[Fault]:
+    if not lowered.unit.callbacks:
+        return ()
+    from rumbo.lowering.callbacks import choosing
+
+    return choosing.refusals(lowered.unit, lowered.roles)
+
+
+def _surveyed(failed: Round) -> Unit:
+    """The unit, with the refusals that lie beyond those which stopped it."""
+    first, rounds = failed.unit, failed.unit.site.rounds
+    with suppress(Unrepresentable, RecursionError):
+        for _ in range(_ROUNDS_OF_SURVEY):
+            rounds.number += 1
+            rounds.stale = False
+            unit = Unit(first.site, first.captured)
+            unit.is_survey = True
+            Round(unit, failed.entries).lower()
+            if not rounds.stale:
+                first.refusals += unit.refusals
+                first.callers |= unit.callers
+                break
+    return first
+
+
+def _refuse(unit: Unit, entries: Mapping[str, Entry]) -> NoReturn:
+    """Start over if Python can run the functions that are refused."""
+    guesses = unit.captured.guesses
+    if WHOLE_FUNCTIONS in guesses.wide:
+        from rumbo.lowering.callbacks import choosing
+
+        if choosing.leave_to_python(unit, entries):
+            raise StartOver
+    raise _error([*guesses.in_python.values(), *unit.refusals])
+
+
+def _error(faults: list[Fault]) -> CompileError:
+    """One error for them all, with the first refusal on each line."""
+    by_line: dict[tuple[str | None, int | None], Fault] = {}
+    for fault in faults:
+        by_line.setdefault((fault.file, fault.line), fault)
+    return CompileError.of_all([fault.error() for fault in by_line.values()])
 
 
 @contextmanager

@@ -26,6 +26,7 @@ from rumbo.lowering.model.kinds import Container, Record
 from rumbo.lowering.model.values import Bundle, Known, Runtime, Stream, Value, boolean, integer, real
 from rumbo.lowering.prelude import tables
 from rumbo.lowering.registry import Primitive
+from rumbo.lowering.writes import history
 
 
 @Primitive
@@ -341,6 +342,13 @@ def each_case(b: Builder, function: Value, *values: Value) -> Value:
     return convert.apply(
         b, lambda *ones: calls.call(b, function, *(operators.underlying(b, one) for one in ones)), *values
     )
+
+
+@Primitive
+def call_unseen(b: Builder, function: Value, *values: Value) -> Value:
+    """`function(*values)`, where Python makes the call at another time, or not at all."""
+    with history.remembered(b):
+        return calls.call(b, function, *values)
 
 
 @Primitive

@@ -16,15 +16,19 @@ from rumbo.lowering.entries import STRIDE, roles_of
 from rumbo.lowering.evaluate.operations import effects, hooks
 from rumbo.lowering.image import Image
 from rumbo.lowering.model import kinds
-from rumbo.lowering.model.decoding import AllMemory, Decoder
+from rumbo.lowering.model.decoding import Decoder, all_memory
 from rumbo.lowering.model.memory import Memory, bits_of, float_of, words_at
 from rumbo.lowering.model.readings import Differs
+from rumbo.lowering.model.written import INNER_WRITES, WRITES
 from rumbo.lowering.packing.layout import MAX_WORDS, WORDS, Layout
 from rumbo.lowering.premises import Watch
 from rumbo.lowering.primitives import indexed_as
 from rumbo.lowering.reuse import lowering_of
 from rumbo.lowering.roles import Entry, Number, Packed, Rows
 from rumbo.lowering.workspace import Workspace
+from rumbo.lowering.writes import history, review
+from rumbo.lowering.writes.saving import Saved
+from rumbo.lowering.writes.world import World, value_of
 
 _WALKS, _WALK_STEPS, _WALK_SECONDS = 12, 100, 0.015
 _WORDS_DECODED_AT_ONCE = 4096
@@ -67,9 +71,30 @@ class Program:
 
     def order(self) -> bool:
         """Have another process begin to compile it, if one is ready to. `load` must follow."""
+        self._ask_policy()
+        return loader.order([unit.runtime_source(), self.source], self._lowering.exports)
+
+    def _ask_policy(self) -> None:
         if self.orders_sets:
             policy.note_set_order()
-        return loader.order([unit.runtime_source(), self.source], self._lowering.exports)
+        if self.calls_python:
+            calls = [callback for _, callback in self._unit.callbacks.values()]
+            dearest = max(calls, key=lambda callback: callback.examples.seconds)
+            policy.afford_callbacks(
+                [callback.examples.seconds for callback in calls], dearest.name, dearest.file, dearest.line
+            )
+
+    @property
+    def calls_python(self) -> bool:
+        return bool(self._unit.callbacks)
+
+    def shared_with_python(self) -> Saved | None:
+        """The captured containers that a call back into Python must not change, since compiled code has copies."""
+        if not self.calls_python:
+            return None
+        from rumbo.lowering.callbacks.choosing import shared_with_python
+
+        return shared_with_python(self._unit)
 
     @property
     def slot_count(self) -> int:
@@ -77,8 +102,7 @@ class Program:
 
     def load(self) -> "Program":
         lowering = self._lowering
-        if self.orders_sets:
-            policy.note_set_order()
+        self._ask_policy()
         try:
             if lowering.library is None:
                 lowering.library = loader.load([unit.runtime_source(), self.source], lowering.exports)
@@ -93,7 +117,14 @@ class Program:
             lowering.image = self._image.to_keep()
         self._memory = Memory(self._unit.captured, dict(self._image.names))
         self._slots = list(self._image.slots)
+        self._slots[unit.LASTS] = bool(self._unit.places)
         self._spelt: list[str] = []
+        self._server: Any = None
+        if self.calls_python:
+            from rumbo.lowering.callbacks.serving import Server
+
+            self._server = Server(self._unit, self._spelt_names)
+            self._slots[unit.CALLBACK] = self._server.address
         self._is_sized = False
         self.workspace = self.new_workspace()
         if not (lowering.sized and self._begin_from(lowering.sized)):
@@ -116,11 +147,62 @@ class Program:
         return True
 
     def _index(self, image: Image, memory: Memory) -> None:
-        workspace = Workspace(image.slots)
+        self._build_indices(Workspace(image.slots), memory)
+
+    def _build_indices(self, workspace: Workspace, memory: Memory) -> None:
         for kind, header in memory.unindexed:
             if indexer := self._unit.indexers.get(indexed_as(kind)):
                 run(self.library.slots[indexer], workspace.address, header)
                 workspace.clear_fault()
+
+    @property
+    def writes(self) -> bool:
+        """Whether the functions change captured objects."""
+        return bool(self._unit.places or self._unit.first_changes)
+
+    @property
+    def may_write(self) -> bool:
+        """Whether they do, or may yet be found to, by a fault that has them lowered again."""
+        return self.writes or (WRITES in self.wide and review.may_change_data(self._unit))
+
+    def refusal_of_writes(self, where: str) -> CompileError:
+        name, file, line = next(iter(self._unit.first_changes.values()), ("captured data", None, None))
+        message = f"cannot compile a change to {name} {where}; leave it out, or use compile=False"
+        return CompileError(message, file, line)
+
+    def saved(self) -> Saved:
+        """The user's objects that the functions change, as they are now."""
+        return review.saved(self._unit)
+
+    def require_world_fits(self) -> None:
+        """The user has changed those objects, perhaps to values that the code was not written for."""
+        try:
+            for place in self._unit.places.values():
+                self._unit.captured.require_within([value_of(place)], [place.kind])
+        except Differs:
+            raise CompileError(
+                "the data that the functions change were given values of another kind"
+            ) from None
+
+    def load_world(self) -> World:
+        """Give the workspace a new copy of those objects."""
+        workspace, known = self.workspace, len(self._memory.names)
+        workspace.clear_fault()
+        world = World(self._unit, workspace, self._memory.names)
+        if len(self._memory.names) > known:
+            self._slots[unit.NAMES] = self._memory.write_names()
+        workspace.slots[unit.NAMES] = self._slots[unit.NAMES]
+        if world.memory.unindexed:
+            self._build_indices(Workspace(self._slots, small=True), world.memory)
+        history.forget(self._unit, workspace.slots)
+        workspace.world = world
+        return world
+
+    def write_world_back(self) -> None:
+        self.workspace.world.write_back(self._spelt_names)
+
+    def check_history(self, draws_lazily: bool) -> None:
+        history.check(self._unit, self.workspace.slots, draws_lazily)
 
     def watch(self) -> Watch:
         return Watch(self._unit.captured, [entry.function for entry in self.entries.values()])
@@ -193,9 +275,10 @@ class Program:
             words = self._encode(role, value)
         except OverflowError:
             return None
-        fault = self.workspace.fault
-        self.workspace.clear_fault()
-        return None if fault else words
+        if self.workspace.fault:
+            self.workspace.clear_fault()
+            return None
+        return words
 
     def decode(self, role: Packed, words: Sequence[int]) -> Any:
         return self.decode_all(role, array("q", words))[0]
@@ -244,16 +327,23 @@ class Program:
 
     def read_rows(self, address: int, count: int, kind: kinds.Kind) -> list[Any]:
         """Values that lie side by side and are not packed. Their parts may be captured data."""
-        everywhere: Any = AllMemory()
-        return Decoder(self._unit.captured, self._spelt_names, everywhere, 0).rows(address, count, kind)
+        return Decoder(self._unit.captured, self._spelt_names, all_memory(), 0).rows(address, count, kind)
 
     def call_words(self, name: str, *arguments: Words) -> int:
         """Run an entry on encoded arguments. The caller looks at `workspace.fault`."""
+        world = self.workspace.world
+        is_void = world is None or world.era != self.workspace.slots[unit.ERA] or world.is_full
+        if is_void and self._unit.places and not self.workspace.fault:
+            self.load_world()
         pairs = enumerate(zip(self.entries[name].parameters, arguments, strict=True))
         put, self.workspace.slots[unit.ROWS] = self.workspace.put_argument, self.workspace.rows
-        return self._run(
+        word = self._run(
             f"entry_{name}", *(put(at, w) if isinstance(r, Packed) else w[0] for at, (r, w) in pairs)
         )
+        if self._server is not None:
+            self._server.raise_interruption()
+        self.check_history(draws_lazily=False)  # The caller may be about to let Python make the same call.
+        return word
 
     def call(self, name: str, *arguments: Any) -> Any:
         """Run an entry on Python values, widening as needed. Rows come as a list, and a key as its words."""
@@ -319,7 +409,8 @@ class Program:
                 else:
                     luck = luck * 48271 % 2147483647
                     state = tuple(words_at(self.workspace.rows + 8 * rows.width * (luck % count), role.words))
-            self.workspace.clear_fault()
+            if self.workspace.fault:
+                self.workspace.clear_fault()
             if time.perf_counter() > deadline:
                 break
         for at, role in enumerate(self._packed):
@@ -358,6 +449,21 @@ class Program:
             role.layout.write(self._slots)
             role.layout.write(self.workspace.slots)
 
+    def _learn(self, fault: unit.Fault) -> None:
+        """Python has given a result of a new kind. The adapter chose its entries by the kinds of the old states."""
+        needed_keys = [role.needs_key for role in self._packed]
+        if not self._server.learn():
+            raise fault.error()
+        self._lower_again(self.wide)
+        if any(
+            role.needs_key and not (was or role.is_key)
+            for role, was in zip(self._packed, needed_keys, strict=True)
+        ):
+            raise fault.error()
+
+    def fault_of(self, workspace: Workspace) -> unit.Fault:
+        return list(self._unit.faults)[workspace.fault]
+
     def faulted_call(self, workspace: Workspace) -> tuple[str, list[Any]] | None:
         """The entry that met the fault, and its arguments."""
         number = workspace.slots[unit.FAULTED]
@@ -382,7 +488,11 @@ class Program:
         if number == unit.MISFIT:
             return self._widen(workspace)
         fault = list(self._unit.faults)[number]
-        if fault.widens:
+        if self._server is not None:
+            self._server.raise_interruption()
+        if fault.widens == unit.LEARNS:
+            return self._learn(fault)
+        if fault.widens and (fault.widens != INNER_WRITES or review.may_change_data(self._unit)):
             return self._lower_again((*self.wide, fault.widens))
         if faulted := self.faulted_call(workspace):
             name, arguments = faulted

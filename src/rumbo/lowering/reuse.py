@@ -117,7 +117,12 @@ class _Variants:
                 lowering = Lowering(entries, (*wide, ANY_DIVISOR))
         lowering = lowering or Lowering(entries, wide)
         # Large data are held on to, and watched, only once the same functions have come a second time.
-        if not (lowering.holds_functions() or (self.is_new and lowering.is_large)):
+        if not (
+            lowering.holds_functions()
+            or lowering.unit.places
+            or lowering.unit.callbacks
+            or (self.is_new and lowering.is_large)
+        ):
             with suppress(TooLarge):
                 lowering.premises = Premises(lowering.unit)
                 self.lowerings = [lowering, *self.lowerings[: _MOST_VARIANTS - 1]]

@@ -1,11 +1,17 @@
 """How values cross between lowered functions and the loops that call them."""
 
 from collections.abc import Callable, Iterable
+from functools import cache, partial
+from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
+from rumbo.lowering.evaluate.syntax.source import is_rumbos
 from rumbo.lowering.model import kinds
+from rumbo.lowering.model.classes import class_attribute
 from rumbo.lowering.packing.identity import has_own_identity
 from rumbo.lowering.packing.layout import Layout
+
+_WRAPPED_IN = {partial: "func", MethodType: "__func__", type(cache(len)): "__wrapped__"}
 
 
 class Packed:
@@ -73,3 +79,15 @@ class Entry(NamedTuple):
     parameters: tuple[Any, ...]
     result: Any
     blame: Any = None
+
+    @property
+    def site(self) -> tuple[str | None, int | None]:
+        """The first line of the user's function, unless it is one of Rumbo's own."""
+        function = self.blame or self.function
+        while type(function) in _WRAPPED_IN:
+            function = getattr(function, _WRAPPED_IN[type(function)])
+        if not isinstance(function, FunctionType):
+            function = class_attribute(type(function), "__call__")
+        if not isinstance(function, FunctionType) or is_rumbos(function):
+            return None, None
+        return function.__code__.co_filename, function.__code__.co_firstlineno

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
+from typing import Any
 
 from rumbo.engine.native import windows
 from rumbo.lowering.emit import unit
@@ -16,6 +17,7 @@ from rumbo.lowering.entries import COMMITTED_BYTES, ROW_BYTES, STRIDE
 MAX_ARGUMENTS = 8
 # These are only address space until they are used.
 ARENA_BYTES, _SMALL_ARENA_BYTES = 128 << 20, 16 << 20
+_ARENA_BYTES_OF_A_WORLD = 1 << 30
 
 
 def _reserve(size: int) -> mmap.mmap:
@@ -39,7 +41,8 @@ class Workspace:
         """A `small` one is for a few calls from Python. It has no spare rows, and less of an arena."""
         few = 8 * STRIDE * MAX_ARGUMENTS
         sizes = [8 * len(slots), few, few, few, ROW_BYTES + few]
-        sizes += [COMMITTED_BYTES + few, _SMALL_ARENA_BYTES] if small else [ROW_BYTES + few, ARENA_BYTES]
+        arena_bytes = _ARENA_BYTES_OF_A_WORLD if slots[unit.LASTS] else ARENA_BYTES
+        sizes += [COMMITTED_BYTES + few, _SMALL_ARENA_BYTES] if small else [ROW_BYTES + few, arena_bytes]
         total = sum(sizes) + few
         if sys.platform == "win32":
             self._memory = windows.Reservation(total)
@@ -62,6 +65,8 @@ class Workspace:
         self.slots[unit.RESULT], self.slots[unit.SAVED] = self.result, self.saved
         self.slots[unit.ROWS] = self.rows
         self._size = total
+        self.world: Any = None
+        """Its copy of the captured data that change, once one has been loaded."""
         self.clear_fault()
 
     @cached_property

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from threading import current_thread, main_thread
 from time import perf_counter
 from typing import Any, Generic, Unpack
 
@@ -20,6 +21,7 @@ from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
 from rumbo.paths.run.findings import Findings
 from rumbo.paths.run.given import Given
+from rumbo.paths.run.ledger import Ledger, keeping
 from rumbo.paths.run.procedure import Procedure
 from rumbo.paths.run.set_order import fixed_count, require_any_order
 from rumbo.paths.run.setup import Setup
@@ -114,6 +116,7 @@ class Search(Job, Generic[StateT]):
         self._given = Given() if self.every and compile is None else None
         self._reordered = False  # whether solutions may come in another order than they did before
         self._replay: Any = None
+        self._ledger: Ledger | None = None
         self.is_timed = self.options.max_seconds is not None
         self._driver.begin(self, compile, problem.account() if compile is None else None)
 
@@ -169,7 +172,11 @@ class Search(Job, Generic[StateT]):
         problem = self.problem
         if self._replay is not None:
             problem, self._replay.is_behind = self._replay.problem, True
-        setup, given = self._setup(engine, problem.space(engine)), self._given
+        if self._resumes_interpreted(engine):
+            return
+        with keeping(self._may_keep_ledger()):
+            space = problem.space(engine)
+        setup, given = self._setup(engine, space), self._given
         reordered = self._reordered or self._driver.data_changed
         if setup.space.set_order_site is not None:
             require_any_order(setup, self.strategy, policy.is_unasked() and self._allowed != NEVER)
@@ -181,7 +188,42 @@ class Search(Job, Generic[StateT]):
             procedure.to_skip = self.findings.count
         elif given is not None:
             procedure.to_skip = given.marks()
+        writer = space.guard.writer if space.guard is not None else None
+        if writer is not None and self._ledger is None:
+            self._ledger = Ledger(self.attempt)
+        if self._ledger is not None:
+            self._ledger.follow(writer)
         self.attempt, self._reordered = procedure, reordered
+
+    def _may_keep_ledger(self) -> bool:
+        """Other threads, such as those of a batch, may be running the same functions on the same objects."""
+        return not self.options.parallel and current_thread() is main_thread()
+
+    def _resumes_interpreted(self, engine: Engine) -> bool:
+        """Where compiled code that writes must stop, it is undone, and the interpreted attempt goes on."""
+        if (ledger := self._ledger) is None:
+            return False
+        ledger.close(None, is_watched=False)
+        if engine.compiled:
+            return False
+        if not ledger.has_writes:
+            self._ledger = None
+            return False
+        if self._replay is not None or self._driver.data_changed or not ledger.undo_all():
+            return False
+        self._ledger = None
+        if ledger.interpreted is not None:
+            self.attempt = ledger.interpreted
+            self.attempt.to_skip = self.findings.count
+        return ledger.interpreted is not None
+
+    def write_back(self, is_intact: bool, is_watched: bool = False) -> None:
+        if self._ledger is not None:
+            self._ledger.close(self.attempt if is_intact else None, is_watched or self.resumable)
+
+    def put_back(self, attempt: Procedure) -> None:
+        self.write_back(is_intact=False)
+        self.attempt, self._ledger = attempt, None
 
     @property
     def steps(self) -> int:
@@ -198,12 +240,14 @@ class Search(Job, Generic[StateT]):
             if procedure.stats(0).tested >= self._stop_at_tested:
                 return _STEPPED
             budget = 1
-        signal = None
-        if self._replay is not None and self._replay.is_behind:
+        signal = None if self._ledger is None else self._ledger.advance(procedure, budget, self._allowed)
+        if signal is None and self._replay is not None and self._replay.is_behind:
             signal = self._replay.advance(procedure, budget, self._allowed)
         if signal is None:
             procedure.allow(self._allowed)
             signal = procedure.advance(budget)
+        if self._ledger is not None:
+            self._ledger.check()
         if signal == FOUND:
             procedure.found += 1
             if procedure.to_skip and self._was_met_before(procedure):

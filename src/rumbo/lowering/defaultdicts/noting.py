@@ -16,6 +16,7 @@ from rumbo.lowering.evaluate.operations import containers, effects, laziness, or
 from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.model import kinds
 from rumbo.lowering.model.values import Bundle, Known, Runtime, Value, integer
+from rumbo.lowering.writes import history
 
 STOPS = "cannot compile the reading of a missing key of a captured defaultdict {}; use `.get`"
 _EMPTY = (
@@ -47,6 +48,7 @@ def _factory(b: Builder, table: Known) -> Known:
 
 def read(b: Builder, table: Known, key: Value) -> Value:
     copy = b.captured.derive((table, "as a dict"), lambda: dict(table.held))
+    b.unit.defaults[copy] = table
     at = convert.in_words(b, low.locate.write(b, copy, key)).word
 
     def found() -> Value:
@@ -55,6 +57,8 @@ def read(b: Builder, table: Known, key: Value) -> Value:
 
     def missing() -> Value:
         value = _default(b, _factory(b, table))
+        if isinstance(value, Known):
+            b.unit.defaults[value] = table
         _note(b, table, key)
         return value
 
@@ -65,7 +69,8 @@ def _default(b: Builder, factory: Known) -> Value:
     """An empty container is captured data like the rest of the dict, so that no code can change it."""
     if any(factory.value is cls for cls in _EMPTY):
         return b.captured.derive((factory, "empty"), factory.value, fixed=True)
-    value = calls.call(b, factory)
+    with history.remembered(b):
+        value = calls.call(b, factory)
     if not isinstance(value, Known) and any(
         part.cls in kinds.CHANGEABLE for part in kinds.parts(convert.kind_of(b, value))
     ):

@@ -52,6 +52,7 @@ class Builder:
         self._arrivals: list[_Arrival] = []
         self._names = count()
         self.next_turn: Label | None = None  # the end of the body of the innermost loop
+        self.of_state: set[Word] = set()  # the words that surely belong to a state that was passed in
         self.raises = 0  # how many places that may raise an exception have been written
 
     def name(self) -> str:
@@ -103,10 +104,14 @@ class Builder:
         self.code.append(Fail(self.raising(error, reason)))
         raise Unreachable
 
-    def refuse(self, construct: str) -> NoReturn:
-        """A CompileError, if this is still reached when the kinds have settled."""
+    def refuse(self, construct: str, python_could: bool = True) -> NoReturn:
+        """A CompileError, if this is still reached when the kinds have settled.
+
+        If `python_could` do it for compiled code, a function around it may be called back whole instead.
+        """
         fault = Fault(f"cannot compile {construct}", self.context.file, self.context.line)
         self.unit.refusals.append(fault)
+        self.unit.callers[fault] = self.context.callers if python_could else ()
         self.unit.has_gaps = True
         self.code.append(Fail(self.unit.fault(fault)))
         raise Unreachable

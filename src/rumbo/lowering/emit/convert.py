@@ -240,9 +240,13 @@ def require_spelt(b: "Builder", value: Value) -> None:
 def load(b: "Builder", address: Word, index: Word, kind: Kind) -> Value:
     """Item number `index` of those that lie at the address."""
     if kind.width == 1:
-        return from_words(b, kind, [b.let(f"load_item({address}, {index})")])
-    start = offset(b, address, index, kind)
-    return from_words(b, kind, [b.let(f"load_item({start}, {at})") for at in range(kind.width)])
+        words = [b.let(f"load_item({address}, {index})")]
+    else:
+        start = offset(b, address, index, kind)
+        words = [b.let(f"load_item({start}, {at})") for at in range(kind.width)]
+    if address in b.of_state:
+        b.of_state.update(words)
+    return from_words(b, kind, words)
 
 
 def store(b: "Builder", address: Word, index: Word, value: Runtime) -> None:

@@ -8,13 +8,16 @@ from rumbo.core.errors import CompileError
 from rumbo.lowering.model.captured import Captured
 from rumbo.lowering.model.kinds import Container, Kind
 from rumbo.lowering.model.sites import Site
-from rumbo.lowering.model.values import Known
+from rumbo.lowering.model.values import Known, Value
 
 # The first words of a workspace, which every routine has as `w`. The slots of the data follow.
 FAULT, TOP, END, COMMITTED, SIZE = range(5)  # The intrinsics know these by number.
 FRESH, DEPTH, NAMES, ARENA, RESULT, ROWS, BASE, KEEPS, ERA, FAULTED, SAVED = range(5, 16)
 NOW, LAST_TIME, STAMPS, NOTED = range(16, 20)  # for the missing keys of captured defaultdicts
-FIRST_SLOT = 20
+LASTS = 20  # whether what the arena keeps is a world, which must never be dropped
+CALLBACK, HANDLES = 21, 22  # Python's routine, and whether this call has been given any of its objects
+FIRST_SLOT = 23
+LEARNS = "learns"  # what a fault widens, if Python has given a result of a new kind
 OUT_OF_MEMORY, MISFIT, TOO_WIDE = 1, 2, 3
 
 
@@ -35,6 +38,17 @@ class Fault(NamedTuple):
         return CompileError(self.message, self.file, self.line)
 
 
+class Place(NamedTuple):
+    """Captured data that change. `held` is a container of the user's or, for a box, the variables in it."""
+
+    slot: int
+    kind: Kind
+    held: Any
+    is_box: bool
+    file: str | None
+    line: int | None
+
+
 class Unit:
     def __init__(self, site: Site, captured: Captured):
         self.site, self.captured = site, captured
@@ -49,6 +63,25 @@ class Unit:
         self.missed: dict[
             Known, tuple[int, Container]
         ] = {}  # where each defaultdict's missing keys are noted
+        self.defaults: dict[Value, Known] = {}  # the defaultdict that each copy or empty default stands for
+        self.places: dict[Any, Place] = {}
+        self.place_numbers: dict[Any, int] = {}  # for the masks of `writes/history.py`
+        self.first_changes: dict[
+            int, tuple[str, str | None, int | None]
+        ] = {}  # by bit: a name, a file and a line
+        self.callbacks: dict[
+            Site, tuple[int, Any]
+        ] = {}  # the number of each call back into Python, and its details
+        self.constants: dict[
+            int, tuple[int, Any]
+        ] = {}  # the same for the library's objects that those are given
+        self.reaches: dict[Any, Any] = {}  # what those calls can touch
+        self.attributes_read: set[tuple[int, str]] = set()  # as constants; by the id of an object or a class
+        self.callers: dict[Fault, tuple[Any, ...]] = {}  # the functions that each refusal lies in
+        # These are for `surveying.py`.
+        self.is_survey = False
+        self.lost: set[Any] = set()
+        self.passed_over = self.statements_surveyed = 0
         self.size = FIRST_SLOT
         self.faults = {
             Fault(""): 0,

@@ -21,6 +21,7 @@ from rumbo.lowering.model.readings import Differs, Reading, Readings
 from rumbo.lowering.model.sites import Rounds, Site
 from rumbo.lowering.model.values import Known
 from rumbo.lowering.model.within import is_within
+from rumbo.lowering.model.written import Written
 
 MAX_FIELDS = 8  # a longer tuple of like items is kept in memory, not in variables
 MAX_RECORD_WORDS = 24
@@ -42,6 +43,10 @@ class Guesses:
         self.signed_zeros = False  # whether the functions can tell -0.0 from 0.0
         self.by_value: set[type] = set()  # classes whose objects are records, not numbered members
         self.boxed: set[tuple[type, str]] = set()  # attributes that are assigned to
+        self.written = Written()
+        self.in_python: dict[Any, Any] = {}  # the functions that Python runs whole, and a refusal in each
+        self.reaches: dict[Any, Any] = {}  # what the calls back into Python can touch
+        self.python_writes = False  # whether Python that is called back may change the user's objects
 
 
 class Captured:
@@ -70,6 +75,7 @@ class Captured:
         self._read_whole: set[int] = set()
         self._held: set[int] = set()  # the changeable containers in the object whose kind is being found
         self.holds_any_twice = False
+        self.recorded: set[int] = set()  # the ids of the objects that were copied field by field
         self._cached: list[tuple[Any, str]] = []  # the objects that have a cached property, and its name
         self.recomputed: set[tuple[type, str]] = set()  # the cached properties that have been lowered
 
@@ -285,6 +291,8 @@ class Captured:
         for name in getattr(first, "__dict__", ()):
             if classes.is_cached(cls, name):
                 self._cached += [(value, name) for value in values]
+        if self.guesses.written.names.intersection(names):
+            self.recorded.update(map(id, values))
         columns = self.columns_of(values, len(names), names)
         return Record(cls, self._columns(columns, site, depth), names)
 
@@ -385,6 +393,10 @@ class Captured:
                 listed.append(value)
                 self._changed(cls)
         return kinds.Member(cls)
+
+    def all_members(self, cls: type) -> list[Any]:
+        self._relies_on(cls)
+        return self.members[cls]
 
     def column(self, cls: type, name: str) -> Known:
         """An attribute of every member of the class, as a list."""

@@ -8,6 +8,7 @@ import struct
 import sys
 from array import array
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import accumulate, chain, pairwise, repeat
 from types import SimpleNamespace
 from typing import Any
@@ -110,13 +111,10 @@ class Decoder:
         return list(map(next, map(values.__getitem__, tags)))
 
 
-class AllMemory:
+@cache
+def all_memory() -> memoryview:
     """For a Decoder whose values may lie anywhere: the words of the whole process, from the address 0."""
-
-    def __getitem__(self, at: int | slice) -> Any:
-        if isinstance(at, int):
-            return ctypes.c_int64.from_address(8 * at).value
-        return array("q", ctypes.string_at(8 * at.start, 8 * (at.stop - at.start)))
+    return memoryview((ctypes.c_char * (1 << 60)).from_address(0)).cast("B").cast("q")
 
 
 def _floats(words: Column) -> Sequence[float]:

@@ -167,6 +167,7 @@ class Box(list[Any]):
 
 CHANGEABLE = (*LISTS, set, *DICTS, Box)
 HELD_TWICE = "has a container that one captured object or state holds in two places"  # a mark of a cell
+LASTING = "has containers that outlive a call, and may be changed"  # a mark of a cell
 
 
 class Unbound:

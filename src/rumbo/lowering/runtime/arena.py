@@ -11,9 +11,8 @@ def reset_arena(w: int) -> int:
     if unlikely(load_state(w, unit.KEEPS) != 0):
         store_state(w, unit.KEEPS, 0)
         store_state(w, unit.BASE, load_state(w, unit.TOP))
-        if load_state(w, unit.TOP) - load_constant(w, unit.ARENA) > load_constant(w, unit.END) - load_state(
-            w, unit.TOP
-        ):
+        used = load_state(w, unit.TOP) - load_constant(w, unit.ARENA)
+        if used > load_constant(w, unit.END) - load_state(w, unit.TOP) and load_constant(w, unit.LASTS) == 0:
             store_state(w, unit.BASE, load_constant(w, unit.ARENA))
             store_state(w, unit.ERA, load_state(w, unit.ERA) + 1)
     store_state(w, unit.TOP, load_state(w, unit.BASE))
@@ -30,7 +29,7 @@ def lasting_table(w: int, slot: int) -> int:
 
 def allocate_for(w: int, header: int, size: int) -> int:
     # What is added to a container that outlasts the call must outlast it too.
-    if header < load_state(w, unit.BASE):
+    if header < load_state(w, unit.BASE) or header >= load_constant(w, unit.END):
         store_state(w, unit.KEEPS, 1)
     return allocate(w, size)
 

@@ -5,7 +5,8 @@ import functools
 import inspect
 import operator
 from collections.abc import Hashable
-from types import FunctionType, MethodDescriptorType, ModuleType, WrapperDescriptorType
+from contextlib import nullcontext
+from types import FunctionType, MethodDescriptorType, ModuleType, SimpleNamespace, WrapperDescriptorType
 from typing import Any
 
 from rumbo.engine.policy import is_unasked
@@ -19,10 +20,12 @@ from rumbo.lowering.model.classes import ABSENT, class_attribute
 from rumbo.lowering.model.kinds import COMPLEX, FLOAT, Array, Member, Record
 from rumbo.lowering.model.values import Bundle, Draft, Known, Method, Runtime, Value
 from rumbo.lowering.registry import REPLACEMENTS
+from rumbo.lowering.writes import history, places
 
 _PARTS = {name: operator.attrgetter(name) for name in ("real", "imag")}
 _METHODS = (FunctionType, MethodDescriptorType, WrapperDescriptorType, type(functools.cache(len)))
 _PROPERTIES = (property, enum.property)
+_PLAIN_SETTERS = [cls.__setattr__ for cls in (object, type, ModuleType, SimpleNamespace)]
 
 
 class Super(Value):
@@ -50,6 +53,11 @@ def get_attribute(b: Builder, value: Value, name: str) -> Value:
         return convert.apply(b, lambda one: _inherited(b, value.below, one, name), value.receiver)
     if isinstance(value, Runtime) and isinstance(value.kind, kinds.Union):
         found = [class_attribute(member.cls, name) for member in value.kind.members]
+        found += [
+            getattr(each.cls.real, name, None)
+            for each in value.kind.members
+            if hasattr(each.cls, "lives_in_call")
+        ]
         if any(isinstance(each, _METHODS) for each in found):
             return Method(Method(b.captured.literal(objects.dispatch), b.captured.literal(name)), value)
     return convert.apply(b, lambda one: _attribute(b, one, name), value)
@@ -76,6 +84,8 @@ def _inherited(b: Builder, below: type, receiver: Value, name: str) -> Value:
 def _attribute(b: Builder, value: Value, name: str) -> Value:
     cls = convert.class_of(value)
     found = class_attribute(cls, name)
+    if hasattr(cls, "lives_in_call") and not (name.startswith("__") and isinstance(found, FunctionType)):
+        return calls.python().get_attribute(b, value, name)
     if getattr(getattr(value, "kind", None), "or_tuple", False) and not hasattr(tuple, name):
         b.refuse(
             f"`.{name}` of a value that is now a {cls.__name__} and now a plain tuple; keep to one class"
@@ -88,7 +98,7 @@ def _attribute(b: Builder, value: Value, name: str) -> Value:
     if len({class_attribute(each, name) is ABSENT for each in others}) > 1:
         b.refuse(f"`.{name}` of {numpy_numbers.UNSURE}; {numpy_numbers.CONVERT}")
     if isinstance(value, Known) and not (name == "flat" and containers.is_ndarray(value)):
-        return _of_known(b, value, name, found)
+        return places.read_attribute(b, value, name) or places.live(b, _of_known(b, value, name, found))
     if name == "__class__":
         return calls.call_ours(b, type, value)
     if b.handler(AttributeError) and len(convert.possible_classes(b, value)) > 1:
@@ -97,6 +107,8 @@ def _attribute(b: Builder, value: Value, name: str) -> Value:
         return indexing.flat(b, value)
     if (field := _field(b, value, name)) is not None:
         return field
+    if (written := places.read_attribute(b, value, name)) is not None:
+        return written
     if isinstance(value, Runtime) and isinstance(value.kind, Member):
         if isinstance(found, _METHODS):
             if b.captured.members_hide(cls, name):
@@ -117,12 +129,14 @@ def _of_class(b: Builder, value: Value, name: str) -> Value:
     cls = convert.class_of(value)
     found = classes.require_plain_attribute(cls, name)
     known = b.captured.derive((cls, name), lambda: getattr(cls, name, None))
+    b.unit.attributes_read.add((id(cls), name))
     is_cached = classes.is_cached(cls, name)
     getter = found.func if is_cached else found.fget if type(found) in _PROPERTIES else None
     if not calls.is_foreign(getter):
         if is_cached:
             b.captured.recomputed.add((cls, name))
-        result = calls.call(b, b.captured.derive(getter, lambda: getter), value)
+        with history.remembered(b) if is_cached else nullcontext():
+            result = calls.call(b, b.captured.derive(getter, lambda: getter), value)
         if is_cached and (_may_change(b, value) or _may_change(b, result)):
             b.refuse(
                 f"the cached `{name}`, since it or its {cls.__name__} may change; use a property, or tuples"
@@ -160,8 +174,10 @@ def _of_known(b: Builder, value: Known, name: str, found: Any) -> Value:
     whole = value.value if isinstance(value.held, type) else value.held
     if own_method(type(whole), "__getattribute__"):
         b.refuse(f"`.{name}` of a {type(whole).__name__}, which has its own `__getattribute__`")
-    if issubclass(cls := type(whole), dict | list | set) and (
-        hooks.special_methods(cls) or hooks.is_users(class_attribute(cls, "items"))
+    if (
+        issubclass(cls := type(whole), dict | list | set)
+        and cls not in classes.CONTAINERS
+        and (hooks.special_methods(cls) or hooks.is_users(class_attribute(cls, "items")))
     ):
         # Watching a container for changes goes through its methods, so it must not have any of the user's.
         classes.extended_type(cls)
@@ -181,6 +197,7 @@ def _of_known(b: Builder, value: Known, name: str, found: Any) -> Value:
     is_overridden = isinstance(whole, type | ModuleType) or b.captured.ask(value, _has_own, name)
     if isinstance(found, _METHODS) and not is_overridden:
         return Method(b.captured.derive((type(whole), name), lambda: found), value)
+    b.unit.attributes_read.add((id(vars(whole) if isinstance(whole, ModuleType) else whole), name))
     part = folding.fold_part(b, getattr, value, b.captured.literal(name))
     if part is None:
         b.refuse(f"`.{name}` of {convert.describe(value)}, which changes as it is used")
@@ -223,11 +240,12 @@ def _of_member(b: Builder, member: Runtime, name: str) -> Value:
             return _of_class(b, member, name)
     elif hooks.is_users(class_attribute(type(class_attribute(cls, name)), "__get__")):
         classes.require_plain_attribute(cls, name)
+    b.unit.attributes_read.add((id(cls), name))
     try:
         column = b.captured.column(member.kind.cls, name)
     except Exception:
         b.refuse(f"`.{name}`, which not every {member.kind} has")
-    return containers.item_at(b, column, member.word)
+    return containers.item_at(b, places.live(b, column), member.word)
 
 
 def set_attribute(b: Builder, whole: Value, name: str, value: Value, is_direct: bool = False) -> None:
@@ -237,8 +255,10 @@ def set_attribute(b: Builder, whole: Value, name: str, value: Value, is_direct: 
 
 def _set_attribute(b: Builder, whole: Value, name: str, value: Value, is_direct: bool) -> None:
     cls = convert.class_of(whole)
+    if hasattr(cls, "lives_in_call"):
+        b.refuse(f"an assignment to `.{name}` of a library's {cls.__name__}; make a new one")
     found = classes.require_plain_attribute(cls, name)
-    if cls.__setattr__ is not object.__setattr__ and not (is_direct and isinstance(whole, Draft)):
+    if cls.__setattr__ not in _PLAIN_SETTERS and not (is_direct and isinstance(whole, Draft | Known)):
         b.refuse(f"an assignment to `.{name}` of a {cls.__name__}; give it that value when it is made")
     if type(found) is property and not calls.is_foreign(found.fset):
         calls.call_ours(b, found.fset, whole, value)
@@ -249,9 +269,9 @@ def _set_attribute(b: Builder, whole: Value, name: str, value: Value, is_direct:
             b.refuse(f"an assignment to `.{name}`, for which a {cls.__name__} has no place")
         whole.frame.assign(b, name, convert.settle(b, value))
         return
-    names = () if isinstance(whole, Known) else getattr(convert.kind_of(b, whole), "names", ())
-    if not names:
-        b.refuse(f"an assignment to `.{name}`, which outlives the call; keep what changes in the state")
+    if isinstance(whole, Known) or isinstance(convert.kind_of(b, whole), Member):
+        return places.assign_attribute(b, whole, name, value)
+    names = getattr(convert.kind_of(b, whole), "names", ())
     if name not in names or issubclass(cls, tuple | range):
         b.refuse(f"an assignment to `.{name}` of a {cls.__name__}; give it that value when it is made")
     box = (convert.fields(b, whole) or [])[names.index(name)]

@@ -22,11 +22,16 @@ from rumbo.lowering.model import kinds, memory
 from rumbo.lowering.model.captured import MAX_RECORD_WORDS
 from rumbo.lowering.model.kinds import TEXT, Array, Cell, Container, Kind, Record, cell_at
 from rumbo.lowering.model.values import Bundle, Known, Runtime, Value, Word, integer
+from rumbo.lowering.model.written import INNER_WRITES, WRITES
 from rumbo.lowering.prelude import sequences
+from rumbo.lowering.writes import history, places
 
+CHANGES_STATE = (
+    "a change to a {} that belongs to the state that was passed in; copy it first, and each list inside it"
+)
 CHANGES_SHARED = (
-    "a change to {} that the function did not make itself; copy it first, and each list inside it. "
-    "To remember results, use functools.cache"
+    "a change to {} that belongs to the state that was passed in, or that this search cannot write back; copy it "
+    "first, and each list inside it"
 )
 
 
@@ -93,7 +98,10 @@ def span(b: Builder, value: Value, by_position: bool = True) -> Span:
     words = convert.coerce(b, value, kind).words
     if kind.cls not in kinds.SPANS:
         load = "load_constant" if isinstance(value, Known) else "load_head"
-        words = tuple(b.let(f"{load}({words[0]}, {at})") for at in (memory.ADDRESS, memory.LENGTH))
+        header = words[0]
+        words = tuple(b.let(f"{load}({header}, {at})") for at in (memory.ADDRESS, memory.LENGTH))
+        if header in b.of_state:
+            b.of_state.add(words[0])
     return Span(words[0], words[1], kind.cell)
 
 
@@ -103,6 +111,12 @@ def note_reading(b: Builder, value: Value) -> None:
         and isinstance(value.kind, Container)
         and value.kind.cls in effects.CHANGEABLE
     ):
+        if (
+            b.captured.guesses.written
+            and kinds.LASTING in value.kind.cell.marks
+            and value.kind.cls is not kinds.Box
+        ):
+            history.note_read(b, value.kind.cell, b.let(f"not {is_fresh(b, value)}"))
         laziness.touch(b, value.kind.cell)
         effects.read(b, value)
 
@@ -317,13 +331,23 @@ def repeat(b: Builder, items: Value, times: Value) -> Value:
 
 
 def changeable(b: Builder, value: Value, name: str = "") -> Runtime:
-    """The container, once it is sure to have been made during this call."""
+    """The container, once it is sure to have been made during this call, or to belong to the world."""
     what = CHANGES_SHARED.format(f"a {name or convert.describe(value)}")
-    if not isinstance(value, Runtime):
-        b.refuse(what)
-    is_own = is_fresh(b, value)
-    fault = b.fault(f"cannot compile {what}", replay=False)
-    b.do(f"require(w, {is_own}, {fault})")
+    if not isinstance(value := places.live(b, value), Runtime):
+        places.start_changing(b, value)
+    if value.word in b.of_state:
+        b.refuse(CHANGES_STATE.format(name or convert.describe(value)), python_could=False)
+    wide = b.captured.guesses.wide
+    widens = INNER_WRITES if WRITES in wide and INNER_WRITES not in wide else None
+    fault = b.fault(f"cannot compile {what}", replay=False, widens=widens)
+    if (
+        b.captured.guesses.written
+        and isinstance(value.kind, Container)
+        and kinds.LASTING in value.kind.cell.marks
+    ):
+        places.change(b, value, fault)
+    else:
+        b.do(f"require(w, {is_fresh(b, value)}, {fault})")
     if isinstance(value.kind, Container):
         value.kind.cell.mark(effects.CHANGED, True)
         laziness.change(b, value.kind.cell)

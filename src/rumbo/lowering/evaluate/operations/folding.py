@@ -41,7 +41,7 @@ def fold_part(b: Builder, operation: Callable[..., Any], /, *operands: Any, **ke
     if any(getattr(type(value.held), "lives_in_frame", False) for value in given):
         return None  # Python cannot call a function that is defined inside lowered code.
 
-    if _runs_users_code(b, operation, given):
+    if _runs_users_code(b, operation, given) or _reads_what_changes(b, operation, given):
         return None
 
     now = b.captured.readings.counterpart
@@ -57,6 +57,19 @@ def fold_part(b: Builder, operation: Callable[..., Any], /, *operands: Any, **ke
         return b.captured.derive((operation, *given, *keywords), compute, is_literal, is_fixed)
     except Exception as error:
         b.throw(type(error))
+
+
+def _reads_what_changes(b: Builder, operation: Any, given: Sequence[Known]) -> bool:
+    guesses = b.captured.guesses
+    if not guesses.written or operation in _HARMLESS:
+        return False
+    return any(
+        # A dataclass may be compared or shown by an attribute that changes.
+        guesses.written.reaches(each.held, guesses.by_value)
+        or any(owner is each.held for owner, _ in guesses.written.variables.values())
+        for each in given
+        if type(each.held) not in _ATOMS and operation is not containers.as_tuple
+    )
 
 
 def _never_changes(value: Any) -> bool:

@@ -14,6 +14,7 @@ from rumbo.lowering.evaluate.operations import attributes, comparison, folding, 
 from rumbo.lowering.model import classes, kinds
 from rumbo.lowering.model.values import Known, Method, Value, boolean
 from rumbo.lowering.registry import Primitive, replaces
+from rumbo.lowering.writes import places
 
 _DATA = (type(None), bool, int, float, complex, str, range, *classes.CONTAINERS)
 
@@ -128,16 +129,22 @@ def _has_attribute(b: Builder, value: Value, name: Value) -> bool:
 @replaces(hasattr)
 @Primitive
 def _hasattr(b: Builder, value: Value, name: Value) -> Value:
-    return convert.cases(b, value, lambda one: boolean(str(int(_has_attribute(b, one, name)))))
+    def act(one: Value) -> Value:
+        is_set = places.has_attribute(b, one, name.value) if isinstance(name, Known) else None
+        return is_set or boolean(str(int(_has_attribute(b, one, name))))
+
+    return convert.cases(b, value, act)
 
 
 @replaces(getattr)
 @Primitive
 def _getattr(b: Builder, value: Value, name: Value, default: Value | None = None) -> Value:
+    def or_default(one: Value) -> Value:
+        is_there = comparison.truth(b, _hasattr.write(b, one, name))
+        return b.branch(is_there, lambda: _getattr.write(b, one, name), lambda: default)
+
     if default:
-        return convert.cases(
-            b, value, lambda one: _getattr.write(b, one, name) if _has_attribute(b, one, name) else default
-        )
+        return convert.cases(b, value, or_default)
     if isinstance(name, Known):
         return attributes.get_attribute(b, value, name.value)
 

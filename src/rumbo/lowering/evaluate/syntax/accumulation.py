@@ -13,6 +13,7 @@ from rumbo.lowering.evaluate.operations import attributes, effects, operators, o
 from rumbo.lowering.evaluate.syntax import calls, conditions, expressions, frames, statements, turns
 from rumbo.lowering.model import kinds
 from rumbo.lowering.model.values import Known, Runtime, Value
+from rumbo.lowering.writes import places
 
 _SYMMETRIC = (ast.Add, ast.Mult, ast.BitOr, ast.BitAnd, ast.BitXor)
 
@@ -23,6 +24,8 @@ def lower(b: Builder, node: ast.stmt) -> bool:
         return False
     if isinstance(node, ast.If):
         return _record_holder(b, node)
+    if isinstance(node, ast.AugAssign) and _counter(b, node):
+        return True
     if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name | ast.Subscript):
         name = operators.NAMES[type(node.op)]
         _fold(b, node.target, node.target, node.value, name, lambda x, y: operators.in_place(b, name, x, y))
@@ -30,6 +33,26 @@ def lower(b: Builder, node: ast.stmt) -> bool:
     if isinstance(node, ast.Assign) and len(node.targets) == 1:
         return _assignment(b, node.targets[0], node.value)
     return False
+
+
+def _counter(b: Builder, node: ast.AugAssign) -> bool:
+    """`self.calls += 1`, where the attribute or the variable is a captured one."""
+    target, name = node.target, operators.NAMES[type(node.op)]
+    if not (b.captured.guesses.written and _is_simple(target)):
+        return False
+    whole = expressions.evaluate(b, target.value) if isinstance(target, ast.Attribute) else None
+    if (place := places.place_of(b, target, whole)) is None:
+        return False
+    with effects.updating(b, place.box, turns.PEEK):
+        old = place.read(b, lambda: b.throw(None, "this counter has no first value"))
+    value = expressions.evaluate(b, node.value)
+    way = order.way_to_combine(b, name, [old, value], order.loops_around(b, place.box))
+    if way is None:
+        effects.read(b, place.box)
+    new = operators.in_place(b, name, old, value)
+    with effects.updating(b, place.box, way):
+        place.assign(b, new)
+    return True
 
 
 def _assignment(b: Builder, target: ast.expr, value: ast.expr) -> bool:

@@ -1,12 +1,16 @@
 """Calls: of the user's functions, of what stands in for Python's own, and of classes."""
 
 import ast
+import enum
 import functools
 import inspect
 import math
 import operator
 import os
+import sys
 from collections.abc import Callable, Hashable, Iterator
+from importlib import import_module
+from itertools import compress
 from types import (
     BuiltinFunctionType,
     FunctionType,
@@ -32,8 +36,10 @@ from rumbo.lowering.evaluate.syntax import frames, memo, recursion, stars, state
 from rumbo.lowering.evaluate.syntax.frames import Closure
 from rumbo.lowering.evaluate.syntax.source import Definition, definition_of, is_borrowed, is_ours
 from rumbo.lowering.evaluate.syntax.stars import Starred
+from rumbo.lowering.model import kinds
 from rumbo.lowering.model.values import NOTHING, Bundle, Known, Method, Runtime, Value
 from rumbo.lowering.registry import REPLACEMENTS, Primitive
+from rumbo.lowering.writes import history
 
 MAX_INLINED = 40
 _STANDARD_LIBRARY = os.path.dirname(os.__file__)
@@ -44,10 +50,7 @@ _PURE = {
     operator.attrgetter,
 }  # fmt: skip
 _PURE_IN_NUMPY = ("max", "min", "sum", "item", "any", "all", "sqrt", "abs", "absolute", "mean")
-_ADVICE = {
-    "print": "remove it, or print from `progress=`",
-    "random": "the functions must give the same answer each time",
-}
+_LIBRARIES = ("numpy", "scipy", "pandas", "networkx", "chess", "shapely", "sympy", "sortedcontainers")
 
 
 def call(b: Builder, function: Value, /, *arguments: Value, **keywords: Value) -> Value:
@@ -89,6 +92,8 @@ def _call_known(b: Builder, known: Known, arguments: Any, keywords: dict[str, Va
         )
     if isinstance(function, Closure):
         return call_defined(b, function, arguments, keywords)
+    if b.captured.guesses.reaches and (answer := python().call_generic(b, function, arguments, keywords)):
+        return answer
     if isinstance(function, Primitive):
         return _call_primitive(b, function, arguments, keywords)
     if _is_pure(function) and (folded := folding.fold(b, function, *arguments, **keywords)):
@@ -99,12 +104,15 @@ def _call_known(b: Builder, known: Known, arguments: Any, keywords: dict[str, Va
         and function in REPLACEMENTS
     ):
         return call_ours(b, REPLACEMENTS[function], *arguments, **keywords)
+    if isinstance(function, FunctionType) and function in b.captured.guesses.in_python:
+        return python().call_whole(b, function, arguments, keywords)
     if isinstance(function, FunctionType) and not is_foreign(function):
         return call_defined(b, function, arguments, keywords)
     if isinstance(function, _CACHED) and not keywords:
         return memo.call_cached(b, part("__wrapped__"), arguments)
     if isinstance(function, _CACHED):
-        return call(b, part("__wrapped__"), *arguments, **keywords)
+        with history.remembered(b):
+            return call(b, part("__wrapped__"), *arguments, **keywords)
     if isinstance(function, BuiltinFunctionType | MethodWrapperType) and _has_receiver(function):
         method = b.captured.derive(
             (known, "method"), lambda: getattr(type(function.__self__), function.__name__)
@@ -112,7 +120,7 @@ def _call_known(b: Builder, known: Known, arguments: Any, keywords: dict[str, Va
         return call(b, method, part("__self__"), *arguments, **keywords)
     if isinstance(function, operator.itemgetter | operator.attrgetter):
         return _call_getter(b, known, *arguments)
-    if isinstance(function, type) and objects.can_construct(function):
+    if isinstance(function, type) and objects.can_construct(function) and not _is_made_by_library(function):
         return stars.spell_out(
             b, function, arguments, keywords, lambda *given: objects.construct(b, function, given, keywords)
         )
@@ -120,10 +128,24 @@ def _call_known(b: Builder, known: Known, arguments: Any, keywords: dict[str, Va
         return call_ours(b, operator.contains, *arguments)
     if attributes.own_method(type(function), "__call__"):
         return _call_object(b, known, arguments, keywords)
-    name = getattr(function, "__qualname__", None) or type(function).__name__
-    advice = next((hint for word, hint in _ADVICE.items() if word in name.lower()), None)
-    b.refuse(
-        f"a call of `{name}`; {advice or 'write it as plain Python, or work out its results before the search'}"
+    return python().call_library(b, function, arguments, keywords) or python().refuse_call(b, function)
+
+
+def python() -> ModuleType:
+    """The module that lowers calls back into Python. Most problems never need to import it."""
+    return import_module("rumbo.lowering.callbacks.sites")
+
+
+def is_foreign_class(cls: type) -> bool:
+    top = cls.__module__.partition(".")[0]
+    return top in sys.stdlib_module_names or top in _LIBRARIES
+
+
+def _is_made_by_library(cls: type) -> bool:
+    return (
+        is_foreign_class(cls)
+        and cls.__module__ not in ("builtins", "types")
+        and not issubclass(cls, enum.Enum | tuple)
     )
 
 
@@ -140,7 +162,7 @@ def is_foreign(function: Any) -> bool:
     file, module = function.__code__.co_filename, function.__globals__.get("__name__", "")
     in_library = file.startswith((_STANDARD_LIBRARY, "<frozen")) and "-packages" not in file
     generated = function.__code__.co_qualname.startswith("__create_fn__") or module.startswith("namedtuple_")
-    return in_library or generated or module.partition(".")[0] in ("numpy", "scipy", "pandas", "networkx")
+    return in_library or generated or module.partition(".")[0] in _LIBRARIES
 
 
 def _is_pure(function: Any) -> bool:
@@ -219,12 +241,21 @@ def call_defined(
     if not all(map(convert.is_storable, values.values())):
         return inline(b, function, definition, values)
     given = [convert.in_words(b, value) if _is_plain_literal(value) else value for value in values.values()]
-    return routines.outline(
-        b,
-        function,
-        given,
-        lambda inner, *each: inline(inner, function, definition, dict(zip(values, each, strict=True))),
+    of_state = tuple(
+        isinstance(value, Runtime) and b.of_state.issuperset(value.words) and _holds_changeable(value)
+        for value in given
     )
+
+    def body(inner: Builder, *parameters: Value) -> Value:
+        for parameter in compress(parameters, of_state):
+            inner.of_state.update(getattr(parameter, "words", ()))
+        return inline(inner, function, definition, dict(zip(values, parameters, strict=True)))
+
+    return routines.outline(b, (function, of_state), given, body)
+
+
+def _holds_changeable(value: Runtime) -> bool:
+    return any(part.cls in kinds.CHANGEABLE for part in kinds.parts(value.kind))
 
 
 def _is_plain_literal(value: Value) -> bool:
@@ -249,7 +280,7 @@ def inline(
         with b.within(b.context, b.site.next(definition)):
             frame = frames.open_frame(b, origin, definition, definition.locals, parent)
             context = b.context._replace(frame=frame, callers=callers)
-            if not frame.is_ours:
+            if frame.shows_lines:
                 context = context._replace(file=origin.__code__.co_filename, line=definition.node.lineno)
             with b.within(context):
                 result = b.block(write)

@@ -24,6 +24,7 @@ from rumbo.lowering.evaluate.syntax import calls, conditions, frames, stars, sta
 from rumbo.lowering.evaluate.syntax.source import define, is_borrowed
 from rumbo.lowering.model.kinds import Unrepresentable, real_of
 from rumbo.lowering.model.values import NOTHING, Bundle, Known, Runtime, Stream, Value, Word, boolean
+from rumbo.lowering.writes import places
 
 _HANDLERS: dict[type, Callable[[Builder, Any], Value]] = {}
 
@@ -40,14 +41,14 @@ def evaluate(b: Builder, node: ast.expr) -> Value:
     if isinstance(node, ast.Constant):
         return b.captured.literal(node.value)
     if isinstance(node, ast.Name):
-        return frames.look_up(b, node.id)
-    return lower_node(b, node, _HANDLERS.get(type(node)))
+        return places.live(b, frames.look_up(b, node.id))
+    return places.live(b, lower_node(b, node, _HANDLERS.get(type(node))))
 
 
 def lower_node(b: Builder, node: Any, handler: Callable[[Builder, Any], Any] | None) -> Any:
     context, site = b.context, b.site
     b.site = site.next(node)
-    if node.lineno != context.line and not context.frame.is_ours:
+    if node.lineno != context.line and context.frame.shows_lines:
         b.context = context._replace(line=node.lineno)
     try:
         if handler is None:
@@ -63,7 +64,20 @@ def evaluate_to_read(b: Builder, node: ast.expr) -> Value:
     """For a value that is only looked through: a list written out in place need not be made."""
     if isinstance(node, ast.List):
         return lower_node(b, node, _tuple)
-    return constant_table(b, node) or evaluate(b, node)
+    return constant_table(b, node) or _operand(b, node)
+
+
+def _operand(b: Builder, node: ast.expr) -> Value:
+    """A captured object of a library, such as a Fraction or a NetworkX graph, has its operators run by Python."""
+    value = evaluate(b, node)
+    is_rare = isinstance(value, Known) and type(value.held).__module__ not in (
+        "builtins",
+        "collections",
+        "numpy",
+    )
+    return (
+        calls.python().as_handle(b, value) if is_rare and calls.is_foreign_class(type(value.held)) else value
+    )  # type: ignore[attr-defined]
 
 
 def constant_table(b: Builder, node: ast.expr) -> Known | None:
@@ -133,7 +147,7 @@ def _dict(b: Builder, node: ast.Dict) -> Value:
 @_lowers(ast.BinOp)
 def _binary(b: Builder, node: ast.BinOp) -> Value:
     return operators.binary(
-        b, operators.NAMES[type(node.op)], evaluate(b, node.left), evaluate(b, node.right)
+        b, operators.NAMES[type(node.op)], _operand(b, node.left), _operand(b, node.right)
     )
 
 
@@ -168,7 +182,7 @@ def _compare(b: Builder, node: ast.Compare) -> Value:
         if operator in (ast.In, ast.NotIn) and at == len(node.ops) - 1 and _serves_as_tuple(b, operand, left):
             right = lower_node(b, operand, _tuple)
         else:
-            right = evaluate(b, operand)
+            right = _operand(b, operand)
         first = _compared(b, operator, left, right)
         if at == len(node.ops) - 1:
             return first

@@ -8,10 +8,12 @@ from typing import Any
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder, Label, ages
 from rumbo.lowering.evaluate.operations import effects, laziness, order
-from rumbo.lowering.evaluate.syntax.source import Definition, is_ours
+from rumbo.lowering.evaluate.syntax import surveying
+from rumbo.lowering.evaluate.syntax.source import Definition, is_ours, is_rumbos
 from rumbo.lowering.model.kinds import UNBOUND, Kind, Unbound, Union, members
 from rumbo.lowering.model.sites import Site
 from rumbo.lowering.model.values import Bundle, Known, Runtime, Stream, Value
+from rumbo.lowering.writes import places
 
 
 class Frame:
@@ -23,6 +25,7 @@ class Frame:
     def __init__(self, function: FunctionType, definition: Definition, names: Collection[str]):
         self.function, self.definition, self.names = function, definition, names
         self.is_ours = is_ours(function)
+        self.shows_lines = not self.is_ours  # whether an error names its lines, or the line that called it
         self.parent: Frame | None = None
         self.maybe_unbound: dict[str, None] = {}
         self.read_ahead: dict[str, list[Site]] = {}  # the kept generators that read each variable
@@ -68,6 +71,10 @@ def open_frame(
         site.note = Frame(function, definition, names)
     frame: Frame = site.note
     frame.parent, frame.age = parent, next(ages)
+    is_installed = "-packages" in function.__code__.co_filename and "-packages" not in (
+        b.context.file or "-packages"
+    )
+    frame.shows_lines = not (frame.is_ours or is_rumbos(function) or is_installed)
     for name in frame.maybe_unbound:
         b.variables[frame, name] = b.captured.literal(Unbound)
     return frame
@@ -82,7 +89,7 @@ def bind(b: Builder, name: str, value: Value, is_parameter: bool = False) -> Non
     frame = b.context.frame
     owner = None if name in frame.definition.globals else frame.owner(name)
     if owner is None:
-        b.refuse(f"an assignment to `{name}`, which outlives the call; keep what changes in the state")
+        return places.assign(b, places.outer_variable(frame, name), value)
     if not owner.is_ours and _holds_stream(value) and not owner.definition.reads_once(name):
         value = laziness.keep_all(b, value)
     b.variables[owner, name] = value
@@ -103,6 +110,7 @@ def look_up(b: Builder, name: str) -> Value:
     effects.read_variable(b, (owner, name))
     value = b.variables.get((owner, name))
     if value is None:
+        surveying.pass_over_if_lost(b, (owner, name))
         b.unit.site.rounds.stale |= name not in owner.maybe_unbound
         owner.maybe_unbound[name] = None
         if loop := owner.dropped_by.get(name):
@@ -126,7 +134,15 @@ def without(b: Builder, value: Runtime, absent: Kind) -> Value:
     return Runtime(Union(rest), [tag, *value.words[1:]])
 
 
-def _outer(b: Builder, frame: Frame, name: str) -> Known:
+def _outer(b: Builder, frame: Frame, name: str) -> Value:
+    if name in b.captured.guesses.written.names and (
+        place := places.located(b, places.outer_variable(frame, name))
+    ):
+        return place.read(b, lambda: b.throw(None, f"`{name}` is read before it has a value"))
+    return _constant(b, frame, name)
+
+
+def _constant(b: Builder, frame: Frame, name: str) -> Known:
     function = frame.function
     free = function.__code__.co_freevars
     try:

@@ -13,15 +13,18 @@ from rumbo.lowering.evaluate.syntax.source import definition_of
 from rumbo.lowering.model import kinds
 from rumbo.lowering.model.values import Known, Runtime, Value
 from rumbo.lowering.registry import Primitive
+from rumbo.lowering.writes import history
 
 
 def call_cached(b: Builder, function: Known, arguments: Sequence[Value]) -> Value:
     plain = function.value
     if not isinstance(plain, FunctionType) or calls.is_foreign(plain) or definition_of(plain).is_quick:
-        return calls.call(b, function, *arguments)
+        with history.remembered(b):
+            return calls.call(b, function, *arguments)
     kind = kinds.Container(dict, kinds.cell_at(b.unit.site["memo"][plain]))
     table = Runtime(kind, b.run("lasting_table", b.unit.reserve(("memo", plain), 2)))
-    return call_remembered(b, table, function, arguments, lasts=True)
+    with history.remembered(b):
+        return call_remembered(b, table, function, arguments, lasts=True)
 
 
 def _class_mark(b: Builder, arguments: Sequence[Value]) -> list[Value]:
@@ -33,6 +36,13 @@ def _class_mark(b: Builder, arguments: Sequence[Value]) -> list[Value]:
     return [convert.cases(b, arguments[0], mark)] if len(arguments) == 1 else []
 
 
+def _is_fleeting(b: Builder, value: Value) -> bool:
+    """Whether it holds a library's object, which Python keeps for compiled code only until the entry returns."""
+    if not b.captured.guesses.reaches:
+        return False
+    return any(hasattr(part.cls, "lives_in_call") for part in kinds.parts(convert.kind_of(b, value)))
+
+
 def call_remembered(
     b: Builder,
     table: Value,
@@ -41,15 +51,17 @@ def call_remembered(
     lasts: bool,
     most: int | None = None,
 ) -> Value:
-    if not all(map(convert.is_storable, arguments)):
+    if not all(map(convert.is_storable, arguments)) or any(_is_fleeting(b, each) for each in arguments):
         return calls.call(b, function, *arguments)
 
     def compute() -> Value:
         result = convert.in_words(b, calls.call(b, function, *arguments))
+        if lasts and _is_fleeting(b, result):
+            return result
         with effects.unwatched(b):
             if most is not None:  # Python would now forget a result, and might work it out again.
                 count = containers.span(b, table, by_position=False).length
-                reason = "cannot compile an `lru_cache` that fills up within one call; use functools.cache"
+                reason = "cannot compile an `lru_cache` that fills up within one call; give it `maxsize=None`"
                 b.require(f"{count} < {most}", None, reason)
             pair = low.admit.write(b, table, containers.bundle(b, [key, result]))
             containers.push(b, convert.in_words(b, table), pair)
@@ -70,7 +82,7 @@ def cache_locally(b: Builder, maxsize: Value, function: Value) -> Value:
     """The decorator, on a function that is defined inside lowered code."""
     closure = getattr(function, "value", None)
     if not (isinstance(maxsize, Known) and isinstance(maxsize.value, int | None)):
-        b.refuse("an `lru_cache` whose size varies; use functools.cache")
+        b.refuse("an `lru_cache` whose size varies; give it `maxsize=None`")
     if not isinstance(closure, frames.Closure) or (maxsize.value is not None and maxsize.value <= 0):
         return function
     # The function itself may still be called by another name, and then nothing is remembered.

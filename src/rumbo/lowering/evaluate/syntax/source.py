@@ -135,6 +135,12 @@ def is_ours(function: FunctionType) -> bool:
     return is_helper or is_borrowed(function)
 
 
+def is_rumbos(function: FunctionType) -> bool:
+    """Whether no error may point into it. The examples count as a user's code."""
+    module = function.__globals__.get("__name__", "")
+    return module.startswith("rumbo.") and not module.startswith("rumbo.examples")
+
+
 def is_borrowed(function: FunctionType) -> bool:
     """Whether it is one of the standard library's that are lowered from their own source."""
     return function in _BORROWED

@@ -6,6 +6,7 @@ import ast
 import importlib
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from types import FunctionType
 from typing import Any
 
@@ -21,9 +22,11 @@ from rumbo.lowering.evaluate.syntax import (
     flooding,
     frames,
     patterns,
+    surveying,
 )
 from rumbo.lowering.model.kinds import Unbound
 from rumbo.lowering.model.values import NOTHING, Known, Value
+from rumbo.lowering.writes import history
 
 # Compiled code does not see Ctrl-C, so a loop that may never end is stopped after some seconds.
 MAX_REPEATS = 1 << 30
@@ -40,6 +43,14 @@ def _lowers(*classes: type) -> Callable[[Any], Any]:
 
 def execute(b: Builder, body: Sequence[ast.stmt]) -> None:
     for node in body:
+        if b.unit.is_survey and not b.context.frame.is_ours:
+            surveying.run(b, node, partial(_execute_one, b, node), execute)
+        else:
+            _execute_one(b, node)
+
+
+def _execute_one(b: Builder, node: ast.stmt) -> None:
+    with history.statement(b, node):
         expressions.lower_node(b, node, _HANDLERS.get(type(node)))
 
 

@@ -81,7 +81,7 @@ def expansion(moves: Function, weighted: bool, cost: Any, key: Any, backward: bo
                 raise ValueError
             if isinstance(step, int) or step != inf:
                 row = child, _in_range(step)
-                yield row if key is None else (*row, key(child))
+                yield row if key is None else (*row, low.call_unseen(key, child))
 
     return expand
 
@@ -95,7 +95,7 @@ def estimation(heuristic: Function) -> Function:
 
 def goal_test(goals: frozenset[Any], key: Function) -> Function:
     def is_goal(state: Any) -> Any:
-        return key(state) in goals
+        return low.call_unseen(key, state) in goals
 
     return is_goal
 

@@ -12,9 +12,12 @@ from rumbo.core.types import State
 from rumbo.engine.containers import unhashable
 from rumbo.engine.policy import is_unasked
 from rumbo.lowering.adapter import Adapter, require_pure
-from rumbo.lowering.defaultdicts.adding import adding_no_keys, allow_misses
+from rumbo.lowering.defaultdicts.adding import allow_misses
+from rumbo.lowering.model.written import WHOLE_FUNCTIONS, WRITES
 from rumbo.lowering.program import Program
 from rumbo.lowering.roles import Entry, Number, Packed, Rows
+from rumbo.lowering.writes.unnoticed import unnoticed
+from rumbo.paths.run import ledger
 from rumbo.paths.space.base import Route
 from rumbo.paths.space.function_space import FunctionSpace
 from rumbo.paths.space.lowered import functions
@@ -36,7 +39,9 @@ class Lowered(Adapter):
         self.problem, self.value = problem, value
         require_pure(functions.as_function(problem.key), problem.starts + (problem.goals or []))
         self.python = FunctionSpace(problem)
-        self.wide: tuple[str, ...] = like.program.wide if like else ()
+        self.wide: tuple[str, ...] = (WHOLE_FUNCTIONS, WRITES) if ledger.is_kept() else (WHOLE_FUNCTIONS,)
+        if like:
+            self.wide = like.program.wide
         self.many_ties = True  # until a first cost or estimate is seen to have a fraction
         self.backward_error: CompileError | None = None
         self.key_function = functions.as_function(problem.key)
@@ -53,8 +58,9 @@ class Lowered(Adapter):
             self.many_ties = like.many_ties
         else:
             allow_misses(self.program.workspace)
-            self.program.wander("expand")
-            self._look_at_first_moves()
+            with unnoticed(self.program):
+                self.program.wander("expand")
+                self._look_at_first_moves()
 
     def _look_at_first_moves(self) -> None:
         """The first search decides for those that follow, since another kind of queue would need another loop."""
@@ -64,8 +70,7 @@ class Lowered(Adapter):
             return
         program.call_words("expand", program.encode(self.state, self.problem.start))
         if not program.workspace.fault:  # so it is known to end
-            with adding_no_keys(program):
-                self._check_first_moves(program)
+            self._check_first_moves(program)
             program.learnt["many_ties"] = self.many_ties
         program.workspace.clear_fault()
 
@@ -76,9 +81,8 @@ class Lowered(Adapter):
             if two_way:  # the moves backwards may never be used
                 self.backward_error = error
                 return self._infer_as_needed(False)
-            if (
-                "nest ever deeper" in error.message and not is_unasked()
-            ):  # most likely, costs under successors=
+            # These are most likely costs under successors=, and actions in the place of the costs.
+            if ("nest ever deeper" in error.message or "`>=` between" in error.message) and not is_unasked():
                 self._check_first_moves()
             raise
         if self.key_function is None and self.state.needs_key:

@@ -9,8 +9,9 @@ from contextlib import suppress
 from copy import copy
 from typing import Any
 
-from rumbo.core.status import RUNNING, SPENT
+from rumbo.core.status import RUNNING
 from rumbo.core.types import State
+from rumbo.paths.run.ledger import Milestone
 from rumbo.paths.run.procedure import Procedure
 from rumbo.paths.space.lowered.program import Lowered
 
@@ -18,7 +19,7 @@ from rumbo.paths.space.lowered.program import Lowered
 class Replay:
     def __init__(self, lowered: Lowered, paused: Procedure):
         self._lowered = lowered
-        self._steps, self._found, self._expanded = paused.steps, paused.found, paused.stats(0).expanded
+        self._milestone = Milestone(paused)
         self.is_behind = True
         """Whether the search has yet to reach the place where it paused."""
         self.problem = copy(lowered.problem)
@@ -28,16 +29,10 @@ class Replay:
 
     def advance(self, procedure: Procedure, budget: int, allowed: int) -> int | None:
         """Advance the procedure towards that place, and give its signal. None means that it is there."""
-        has_all_steps = procedure.steps >= self._steps and procedure.found >= self._found
-        if has_all_steps and procedure.stats(0).expanded >= self._expanded:
-            self.is_behind = False
-            return None
-        procedure.allow(min(allowed, self._expanded))
-        signal = procedure.advance(max(1, min(budget, self._steps - procedure.steps)))
-        if signal == SPENT and self._expanded < allowed:
-            self.is_behind = False
-            return RUNNING
-        return signal
+        steps = procedure.steps
+        signal = self._milestone.approach(procedure, budget, allowed)
+        self.is_behind = signal is not None
+        return RUNNING if signal is None and procedure.steps > steps else signal
 
     def _either(self, old: Callable[..., Any], new: Callable[..., Any]) -> Callable[..., Any]:
         return lambda *states: old(*states) if self.is_behind else new(*states)

@@ -15,9 +15,11 @@ from rumbo.engine.parts import Fixed, Part
 from rumbo.engine.policy import rehearsal
 from rumbo.lowering.audit import Audit
 from rumbo.lowering.calling import Caller, PackedMemory, as_float, as_word, call1, call4, set_word, word_at
-from rumbo.lowering.defaultdicts.adding import MissedKeys, adding_no_keys, allow_misses
+from rumbo.lowering.defaultdicts.adding import MissedKeys, allow_misses
 from rumbo.lowering.emit import unit
 from rumbo.lowering.entries import STRIDE
+from rumbo.lowering.model.likeness import is_alike
+from rumbo.lowering.writes.unnoticed import unnoticed
 from rumbo.paths.depth_first.moves import Moves
 from rumbo.paths.space.base import Route, Space
 from rumbo.paths.space.lowered.program import Lowered
@@ -39,7 +41,11 @@ def lower_problem(problem: Any) -> Space:
 def _rehearse(lowered: Lowered) -> None:
     from rumbo.paths.space.lowered.stand_in import seems_small, standing_in
 
-    if (rehearse := rehearsal()) and seems_small(lowered.problem.start) and not lowered.program.defaultdicts:
+    if (
+        (rehearse := rehearsal())
+        and seems_small(lowered.problem.start)
+        and not (lowered.program.defaultdicts or lowered.program.writes)
+    ):
         rehearse(LoweredSpace(standing_in(lowered)))
 
 
@@ -49,6 +55,8 @@ class _Python:
     def __init__(self, lowered: Lowered, backward: bool):
         self.lowered = lowered
         self.program = lowered.program.fork() if backward else lowered.program
+        # Packing a value for Python may empty the arena, so a world has a workspace of its own.
+        self.searching = self.program.fork() if self.program.writes else self.program
         self.space: Any = lowered.python.backwards() if backward else lowered.python
 
 
@@ -83,16 +91,19 @@ class LoweredSpace(Space, Caller):
 
     def _link(self, lowered: Lowered) -> None:
         self.python = _Python(lowered, self.backward)
-        workspace, routines = self.python.program.workspace, lowered.program.addresses
+        workspace, routines = self.python.searching.workspace, lowered.program.addresses
         self.workspace, self.argument = workspace.address, workspace.arguments
         self.result, self.rows = workspace.result, workspace.rows
         self.spare_rows, self.foreseen = workspace.spare_rows, workspace.arguments + 8 * STRIDE
         # To know which keys a defaultdict gains, the functions are called just as the interpreted search calls them.
         self.notes_keys = bool(lowered.program.defaultdicts) and not self.backward
-        self.cheap_edges = self.looks_ahead = not self.notes_keys
+        self.cheap_edges = not self.notes_keys
+        self.looks_ahead = not (self.notes_keys or lowered.program.writes or lowered.program.calls_python)
         self.guard = Audit(lowered, self.python.program, [self.argument, self.foreseen])
+        if lowered.program.may_write and lowered.program.set_order_site is None:
+            self.guard.writer = _Writer(self, self.guard)
         if self.notes_keys:
-            self.guard.missed = MissedKeys(self.python.program)
+            self.guard.missed = MissedKeys(self.python.searching)
         self.set_order_site = lowered.program.set_order_site
         self.expander = routines["expand_back" if self.backward else "expand"]
         self.keyer, self.goal_test, self.estimator, self.appraiser, self.valuer = (
@@ -225,7 +236,7 @@ class LoweredSpace(Space, Caller):
                 missed.collect()
         except CompileError as error:
             return error
-        failure = self.python.lowered.failure(self.python.program)
+        failure = self.python.lowered.failure(self.python.searching)
         if missed is not None and not isinstance(failure, CompileError | Outgrown):
             missed.add()  # The search ends with the user's own exception, and does not begin again.
         return failure
@@ -246,6 +257,8 @@ class LoweredSpace(Space, Caller):
         lowered.python.backwards()
         if lowered.backward_error:
             raise lowered.backward_error
+        if lowered.program.writes:
+            raise lowered.program.refusal_of_writes("in a search that also goes backwards")
         return LoweredSpace(lowered, backward=True)
 
     def replay(self, paused: Any) -> Any:
@@ -318,7 +331,7 @@ class LoweredSpace(Space, Caller):
         """A workspace takes 200 MB of address space, so it is let go, and each reading has a new one."""
         idle = copy(self)
         idle.guard, idle.python = None, copy(self.python)
-        idle.python.program = program = copy(self.python.program)
+        idle.python.program = idle.python.searching = program = copy(self.python.program)
         del program.workspace
         idle.python.lowered = copy(self.python.lowered)
         idle.python.lowered.program = program
@@ -334,10 +347,44 @@ class LoweredSpace(Space, Caller):
     def narrate(self, route: Route) -> Route:
         python, states = self.python, list(map(self.states.words_of, route.states))
         estimates = list(map(self.decode_cost, route.estimates))
-        with adding_no_keys(python.program):
-            return python.lowered.retell(
-                python.program, python.space, Route(states, route.actions, route.costs, estimates)
-            )
+        found = Route(states, route.actions, route.costs, estimates)
+        with unnoticed(python.program):
+            told = python.lowered.retell(python.program, python.space, found)
+            # Compiled code keeps no actions, so nothing else would show that they count the calls.
+            if python.program.writes and python.space.weighted:
+                again = python.lowered.retell(python.program, python.space, found)
+                if not is_alike(told.actions, again.actions):
+                    raise python.program.refusal_of_writes("that the actions of the moves depend on")
+        return told
+
+
+class _Writer:
+    """What a ledger asks of the space."""
+
+    def __init__(self, space: LoweredSpace, audit: Audit):
+        self._space, self._audit, self.searching = space, audit, space.python.searching
+        self._shared: Any = None
+
+    @property
+    def is_full(self) -> bool:
+        return self.searching.writes and bool(self.searching.workspace.world.is_full)
+
+    def load_world(self) -> None:
+        if self.searching.writes:
+            self.searching.load_world()
+            self._shared = self.searching.shared_with_python()
+
+    def write_world_back(self) -> None:
+        if self.searching.writes:
+            self.searching.write_world_back()
+            self._audit.forget_data()
+
+    def check_shared_data(self) -> None:
+        if self._shared is not None and not self._shared.is_current():
+            raise self.searching.refusal_of_writes("that compiled code reads too")
+
+    def check_history(self) -> None:
+        self.searching.check_history(self._space.draws_lazily)
 
 
 class _Valuation(Part):

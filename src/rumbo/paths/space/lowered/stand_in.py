@@ -34,6 +34,8 @@ def seems_small(state: Any) -> bool:
 class _StandIn:
     """It has what a space asks of a program while it is being built, and every routine of it gives 0."""
 
+    writes = may_write = calls_python = False
+
     def __init__(self, program: Program):
         self.workspace = Workspace([0] * program.slot_count, small=True)
         self.addresses = dict.fromkeys(program.entries, ctypes.addressof(_SLOT))

@@ -1,0 +1,145 @@
+"""Python's end of the calls that compiled code makes back into it."""
+
+import ctypes
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple
+
+from rumbo.lowering.callbacks import crossing
+from rumbo.lowering.callbacks.crossing import Misfit, Scope
+from rumbo.lowering.emit import unit
+from rumbo.lowering.model import kinds
+from rumbo.lowering.model.decoding import Decoder, all_memory
+from rumbo.lowering.model.likeness import is_alike
+from rumbo.lowering.model.values import Known
+
+# What a call gives compiled code. An exception that the nth `except` around it takes gives CAUGHT + n.
+DONE, RAISED, MISFIT, STOPPED, CAUGHT = range(1, 6)
+SECONDS_TO_CROSS = 1.5e-6
+_MOST_EXAMPLES, _MOST_SITES = 12, 1000
+_ROUTINE = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 4)
+
+
+class Examples:
+    """Results that one call has been seen to give. They outlast a lowering, so the next need not learn them again."""
+
+    def __init__(self) -> None:
+        self.results: list[Any] = []
+        self.is_tried = False
+        self.seconds = 0.0
+
+    def add(self, result: Any) -> bool:
+        if len(self.results) < _MOST_EXAMPLES:
+            self.results.append(result)
+        return len(self.results) < _MOST_EXAMPLES
+
+
+_examples: dict[Hashable, Examples] = {}
+
+
+def examples_at(site: Hashable) -> Examples:
+    if site not in _examples and len(_examples) >= _MOST_SITES:
+        del _examples[next(iter(_examples))]
+    return _examples.setdefault(site, Examples())
+
+
+class Callback(NamedTuple):
+    function: Callable[..., Any]
+    parameters: Sequence[kinds.Kind | Known]
+    keywords: tuple[str, ...]
+    """The names of the last parameters."""
+    result: kinds.Kind
+    caught: tuple[Any, ...]
+    examples: Examples
+    name: str
+    file: str | None
+    line: int | None
+
+
+class Server:
+    """Compiled code calls `address`, with its workspace, the number of a callback, and the address of its words."""
+
+    def __init__(self, lowered: unit.Unit, names: Callable[[], Sequence[str]]):
+        self.interruption: BaseException | None = None
+        """Ctrl-C or the like, which came during a call and must be raised once compiled code has returned."""
+        self.misfit: tuple[Examples, Any] | None = None
+        self._constants = [value for _, value in lowered.constants.values()]
+        self._scopes: dict[int, Scope] = {}
+        decoder = Decoder(lowered.captured, names, all_memory(), 0)
+        self._callers = [self._caller(each, decoder, lowered) for _, each in lowered.callbacks.values()]
+        self._routine = _ROUTINE(self._serve)
+        self.address = ctypes.cast(self._routine, ctypes.c_void_p).value or 0
+
+    def raise_interruption(self) -> None:
+        interruption, self.interruption = self.interruption, None
+        if interruption is not None:
+            raise interruption
+
+    def learn(self) -> bool:
+        """Make an example of the result that did not fit, and tell whether there was room for it."""
+        misfit, self.misfit = self.misfit, None
+        return misfit is not None and misfit[0].add(misfit[1])
+
+    def _serve(self, workspace: int, number: int, address: int) -> int:
+        try:
+            scope = self._scopes.get(workspace) or self._scopes.setdefault(
+                workspace, Scope(workspace, self._constants)
+            )
+            if not scope.slots[unit.HANDLES]:
+                scope.slots[unit.HANDLES] = 1
+                scope.handles.clear()
+            return self._callers[number](address >> 3, scope)
+        except BaseException as error:
+            self.interruption = error
+            return STOPPED
+
+    def _caller(
+        self, callback: Callback, decoder: Decoder, lowered: unit.Unit
+    ) -> Callable[[int, Scope], int]:
+        function, names, words = callback.function, callback.keywords, all_memory()
+        template = [each.held if isinstance(each, Known) else None for each in callback.parameters]
+        readers, offset = [], 0
+        for place, kind in enumerate(callback.parameters):
+            if not isinstance(kind, Known):
+                readers.append((place, crossing.reader(kind, decoder), offset, _is_changeable(kind)))
+                offset += kind.width
+        watched = [each for each in readers if each[-1]]
+        write, count = crossing.writer(callback.result, lowered.captured), len(template) - len(names)
+
+        def call(at: int, scope: Scope) -> int:
+            given = template[:]
+            for place, read, offset, _ in readers:
+                given[place] = read(at + offset, scope)
+            try:
+                if names:
+                    result = function(*given[:count], **dict(zip(names, given[count:], strict=True)))
+                else:
+                    result = function(*given)
+            except Exception as error:
+                takers = (CAUGHT + n for n, caught in enumerate(callback.caught) if isinstance(error, caught))
+                return next(takers, RAISED)
+            for place, read, offset, _ in watched:
+                if not is_alike(given[place], read(at + offset, scope)):
+                    return STOPPED
+            try:
+                for word in write(result, scope):
+                    words[at] = word
+                    at += 1
+            except Misfit:
+                self.misfit = callback.examples, result
+                return MISFIT
+            return DONE
+
+        return call
+
+
+def _is_changeable(kind: kinds.Kind) -> bool:
+    return any(
+        part.cls in kinds.CHANGEABLE
+        or isinstance(part, kinds.Array)
+        or (
+            isinstance(part, kinds.Record)
+            and not issubclass(part.cls, tuple | range)
+            and not hasattr(part.cls, "lives_in_call")
+        )
+        for part in kinds.parts(kind)
+    )
