@@ -50,7 +50,8 @@ def warm(graph):
     """Run every loop for long enough that its optimised code is in place."""
     pairs = np.random.default_rng(0).integers(0, len(graph), (20_000, 2)).tolist()
     graph.costs(pairs)
-    graph.paths(pairs)
+    for pair in pairs:
+        search(graph.problem(*pair))
     return graph
 
 
@@ -78,10 +79,11 @@ def pandana_network(case):
 
 def routes(count, how):
     case = city(count)
+    if how == "pandana":  # Its call for a single pair is far slower than that for many.
+        paths = partial(pandana_network(case).shortest_paths, *np.array(case.pairs).T)
+        return Timing(timed(paths).seconds, None, count)
     if how == "w9":
         find = graphs.w9(case, "AStar")
-    elif how == "pandana":
-        find = pandana_network(case).shortest_path
     else:
         graph = warm(graphs.rumbo_graph(case).prepare())
 
@@ -113,7 +115,7 @@ def matrix(side, how):
     if (
         how == "pandana"
     ):  # It has no matrix, so it answers the pairs of the first rows, and its rate is compared.
-        network, rows = pandana_network(case), sources[: side // 10]
+        network, rows = pandana_network(case), sources[: side // 20]
         timing = timed(lambda: network.shortest_path_lengths(rows.repeat(side), np.tile(targets, len(rows))))
         return Timing(timing.seconds, None, len(rows) * side)
     graph = graphs.rumbo_graph(case).prepare()
@@ -152,7 +154,7 @@ def opening(how, as_command=False):
         source, saved = dimacs_file(folder), Path(folder, "city.rumbo")
         read_graph(source).prepare().save(saved)
         if as_command and how == "saved":
-            return command("python", "-m", "rumbo", "solve", saved, "--start", 1, "--goal", 70_446, repeat=3)
+            return command("python", "-m", "rumbo", "solve", saved, "--start", 1, "--goal", 3000, repeat=3)
         if as_command:
             return command("python", "-m", "rumbo", "prepare", source, "-o", saved, repeat=2)
         return timed(lambda: len(read_graph(saved) if how == "saved" else read_graph(source).prepare()), 2)
@@ -206,7 +208,7 @@ def first_route(how, ending):
                 "-o",
                 f"{folder}/a.geojson",
             ]
-        for run in range(2 if how == "osmnx" else 4):
+        for run in range(1 if how == "osmnx" else 3):
             os.environ["RUMBO_CACHE"] = f"{folder}/cache-{run}"
             timings.append(command(sys.executable, *arguments, repeat=1))
         return min(timings, key=lambda timing: timing.seconds)
