@@ -32,6 +32,7 @@ def rumbo(saved, tmp_path, monkeypatch):
 def test_a_route_is_listed_and_written(rumbo, tmp_path):
     done = rumbo("solve town.osm --mode car --start near:0,0.001 --goal near:0.001,0 -o route.geojson")
     assert done.stdout.index("Ring\\x7f Road") < done.stdout.index("High Street")
+    assert "4 → 1 → 2" in done.stdout
     route = json.loads((tmp_path / "route.geojson").read_text())
     assert route["geometry"]["coordinates"] == [[0, 0.001], [0, 0], [0.001, 0]]
     assert route["properties"]["length"] == pytest.approx(2 * STEP)

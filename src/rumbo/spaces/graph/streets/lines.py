@@ -30,10 +30,14 @@ class Lines:
     def could_be_degrees(self) -> bool:
         return bool(are_degrees(np.asarray(self.xs), np.asarray(self.ys)).all())
 
-    @property
+    @cached_property
     def in_degrees(self) -> bool:
-        """Whether the points are known to be degrees, or are those of a street map and could be."""
-        return self.graph.degrees is not None or (self.graph.streets is not None and self.could_be_degrees)
+        """Whether the points are known to be degrees, or are those of a street map and look like degrees."""
+        if self.graph.degrees is not None:
+            return True
+        return (
+            self.graph.streets is not None and self.could_be_degrees and bool((np.asarray(self.xs) % 1).any())
+        )
 
     def point(self, node: int) -> Point:
         return float(self.xs[node]), float(self.ys[node])

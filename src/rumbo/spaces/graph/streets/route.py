@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from rumbo.paths.result import Result
     from rumbo.spaces.graph.graph import Graph
 
+_MOST_LISTED_NODES = 100
+
 
 @dataclass(frozen=True)
 class Leg:
@@ -101,7 +103,7 @@ def route_feature(graph: "Graph", result: "Result") -> dict[str, Any]:
 
 
 def route_in_words(graph: "Graph", result: "Result") -> list[str]:
-    """A line for each leg: its length, its cost, its street, and the node at which it ends."""
+    """A line for each leg: its length, its cost, its street, and its last node. A short path then follows."""
     assert result.path
     in_degrees = Lines(graph).in_degrees
     decimals = 1 if result.cost >= 100 else 3
@@ -111,7 +113,10 @@ def route_in_words(graph: "Graph", result: "Result") -> list[str]:
         cost = f"{leg.cost:.{decimals}f}" if isinstance(leg.cost, float) else number(leg.cost)
         rows.append((length, cost, label(leg.street or "(no name)"), f"to {label(leg.path[-1])}"))
     lengths, costs, streets, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return [
+    lines = [
         f"  {length:>{lengths}}  {cost:>{costs}}  {street:{streets}}  {end}"
         for length, cost, street, end in rows
     ]
+    if len(result.path) <= _MOST_LISTED_NODES:
+        lines.append(" → ".join(map(label, result.path)))
+    return lines
