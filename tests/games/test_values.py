@@ -123,3 +123,15 @@ def test_perfect_order_gives_knuth_and_moores_minimum(branching, depth):
     )
     least = branching ** math.ceil(depth / 2) + branching ** (depth // 2) - 1
     assert best_move(game, AlphaBeta()).stats.leaves == least
+
+
+def test_a_table_that_is_spared_next_to_the_horizon_changes_no_answer(monkeypatch):
+    for name, value in (("_FIRST_UPKEEP", 4), ("_WEIGHED_OVER", 3), ("_LEAST_HITS", 0.2)):
+        monkeypatch.setattr(f"rumbo.games.loops.pvs.{name}", value)
+    for seed in range(150):
+        game = random_game(seed, 20, seed % 2, scores=SCORES[seed % 4])
+        for depth in (3, 5, 6):
+            result = best_move(game, max_depth=depth, trace=seed % 5 == 0)
+            expected = worths(game, depth)
+            assert result.move == (min if game.turn(0) else max)(expected, key=expected.get)
+            assert result.value == expected[result.move][0]

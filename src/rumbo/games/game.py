@@ -125,6 +125,10 @@ class Game(Searchable, Generic[StateT, MoveT]):
     policy: Callable[[StateT], Any] | None = None
     """If it `plays_out`: the moves that a playout chooses among."""
 
+    def answer_at_once(self, state: State) -> Any:
+        """What `best_move` with no options gives, if a kept search can find that sooner; or else None."""
+        return None
+
     def rulebook(self, engine: Engine, states: Sequence[Any]) -> Callable[[Purpose], Rules]:
         """What makes the rules for each loop of one search. `states` are the root and the history."""
         if engine.compiled:

@@ -24,6 +24,11 @@ class Request:
         """The root, and then the history."""
         return [self.state, *self.history]
 
+    @property
+    def can_share_a_table(self) -> bool:
+        """Whether a search to the end has the packed table, which is the one that threads can share."""
+        return self.game.spares is not None and not (self.strategy.textbook or self.every_move)
+
 
 class LoopFactory:
     """Builds one thread's loops, which share one lowering of the game."""

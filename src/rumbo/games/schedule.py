@@ -42,6 +42,11 @@ class Schedule(Job):
         self.longest = request.game.longest(request.state)
         self.horizon = NEVER if self.longest is not None and horizon >= self.longest else horizon
         self.on_many_threads = sharing is not None
+        self.team = (
+            0  # how many threads share one table, if they do so in place of sharing out the root's moves
+        )
+        if sharing and sharing[1] is None and self.horizon == NEVER and request.can_share_a_table:
+            self.team, self.sharing = sharing[0], None
         self.earlier: Answer | None = None  # from before the search began again
 
     def run(self, compile: bool | None) -> str | None:
@@ -87,7 +92,9 @@ class Schedule(Job):
             searchers = self._searchers(loop_factory, shares)
         if before is not None:
             self.earlier = self.answer()
-        if self.sharing:  # Nothing is compared on many threads, so the last attempt will not be put back.
+        if (
+            self.on_many_threads
+        ):  # Nothing is compared on many threads, so the last attempt will not be put back.
             self._close()
         self.attempt = _Turns(loop_factory, searchers, shares)
         self.least_budget = searchers[0].loop.grain if engine.compiled else 1
@@ -97,7 +104,12 @@ class Schedule(Job):
         searchers, wait = [], None
         for deepens in shares:
             try:
-                searchers.append(Searcher(loop_factory, self.horizon, deepens, self.is_timed))
+                if self.team and loop_factory.engine.compiled and not deepens:
+                    from rumbo.games.team import TeamSearcher
+
+                    searchers.append(TeamSearcher(loop_factory, self.team))
+                else:
+                    searchers.append(Searcher(loop_factory, self.horizon, deepens, self.is_timed))
             except NotYet as error:
                 wait = error
         if wait is not None:

@@ -64,11 +64,16 @@ def best_move(
     """
     if not isinstance(game, Game):
         raise ProblemError(f"best_move needs a Game, not {brief(game)}")
+    state = game.start if state is _START else state
+    # The options are tested one by one, since even a tuple of them would show in the time of a kept search.
+    has_no_limit = max_depth is max_seconds is max_memory is None and (compile is None or compile is True)
+    is_plain = strategy is history is progress is workers is executor is None and not (every_move or trace)
+    if has_no_limit and is_plain and (result := game.answer_at_once(state)) is not None:
+        return result  # type: ignore[no-any-return]
     if compile not in (None, True, False):
         raise ProblemError(f"compile must be True, False or None, not {brief(compile)}")
     if history is not None and (isinstance(history, str) or not isinstance(history, Iterable)):
         raise ProblemError(f"history takes a list of earlier states, not {brief(history)}")
-    state = game.start if state is _START else state
     request = Request(
         game,
         as_strategy(strategy),

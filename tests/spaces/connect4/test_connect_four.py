@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -91,3 +92,42 @@ def test_a_trace_shows_positions():
 def test_bad_moves_are_refused(moves, message):
     with pytest.raises(ProblemError, match=message):
         connect_four(moves)
+
+
+def answer(result):
+    return result.move, result.value, result.line, result.exact, result.depth
+
+
+def test_the_kept_search_gives_what_the_general_one_does():
+    games = [
+        *filter(None, (random_game(seed, 20 + seed % 20) for seed in range(60))),
+        connect_four("1212121"),
+    ]
+    for game in games:
+        kept, general = best_move(game, compile=True), best_move(game, "strongest", compile=True)
+        assert answer(kept) == answer(general)
+        assert kept.stats == replace(general.stats, seconds=kept.stats.seconds)
+    assert type(games[0])._kept
+
+
+def test_threads_that_share_the_table_give_the_answer_of_one():
+    visited = 0
+    for seed in range(12):
+        if game := random_game(seed, 12):
+            alone, shared = best_move(game, compile=True), best_move(game, compile=True, workers=2 + seed % 2)
+            assert answer(shared)[:4] == answer(alone)[:4]
+            visited = max(visited, alone.stats.visited)
+    assert visited > 100_000  # A shorter search is left to one thread.
+
+
+def test_text_is_read_as_a_list_of_moves_is():
+    rng = random.Random(0)
+    for _ in range(300):
+        moves = rng.choices("12345678" if rng.random() < 0.1 else "1234567", k=rng.randrange(24))
+        outcomes = []
+        for given in (moves, "".join(moves)):
+            try:
+                outcomes.append(connect_four(given).start)
+            except ProblemError as error:
+                outcomes.append(str(error))
+        assert outcomes[0] == outcomes[1]

@@ -8,6 +8,7 @@ from rumbo.games.loops.pvs import UNSTORED, PVSLoop
 from rumbo.games.loops.scores import Scale
 from rumbo.games.loops.walk import Walk
 from rumbo.games.rules.base import Rules
+from rumbo.games.trace import TABLE
 
 _BITE = 3  # A guess lies at most this far from the end of the range.
 
@@ -65,6 +66,10 @@ class NullWindowLoop(PVSLoop):
                 return False
         return super().concludes(self.upper)
 
+    def consult(self, ply: int, side: int, alpha: Any, beta: Any) -> tuple[int, Any]:
+        lower, upper = self.table.bounds()
+        return self.settle(TABLE, ply, side, lower, upper, alpha, beta)
+
     def prepare_for(self, state: State) -> None:
         for key in self.rules.child_keys(state):
             self.table.prefetch(self.rules.code(key))
@@ -74,7 +79,7 @@ class NullWindowLoop(PVSLoop):
         rules, moves = self.rules, self.moves
         for at in range(self.first + 1, len(moves) if self.ply > self.base else 0):
             key = rules.key(rules.play(self.state, moves[at]))
-            if self.table.knows(key, rules.code(key)) and -self.table.bounds(0, 0, 0)[1] >= self.beta:
+            if self.table.knows(key, rules.code(key)) and -self.table.bounds()[1] >= self.beta:
                 moves[at], moves[self.first] = moves[self.first], moves[at]
                 break
 

@@ -27,9 +27,12 @@ class Ordering(Part):
 
     def promote(self, moves: Column, first: int, move: Any) -> None:
         at = self.position(moves, first, move)
-        while at > first:
-            moves[at], moves[at - 1] = moves[at - 1], moves[at]
-            at -= 1
+        if self.compiled:
+            while at > first:
+                moves[at], moves[at - 1] = moves[at - 1], moves[at]
+                at -= 1
+        elif at > first:
+            moves.insert(first, moves.pop(at))  # type: ignore[call-arg]
 
     def position(self, moves: Column, first: int, move: Any) -> int:
         """The first place that holds the move, or `first` if none does."""

@@ -16,6 +16,8 @@ from rumbo.games.trace import BOUNDS, FINISHED, HORIZON, NOISY, OPEN, REPEAT, TA
 UNSTORED = -1  # This is the code of a position that is not worth a place in the table.
 _STANDS = -1  # This is the choice of a mover who makes none of the noisy moves.
 _FIRST_UPKEEP, _LEAST_ROOM = 256, 1 << 15  # positions visited
+_WEIGHED_OVER = 1 << 12  # positions visited
+_LEAST_HITS = 0.025  # the share of them that the table must settle, to be kept up just short of the horizon
 
 
 class PVSLoop(Walk):
@@ -48,6 +50,10 @@ class PVSLoop(Walk):
         self.base = 0  # the ply of `root`, which goes down the best line when `following`
         self.following = 0
         self.upkeep = _FIRST_UPKEEP
+        self.is_sparing = 0  # whether the table has saved too little to be kept up next to the horizon
+        self.hits = 0  # the positions that the table has settled since it was last weighed
+        self.weighed = 0  # the positions visited by then
+        self.notes = 0  # whether sightings are noted, which only an estimate needs
 
     # Called from Python
 
@@ -60,7 +66,9 @@ class PVSLoop(Walk):
         self.found.clear()
         self.root_side = 1  # This stays if the root is a leaf.
         self.base = self.following = self.reach = self.trusted = 0
+        self.is_sparing = self.is_sparing and self.is_last_pass
         if self.watchful:
+            self.notes = 0
             self.wipe()
         self.beat = self.scale.lowest if beat is None else beat
         self.aim()
@@ -80,6 +88,8 @@ class PVSLoop(Walk):
         """Make room in the tables. This comes at fixed counts, so that the slices do not change the search."""
         self.table.tidy()
         room = self.table.room
+        if self.skims and self.is_last_pass and self.visited >= self.weighed + _WEIGHED_OVER:
+            self.weigh_table()
         if self.watchful:
             if self.sightings.room <= 0:
                 self.wipe()
@@ -87,10 +97,15 @@ class PVSLoop(Walk):
         # A visit adds at most one entry to each, so neither will be overfull by much.
         self.upkeep = self.visited + min(self.visited // 2, max(room, _LEAST_ROOM))
 
+    def weigh_table(self) -> None:
+        """Where positions seldom come twice, storing those next to the horizon costs more than it saves."""
+        self.is_sparing = int(self.hits < _LEAST_HITS * (self.visited - self.weighed))
+        self.hits, self.weighed = 0, self.visited
+
     def wipe(self) -> None:
         """Forget the sightings, and so stop trusting the estimates that they vouched for."""
         self.sightings.wipe(self.visited)
-        self.table.since = self.visited + 1
+        self.table.since = self.visited + 1 if self.notes else NEVER
 
     # Woven
 
@@ -109,7 +124,7 @@ class PVSLoop(Walk):
             if self.ply == ply:
                 if not (self.skims and ply + 1 == self.horizon and self.estimated and ply > self.base):
                     continue
-                worth = self.skim()
+                worth, self.cursor = self.skim(self.state, self.side, self.first, self.beta)
             # 2. Back the worth up through every position that it completes.
             base = self.base
             while self.ply >= base and self.completes(worth):
@@ -171,21 +186,35 @@ class PVSLoop(Walk):
             if self.limited and why != FINISHED and why != REPEAT:
                 self.child_reach = NEVER
                 self.guesses += 1
+                if self.watchful and not self.notes:
+                    # Only the estimates of searches that begin from now on are vouched for by the sightings.
+                    self.notes, self.table.since = 1, self.visited + 1
             if why != NOISY:
                 self.scouting = 0  # it is exact, so needs no second search
             elif rules.quiesces and (worth >= beta if side == self.side else worth <= alpha):
                 del self.moves[first:]
                 why = HORIZON
-        if why < FINISHED:
+        if (
+            self.skims
+            and self.is_sparing
+            and why == OPEN
+            and ply + 1 == self.horizon
+            and self.estimated
+            and ply > self.base
+        ):
+            worth = self.glance(
+                state, key, code, side, first, beta if side == self.side else scale.negated(alpha)
+            )
+        elif why < FINISHED:
             if rules.quiesces and side != self.side:
                 worth = scale.negated(worth)
             self.descend(state, key, code, side, first, alpha, beta)
             if rules.quiesces and why == NOISY:  # the mover may stand on the score
                 self.best, self.reach = worth, NEVER
         else:
-            if self.watchful and why == HORIZON:
+            if self.watchful and self.notes and why == HORIZON:
                 self.sightings.note(key, code, 0)
-            elif self.watchful:
+            elif self.watchful and self.notes:
                 self.sightings.is_suspect(key, code, max(0, self.horizon - ply))
             if self.tracing:
                 slack = 0 if why < TABLE else 1 if worth >= beta else -1 if worth <= alpha else 0
@@ -222,19 +251,30 @@ class PVSLoop(Walk):
         # 3. The table's bounds lie outside the window.
         if self.compact and why == OPEN and rules.is_forced(state):
             code = UNSTORED
-        elif why == OPEN and not (self.limited and ply >= self.horizon):
+        elif why == OPEN and not (self.limited and ply + self.is_sparing >= self.horizon):
             if not rules.repeats:
                 key = rules.key(state)
                 code = rules.code(key)
             if self.table.knows(key, code):
                 if not rules.bounded:
                     side = rules.side(state, ply)
-                lower, upper = self.table.bounds(ply, self.horizon - ply, self.trusted)
-                why, worth = self.settle(TABLE, ply, side, lower, upper, alpha, beta)
+                why, worth = self.consult(ply, side, alpha, beta)
         # 4. The game is over, which is never so of a position in the table.
         if not rules.bounded and why == OPEN and side == 0:
             why = self.ending(state, ply)
         return why, worth, key, code, side
+
+    def consult(self, ply: int, side: int, alpha: Any, beta: Any) -> tuple[int, Any]:
+        """Give TABLE and a worth if the record just found leaves nothing to search; or OPEN."""
+        table, why = self.table, OPEN
+        claim, worth = table.claim(ply, self.horizon - ply, side == self.side)
+        is_enough = worth <= alpha if claim == AT_MOST else worth >= beta if claim == AT_LEAST else claim > 0
+        if is_enough and ply != self.base and not (self.limited and not table.is_trusted(self.trusted)):
+            why = TABLE
+            if self.limited:
+                self.child_reach = table.reach
+                self.hits += 1
+        return why, worth
 
     def settle(self, why: int, ply: int, side: int, lower: Any, upper: Any, alpha: Any, beta: Any) -> Any:
         """Gives `why` and a worth if these bounds, which are for `side`, leave nothing to search; or OPEN."""
@@ -242,8 +282,6 @@ class PVSLoop(Walk):
             lower, upper = self.scale.negated(upper), self.scale.negated(lower)
         if ply == self.base or (alpha < upper and lower < beta and (self.compact or lower != upper)):
             return OPEN, upper
-        if self.limited and why == TABLE:
-            self.child_reach = self.table.reach
         return why, lower if lower >= beta else upper
 
     def descend(
@@ -270,46 +308,72 @@ class PVSLoop(Walk):
         self.reorder()
         if self.rules.repeats:
             self.line.push(key, code)
-        if self.watchful and self.sightings.is_suspect(key, code, max(0, self.horizon - self.ply)):
+        if (
+            self.watchful
+            and self.notes
+            and self.sightings.is_suspect(key, code, max(0, self.horizon - self.ply))
+        ):
             self.trusted = self.visited
         if self.tracing:
             self.recorder.open(side, self.moves[first:])
 
-    def skim(self) -> Any:
-        """Try moves that lead to the horizon until one cuts off, and give the best as if it were the last.
+    def glance(self, state: State, key: Key, code: int, side: int, first: int, beta: Any) -> Any:
+        """Give the worth of a position just short of the horizon, without descending to it or storing it."""
+        moves, ply = self.moves, self.horizon - 1
+        self.ordering.meet(ply, moves[first])
+        self.ordering.promote_killer(moves, first, ply)
+        if self.rules.repeats:
+            self.line.push(key, code)
+            self.sightings.note(key, code, 0)
+        if self.tracing:
+            self.recorder.open(side, moves[first:])
+        worth, last = self.skim(state, side, first, beta)
+        if worth >= beta:
+            self.ordering.note_cutoff(ply, moves[last])
+        if last + 1 < len(moves):
+            self.cutoffs += 1
+        else:
+            self.scouting = 0  # It is exact, so it needs no second search.
+        if self.tracing:
+            self.recorder.back_up(self.scale.score(worth) * side)
+        if self.rules.repeats:
+            self.line.pop()
+        del moves[first:]
+        return worth if side == self.side else self.scale.negated(worth)
 
-        Most positions are such leaves, and this is quicker for them than `arrive`.
+    def skim(self, parent: State, side: int, first: int, beta: Any) -> tuple[Any, int]:
+        """Try moves that lead to the horizon until one cuts off. Give the best worth and the last move's place.
+
+        The best move is put in that place. Most positions are such leaves, and this is quicker for them than `arrive`.
         """
         rules, moves, ply = self.rules, self.moves, self.horizon
-        best, choice, worth = -rules.top, self.first, self.best
+        best, choice, enough = -rules.top, first, self.scale.score(beta)
         self.child_reach, self.child_taint = NEVER, NEVER
-        for at in range(self.first, len(moves)):
-            state = rules.play(self.state, moves[at])
+        for at in range(first, len(moves)):
+            state = rules.play(parent, moves[at])
             place = 0
             if rules.repeats:
                 key = rules.key(state)
                 code = rules.code(key)
                 self.sightings.note(key, code, 0)
                 place = self.line.find(key, code)
-                if place > self.past + 1:
+                if place and place > self.past + 1:
                     self.child_taint = min(self.child_taint, place - self.past - 1)
-            score = 0 if place else rules.score(state, ply) * self.side
+            score = 0 if place else rules.score(state, ply) * side
             if self.tracing:
                 self.recorder.arrive(state, moves[at])
-                self.recorder.leave(score * self.side, REPEAT if place else HORIZON)
-            if score > best or at == self.first:
-                best, choice, worth = score, at, self.scale.of(score, ply)
-                if worth >= self.beta:
-                    break
-        self.cursor = at
-        tried = at + 1 - self.first
-        self.visited, self.leaves, self.guesses = (
-            self.visited + tried,
-            self.leaves + tried,
-            self.guesses + tried,
-        )
-        moves[at], moves[choice] = moves[choice], moves[at]
-        return worth
+                self.recorder.leave(score * side, REPEAT if place else HORIZON)
+            if score > best:
+                best, choice = score, at
+            if score >= enough and self.scale.of(score, ply) >= beta:
+                break
+        tried = at + 1 - first
+        self.visited += tried
+        self.leaves += tried
+        self.guesses += tried
+        if choice != at:
+            moves[at], moves[choice] = moves[choice], moves[at]
+        return self.scale.of(best, ply), at
 
     def reorder(self) -> None:
         """Put first the move that was best here before, and then the last to cause a cut-off at this ply."""
@@ -317,7 +381,7 @@ class PVSLoop(Walk):
         # Of equally good moves, the line takes the first as given, whatever the table holds.
         if not (self.following and self.ply == self.base):
             self.ordering.promote_killer(self.moves, self.first, self.ply)
-            if self.table.slot and self.ply < self.horizon:
+            if self.table.slot and self.ply + self.is_sparing < self.horizon:
                 self.ordering.promote(self.moves, self.first, self.table.moves[self.table.slot])
 
     def prepare_for(self, state: State) -> None:
@@ -371,7 +435,7 @@ class PVSLoop(Walk):
         return worth if side == self.side else scale.negated(worth)
 
     def remember(self) -> None:
-        if self.limited and self.ply >= self.horizon:
+        if self.limited and self.ply + self.is_sparing >= self.horizon:
             return
         move, claim, height = self.moves[self.choice], 0, 0
         if self.best >= self.beta:

@@ -102,7 +102,12 @@ class SelectiveLoop(PVSLoop):
     def reorder(self) -> None:
         """A reduced search need not give the same worth twice, so the line too takes the table's move first."""
         super().reorder()
-        if self.following and self.ply == self.base and self.table.slot and self.ply < self.horizon:
+        if (
+            self.following
+            and self.ply == self.base
+            and self.table.slot
+            and self.ply + self.is_sparing < self.horizon
+        ):
             self.ordering.promote(self.moves, self.first, self.table.moves[self.table.slot])
 
     def ascend(self) -> Any:

@@ -18,7 +18,8 @@ _FIRST_CHAINS = 1 << 10
 _SAMPLES = 1024  # records that are read to estimate the median work
 _AHEAD = 32  # A sweep prefetches the chain of the record that lies so far ahead.
 _SWEPT_AT_ONCE = {False: 1 << 13, True: 1 << 18}  # interpreted and compiled: a few milliseconds of each
-AT_LEAST, AT_MOST = 1, 2  # what a record says of its worth: either, both or neither
+AT_LEAST, AT_MOST, EXACTLY = 1, 2, 3  # what a record claims of its worth, unless it claims nothing
+_MIRRORED = AT_MOST << 2 | AT_LEAST << 4 | EXACTLY << 6  # each claim as the other player sees it, in two bits
 
 
 class Records(Part):
@@ -125,20 +126,25 @@ class Table(Records):
         super().__init__(rules, 7)
         self.scale = scale
         self.since = 0  # Older bounds that rest on estimates are not trusted.
-        self.reach = 0  # the deepest ply that the last bounds rest on, or NEVER if they rest on an estimate
+        self.reach = 0  # the deepest ply that the last claim rests on, or NEVER if it rests on an estimate
+        self.began = 0  # when the search of that claim began
 
-    def bounds(self, ply: int, depth: int, trusted: int) -> tuple[Any, Any]:
-        """The bounds of the key just found. Estimates count only if their search began at `trusted` or later."""
-        lower, upper = self.scale.lowest, self.scale.highest
-        _, began, height, stored_ply, claim, score, tempo = self.records[self.slot]
-        if 0 <= height <= depth or (height == -1 - depth and began >= trusted and began >= self.since):
-            self.reach = ply + height if height >= 0 else NEVER
-            worth = self.scale.later(score, tempo, ply - stored_ply)
-            if claim & AT_LEAST:
-                lower = worth
-            if claim & AT_MOST:
-                upper = worth
-        return lower, upper
+    def claim(self, ply: int, depth: int, is_own: bool) -> tuple[int, Any]:
+        """What the record just found claims at this depth, and its worth: for its own mover, or for the other."""
+        _, self.began, height, stored_ply, claim, score, tempo = self.records[self.slot]
+        if 0 <= height <= depth:
+            self.reach = ply + height
+        elif height == -1 - depth:
+            self.reach = NEVER
+        else:
+            claim = 0
+        if not is_own:
+            claim, score, tempo = _MIRRORED >> 2 * claim & EXACTLY, -score, -tempo
+        return claim, self.scale.later(score, tempo, ply - stored_ply)
+
+    def is_trusted(self, trusted: int) -> bool:
+        """Whether that claim may be used. An estimate may only if its search began at `trusted` or later."""
+        return self.reach != NEVER or (self.began >= trusted and self.began >= self.since)
 
     def store(self, key: Key, code: int, record: Any, move: Any) -> None:
         slot = self.find(key, code)

@@ -72,6 +72,7 @@ class Walk(Part):
         self.horizon = NEVER
         self.only = EVERY  # the one move of the root to try, by its number
         self.choices = 0
+        self.is_last_pass = 0  # whether no deeper pass will want the moves that this one finds best
         self.estimated = 0  # whether this pass has met the horizon
         self.visited = self.leaves = self.cutoffs = self.deepest = 0
         self.guesses = 0  # leaves at the horizon, which only the default search counts

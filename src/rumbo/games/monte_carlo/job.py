@@ -1,13 +1,14 @@
 """A Monte Carlo search as the driver sees it: one tree for each worker, all grown slice by slice."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from random import Random
-from typing import Any
 
 from rumbo.core.status import FOUND, RUNNING
 from rumbo.engine.driver import Driver
 from rumbo.engine.engine import NEVER, Engine
 from rumbo.engine.job import Guard, Job
+from rumbo.games.lockstep import Lockstep
 from rumbo.games.loops.walk import Answer
 from rumbo.games.monte_carlo import branches
 from rumbo.games.monte_carlo.branches import Branch
@@ -53,7 +54,7 @@ class Sampling(Job):
         self.workers = min(workers, self.quota)
         self.on_many_threads = self.workers > 1
         self.rooms: list[int] = []  # the sizes at which the trees stopped growing, if they did
-        self.pool: Any = None
+        self.lockstep = Lockstep(self.workers)
 
     def run(self, compile: bool | None) -> str | None:
         """Search, and give the name of the limit that stopped it, if one did."""
@@ -69,8 +70,7 @@ class Sampling(Job):
                 signal = driver.drive(self)
             driver.note_end(self)
         finally:
-            if self.pool is not None:
-                self.pool.shutdown()
+            self.lockstep.close()
         return signal if isinstance(signal, str) else None
 
     def stop_growing(self) -> None:
@@ -125,7 +125,7 @@ class Sampling(Job):
                 trees.running = trees.routines
             share = max(1, budget // len(trees.running))
             if trees.engine.compiled and len(trees.running) > 1 and share >= _LEAST_FOR_THREADS:
-                signals = self._on_threads(trees.running, share)
+                signals = self.lockstep.run([partial(routine, share) for routine in trees.running])
             else:
                 signals = [routine(share) for routine in trees.running]
         finally:
@@ -133,17 +133,6 @@ class Sampling(Job):
         pairs = zip(trees.running, signals, strict=True)
         trees.running = [routine for routine, signal in pairs if signal == RUNNING]
         return RUNNING if trees.running else FOUND
-
-    def _on_threads(self, routines: list[Callable[[int], int]], budget: int) -> list[int]:
-        from concurrent.futures import ThreadPoolExecutor, wait
-
-        self.pool = self.pool or ThreadPoolExecutor(self.workers - 1, "rumbo")
-        others = [self.pool.submit(routine, budget) for routine in routines[1:]]
-        try:
-            own = routines[0](budget)
-        finally:
-            wait(others)
-        return [own, *(future.result() for future in others)]
 
     def stats(self, seconds: float) -> GameStats:
         simulations = sum(loop.simulations for loop in self.attempt.loops)

@@ -141,7 +141,7 @@ class Rules(Part):
         if self.compact:
             return (key ^ key >> 32) * GOLDEN >> 34 & 0x3FFFFFFF
         try:
-            return hash((key,)) >> 34 & 0x3FFFFFFF  # the tuple stirs an integer, which is its own hash
+            return hash((key,)) & 0x3FFFFFFF  # the tuple stirs an integer, which is its own hash
         except TypeError:
             raise unhashable(key) from None
 

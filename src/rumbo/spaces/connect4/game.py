@@ -1,7 +1,9 @@
 """Connect Four as a `Game`."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import partial, reduce
+from itertools import count
+from operator import itemgetter
 from typing import Any, ClassVar, NamedTuple
 
 from rumbo.core.errors import ProblemError, brief
@@ -12,11 +14,15 @@ from rumbo.engine.kept import Idle
 from rumbo.engine.policy import Account, AtOnce, BuiltIn, account_of
 from rumbo.games.game import Game
 from rumbo.games.rules.base import Purpose, Rules
-from rumbo.spaces.connect4.bitboards import BOTTOM, CELLS, COLUMNS, ROWS, has_four, playable
+from rumbo.spaces.connect4.bitboards import CELLS, COLUMNS, ROWS, has_four, playable
 from rumbo.spaces.connect4.rules import ConnectFourRules
 
 _CELLS_OF = {column + 1: 0b111111 << 7 * column for column in range(COLUMNS)}
 _CELLS_BY_NAME = {name: cells for column, cells in _CELLS_OF.items() for name in (column, str(column))}
+_CELLS_UPWARDS = [[1 << 7 * column + row for row in range(ROWS)] for column in range(COLUMNS)]
+_COLUMN_NUMBERS = bytes((letter - ord("1")) % 256 for letter in range(256))
+# The kept search is other machine code, so it is made only for a program that solves many positions.
+_CALLS_TO_KEEP, _repeated_calls = 20, count()
 _PLAIN = ConnectFourRules(INTERPRETED, "textbook")
 _KEPT = AtOnce()  # A compiled loop is waiting.
 
@@ -44,30 +50,50 @@ def connect_four(moves: str | Iterable[int] = "") -> "ConnectFour":
     >>> best_move(connect_four("4455"))
     GameResult(value 18, exact: 3 → 1 → 2)
     """
-    if isinstance(moves, str):
+    if not isinstance(moves, str):
+        if not isinstance(moves, Iterable):
+            raise ProblemError(f"give the moves as text, such as '4453', not {brief(moves)}")
+        return ConnectFour(reduce(_play, moves, Position()))
+    if not moves.isdigit():
         moves = "".join(moves.replace(",", " ").split())
-    elif not isinstance(moves, Iterable):
-        raise ProblemError(f"give the moves as text, such as '4453', not {brief(moves)}")
-    columns: list[Any] = list(moves)
-    own = stones = 0
-    for column in columns:
-        cell = stones + BOTTOM & _CELLS_BY_NAME.get(column, 0)
-        if not cell:
-            break
-        own, stones = own ^ stones, stones | cell
-    # Nobody had four before the last move, or else the slow way says what is wrong.
-    if stones.bit_count() < len(columns) or has_four(own) or (columns and has_four(own ^ stones ^ cell)):
-        position = Position()
-        for column in columns:
-            position = _play(position, column)
-    return ConnectFour(Position(own ^ stones, own) if len(columns) & 1 else Position(own, own ^ stones))
+    return ConnectFour(_read_quickly(moves) or reduce(_play, moves, Position()))
+
+
+def _read_quickly(moves: str) -> Position | None:
+    """The position, or None if something may be wrong with the moves. Reading them is much of a short search."""
+    free = list(map(iter, _CELLS_UPWARDS))
+    try:
+        cells = list(map(next, itemgetter(*moves.encode().translate(_COLUMN_NUMBERS))(free)))
+    except (IndexError, TypeError, UnicodeError):  # A move is no column, or there are fewer than two.
+        return None
+    if len(cells) < len(moves):  # A column has run out of cells.
+        return None
+    first, second = sum(cells[::2]), sum(cells[1::2])
+    earlier = (first & ~cells[-1]) << 64 | second & ~cells[-1]  # both players' stones, before the last move
+    return None if has_four(earlier) else Position(first, second)
 
 
 class ConnectFour(Game):
     spares: ClassVar[Idle[Any]] = Idle()
+    _kept: ClassVar[Idle[Any]] = Idle()
 
     def __init__(self, start: Position):
-        vars(self).update(vars(_AS_FUNCTIONS), start=start)
+        self.start = start  # All its other parts are those of the class.
+
+    def answer_at_once(self, state: State) -> Any:
+        kept = self._kept.take()
+        if kept is None:
+            if not (self.spares and next(_repeated_calls) >= _CALLS_TO_KEEP):
+                return None
+            from rumbo.spaces.connect4.kept_search import KeptSearch
+
+            kept = KeptSearch()
+        try:
+            result = kept.best_move(self, state[0], state[1]) if type(state) is Position else None
+        except MemoryError:
+            return None  # The general search says that it was stopped.
+        self._kept.give_back(kept)
+        return result
 
     def rulebook(self, engine: Engine, states: Sequence[Any]) -> Callable[[Purpose], Rules]:
         return partial(ConnectFourRules, engine)
@@ -133,3 +159,5 @@ _AS_FUNCTIONS = Game(
     repeats=False,
     show=_show,
 )
+for _name, _part in vars(_AS_FUNCTIONS).items():
+    setattr(ConnectFour, _name, staticmethod(_part) if callable(_part) else _part)

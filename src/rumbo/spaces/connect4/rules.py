@@ -201,7 +201,7 @@ class ConnectFourRules(Rules):
     def encode(self, state: Any) -> State:
         first, second = state
         stones = first | second
-        left = CELLS - stones.bit_count()
+        left = CELLS - popcount(stones)
         own, other = (second, first) if left & 1 else (first, second)
         made = completions(other)
         return own, stones, completions(own) & ~stones, WON if made & other else made & ~stones, left

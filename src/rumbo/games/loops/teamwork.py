@@ -1,0 +1,87 @@
+"""Null-window search by several threads at once, with one table between them.
+
+All search the same tree, and keep apart as in Weill's ABDADA: each puts off a move that another is busy with. The
+table holds only true bounds, each in one word, so it needs no lock and no thread can change the answer.
+"""
+
+from typing import Any
+
+from rumbo.core.status import FOUND, RUNNING
+from rumbo.core.types import Key, State
+from rumbo.engine.parts import Column
+from rumbo.games.loops.null_windows import NullWindowLoop
+from rumbo.games.loops.packed_transposition import PackedTable
+from rumbo.games.loops.pvs import UNSTORED
+from rumbo.games.rules.base import Rules
+
+SHARED_PLIES = 24  # Further down, the subtrees are too small to be worth keeping apart.
+_LOOK_EVERY = 256  # positions, between two looks at what the other threads have found
+
+
+class TeamLoop(NullWindowLoop):
+    """`notices` has a row of SHARED_PLIES words for each thread, with the keys of its line, and then a last word.
+
+    That is 1 once some thread has the answer.
+    """
+
+    def __init__(self, rules: Rules, root: Any, words: Column, notices: Column, number: int):
+        super().__init__(rules, root, [], False, False)
+        self.table = PackedTable(rules, words)
+        self.notices, self.row = notices, number * SHARED_PLIES
+
+    def advance(self, budget: int) -> int:
+        stop = self.visited + budget
+        while self.visited < stop and self.notices[-1] == 0:
+            self.catch_up()
+            if super().advance(_LOOK_EVERY) == FOUND:
+                self.notices[-1] = 1
+                return FOUND
+        return RUNNING
+
+    def catch_up(self) -> None:
+        """Leave the highest position on the line that another thread has settled meanwhile."""
+        for level in range(1 + self.following, min(len(self.frames), SHARED_PLIES)):
+            _, _, _, code, _, alpha, beta, _ = self.frames[level]
+            if code != UNSTORED and self.table.knows(self.keys[level], code):
+                lower, upper = self.table.bounds()
+                if lower >= beta or upper <= alpha:
+                    while len(self.frames) >= level:
+                        self.abandon()
+                    if level == 1:  # The table never answers for the root by itself.
+                        self.concludes(lower if lower >= beta else upper)
+                    return
+
+    def abandon(self) -> None:
+        del self.moves[self.first :]
+        self.state, self.key = self.states.pop(), self.keys.pop()
+        self.restore()
+        self.ply -= 1
+
+    def descend(
+        self, state: State, key: Key, code: int, side: int, first: int, alpha: Any, beta: Any
+    ) -> None:
+        super().descend(state, key, code, side, first, alpha, beta)
+        if self.ply < SHARED_PLIES:
+            self.notices[self.row + self.ply] = self.rules.key(state)
+
+    def completes(self, worth: Any) -> bool:
+        if super().completes(worth):
+            return True
+        # The line takes the first of equally good moves, so there the order must stay.
+        if self.ply + 1 < SHARED_PLIES and not (self.following and self.ply == self.base):
+            self.prefer_a_free_move()
+        return False
+
+    def prefer_a_free_move(self) -> None:
+        moves, at = self.moves, self.cursor
+        while at < len(moves) and self.is_taken(self.rules.key(self.rules.play(self.state, moves[at]))):
+            at += 1
+        while self.cursor < at < len(moves):
+            moves[at], moves[at - 1] = moves[at - 1], moves[at]
+            at -= 1
+
+    def is_taken(self, key: Key) -> bool:
+        at = self.ply + 1
+        while at < len(self.notices) - 1 and self.notices[at] != key:
+            at += SHARED_PLIES
+        return at < len(self.notices) - 1
