@@ -157,10 +157,11 @@ class Driver:
             switch.patience = math.inf
             return
         began = perf_counter()
-        if switch.attempt(job, self.seconds_left):
+        overtime = switch.account.overtime(self.seconds_left) if job.may_run_late else 0
+        if switch.attempt(job, self.seconds_left, overtime):
             self.engine = compiled_engine()
         # The stats leave compiling out, but the user's clock does not.
-        self._deadline -= perf_counter() - began
+        self._deadline -= max(0, perf_counter() - began - overtime)
 
     def _run_slices(self, job: Job, switch: Switch | None) -> int | str:
         interrupts = None

@@ -41,6 +41,8 @@ class Job:
     on_many_threads = False
     is_timed = True
     """Whether it may have a max_seconds, which compiling at the beginning could overrun."""
+    may_run_late = False
+    """Whether it is a move of a game, a few of which may overrun a short max_seconds so that the rest are compiled."""
     least_budget = 1
     """What the first slice of this attempt is given."""
 

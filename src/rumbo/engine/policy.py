@@ -26,6 +26,7 @@ SECONDS_A_STEP = 5e-6
 _GRACE_FOR_CODE, _GRACE_FOR_DATA = 0.25, 0.03
 # Under max_seconds, an attempt may take so much of the time left. One of many such searches may give up more of it.
 _SHARE_OF_TIME_LEFT, _SHARE_AMONG_MANY, _MANY = 0.3, 0.9, 5
+_OVERTIME = 0.1  # seconds, which is enough for any one stage of compiling
 _RETRY_AFTER = 40  # times what a failed attempt cost, so that such attempts take 2.5% of the time
 _WORTH_A_LOOK = 0.004  # seconds, which is what the first look into the cache takes
 _FADING = 0.995  # of a measured set-up, with each search, so that a slow one is some day measured again
@@ -133,6 +134,12 @@ class Account:
         self.refusal, self._setups = reason, ()
         self.due = self.spent + _RETRY_AFTER * max(seconds, SECONDS_TO_LOAD)
 
+    def overtime(self, seconds_left: float) -> float:
+        """How far past its max_seconds one of many short searches may run, since none could compile within it."""
+        is_one_of_many = self.spent > max(_MANY * seconds_left, 2 * _OVERTIME)
+        is_short = _SHARE_OF_TIME_LEFT * seconds_left < _OVERTIME
+        return _OVERTIME if is_one_of_many and is_short and not (self._setups or self.refusal) else 0
+
     def _usual_seconds(self) -> float:
         return self._usual_steps * self.seconds_a_step
 
@@ -209,10 +216,10 @@ class NotYet(Exception):
 class Allowance:
     """What one attempt to go over to machine code may spend. Code that was asked for has no such bounds."""
 
-    def __init__(self, earned: float, seconds_left: float, at_fixed_count: bool):
+    def __init__(self, earned: float, seconds_left: float, at_fixed_count: bool, overtime: float = 0):
         self.earned, self.seconds_left = earned, seconds_left
         share = _SHARE_AMONG_MANY if earned > _MANY * seconds_left else _SHARE_OF_TIME_LEFT
-        self.deadline = perf_counter() + share * seconds_left
+        self.deadline = perf_counter() + share * seconds_left + overtime
         self.at_fixed_count = at_fixed_count
         """Whether the search has come to the count at which one with moves in a set's order goes over."""
         self.seconds_a_step = 0.0

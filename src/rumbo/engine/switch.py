@@ -75,10 +75,10 @@ class Switch:
     def _has_waited(self, job: Job) -> bool:
         return self.patience <= 0 and not self.account.set_order and job.may_go_over()
 
-    def attempt(self, job: Job, seconds_left: float) -> bool:
+    def attempt(self, job: Job, seconds_left: float, overtime: float = 0) -> bool:
         """Give the job a compiled attempt that has come as far as the interpreted one, or leave it as it is."""
         account, interpreted, began = self.account, job.attempt, perf_counter()
-        allowance = Allowance(account.spent, seconds_left, self._at_fixed_count)
+        allowance = Allowance(account.spent, seconds_left, self._at_fixed_count, overtime)
         allowance.seconds_a_step = (
             self._seconds / job.steps if job.steps > _FEW_STEPS else account.seconds_a_step
         )

@@ -35,6 +35,7 @@ class Schedule(Job):
     """
 
     attempt: _Turns
+    may_run_late = True
 
     def __init__(self, request: Request, driver: Driver, horizon: int, sharing: tuple[Any, Any] | None):
         self.request, self.driver, self.sharing = request, driver, sharing

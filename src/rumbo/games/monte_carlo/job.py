@@ -42,6 +42,7 @@ class Sampling(Job):
     """
 
     attempt: _Trees
+    may_run_late = True
 
     def __init__(self, request: Request, driver: Driver, horizon: int, workers: int):
         assert isinstance(request.strategy, MonteCarlo)
