@@ -42,16 +42,20 @@ from .parallel import (
     search_many as search_many,
 )
 from .paths.local import Annealing as Annealing, Climbing as Climbing
+from .paths.longest.search import longest_path as longest_path
 from .paths.many.best_paths import best_paths as best_paths
 from .paths.many.distances import distances as distances
+from .paths.many.pareto import pareto as pareto
 from .paths.maximize import maximize as maximize
 from .paths.node import Node as Node
 from .paths.problem import Problem as Problem
 from .paths.result import Result as Result
 from .paths.search import Search as Search, search as search, solutions as solutions
 from .paths.strategies import (
+    AnytimeBeam as AnytimeBeam,
     AStar as AStar,
     Beam as Beam,
+    BellmanFord as BellmanFord,
     BestFirst as BestFirst,
     Bidirectional as Bidirectional,
     BranchAndBound as BranchAndBound,

@@ -1,6 +1,7 @@
 """The containers of the interpreted engine. rumbo.engine.native has the same ones over arrays."""
 
 import sys
+from collections.abc import Iterator
 from heapq import heappop, heappush
 from typing import Any
 
@@ -64,7 +65,14 @@ class KeyStack(Part):
     """A stack of distinct keys that knows what it holds."""
 
     def __init__(self) -> None:
-        self.keys: dict[Any, None] = {}
+        self.keys: dict[Any, int] = {}
+
+    def position(self, key: Any) -> int:
+        """How many keys lie below this one, or -1."""
+        try:
+            return self.keys.get(key, -1)
+        except TypeError:
+            raise unhashable(key) from None
 
     def __contains__(self, key: Any) -> bool:
         try:
@@ -74,7 +82,7 @@ class KeyStack(Part):
 
     def push(self, key: Any) -> None:
         try:
-            self.keys[key] = None
+            self.keys[key] = len(self.keys)
         except TypeError:
             raise unhashable(key) from None
 
@@ -105,6 +113,12 @@ class Heap(Part):
         return self.entries[0][0]
 
     def clear(self) -> None:
+        self.entries.clear()
+
+    def drain(self) -> Iterator[int]:
+        """Yield all the items, in no particular order, and leave none."""
+        for entry in self.entries:
+            yield -entry[-1]
         self.entries.clear()
 
     def listing(self) -> list[int]:
@@ -143,6 +157,10 @@ class Piles(Heap):
     def clear(self) -> None:
         self.entries.clear()
         self.piles.clear()
+
+    def drain(self) -> Iterator[int]:
+        while self.entries:
+            yield self.pop()
 
     def listing(self) -> list[int]:
         return [item for priority in sorted(self.entries) for item in reversed(self.piles[priority])]

@@ -226,6 +226,10 @@ class Program:
     def orders_sets(self) -> bool:
         return self._unit.orders_sets
 
+    def may_fail_with(self, message: str) -> bool:
+        """Whether the code holds a fault with this message. Lowering leaves out those that cannot be reached."""
+        return any(message in fault.message for fault in self._unit.faults)
+
     def may_hide_side_effects(self) -> bool:
         """Whether only running it can show that it has none. Where there is one, compiled code stops."""
         parts = (part for _, _, kind in self._unit.data for part in kinds.parts(kind))

@@ -3,25 +3,83 @@
 from typing import Any, Unpack
 
 from rumbo.core.errors import RumboError
-from rumbo.core.status import EXHAUSTED
+from rumbo.core.status import EXHAUSTED, FOUND, RUNNING
 from rumbo.paths.keywords import SearchOptions, lists_options
+from rumbo.paths.many.tally import Counting
+from rumbo.paths.options import checked_options
 from rumbo.paths.problem import Problem
 from rumbo.paths.search import Enumeration
 from rumbo.paths.strategies import BritishMuseum
+
+_TRIAL = 2000  # expansions, to see whether paths meet before a count is split among workers
 
 
 @lists_options
 def count_solutions(problem: Problem, **options: Unpack[SearchOptions]) -> int:
     """How many solutions `solutions` would yield. It takes the same options, and a limit is an error.
 
+    The count is exact at any size. Where there is no cycle, it takes time for the states and not for the paths.
+    Under max_depth, max_cost or budget it goes through the paths one by one.
+
     >>> stairs = Problem(start=0, goal=20, successors=lambda n: [m for m in (n + 1, n + 2) if m <= 20])
     >>> count_solutions(stairs, workers=2)
     10946
     """
-    return _Count(problem, BritishMuseum(), **options).total()
+    given = checked_options(options)
+    serial: Any = {**options, "workers": None, "executor": None}
+    is_bounded = (given.max_depth, given.max_cost, given.budget) != (None, None, None)
+    can_split = getattr(problem, "goal_cost", None) is None
+    if is_bounded or given.trace or given.prune not in (None, "cycles"):
+        kind = _PathByPath if can_split else _Unsplit
+        return kind(problem, BritishMuseum(), **options).total()
+    if given.parallel and can_split and not _paths_meet(problem):
+        return _PathByPath(problem, BritishMuseum(), **options).total()
+    return _Count(problem, Counting(), **serial).total()
+
+
+def _paths_meet(problem: Problem) -> bool:
+    """Remembering counts then gains more than workers would."""
+    trial = _Count(problem, Counting(), compile=False, max_expansions=_TRIAL)
+    trial.run()
+    return bool(trial.attempt.tally.hits)
 
 
 class _Count(Enumeration):
+    def so_far(self) -> int:
+        return int(self.attempt.tally.counts.total())
+
+    def total(self) -> int:
+        if self.problem.refutation() is not None:
+            return 0
+        self._allow({})
+        try:
+            signal = self._drive()
+        finally:
+            self.procedure.pause()
+        count = self.so_far()
+        if signal != EXHAUSTED:
+            raise RumboError(f"{signal} stopped the count, at {_written(count)} solutions so far")
+        return count
+
+
+def _written(count: int) -> str:
+    """Python refuses to write out an integer of thousands of digits."""
+    return f"{count:,}" if count < 10**100 else f"over 2**{count.bit_length() - 1}"
+
+
+class _Unsplit(_Count):
+    """Path by path on one thread, for a problem that cannot be split."""
+
+    def advance(self, budget: int) -> int:
+        signal = super().advance(budget)
+        self.attempt.unnoted = False
+        return RUNNING if signal == FOUND else signal
+
+    def so_far(self) -> int:
+        return int(self.attempt.found)
+
+
+class _PathByPath(_Count):
     counts_only = True
 
     def _procedure_for(self, setup: Any) -> Any:
@@ -32,15 +90,5 @@ class _Count(Enumeration):
             self.options.workers = 1
         return split_procedure(self, setup)
 
-    def total(self) -> int:
-        if self.problem.refutation() is not None:
-            return 0
-        self._allow({})
-        try:
-            signal = self._drive()
-        finally:
-            self.procedure.pause()
-        count: int = self.procedure.scheduler.solutions  # type: ignore[attr-defined]
-        if signal != EXHAUSTED:
-            raise RumboError(f"{signal} stopped the count, at {count:,} solutions so far")
-        return count
+    def so_far(self) -> int:
+        return int(self.attempt.scheduler.solutions)

@@ -2,7 +2,7 @@
 
 import inspect
 import linecache
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, Literal, Protocol, TypedDict, get_args
 
@@ -44,6 +44,8 @@ class RunOptions(LimitOptions, total=False):
 class SerialOptions(RunOptions, total=False):
     max_depth: int | None
     """Consider only the paths of at most so many steps."""
+    budget: Sequence[Cost | None] | None
+    """With tuple costs, consider only the paths whose totals are at most these. None is no bound on that item."""
     prune: Literal["paths", "cycles", "none"] | None
     """Drop a path to a state reached before ("paths"), only one that returns to itself ("cycles"), or "none"."""
     ties: Literal["newest", "oldest"] | Callable[[Node], Any] | None

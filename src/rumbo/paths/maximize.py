@@ -1,4 +1,4 @@
-"""`maximize`: depth-first branch and bound, on values turned negative."""
+"""`maximize`: branch and bound, depth first or by a widening beam, on values turned negative."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -11,8 +11,11 @@ from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND
 from rumbo.core.text import label, number
 from rumbo.core.types import Cost, Key, State, StateT
+from rumbo.engine.parts import Fixed
+from rumbo.paths.best_first.anytime_beam import Widening
+from rumbo.paths.best_first.procedure import AgendaProcedure
 from rumbo.paths.depth_first.procedure import OneRound
-from rumbo.paths.keywords import SerialOptions, lists_options
+from rumbo.paths.keywords import SerialOptions, StrategyLike, lists_options
 from rumbo.paths.problem import Function, Problem, Successors
 from rumbo.paths.result import Result
 from rumbo.paths.run.procedure import Procedure
@@ -21,8 +24,9 @@ from rumbo.paths.search import Search
 from rumbo.paths.space.base import Route, Space
 from rumbo.paths.space.function_space import FunctionSpace
 from rumbo.paths.space.overestimates import Overestimate
-from rumbo.paths.strategies import BranchAndBound
+from rumbo.paths.strategies import AnytimeBeam, BranchAndBound
 from rumbo.paths.strategy import Strategy
+from rumbo.paths.strategy_names import as_strategy
 
 
 @pickled_in("rumbo.stored")
@@ -54,6 +58,8 @@ def maximize(
     value: Function,
     upper_bound: Function | None = None,
     key: Function | None = None,
+    resources: Function | None = None,
+    strategy: StrategyLike | None = None,
     **options: Unpack[SerialOptions],
 ) -> Maximum[StateT]:
     """Find the reachable state of highest `value(state)`.
@@ -61,16 +67,33 @@ def maximize(
     `upper_bound(state)` is at least the value of the state and of all that can be reached from it. Give the
     promising successors first. At a limit the result is the best so far, and not `optimal`.
 
+    `resources(state)` gives a tuple of numbers. Of two states with one `key`, one that has at least the value of
+    the other and at least as much of each resource drops it. `strategy` is `BranchAndBound(depth_first=True)`
+    or `AnytimeBeam()`, which is the default where there are resources.
+
     >>> maximize(start=0, successors=lambda n: [m for m in (n + 7, n + 11) if m <= 30], value=lambda n: n)
     Maximum(29, optimal, at 29)
     """
-    problem = Maximization(value, start=start, successors=successors, heuristic=upper_bound, key=key)
-    result = _MaximumSearch(problem, Highest(), **options).run()
+    problem = Maximization(
+        value, start=start, successors=successors, heuristic=upper_bound, key=key, resources=resources
+    )
+    result = _MaximumSearch(problem, _for_maximizing(strategy, resources is not None), **options).run()
     cost, bound = (None if negative is None else 0 - negative for negative in (result.cost, result.bound))
     wrong = result.overestimate
     if wrong is not None:
         wrong = LowUpperBound(wrong.state, 0 - wrong.estimate, 0 - wrong.cost)
     return Maximum(**{**vars(result), "cost": cost, "bound": bound, "overestimate": wrong})
+
+
+def _for_maximizing(given: StrategyLike | None, has_resources: bool) -> Strategy:
+    if given is None:
+        return HighestBeam() if has_resources else Highest()
+    strategy = as_strategy(given)
+    if isinstance(strategy, AnytimeBeam):
+        return HighestBeam(strategy.width)
+    if strategy == BranchAndBound(depth_first=True):
+        return Highest()
+    raise ProblemError(f"maximize takes BranchAndBound(depth_first=True) or AnytimeBeam(), not {strategy!r}")
 
 
 class LowUpperBound(Overestimate):
@@ -131,9 +154,24 @@ class Highest(Strategy):
     properties = BranchAndBound(depth_first=True).properties
 
     def procedure(self, setup: Setup) -> Procedure:
-        if setup.max_cost is not None:
-            raise ProblemError("max_cost does not apply to maximize: keep the budget in the state")
-        return _Records(replace(setup, space=Negated(setup.space)))
+        return _Records(_negated(setup))
+
+
+@pickled_in("rumbo.stored")
+@dataclass(frozen=True)
+class HighestBeam(Strategy):
+    width: int = 1
+    properties = AnytimeBeam.properties
+
+    def procedure(self, setup: Setup) -> Procedure:
+        # The promising successors are given first.
+        return _BeamRecords(replace(_negated(setup), ties=setup.ties or "oldest"), self.width)
+
+
+def _negated(setup: Setup) -> Setup:
+    if setup.max_cost is not None:
+        raise ProblemError("max_cost does not apply to maximize: keep the budget in the state")
+    return replace(setup, space=Negated(setup.space))
 
 
 class Negated(Space):
@@ -146,6 +184,7 @@ class Negated(Space):
         self.inner = inner
         self.state_kind, self.key_kind, self.action_kind = inner.state_kind, inner.key_kind, inner.action_kind
         self.keyed = inner.keyed
+        self.resource_count = Fixed(inner.resource_count and inner.resource_count + 1)
         self.guard, self.set_order_site = inner.guard, inner.set_order_site
         self.record = -math.inf
         self.decode: Callable[[Any], Any] = inner.decode  # type: ignore[assignment]
@@ -172,6 +211,11 @@ class Negated(Space):
             self.record = worth
             return True
         return False
+
+    def resources(self, state: State) -> Iterator[Any]:
+        """The value is one of them, as the cost would be in a search for the cheapest."""
+        yield from self.inner.resources(state)
+        yield self.inner.worth(state)
 
     def replay(self, paused: Any) -> Any:
         return self.inner.replay(paused)
@@ -203,13 +247,51 @@ class _Records(OneRound):
         return self.signal
 
     def narrated(self) -> Route:
-        found = self.solution()
-        steps = len(found.states)
-        route = self.space.inner.narrate(Route(found.states, found.actions, list(range(steps)), [0] * steps))
-        costs = [0] * (steps - 1) + [-self.setup.problem.checked_value(route.states[-1])]
-        return Route(route.states, route.actions, costs, [*found.estimates[:-1], 0])
+        return _narrated(self.solution(), self.setup)
 
     def bound(self) -> Cost:
         if self.signal == EXHAUSTED:
             return math.inf
         return self.loop.bounds.lowest_start if self.loop.started else -math.inf
+
+
+class _BeamRecords(Widening):
+    """A round may set a record at every step, and telling a path takes long. So it tells only its last one."""
+
+    def __init__(self, setup: Setup, width: int):
+        super().__init__(setup, width)
+        self.space: Any = setup.space
+        self.record_node, self.is_untold = 0, False
+
+    @property
+    def uses_heuristic(self) -> bool:
+        return self.space.inner.informed
+
+    def advance(self, budget: int) -> int:
+        stop = self.loop.tested + budget
+        while (signal := AgendaProcedure.advance(self, stop - self.loop.tested)) == FOUND:
+            self.record_node, self.is_untold = self.loop.node, True
+        if signal == EXHAUSTED and self.is_untold:
+            self.is_untold = False
+            return FOUND
+        return self.end_round() if signal == EXHAUSTED else signal
+
+    def pass_solution(self) -> None:
+        self.loop.bounds.beat(-self.space.record)
+
+    def has_untold_solution(self) -> bool:
+        return self.is_untold
+
+    def narrated(self) -> Route:
+        return _narrated(self.loop.nodes.route(self.record_node), self.setup)
+
+    def floor(self) -> Cost:
+        return self.loop.bounds.lowest_start if self.loop.tested else -math.inf
+
+
+def _narrated(found: Route, setup: Setup) -> Route:
+    steps, space = len(found.states), setup.space
+    assert isinstance(space, Negated)
+    route = space.inner.narrate(Route(found.states, found.actions, list(range(steps)), [0] * steps))
+    costs = [0] * (steps - 1) + [-setup.problem.checked_value(route.states[-1])]
+    return Route(route.states, route.actions, costs, [*found.estimates[:-1], 0])

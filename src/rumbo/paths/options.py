@@ -10,6 +10,7 @@ from rumbo.core.names import suggestion
 from rumbo.core.numbers import plain_number
 from rumbo.core.workers import checked_workers
 from rumbo.engine.driver import Progress
+from rumbo.paths.run.budget import checked_budget
 from rumbo.paths.run.setup import Ties
 
 
@@ -21,6 +22,7 @@ class Options(Limits):
     ties: Ties = None
     max_depth: int | None = None
     max_cost: Any = None
+    budget: Any = None
     goal_test: str = "taken"
     children: Any = "given"
     compile: bool | None = None
@@ -35,6 +37,8 @@ class Options(Limits):
         self.max_cost = checked_limit("max_cost", self.max_cost)
         if self.max_cost is not None:
             self.max_cost = plain_number(self.max_cost, lambda: "max_cost")
+        if self.budget is not None:
+            self.budget = checked_budget(self.budget)
         if self.workers is not None:
             self.workers = checked_workers(self.workers, self.executor)
         self._choose("prune", None, "paths", "cycles", "none")

@@ -24,7 +24,18 @@ Function = Callable[..., Any] | Mapping[Any, Any]
 Successors = Callable[[StateT], Iterable[StateT]] | Mapping[StateT, Iterable[StateT]]
 OfState = Callable[[StateT], Any] | Mapping[StateT, Any]
 _ABSENT: Any = object()  # None is a state like any other
-_FUNCTIONS = ("is_goal", "successors", "cost", "edges", "heuristic", "key", "predecessors", "reverse_edges")
+_FUNCTIONS = (
+    "is_goal",
+    "successors",
+    "cost",
+    "edges",
+    "heuristic",
+    "key",
+    "predecessors",
+    "reverse_edges",
+    "resources",
+    "goal_cost",
+)
 
 
 @pickled_in("rumbo")
@@ -36,9 +47,14 @@ class Problem(Searchable, Generic[StateT]):
         goal, goals, is_goal: a state, several, or a test `f(state)`.
         successors: `f(state)` gives states. Each step costs 1, or `cost(state, next)`.
         edges: `f(state)` gives `(next, cost)` or `(next, cost, action)`.
+            A cost is a number, or a tuple of numbers that are added item by item and compared in order.
+        goal_cost: `f(state)` is paid on stopping at that goal.
+        negative: costs may be negative. The default strategy is then `BellmanFord()`.
         heuristic: `f(state)` estimates the cost left, and `inf` marks a dead end. A result is only proven
             best if it never overestimates. That is checked where it and the moves are both mappings.
         key: `f(state)`, hashable. States with equal keys count as one.
+        resources: `f(state)` gives a tuple of numbers. Of two nodes with one key, one that costs no more and
+            has at least as much of each drops the other.
         approximate: the heuristic may overestimate, or the key merges unlike states.
         predecessors, reverse_edges: as `successors` and `edges`, for the moves that lead to a state.
         show: `f(state)` gives the text that stands for a state when a result is printed.
@@ -49,6 +65,10 @@ class Problem(Searchable, Generic[StateT]):
     """
 
     family = "path"
+    # A built-in space, and a problem that release 0.1.0 pickled, do not set these.
+    resources: OfState[StateT] | None = None
+    goal_cost: OfState[StateT] | None = None
+    negative = False
 
     def __init__(
         self,
@@ -67,6 +87,9 @@ class Problem(Searchable, Generic[StateT]):
         predecessors: Successors[StateT] | None = None,
         reverse_edges: OfState[StateT] | None = None,
         show: Callable[[StateT], str] | None = None,
+        resources: OfState[StateT] | None = None,
+        goal_cost: OfState[StateT] | None = None,
+        negative: bool = False,
     ):
         _at_most_one(start=start is not _ABSENT, starts=starts is not None)
         _at_most_one(goal=goal is not _ABSENT, goals=goals is not None, is_goal=is_goal is not None)
@@ -84,6 +107,7 @@ class Problem(Searchable, Generic[StateT]):
         self.is_goal, self.successors, self.cost, self.edges = is_goal, successors, cost, edges
         self.heuristic, self.key, self.approximate = heuristic, key, bool(approximate)
         self.predecessors, self.reverse_edges, self.show = predecessors, reverse_edges, show
+        self.resources, self.goal_cost, self.negative = resources, goal_cost, bool(negative)
         self._check_functions()
 
     def _check_functions(self) -> None:
@@ -94,8 +118,8 @@ class Problem(Searchable, Generic[StateT]):
             if not (callable(given) or isinstance(given, Mapping)):
                 hint = "; states go under goals=" if name == "is_goal" else ""
                 raise ProblemError(f"{name}= takes a function or a mapping, not {brief(given)}{hint}")
-            if isinstance(given, Mapping) and name not in ("is_goal", "key"):
-                setattr(self, name, checked(name, given, self.starts + (self.goals or [])))
+            if isinstance(given, Mapping) and name not in ("is_goal", "key", "resources"):
+                setattr(self, name, checked(name, given, self.starts + (self.goals or []), self.negative))
 
     @property
     def start(self) -> StateT:
@@ -108,7 +132,8 @@ class Problem(Searchable, Generic[StateT]):
         moves backwards with new moves.
         """
         parts = {
-            name: getattr(self, name) for name in ("starts", "goals", *_FUNCTIONS, "approximate", "show")
+            name: getattr(self, name)
+            for name in ("starts", "goals", *_FUNCTIONS, "approximate", "show", "negative")
         }
         for rivals in (
             ("start", "starts"),
@@ -132,7 +157,7 @@ class Problem(Searchable, Generic[StateT]):
         moves = self.successors if self.edges is None else self.edges
         owner = getattr(moves, "__self__", None)  # `replace` gives a graph's moves as a method of its problem
         listed = isinstance(moves, Mapping) or (isinstance(owner, Problem) and owner.moves_are_listed)
-        return listed and isinstance(self.heuristic, Mapping)
+        return listed and isinstance(self.heuristic, Mapping) and self.resources is None
 
     def overestimate(self) -> Overestimate | None:
         """Where the heuristic overestimates, if anywhere. Only for a problem with a checkable heuristic."""
@@ -140,7 +165,7 @@ class Problem(Searchable, Generic[StateT]):
         assert isinstance(table, Mapping)
         if not isinstance(table, Estimates):  # The problem was pickled by release 0.1.0.
             table = Estimates(table)
-        parts = self.successors, self.edges, self.cost, list(self.goals or ())
+        parts = self.successors, self.edges, self.cost, self.goal_cost, list(self.goals or ())
         if self.is_goal is not None or self.key is not None or any(map(callable, parts)):
             return overestimate_in(table, FunctionSpace(self))  # they may answer differently next time
         if table.last_check is None or table.last_check[0] != parts:
@@ -162,6 +187,14 @@ class Problem(Searchable, Generic[StateT]):
 
                 return lower_problem(self)
         return FunctionSpace(self)
+
+    def cost_width(self) -> int | None:
+        """The items in a tuple cost, 0 for numbers, or None if no start has a move to tell by."""
+        return FunctionSpace(self).find_cost_width()
+
+    def with_bounds(self, compile: bool | None) -> "Problem":
+        """This problem with a heuristic for each item of its costs, if the space can work one out."""
+        return self
 
     def account(self) -> Account | None:
         """With compile=None, this decides when the search goes over to machine code. None means never."""

@@ -22,12 +22,13 @@ from rumbo.paths.result import Result
 from rumbo.paths.run.findings import Findings
 from rumbo.paths.run.given import Given
 from rumbo.paths.run.ledger import Ledger, keeping
+from rumbo.paths.run.posing import complete_setup, default_prune, posed
 from rumbo.paths.run.procedure import Procedure
 from rumbo.paths.run.set_order import fixed_count, require_any_order
 from rumbo.paths.run.setup import Setup
 from rumbo.paths.space.base import Space
 from rumbo.paths.space.function_space import FunctionSpace
-from rumbo.paths.strategies import AStar, BreadthFirst, IDAStar, UniformCost
+from rumbo.paths.strategies import AStar, BellmanFord, BreadthFirst, IDAStar, UniformCost
 from rumbo.paths.strategy import Strategy
 from rumbo.paths.strategy_names import as_strategy
 from rumbo.paths.trace import Record, Trace
@@ -83,7 +84,7 @@ class Search(Job, Generic[StateT]):
     """A search as an object, which can be taken a step at a time, and resumed after a limit or Ctrl-C."""
 
     every = counts_only = False
-    refutable = resumable = True
+    refutable = resumable = pays_to_stop = True
     least_cost: Any = 0
 
     @lists_options
@@ -100,9 +101,11 @@ class Search(Job, Generic[StateT]):
         self._check_ends()
         self.strategy_was_named = strategy is not None
         self.strategy = self._default_strategy() if strategy is None else as_strategy(strategy)
+        self._prune = self.options.prune or default_prune(problem, self.strategy, self.options, self.every)
+        self._posed = self._pose(problem)
         self._driver = Driver(self.options.progress)
         self._result: Result | None = None  # once the search has ended
-        self.findings = Findings(problem.approximate, self.least_cost)
+        self.findings = Findings(problem.approximate, self.least_cost, problem.negative)
         self._furthest = Stats()
         self._stop_at_tested = NEVER
         self._allowed = NEVER
@@ -124,11 +127,17 @@ class Search(Job, Generic[StateT]):
         if self.problem.goals is None and self.problem.is_goal is None:
             raise ProblemError("give where to end: goal=state, goals=[...] or is_goal=f(state)")
 
+    def _pose(self, problem: Problem) -> Problem:
+        """The problem as this search's strategy and options need it."""
+        return posed(problem, self.strategy, self.options, self._prune == "paths" and not self.every)
+
     def _default_strategy(self) -> Strategy:
         problem = self.problem
+        if problem.negative:
+            return BellmanFord()
         if (own := problem.strategy_for(self.options)) is not None:
             return own
-        if problem.heuristic is not None:
+        if problem.heuristic is not None or self.options.budget is not None:
             return AStar()
         return BreadthFirst() if problem.successors is not None and problem.cost is None else UniformCost()
 
@@ -138,11 +147,11 @@ class Search(Job, Generic[StateT]):
             from rumbo.paths.space.reordered import reordered
 
             space = reordered(space, options.children)
-        return Setup(
+        setup = Setup(
             space,
             engine,
-            self.problem,
-            prune=options.prune or ("cycles" if self.every else self.strategy.prune),
+            self._posed,
+            prune=self._prune,
             ties=options.ties,
             max_depth=options.max_depth,
             max_cost=options.max_cost,
@@ -150,7 +159,9 @@ class Search(Job, Generic[StateT]):
             approximate=self.problem.approximate,
             every=self.every,
             record=Record() if options.trace else None,
+            budget=options.budget,
         )
+        return complete_setup(setup, stops=self.pays_to_stop)
 
     def _procedure_for(self, setup: Setup) -> Procedure:
         if self.options.parallel:
@@ -169,7 +180,7 @@ class Search(Job, Generic[StateT]):
     def begin(self, engine: Engine) -> None:
         if self.attempt is not None:
             self._done()
-        problem = self.problem
+        problem = self._posed
         if self._replay is not None:
             problem, self._replay.is_behind = self._replay.problem, True
         if self._resumes_interpreted(engine):
@@ -183,7 +194,7 @@ class Search(Job, Generic[StateT]):
             reordered = reordered or self.options.compile is None
         procedure = self._procedure_for(setup)
         if given is not None and setup.space.guard is not None:
-            given.keep_marks(FunctionSpace(self.problem).key)
+            given.keep_marks(FunctionSpace(self._posed).key)
         if not reordered:
             procedure.to_skip = self.findings.count
         elif given is not None:
@@ -411,6 +422,7 @@ class Search(Job, Generic[StateT]):
         self._asked_at = driver.seconds
         if sharper is not None:
             self.problem, self._trial = sharper, sharper.trial(self.strategy)
+            self._posed = self._pose(sharper)
         return sharper is not None
 
     # Results
@@ -421,6 +433,9 @@ class Search(Job, Generic[StateT]):
 
     def _outcome(self, signal: int | str) -> Result:
         findings, limit = self.findings, signal if isinstance(signal, str) else None
+        if limit and self._whole is not None and self.procedure.has_untold_solution():
+            findings.note(self.procedure)
+            findings.count -= 1  # It is not one that a new attempt must skip.
         if findings.best is not None:
             return self._signed(findings.solved(findings.best, self._whole, limit))
         return self._signed(
@@ -444,6 +459,12 @@ class Enumeration(Search):
         from rumbo.paths.many.cheapest_first import CheapestFirst
 
         options = self.options
+        if self.problem.negative:
+            raise ProblemError(
+                "with negative costs, solutions cannot be listed cheapest first; BritishMuseum() lists them all"
+            )
+        if options.budget is not None:
+            return AStar()
         if (
             options.parallel
             and type(self.problem) is Problem

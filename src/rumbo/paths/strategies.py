@@ -31,6 +31,7 @@ class BreadthFirst(Strategy):
     """Successors go to the back of the agenda. It finds a path of fewest steps."""
 
     name = "bfs"
+    takes_negative_costs = True
     properties = Properties("yes", EVEN, "b^d", "b^d")
 
     def procedure(self, setup: Setup) -> Procedure:
@@ -44,6 +45,7 @@ class DepthFirst(Strategy):
 
     ordered: bool = False
     name = "dfs"
+    takes_negative_costs = True
     properties = Properties(FINITE, "no", "b^m", "b·m")
 
     def __post_init__(self) -> None:
@@ -76,6 +78,7 @@ class Greedy(Strategy):
     """The lowest h goes first; among equals, the lowest g."""
 
     name = "greedy"
+    takes_negative_costs = True
     properties = Properties(FINITE, "no", "b^m", "b^m")
 
     def procedure(self, setup: Setup) -> Procedure:
@@ -90,25 +93,45 @@ class AStar(Strategy):
 
     A state is taken again when a cheaper path reaches it, so h need not be consistent. The cost is at most
     `weight` times the lowest. With `anytime` the search goes on to better and better solutions.
+
+    Without `reopen` no state is expanded twice. That gives up those guarantees unless h is consistent, and the
+    result's `optimal` and `bound` say what is still proven.
     """
 
     weight: float = 1
     anytime: bool = False
+    reopen: bool = True
     name = "astar"
 
     def __post_init__(self) -> None:
         self._require_number("weight", 0)
         self._require_choice("anytime", False, True)
+        self._require_choice("reopen", False, True)
 
     @property
     def properties(self) -> Properties:
+        if not self.reopen:
+            return Properties("yes", "if h is consistent" if self.weight <= 1 else "no", "b^d", "b^d")
         if self.weight <= 1 or self.anytime:
             return Properties("yes", TRUE_H, "nodes with f ≤ C", "nodes with f ≤ C")
         return Properties("yes", "no: within weight·C", "b^d", "b^d")
 
     def procedure(self, setup: Setup) -> Procedure:
+        if not self.reopen and (setup.prune != "paths" or setup.has_fronts or setup.max_depth is not None):
+            raise ProblemError(
+                'AStar(reopen=False) keeps one path to each state, so it needs prune="paths", and cannot honour '
+                "max_depth, budget= or resources="
+            )
         agenda = _ranked(setup, "f", self.weight)
-        loop = build_loop(setup, agenda, informed=True, trusting=True, by_cost=True, improving=self.anytime)
+        loop = build_loop(
+            setup,
+            agenda,
+            informed=True,
+            trusting=True,
+            by_cost=True,
+            improving=self.anytime,
+            reopens=self.reopen,
+        )
         in_order = self.weight == 1 or not loop.bounds.informed
         return AgendaProcedure(setup, loop, "order" if in_order else "scan")
 
@@ -162,6 +185,27 @@ class Beam(Strategy):
 
 @pickled_in("rumbo")
 @dataclass(frozen=True)
+class AnytimeBeam(Strategy):
+    """Complete anytime beam search: a beam by g + h, level by level, whose `width` doubles with each round.
+
+    It finds better and better solutions, and ends once a round has thrown away nothing that could beat the best.
+    """
+
+    width: int = 1
+    name = "cabs"
+    properties = Properties(FINITE, TRUE_H, "b^m", "the last width·b·m")
+
+    def __post_init__(self) -> None:
+        self._require_number("width", 1, whole=True)
+
+    def procedure(self, setup: Setup) -> Procedure:
+        from rumbo.paths.best_first.anytime_beam import Widening
+
+        return Widening(setup, self.width)
+
+
+@pickled_in("rumbo")
+@dataclass(frozen=True)
 class HillClimbing(Strategy):
     """Keep only the best successor by "h", "g" or "f": a beam of one."""
 
@@ -183,6 +227,7 @@ class BritishMuseum(Strategy):
     """Visit every loop-free path, and return the cheapest."""
 
     name = "museum"
+    takes_negative_costs = True
     prune = "cycles"
     properties = Properties(FINITE, "yes", "b^m", "m")
 
@@ -230,6 +275,7 @@ class IterativeDeepening(Strategy):
     """Depth-first with a growing bound on depth. It finds the leftmost of the shallowest solutions."""
 
     name = "ids"
+    takes_negative_costs = True
     prune = "cycles"
     properties = Properties("yes", EVEN, "b^d", "d")
 
@@ -281,6 +327,7 @@ class SMAStar(Strategy):
 
     max_nodes: int
     name = "smastar"
+    uses_dominance = False
     properties = Properties("if a path fits", "if a cheapest path fits", "b^d", "max_nodes")
 
     def __post_init__(self) -> None:
@@ -305,6 +352,25 @@ class Bidirectional(Strategy):
         return BothEnds(setup)
 
 
+@pickled_in("rumbo")
+class BellmanFord(Strategy):
+    """Successors go to the back, and a cheaper path reopens a state. Costs may be negative.
+
+    It goes through every reachable state. A negative cycle on the way to a goal is a ProblemError, whose `cycle`
+    lists the states.
+    """
+
+    name = "bellman-ford"
+    takes_negative_costs = True
+    uses_dominance = False
+    properties = Properties(FINITE, "yes", "states·edges", "states·edges")
+
+    def procedure(self, setup: Setup) -> Procedure:
+        from rumbo.paths.best_first.bellman_ford import LabelCorrecting
+
+        return LabelCorrecting(setup)
+
+
 @pickled_in("rumbo.stored")
 @dataclass(frozen=True)
 class OwnAgenda(Strategy):
@@ -314,6 +380,7 @@ class OwnAgenda(Strategy):
     """
 
     agenda: Any
+    takes_negative_costs = True
     properties = Properties("unknown", "unknown", "unknown", "unknown")
 
     def procedure(self, setup: Setup) -> Procedure:

@@ -25,6 +25,10 @@ class Properties:
 class Strategy:
     name: ClassVar[str] = ""
     """The short name."""
+    takes_negative_costs: ClassVar[bool] = False
+    """Whether it ends, with a true result, where a path may become cheaper as it grows."""
+    uses_dominance: ClassVar[bool] = True
+    """Whether it drops paths by their resources under prune="paths". If not, those are part of the key."""
 
     @property
     def prune(self) -> str:

@@ -222,6 +222,11 @@ class Column(Table):
         _move(place + self.stride, place, (self.size - 1 - at) * self.stride)
         self[at] = value
 
+    def copy_within(self, source: int, to: int, count: int) -> None:
+        """Copy so many items from one place to another. The two may overlap."""
+        self.check(max(source, to) + count - 1)
+        _move(self.address + to * self.stride, self.address + source * self.stride, count * self.stride)
+
     def pop(self) -> Any:
         value = self[self.size - 1]
         self.size -= 1

@@ -126,10 +126,16 @@ class KeyStack(containers.KeyStack):
         self.size = self.room = 0
 
     def __contains__(self, key: Any) -> bool:
+        return self.link_to(key) != 0
+
+    def position(self, key: Any) -> int:
+        return self.link_to(key) - 1
+
+    def link_to(self, key: Any) -> int:
         link = self.heads[shift_down(self.hash(key), self.shift)]
         while link != 0 and self.held[link] != key:
             link = self.links[link] & 0xFFFFFFFF
-        return link != 0
+        return link
 
     def push(self, key: Any) -> None:
         if self.size == self.room:

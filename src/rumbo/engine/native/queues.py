@@ -1,5 +1,6 @@
 """The compiled engine's priority queues. rumbo.engine.containers says what each method means."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from rumbo.engine import containers
@@ -90,6 +91,11 @@ class Heap(containers.Heap):
         self.ties.clear()
         self.items.clear()
 
+    def drain(self) -> Iterator[int]:
+        for at in range(len(self.items)):
+            yield self.items[at]
+        self.clear()
+
     def listing(self) -> list[int]:
         entries = sorted((self.values[at], self.tie(at), -self.items[at]) for at in range(len(self)))
         return [-entry[-1] for entry in entries]
@@ -152,6 +158,10 @@ class Piles(containers.Heap):
 
     def lowest(self) -> Any:
         return self.heap.lowest()
+
+    def drain(self) -> Iterator[int]:
+        while len(self.heap):
+            yield self.pop()
 
     def clear(self) -> None:
         for at in range(len(self.heap)):

@@ -183,14 +183,17 @@ class Layers(Ranked):
             self.level.clear()
             self.next = 0
             self.levels += 1
-            while len(self.queue):
-                node = self.queue.pop()
-                if len(self.level) == self.width:
-                    self.nodes.discard(node)
-                elif self.nodes.is_waiting(node):
-                    self.level.append(node)
+            self.fill_level()
         self.next += 1
         return self.level[self.next - 1]
+
+    def fill_level(self) -> None:
+        while len(self.queue):
+            node = self.queue.pop()
+            if len(self.level) == self.width:
+                self.nodes.discard(node)
+            elif self.nodes.is_waiting(node):
+                self.level.append(node)
 
     def place(self, node: int) -> tuple[Any, Any]:
         return self.latest[0], (self.levels, self.latest)
@@ -207,7 +210,7 @@ class Focal(Ranked):
         self.outer = setup.engine.piles(self.ranking.value_kind, None)  # not yet within the factor
         self.near = Ranking(setup, nodes, "h")
         self.focus = setup.engine.heap(self.near.value_kind, self.near.tie_kind)
-        self.floor = 0.0 if self.ranking.value_kind == "f8" else 0  # the best lower bound so far
+        self.floor = -setup.engine.infinity(self.ranking.value_kind)  # the best lower bound so far
 
     def push(self, value: Any, tie: Any, node: int) -> None:
         self.queue.push(value, tie, node)

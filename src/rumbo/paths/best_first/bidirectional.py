@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from rumbo.core.errors import ProblemError
-from rumbo.core.numbers import plain_number
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, Stats
 from rumbo.core.types import Cost
 from rumbo.engine.engine import NEVER
@@ -20,6 +19,7 @@ from rumbo.paths.node import Node
 from rumbo.paths.run.procedure import Procedure
 from rumbo.paths.run.setup import Setup
 from rumbo.paths.space.base import Route
+from rumbo.paths.space.cost_form import plain_cost
 from rumbo.paths.space.function_space import FunctionSpace
 from rumbo.paths.space.retrace import retrace
 
@@ -77,6 +77,10 @@ class BothEnds(Procedure):
         if setup.every:
             raise ProblemError(
                 "Bidirectional() finds one cheapest path; for every solution, name no strategy"
+            )
+        if setup.budget is not None or setup.space.resource_count:
+            raise ProblemError(
+                "Bidirectional() cannot honour budget= or resources=; use UniformCost() or AStar()"
             )
         forward = replace(setup, prune="paths", goal_test="never")
         backward = replace(forward, space=setup.space.backwards())
@@ -146,7 +150,7 @@ class BothEnds(Procedure):
             loop.space.narrate(loop.nodes.route(end)) for loop, end in zip(self.loops, ends, strict=True)
         )
         plain = FunctionSpace(self.setup.problem)
-        costs = [plain_number(cost, str) for cost in last.costs]
+        costs = [plain_cost(cost) for cost in last.costs]
         legs = [(last.states[at], costs[at + 1] - costs[at], 0) for at in range(len(costs) - 2, -1, -1)]
         rest = retrace(plain, first.states[-1], legs, slack=costs[-1])
         joined = [first.costs[-1] + cost for cost in rest.costs[1:]]

@@ -97,6 +97,7 @@ class AgendaLoop(Part):
             if self.prefetcher.is_step_back(key, parent_key):
                 continue
             new, child_g = len(nodes), space.total(g, step)
+            self.pruning.look_at(child)
             if self.pruning.drops(key, child_g, child_depth, new):
                 self.observer.pruned(node, child, child_g, action)
             else:
@@ -108,9 +109,10 @@ class AgendaLoop(Part):
     def add_starts(self) -> None:
         self.begun = 1
         for start in self.starts:
-            new, key = len(self.nodes), self.space.key(start)
-            if not self.pruning.drops(key, 0, 0, new):
-                self.add(new, NONE, start, key, 0, self.bounds.first_estimate(start), 0, self.no_action)
+            new, key, g = len(self.nodes), self.space.key(start), self.space.start_cost(start)
+            self.pruning.look_at(start)
+            if not self.pruning.drops(key, g, 0, new):
+                self.add(new, NONE, start, key, g, self.bounds.first_estimate(start), 0, self.no_action)
         self.settle()
 
     def add(
@@ -135,9 +137,14 @@ class AgendaLoop(Part):
 
     def restart(self, start: Any) -> None:
         """Begin on another query, with the memory of the last."""
+        self.forget_nodes()
+        self.starts[0] = start
+        self.tested = self.expanded = self.generated = self.peak_agenda = 0
+
+    def forget_nodes(self) -> None:
+        """The search will begin again from its starts, and go on counting."""
         self.pruning.clear()
         self.agenda.clear()
         self.nodes.clear()
-        self.starts[0] = start
         self.node = self.last = NONE
-        self.begun = self.tested = self.expanded = self.generated = self.peak_agenda = 0
+        self.begun = 0

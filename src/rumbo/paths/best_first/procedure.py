@@ -10,7 +10,7 @@ from rumbo.core.types import Cost
 from rumbo.paths.best_first.agendas import Agenda, GoalsFirst
 from rumbo.paths.best_first.loop import AgendaLoop
 from rumbo.paths.best_first.nodes import NONE, Nodes
-from rumbo.paths.best_first.pruning import choose_pruning
+from rumbo.paths.best_first.pruning import ClosedPaths, choose_pruning
 from rumbo.paths.node import Node
 from rumbo.paths.run.bounds import Bounds
 from rumbo.paths.run.procedure import Procedure, node_at, node_later
@@ -30,16 +30,17 @@ def build_loop(
     trusting: bool = False,
     by_cost: bool = False,
     improving: bool = False,
+    reopens: bool = True,
 ) -> AgendaLoop:
     """Assemble the loop from its parts.
 
     `Bounds` explains `informed`, `trusting` and `improving`. With `by_cost`, a cheaper path to a state
-    replaces the one that is known.
+    replaces the one that is known, unless that has been taken and the loop never `reopens` a state.
     """
     bounds = Bounds(setup, informed, trusting, improving)
     nodes = Nodes(setup, bounds)
     agenda = make_agenda(nodes)
-    pruning = choose_pruning(setup, nodes, bounds, by_cost)
+    pruning = choose_pruning(setup, nodes, bounds, by_cost, reopens)
     if setup.goal_test == "generated":
         if setup.every or improving:
             raise ProblemError(
@@ -78,12 +79,17 @@ class AgendaProcedure(Procedure):
         if not loop.begun and not loop.begins_itself:
             loop.add_starts()
         if self.signal == FOUND:
-            if self.goes_on:
-                loop.bounds.beat(loop.nodes.costs[loop.node])
-            if self.goes_on or (self.setup.space.one_goal and loop.pruning.prunes):
-                loop.node = NONE  # nothing that is wanted lies beyond this goal
+            self.pass_solution()
         self.signal = self.run(budget)
         return self.signal
+
+    def pass_solution(self) -> None:
+        """Get ready to go on from the goal that was just found."""
+        loop = self.loop
+        if self.goes_on:
+            loop.bounds.beat(loop.nodes.costs[loop.node])
+        if self.goes_on or (self.setup.space.one_goal and loop.pruning.prunes):
+            loop.node = NONE  # nothing that is wanted lies beyond this goal
 
     def stats(self, seconds: float) -> Stats:
         loop = self.loop
@@ -94,6 +100,13 @@ class AgendaProcedure(Procedure):
         return self.loop.nodes.route(self.loop.node)
 
     def bound(self) -> Cost:
+        pruning = self.loop.pruning
+        if isinstance(pruning, ClosedPaths):
+            return max(self.floor(), min(self.agenda_bound(), pruning.lowest_refused))
+        return self.agenda_bound()
+
+    def agenda_bound(self) -> Cost:
+        """No solution that extends a node of the agenda costs less."""
         loop, nodes, node = self.loop, self.loop.nodes, self.loop.last
         floor = loop.bounds.floor()
         if self.signal == EXHAUSTED and not nodes.discarded:
@@ -113,7 +126,10 @@ class AgendaProcedure(Procedure):
         return self.loop.bounds.cut_by()
 
     def threw_away(self) -> bool:
-        return bool(self.loop.nodes.discarded)
+        loop = self.loop
+        if isinstance(loop.pruning, ClosedPaths) and loop.bounds.too_dear:
+            return bool(loop.pruning.lowest_refused < loop.bounds.endless)
+        return bool(loop.nodes.discarded)
 
     def closest(self, heuristic: Callable[[Any], Any] | None) -> Callable[[], Node] | Node | None:
         nodes, space, count = self.loop.nodes, self.setup.space, len(self.loop.nodes)

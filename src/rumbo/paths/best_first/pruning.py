@@ -1,9 +1,10 @@
 """Which new paths the agenda loop drops: none, those that return to themselves, or all but the best."""
 
-from rumbo.core.types import Cost, Key
+from rumbo.core.types import Cost, Key, State
 from rumbo.engine.parts import Part
 from rumbo.paths.best_first.nodes import DISCARDED, NONE, REPLACED, TAKEN, WAITING, Nodes
 from rumbo.paths.run.bounds import Bounds
+from rumbo.paths.run.fronts import Fronts
 from rumbo.paths.run.setup import Setup
 
 
@@ -17,6 +18,9 @@ class Pruning(Part):
 
     def enter(self, node: int) -> None:
         """The node is about to be expanded."""
+
+    def look_at(self, state: State) -> None:
+        """`drops` is about to be asked about a path to this state."""
 
     def drops(self, key: Key, g: Cost, depth: int, fresh: int) -> bool:
         """Whether to drop a new path, which would be node `fresh`. If not, `keep` or `release` is called next."""
@@ -101,7 +105,7 @@ class Paths(Pruning):
 
     def __init__(self, setup: Setup, nodes: Nodes, bounds: Bounds, by_cost: bool):
         self.nodes = nodes
-        self.by_cost = by_cost or bounds.cost_bounded
+        self.by_cost = by_cost or bounds.limits_cost
         self.by_depth = bounds.depth_bounded
         self.chained = self.by_cost and self.by_depth
         self.forgives = nodes.has_marks  # the agenda discards, and what it discarded may come again
@@ -180,7 +184,70 @@ class Paths(Pruning):
         self.reopened = 0
 
 
-def choose_pruning(setup: Setup, nodes: Nodes, bounds: Bounds, by_cost: bool) -> Pruning:
+class ClosedPaths(Paths):
+    """As `Paths`, but a state that has been taken stays closed, even to a cheaper path."""
+
+    def __init__(self, setup: Setup, nodes: Nodes, bounds: Bounds):
+        super().__init__(setup, nodes, bounds, by_cost=True)
+        self.lowest_refused = bounds.endless  # No solution through such a path costs less.
+
+    def prevails(self, rival: int, g: Cost, depth: int) -> bool:
+        if super().prevails(rival, g, depth):
+            return True
+        if self.nodes.marks[rival] != TAKEN:
+            return False
+        self.lowest_refused = min(self.lowest_refused, g + self.nodes.estimate(rival))
+        return True
+
+
+class Dominance(Pruning):
+    """A path gives way to one with the same key that costs no more and is no worse in anything else."""
+
+    prunes = True
+    indexed = True
+    why = "dominated"
+
+    def __init__(self, setup: Setup, nodes: Nodes, bounds: Bounds):
+        self.nodes, self.fronts = nodes, Fronts(setup, bounds.depth_bounded)
+        nodes.has_marks = True
+        self.reopened = 0
+
+    def look_at(self, state: State) -> None:
+        self.fronts.look_at(state)
+
+    def drops(self, key: Key, g: Cost, depth: int, fresh: int) -> bool:
+        return self.fronts.covers(key, g, depth)
+
+    def keep(self, key: Key, g: Cost, depth: int, fresh: int) -> None:
+        for rival in self.fronts.add(key, g, fresh):
+            if self.nodes.marks[rival] == WAITING:
+                self.nodes.evict(rival, REPLACED, "dominated")
+            elif self.nodes.marks[rival] == TAKEN:
+                self.reopened += 1
+
+    def release(self, key: Key, fresh: int) -> None:
+        self.fronts.release(key)
+
+    def prefetch(self, key: Key) -> None:
+        self.fronts.index.prefetch(key)
+
+    def crowded(self) -> bool:
+        return self.fronts.index.crowded()
+
+    def tidy(self) -> None:
+        self.fronts.index.tidy()
+
+    def clear(self) -> None:
+        self.fronts.clear()
+
+
+def choose_pruning(
+    setup: Setup, nodes: Nodes, bounds: Bounds, by_cost: bool, reopens: bool = True
+) -> Pruning:
+    if not reopens:
+        return ClosedPaths(setup, nodes, bounds)
+    if setup.has_fronts:
+        return Dominance(setup, nodes, bounds)
     if setup.prune == "paths":
         return Paths(setup, nodes, bounds, by_cost)
     return Cycles(setup, nodes) if setup.prune == "cycles" else Pruning()

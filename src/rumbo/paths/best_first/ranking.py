@@ -7,6 +7,7 @@ from rumbo.core.numbers import plain_number
 from rumbo.core.types import Cost
 from rumbo.engine.engine import Engine
 from rumbo.engine.parts import Kind, Part, outside
+from rumbo.engine.vectors import width_of
 from rumbo.paths.best_first.nodes import Nodes
 from rumbo.paths.node import Node
 from rumbo.paths.run.bounds import sum_kind
@@ -50,7 +51,7 @@ class Ranking(Part):
             self.value_kind: Kind = sum_kind(space.cost_kind)
         elif self.by_h:
             self.value_kind = sum_kind(space.estimate_kind)
-        elif self.by_user or self.weighted:
+        elif self.by_user or (self.weighted and not width_of(space.cost_kind)):
             self.value_kind = "f8"
             space.prepare_for_floats()
         else:

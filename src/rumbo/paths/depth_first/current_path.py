@@ -8,6 +8,7 @@ from rumbo.engine.bits import select
 from rumbo.engine.parts import Part
 from rumbo.paths.depth_first.moves import Moves
 from rumbo.paths.run.bounds import Bounds
+from rumbo.paths.run.fronts import Fronts
 from rumbo.paths.run.setup import Setup
 from rumbo.paths.space.base import ROUTE_STEP_BYTES, Route
 
@@ -69,7 +70,9 @@ class CurrentPath(Steps):
 
     def __init__(self, setup: Setup, bounds: Bounds):
         super().__init__(setup, bounds)
-        self.prunes = setup.prune != "none"
+        self.prunes = (
+            setup.prune != "none" and not setup.has_fronts
+        )  # A key may come again with more resources.
         self.keys = setup.engine.key_stack(setup.key_kind)
         self.cursors = setup.engine.column("i8", 1)  # where each state's moves were left
         self.lowest_estimate = bounds.dead_end
@@ -172,6 +175,8 @@ class LeapingPath(CurrentPath):
 class Seen(Part):
     """The best path so far to each state, in this round."""
 
+    why = "reached before"
+
     def __init__(self, setup: Setup, by_cost: bool, by_depth: bool):
         engine = setup.engine
         self.kept = setup.prune == "paths"
@@ -182,7 +187,7 @@ class Seen(Part):
         self.index = engine.index(self.keys)
         self.reopened = 0
 
-    def drops(self, key: Key, g: Cost, depth: int) -> bool:
+    def drops(self, state: State, key: Key, g: Cost, depth: int) -> bool:
         if not self.kept:
             return False
         at = self.index.claim(key, len(self.keys))
@@ -208,3 +213,25 @@ class Seen(Part):
         if self.kept:
             for container in (self.keys, self.costs, self.depths, self.index):
                 container.clear()
+
+
+class SeenFronts(Seen):
+    """The paths so far to each key, in this round, that no other dominates."""
+
+    why = "dominated"
+
+    def __init__(self, setup: Setup, by_depth: bool):
+        self.fronts = Fronts(setup, by_depth)
+        self.kept, self.index = True, self.fronts.index
+        self.reopened = 0
+
+    def drops(self, state: State, key: Key, g: Cost, depth: int) -> bool:
+        self.fronts.look_at(state)
+        if self.fronts.covers(key, g, depth):
+            return True
+        for _ in self.fronts.add(key, g, 0):
+            self.reopened += 1
+        return False
+
+    def forget(self) -> None:
+        self.fronts.clear()

@@ -6,7 +6,7 @@ from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
 from rumbo.core.types import Cost, Key, State
 from rumbo.engine.engine import NEVER
 from rumbo.engine.parts import Part
-from rumbo.paths.depth_first.current_path import CurrentPath, LeapingPath, Seen
+from rumbo.paths.depth_first.current_path import CurrentPath, LeapingPath, Seen, SeenFronts
 from rumbo.paths.run.bounds import Bounds
 from rumbo.paths.run.observers import DepthFirstObserver
 from rumbo.paths.run.setup import Setup
@@ -32,7 +32,11 @@ class DepthFirstLoop(Part):
         self.knows_girth = has_threshold and self.moves.girth > 0
         leaps = self.knows_girth and engine.compiled and self.moves.peeks
         self.line: Any = LeapingPath(setup, bounds, self.moves) if leaps else CurrentPath(setup, bounds)
-        self.seen = Seen(setup, by_cost or bounds.cost_bounded, self.has_horizon)
+        if setup.has_fronts:
+            self.seen: Seen = SeenFronts(setup, self.has_horizon)
+        else:
+            self.seen = Seen(setup, by_cost or bounds.limits_cost, self.has_horizon)
+        self.tests_goal = setup.goal_test != "never"
         self.observer = DepthFirstObserver(setup, bounds, self.line)
         self.starts = setup.start_column()
         self.no_action = 0 if engine.compiled else None
@@ -76,7 +80,7 @@ class DepthFirstLoop(Part):
                     self.generated += 1
                     key, child_g = space.key(child), space.total(g, step)
                     entered, child_h = self.enter(state, h, child, key, child_g, action)
-                    if entered and space.is_goal(child, key):
+                    if self.tests_goal and entered and space.is_goal(child, key):
                         return FOUND
                     if entered:
                         state, g, h = child, child_g, child_h
@@ -121,8 +125,8 @@ class DepthFirstLoop(Part):
             self.overshoot(g + child_h)
             self.observer.dropped(child, g, child_h, action, "bound")
             return False, 0
-        if self.seen.drops(key, g, len(line)):
-            self.observer.dropped(child, g, child_h, action, "reached before")
+        if self.seen.drops(child, key, g, len(line)):
+            self.observer.dropped(child, g, child_h, action, self.seen.why)
             return False, 0
         self.observer.entering(child, g, child_h, action)
         line.push(child, key, g, child_h, action, self.moves.cursor, self.may_recur(g, child_h))
@@ -137,7 +141,7 @@ class DepthFirstLoop(Part):
         self.moves.begin(start)
         key = self.space.key(start)
         entered, _ = self.enter(start, 0, start, key, 0, self.no_action, is_start=True)
-        return entered and self.space.is_goal(start, key)
+        return self.tests_goal and entered and self.space.is_goal(start, key)
 
     def overshoot(self, total: Any) -> None:
         """Note a g + h that is over the threshold. The lowest of them is the next round's threshold."""

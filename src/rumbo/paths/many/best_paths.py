@@ -18,6 +18,7 @@ from rumbo.paths.keywords import SerialOptions, lists_options
 from rumbo.paths.many.explored import Exploration
 from rumbo.paths.many.links import SINK, SOURCE
 from rumbo.paths.many.shortest_path_dag import Tight, census, walks
+from rumbo.paths.options import Options
 from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
 from rumbo.paths.run.procedure import Procedure
@@ -99,8 +100,8 @@ class BestPaths(Iterator[Result[StateT]]):
         self._problem, self._options = problem, options
         self._search = _CheapestSearch(problem, AllCheapest(), **options)
         results = self._search.results(or_failure=True)
-        if self._search.options.max_depth is not None:
-            results = self._listed()  # the tight edges know nothing of depth
+        if self._is_bounded(self._search.options):
+            results = self._listed()
         self._first, self._rest = next(results), results
         self._begun = False
         self.status, self.reason, self.cost = self._first.status, self._first.reason, self._first.cost
@@ -108,6 +109,11 @@ class BestPaths(Iterator[Result[StateT]]):
         if not self._first:  # there is nothing to list or count, so the search need not be kept
             self._rest = iter(())
             del self._search
+
+    @staticmethod
+    def _is_bounded(options: Options) -> bool:
+        """The tight edges know nothing of these bounds, so the paths must then be listed."""
+        return options.max_depth is not None or options.budget is not None
 
     def _listed(self) -> Iterator[Result]:
         results = Enumeration(self._problem, **self._options).results(or_failure=True)
@@ -155,7 +161,7 @@ class BestPaths(Iterator[Result[StateT]]):
 
     def _counted(self) -> _Census | None:
         options = self._search.options
-        if options.max_depth is not None:
+        if self._is_bounded(options):
             results = list(self._listed())
             states = {freeze(state): state for result in results for state in result.path or []}
             return (len(results), lambda: list(states.values())) if results[-1] else None

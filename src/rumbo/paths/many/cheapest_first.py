@@ -20,6 +20,7 @@ from rumbo.paths.run.procedure import Procedure
 from rumbo.paths.run.setup import Setup
 from rumbo.paths.search import search
 from rumbo.paths.space.base import Route
+from rumbo.paths.space.cost_form import plain_cost
 from rumbo.paths.strategies import AStar
 from rumbo.paths.strategy import Strategy
 
@@ -57,7 +58,9 @@ class InOrder(Exploration):
             signal = self.explore(min(budget, self.quota - self.loop.tested) if self.goals else budget)
             if signal == EXHAUSTED or (self.goals and self.loop.tested >= self.quota):
                 self.quota = 2 * self.loop.tested
-                self.listing = in_order(self.graph(), self.setup.max_depth, self.setup.engine.compiled)
+                zero = plain_cost(self.setup.space.decode_cost(0))
+                zero = zero if isinstance(zero, tuple) else 0
+                self.listing = in_order(self.graph(), self.setup.max_depth, self.setup.engine.compiled, zero)
             return SPENT if signal == SPENT else RUNNING
         self.listed += 1
         cost, path = next(self.listing, (math.inf, None))
@@ -82,13 +85,16 @@ class InOrder(Exploration):
         return self.cost if self.given else self.frontier
 
 
-def in_order(graph: Explored, max_depth: int | None, compiled: bool) -> Iterator[tuple[Any, Path | None]]:
+def in_order(
+    graph: Explored, max_depth: int | None, compiled: bool, zero: Cost
+) -> Iterator[tuple[Any, Path | None]]:
     """Yield (cost, path) from SOURCE to SINK, and between them (a lower bound, None) after each piece of work.
 
     This is Lawler's partition: the paths not yet given are split by where they leave those that were. Each
     part is only searched once its bound comes up, with the exact costs to the sink as the heuristic.
+    Adding `zero` to the 0 of a free step makes it a tuple, if the other costs are.
     """
-    left = _costs_to_sink(graph, compiled)
+    left = _costs_to_sink(graph, compiled, zero)
     order = count(0, -1)
     # (cost or bound, whether only a bound, tie, a path, how many of its edges are kept, edges barred after)
     parts: list[tuple[Any, bool, int, Path, int, frozenset[Edge]]] = [(0, True, 0, (), 0, frozenset())]
@@ -111,21 +117,22 @@ def in_order(graph: Explored, max_depth: int | None, compiled: bool) -> Iterator
             passed.add(tail)
 
 
-def _costs_to_sink(graph: Explored, compiled: bool) -> dict[int, Any]:
+def _costs_to_sink(graph: Explored, compiled: bool, zero: Cost) -> dict[int, Any]:
     """This goes through the whole graph, so after a `compiled` search it may be compiled too."""
-    may_compile = compiled and len(graph.steps) > _EDGES_WORTH_COMPILING
+    may_compile = compiled and zero == 0 and len(graph.steps) > _EDGES_WORTH_COMPILING
     last_into, earlier, tails, steps = graph.last_into, graph.earlier, graph.tails, graph.steps
 
     def edges_into(head: int) -> Iterator[tuple[int, Any]]:
         edge = last_into[head]
         while edge != NONE:
-            yield tails[edge], steps[edge]
+            yield tails[edge], zero + steps[edge]
             edge = earlier[edge]
 
-    left: dict[int, Any] = {SINK: 0}
+    left: dict[int, Any] = {SINK: zero}
     if graph.goals:
         backwards = Problem(starts=list(graph.goals), edges=edges_into)
-        left.update(distances(backwards, compile=None if may_compile else False).items())
+        found = distances(backwards, compile=None if may_compile else False).items()
+        left.update(found if zero == 0 else ((vertex, zero + cost) for vertex, cost in found))
     left[SOURCE] = min((left[start] for start in graph.starts if start in left), default=math.inf)
     return left
 
@@ -144,9 +151,11 @@ def _completed(
     passed = {edge.head for edge in prefix}
     spur = prefix[-1].head if prefix else SOURCE
 
+    zero = left[SINK]
+
     def edges(tail: int) -> list[tuple[int, Any, Edge]]:
         ways = (way for way in graph.edges(tail) if way.head in left and way.head not in passed)
-        return [(way.head, way.step, way) for way in ways if tail != spur or way not in barred]
+        return [(way.head, zero + way.step, way) for way in ways if tail != spur or way not in barred]
 
     room = None if max_depth is None else max_depth + 2 - len(prefix)
     problem = Problem(start=spur, goal=SINK, edges=edges, heuristic=lambda vertex: left.get(vertex, math.inf))

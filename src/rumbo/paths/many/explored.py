@@ -7,17 +7,18 @@ from itertools import takewhile
 from operator import eq
 from typing import Any, NamedTuple
 
-from rumbo.core.numbers import plain_number
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING
 from rumbo.core.system.collector import collector_paused
 from rumbo.core.system.room import require_room
 from rumbo.paths.best_first.agendas import Ranked
-from rumbo.paths.best_first.nodes import NONE
+from rumbo.paths.best_first.loop import AgendaLoop
+from rumbo.paths.best_first.nodes import NONE, Nodes
 from rumbo.paths.best_first.procedure import AgendaProcedure, build_loop
 from rumbo.paths.best_first.ranking import Ranking
 from rumbo.paths.many.links import FIRST, SINK, SOURCE, Links
 from rumbo.paths.run.setup import Setup
 from rumbo.paths.space.base import Route, gathered, indexable
+from rumbo.paths.space.cost_form import plain_cost
 from rumbo.paths.space.function_space import FunctionSpace
 from rumbo.paths.space.retrace import extend
 
@@ -64,13 +65,7 @@ class Exploration(AgendaProcedure):
 
     def __init__(self, setup: Setup):
         inner = replace(setup, prune="paths", record=None, goal_test="taken")
-        loop = build_loop(
-            inner,
-            lambda nodes: Ranked(inner, Ranking(inner, nodes, "f")),
-            informed=True,
-            trusting=True,
-            by_cost=True,
-        )
+        loop = self.make_loop(inner)
         self.log = loop.observer.keep_log(inner)
         super().__init__(inner, loop, "order")
         self.plain = FunctionSpace(setup.problem)
@@ -79,6 +74,13 @@ class Exploration(AgendaProcedure):
         self._told: dict[int, Any] = {}
         self._last: tuple[list[Edge], Route] = [], Route([], [], [], [])
         self.frontier: Any = 0  # every path that costs less has been seen whole
+
+    @staticmethod
+    def make_loop(setup: Setup) -> AgendaLoop:
+        def agenda(nodes: Nodes) -> Ranked:
+            return Ranked(setup, Ranking(setup, nodes, "f"))
+
+        return build_loop(setup, agenda, informed=True, trusting=True, by_cost=True)
 
     def explore(self, budget: int) -> int:
         signal = AgendaProcedure.advance(self, budget)
@@ -90,15 +92,18 @@ class Exploration(AgendaProcedure):
             self.frontier = max(self.frontier, self.loop.nodes.total(self.loop.last))
         return signal
 
-    @collector_paused()
     def graph(self) -> Explored:
+        return Explored(self.links(), self.goals)
+
+    @collector_paused()
+    def links(self) -> Links:
         nodes, log = self.loop.nodes, self.log
         require_room(len(nodes) * _VERTEX_BYTES + len(log.tails) * _EDGE_BYTES)
         links = Links(self.setup, nodes, log)
         link = self.setup.engine.sliced(links.advance)
         while link(_SLICE) == RUNNING:
             pass
-        return Explored(links, self.goals)
+        return links
 
     def states(self, vertices: Iterable[int]) -> list[Any]:
         return self.setup.space.decode_all(self.loop.nodes.states, [vertex - FIRST for vertex in vertices])
@@ -106,6 +111,9 @@ class Exploration(AgendaProcedure):
     def route(self, edges: Iterable[Edge]) -> Route:
         """Turn edges that lead from SOURCE to SINK into a route in the user's terms."""
         *path, _ = edges
+        stops = self.setup.problem.goal_cost is not None
+        if stops:  # The last step only stops at the goal.
+            path.pop()
         space, told = self.setup.space, self._told
         # A path mostly begins as the last one did, and that part need not be walked again.
         last_path, last = self._last
@@ -116,8 +124,7 @@ class Exploration(AgendaProcedure):
         if untold := [edge.head for edge in path[shared:] if edge.head not in told]:
             told.update(zip(untold, self.states(untold), strict=True))
         legs = [
-            (told[edge.head], plain_number(space.decode_cost(edge.step), str), edge.which)
-            for edge in path[shared:]
+            (told[edge.head], plain_cost(space.decode_cost(edge.step)), edge.which) for edge in path[shared:]
         ]
         walked = Route(last.states[:shared], last.actions[: shared - 1], last.costs[:shared], [])
         extend(self.plain, walked, legs)
@@ -128,4 +135,4 @@ class Exploration(AgendaProcedure):
         if self.loop.bounds.informed:
             estimates = (self.loop.nodes.estimates[edge.head - FIRST] for edge in path)
             route.estimates = list(map(self.setup.space.decode_cost, estimates))
-        return route
+        return self.plain.stop_at_end(route) if stops else route

@@ -16,6 +16,7 @@ from typing import Any
 
 from rumbo.core.system.collector import collector_paused
 from rumbo.core.system.room import Allowance, has_room
+from rumbo.core.totals import as_given
 from rumbo.core.types import Cost, Key, State
 from rumbo.paths.best_first.nodes import NONE, TAKEN
 from rumbo.paths.run.procedure import Procedure
@@ -28,13 +29,15 @@ _MOST_SCANS = 16  # Looking through the packed states so many times takes less t
 
 
 class Reached:
-    def __init__(self, procedure: Procedure, key: Callable[[Any], Any] | None):
+    def __init__(self, procedure: Procedure, key: Callable[[Any], Any] | None, any_final: bool = True):
         self.nodes, self.tested, self.key = procedure.loop.nodes, procedure.loop.tested, key
         self._reader = procedure.loop.space.reader()
         self._open: Callable[[], Space | None] = lambda: None
-        self._scans_left = _MOST_SCANS
+        self._scans_left = _MOST_SCANS if any_final else 0
         # Under max_depth, a state is taken again when a dearer path to it has fewer steps.
         self.repeats = procedure.setup.max_depth is not None and self.nodes.has_marks
+        self.repeats |= procedure.setup.has_fronts
+        self.any_final = any_final
         self.outward = procedure.setup.problem.outward
         self.repeats |= self.outward is not None
         self.repeats |= procedure.loop.space.decodes_alike
@@ -59,6 +62,8 @@ class Reached:
 
     @cached_property
     def taken(self) -> int:
+        if not self.any_final:
+            return 0
         if not self.nodes.has_marks:
             return self.tested
         marks = self.nodes.marks
@@ -118,9 +123,10 @@ class Reached:
             if self.nodes.parents[node] == NONE:
                 costs[at] = 0
         if isinstance(self.nodes.costs, list) or not costs or costs[0] == 0:
-            return list(map(space.decode_cost, costs))
+            costs = list(map(space.decode_cost, costs))
+            return list(map(tuple, costs)) if costs and isinstance(costs[0], tuple) else costs
         # Compiled costs are all of one class, and a chunk has few different ones.
-        decoded = {cost: space.decode_cost(cost) for cost in set(costs)}
+        decoded = {cost: as_given(space.decode_cost(cost)) for cost in set(costs)}
         return list(map(decoded.__getitem__, costs))
 
     def _chunks(self) -> Iterator[Sequence[int]]:
@@ -191,6 +197,8 @@ class Reached:
     def _sorted_runs(self) -> list[Sequence[int]]:
         """The nodes that were taken, by cost. There are several runs if there is no room to sort all at once."""
         nodes = self.nodes
+        if not self.any_final:
+            return [range(0)]
         if not nodes.has_marks:  # breadth first, so the nodes were taken in the order of their numbers
             return [range(self.tested)]
         count, runs = len(nodes.marks), list[Sequence[int]]()

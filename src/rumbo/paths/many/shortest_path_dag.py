@@ -64,7 +64,7 @@ def _tight_tails(graph: Explored) -> dict[int, list[int]]:
     return found
 
 
-def _finished(first: int, beyond: Callable[[int], list[int]], seen: set[int]) -> Iterator[int]:
+def finished(first: int, beyond: Callable[[int], list[int]], seen: set[int]) -> Iterator[int]:
     """The unseen vertices reached from `first`, each after all that it leads to."""
     seen.add(first)
     stack = [(first, iter(beyond(first)))]
@@ -125,10 +125,10 @@ def census(tight: Tight, go_on: Callable[[], bool]) -> tuple[int, set[int]] | No
     tails = tight.tails
     if (total := _count_without_cycles(tails)) is not None:
         return total, set(tails) - {SOURCE, SINK}
-    order = list(_finished(SOURCE, lambda tail: [edge.head for edge in tight[tail]], set()))
+    order = list(finished(SOURCE, lambda tail: [edge.head for edge in tight[tail]], set()))
     seen = set(tails) - set(order)
     components = [
-        set(_finished(vertex, tails.__getitem__, seen)) for vertex in order[::-1] if vertex not in seen
+        set(finished(vertex, tails.__getitem__, seen)) for vertex in order[::-1] if vertex not in seen
     ]
     ways = {SINK: 1}
     used: set[int] = set()

@@ -1,25 +1,21 @@
 """What both loops ask of each new node: its estimate, and whether it lies within the bounds."""
 
-import math
 from typing import Any
 
 from rumbo.core.numbers import padded
+from rumbo.core.totals import spread
 from rumbo.core.types import Cost, State
 from rumbo.engine.engine import NEVER
 from rumbo.engine.parts import Kind, Part
+from rumbo.engine.vectors import width_of
+from rumbo.paths.run.budget import Budget, rounded_down
 from rumbo.paths.run.setup import Setup
 
 
 def sum_kind(*kinds: Kind) -> Kind:
-    return "f8" if {"f4", "f8"}.intersection(kinds) else "i8"
-
-
-def _rounded_down(limit: Any, kind: Kind) -> Any:
-    """The highest machine number of this kind that is within the limit, so that comparing with it is exact."""
-    if kind == "i8":
-        return int(min(limit, NEVER))
-    nearest = float(min(limit, 1e308))
-    return nearest if nearest <= limit else math.nextafter(nearest, 0)
+    if width_of(kinds[0]):
+        return kinds[0]
+    return "f8" if "f8" in kinds or "f4" in kinds else "i8"
 
 
 class Bounds(Part):
@@ -49,9 +45,12 @@ class Bounds(Part):
         if self.cost_bounded:
             self.max_sum = max(self.max_cost, padded(float(min(self.max_cost, 1e308))))
             if engine.compiled:
-                self.max_cost = _rounded_down(self.max_cost, sum_kind(space.cost_kind))
-                self.max_sum = _rounded_down(self.max_sum, self.sum_kind)
+                self.max_cost = rounded_down(self.max_cost, sum_kind(space.cost_kind))
+                self.max_sum = rounded_down(self.max_sum, self.sum_kind)
         self.foresees = self.trusting and not setup.approximate
+        self.budgeted = setup.budget is not None and any(bound is not None for bound in setup.budget)
+        if setup.budget and self.budgeted:
+            self.budget = Budget(engine, setup.budget, self.foresees)
         self.too_deep = self.too_dear = 0  # whether each bound has cut anything
 
     def first_estimate(self, state: State) -> Cost:
@@ -81,13 +80,26 @@ class Bounds(Part):
         if self.cost_bounded and (g > self.max_cost or (self.foresees and g + h > self.max_sum)):
             self.too_dear = 1
             return True
+        if self.budgeted and self.budget.is_exceeded(g, h):
+            self.too_dear = 1
+            return True
         return False
 
     def refuses(self, g: Cost, h: Cost) -> bool:
         return self.is_dead_end(h) or self.is_beaten(g, h) or self.is_too_dear(g, h)
 
     def why(self, g: Cost, h: Cost) -> str:
-        return "dead end" if self.is_dead_end(h) else "no better" if self.is_beaten(g, h) else "max_cost"
+        return (
+            "dead end" if self.is_dead_end(h) else "no better" if self.is_beaten(g, h) else self.cost_option
+        )
+
+    @property
+    def cost_option(self) -> str:
+        return "budget" if self.budgeted else "max_cost"
+
+    @property
+    def limits_cost(self) -> bool:
+        return self.cost_bounded or self.budgeted
 
     def is_at_max_depth(self, depth: int) -> bool:
         if self.depth_bounded and depth >= self.max_depth:
@@ -103,9 +115,13 @@ class Bounds(Part):
         """The number, in the type that compiled code holds sums in."""
         if not self.compiled:
             return number
+        if width := width_of(self.sum_kind):
+            return spread(number, width) * 1.0
         return float(number) if self.sum_kind == "f8" else int(min(number, NEVER))
 
     def cut_by(self) -> str | None:
         """The bound that may have hidden a solution."""
-        names = [name for name, cut in (("max_depth", self.too_deep), ("max_cost", self.too_dear)) if cut]
+        names = [
+            name for name, cut in (("max_depth", self.too_deep), (self.cost_option, self.too_dear)) if cut
+        ]
         return " and ".join(names) or None

@@ -7,10 +7,12 @@ from typing import Any, Protocol, runtime_checkable
 
 from rumbo.core.numbers import EXACT_AS_FLOAT, exceeds
 from rumbo.core.text import label
+from rumbo.core.totals import as_given, spread
 from rumbo.paths.result import Result
 from rumbo.paths.run.procedure import Procedure
 from rumbo.paths.space.base import Route
-from rumbo.paths.space.overestimates import Overestimate, overestimate_along
+from rumbo.paths.space.function_space import FunctionSpace
+from rumbo.paths.space.overestimates import Overestimate, overestimate_along, overestimate_of_item
 
 
 @runtime_checkable
@@ -27,7 +29,8 @@ class Findings:
     Pass None for a procedure that proves nothing more, such as one that an exception broke off.
     """
 
-    def __init__(self, approximate: bool, least_cost: Any):
+    def __init__(self, approximate: bool, least_cost: Any, negative: bool = False):
+        self.hides_endless_bound = negative
         self.approximate = approximate
         self.overestimate: Overestimate | None = None
         self.examined = False  # whether `examine_heuristic` has run
@@ -35,7 +38,7 @@ class Findings:
         self.count = 0
         self.best: Route | None = None
         self.lowest_cost: Any = math.inf
-        self.bound = least_cost
+        self.bound = -math.inf if negative else least_cost
 
     def note(self, procedure: Procedure) -> None:
         """Take the solution just found."""
@@ -43,7 +46,7 @@ class Findings:
         cost = route.costs[-1]
         self.examine_heuristic(procedure)
         if procedure.estimates_cost_left and self.overestimate is None:
-            self.overestimate = overestimate_along(route)
+            self.overestimate = overestimate_along(route, by_item=procedure.setup.trusts_items)
         if self.best is None or cost < self.lowest_cost:
             self.best, self.lowest_cost = route, cost
         self.count += 1
@@ -53,9 +56,11 @@ class Findings:
         if self.examined:
             return
         problem = procedure.setup.problem
-        if procedure.uses_heuristic and not self.approximate:
+        if procedure.uses_heuristic and not self.approximate and not problem.negative:
             if problem.has_checkable_heuristic:
                 self.overestimate = problem.overestimate()
+                if self.overestimate is None and procedure.setup.trusts_items:
+                    self.overestimate = overestimate_of_item(problem.heuristic, FunctionSpace(problem))
             else:
                 self.trusts_heuristic = not problem.heuristic_is_proven
         self.examined = True
@@ -64,7 +69,13 @@ class Findings:
         if procedure is not None and self.bound < self.lowest_cost:
             self.examine_heuristic(procedure)
             bound = procedure.setup.space.decode_cost(procedure.bound())
-            self.bound = max(self.bound, min(self.lowest_cost, bound))
+            if isinstance(bound, tuple) and self.bound == 0:
+                self.bound = spread(0, len(bound))
+            # With negative costs, nothing is proven until every path has been seen.
+            if bound == math.inf or not procedure.setup.problem.negative:
+                self.bound = max(self.bound, min(self.lowest_cost, bound))
+        if self.bound == -math.inf and self.hides_endless_bound:
+            return None
         return None if self.approximate or self.overestimate is not None else self.bound
 
     def solved(self, route: Route, procedure: Procedure | None, limit: str | None = None) -> Result:
@@ -77,6 +88,7 @@ class Findings:
         )
 
     def qualified(self, result: Result) -> Result:
+        result.cost, result.bound = as_given(result.cost), as_given(result.bound)
         result.overestimate, result.trusts_heuristic = self.overestimate, self.trusts_heuristic
         return result
 
@@ -114,6 +126,7 @@ class Findings:
             if result.bound == math.inf and status != "unsolvable":
                 # No path lies within max_depth and max_cost, but one may lie beyond them.
                 result.bound = setup.max_cost if reason == "max_cost" else procedure.floor()
+                result.bound = None if setup.problem.negative else setup.space.decode_cost(result.bound)
             with suppress(MemoryError):  # the way to it is too long to hold
                 result.find_closest = procedure.closest(_as_function(setup.problem.heuristic))
         return self.qualified(result)

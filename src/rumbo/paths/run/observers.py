@@ -40,7 +40,7 @@ class AgendaObserver(Part):
         self.has_views = setup.needs_views
         self.views: Any = setup.views if setup.needs_views else None
         self.logging = self.watches_steps = False
-        self.last_step = -1.0 if setup.space.cost_kind in ("f4", "f8") else -1
+        self.last_step = -setup.engine.infinity(setup.space.cost_kind)
         self.step_sizes = 0
 
     def keep_log(self, setup: Setup) -> EdgeLog:

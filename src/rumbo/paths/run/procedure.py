@@ -62,6 +62,10 @@ class Procedure:
         """The solution just found, in the user's terms."""
         return self.setup.space.narrate(self.solution())
 
+    def has_untold_solution(self) -> bool:
+        """Whether `solution` is better than all for which `advance` gave FOUND. This is asked at a limit."""
+        return False
+
     def bound(self) -> Cost:
         """No solution costs less than this, apart from those already found."""
         return 0

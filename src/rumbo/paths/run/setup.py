@@ -31,6 +31,19 @@ class Setup:
     """Whether the search goes on to further solutions."""
     record: Record | None = None
     needs_views: bool = False
+    budget: tuple[Any, ...] | None = None
+    separate_items: tuple[int, ...] = ()
+    """The items of a tuple cost in which a path must be no worse, to drop a dearer one."""
+
+    @property
+    def has_fronts(self) -> bool:
+        """Whether a key may have several paths, each of which is the best in something."""
+        return self.prune == "paths" and bool(self.separate_items or self.space.resource_count)
+
+    @property
+    def trusts_items(self) -> bool:
+        """Whether each item of an estimate must be a lower bound by itself."""
+        return bool(self.separate_items)
 
     @cached_property
     def views(self) -> Views:

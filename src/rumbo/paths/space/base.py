@@ -10,6 +10,7 @@ from rumbo.engine.containers import Index
 from rumbo.engine.engine import Engine
 from rumbo.engine.job import Guard
 from rumbo.engine.parts import Column, Kind, Part
+from rumbo.engine.vectors import width_of
 
 if TYPE_CHECKING:
     from rumbo.paths.depth_first.moves import Moves
@@ -62,6 +63,7 @@ class Space(Part):
     cheap_edges = False  # going through `edges` twice costs less than a miss of the cache
     cheap_estimates = False  # `estimate_after` is as cheap, and `edges` works without a call of `expand`
     looks_ahead = False  # there is a `foresee`
+    resource_count = 0  # how many numbers `resources` yields
     undoable = False  # most states have their parent among their successors
     decodes_alike = False  # several keys are one state to the user, as a cell is whatever the heading
 
@@ -103,11 +105,32 @@ class Space(Part):
         """The cost after one more step, for a space that must guard against overflow."""
         return cost + step
 
+    def start_cost(self, start: State) -> Cost:
+        """What a path has cost when it begins."""
+        return 0
+
+    def goal_cost(self, state: State) -> Iterator[Cost]:
+        """Yield the cost of stopping at this goal, unless that is infinite. Only `Stopping` asks."""
+        raise NotImplementedError
+
+    def resources(self, state: State) -> Iterator[Any]:
+        """Yield the amounts of which it is better to have more."""
+        raise NotImplementedError
+
     def worth(self, state: State) -> Any:
         """The value to maximize, where the problem has one."""
         raise NotImplementedError
 
     # The rest is called from Python.
+
+    def require_cost_width(self, width: int, reason: str) -> None:
+        """Raise ProblemError, now or when one is met, for costs that do not have so many items. A number has 0."""
+        if (own := width_of(self.cost_kind)) != width:
+            raise ProblemError(f"each cost is {f'a tuple of {own}' if own else 'a number'}, but {reason}")
+
+    def stop_at_end(self, route: Route) -> Route:
+        """A narrated route, with the cost of stopping at its last state added to that state's own."""
+        raise NotImplementedError
 
     def prepare_for_floats(self) -> None:
         """The loop will hold costs or estimates as floats. A compiled space must not let that round an integer."""

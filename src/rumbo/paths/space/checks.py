@@ -6,23 +6,21 @@ from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.numbers import plain_number
+from rumbo.paths.space.cost_form import CostForm
 
 
-def checked_cost(state: Any, child: Any, cost: Any) -> Any:
-    def what() -> str:
-        return f"the cost of the edge from {brief(state)} to {brief(child)}"
-
-    number = plain_number(cost, what)
-    if number < 0:
-        raise ProblemError(
-            f"{what()} is negative, {cost}. Costs must be zero or more; to collect the most of something, "
-            "use rumbo.maximize"
-        )
-    return number
+def checked_cost(form: CostForm, state: Any, child: Any, cost: Any) -> Any:
+    return form.cost(cost, lambda: f"the cost of the edge from {brief(state)} to {brief(child)}")
 
 
-def checked_estimate(state: Any, estimate: Any) -> Any:
-    return plain_number(estimate, lambda: f"the heuristic of {brief(state)}")
+def checked_estimate(state: Any, estimate: Any, form: CostForm | None = None) -> Any:
+    """Without a form, the estimate must be a number."""
+    check = plain_number if form is None else form.estimate
+    return check(estimate, lambda: f"the heuristic of {brief(state)}")
+
+
+def checked_goal_cost(form: CostForm, state: Any, cost: Any) -> Any:
+    return form.cost(cost, lambda: f"the goal cost of {brief(state)}")
 
 
 def checked_edge(state: Any, edge: Any) -> tuple[Any, Any, Any]:

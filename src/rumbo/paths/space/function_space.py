@@ -2,23 +2,26 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from math import inf
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.numbers import CONVERTERS
+from rumbo.core.totals import Totals
 from rumbo.core.types import Cost, Key, State
 from rumbo.engine.containers import unhashable
 from rumbo.engine.engine import Engine
-from rumbo.engine.parts import outside
+from rumbo.engine.parts import Fixed, outside
 from rumbo.paths.depth_first.moves import Moves
 from rumbo.paths.space import checks
 from rumbo.paths.space.base import Route, Space
+from rumbo.paths.space.cost_form import NUMBERS, CostForm
+from rumbo.paths.space.resources import checked_amounts
 
 if TYPE_CHECKING:
     from rumbo.paths.problem import Problem
 
 _REQUIRED: Any = object()
+_FREE: Any = object()  # the goal cost of a state that the mapping lacks
 
 
 class FunctionSpace(Space):
@@ -34,8 +37,14 @@ class FunctionSpace(Space):
         )
         self.weighted = edges is not None
         self.named = 0  # whether the last edge had an action, which the next is then expected to have
-        self.good_step: Any = 1  # the last cost that was checked
+        self.good_step: Any = _REQUIRED  # the last cost that was checked
         self.priced = problem.cost is not None
+        self.form = CostForm(problem.negative)
+        if not (self.weighted or self.priced):
+            self.form.expect(NUMBERS, "every step costs 1")
+        elif width := getattr(edges or problem.cost, "cost_width", None):
+            self.form.expect(width, f"the costs in the mapping are tuples of {width}")
+        self.in_numbers = int(self.form.width == NUMBERS)  # whether plain numbers are known to be right
         self.even = _all_equal(edges) if self.weighted else not self.priced
         self.given_moves = _function("moves", states if edges is None else edges, ())
         self.find_moves = (
@@ -47,7 +56,16 @@ class FunctionSpace(Space):
         self.keyed = problem.key is not None
         self.find_key = _function("key", problem.key, _REQUIRED)
         self.origin_keys = list(map(self.key, self.origins))
-        self.decimal: Any = None  # the Decimal class, once a cost was one
+        self.begins_with_cost = backward and problem.goal_cost is not None
+        if problem.goal_cost is not None:
+            self.find_goal_cost = _function("goal_cost", problem.goal_cost, _FREE)
+            if backward:
+                self.origins = [goal for goal in self.origins if list(self.goal_cost(goal))]
+                self.origin_keys = list(map(self.key, self.origins))
+        if problem.resources is not None:
+            self.find_resources = _function("resources", problem.resources, _REQUIRED)
+            first = problem.start
+            self.resource_count = Fixed(len(checked_amounts(first, self.find_resources(first), None)))
         self.tests_goal = problem.is_goal is not None
         self.goal_test = _function("is_goal", problem.is_goal, False)
         goals = [self.key(goal) for goal in problem.goals or []]
@@ -86,10 +104,13 @@ class FunctionSpace(Space):
                     child, step, action = checks.checked_edge(state, edge)
                     self.named = len(edge) - 2
             if (self.weighted or self.priced) and step is not self.good_step:
-                if step >= 0 if type(step) is int else type(step) is float and 0.0 <= step < inf:
+                if self.in_numbers and (
+                    step >= 0 if type(step) is int else type(step) is float and 0.0 <= step < inf
+                ):
                     self.good_step = step
                 else:
                     step = self.odd_cost(state, edge, child, step)
+                    self.in_numbers = 1 if self.form.width == NUMBERS else 0
                     if step == inf:
                         continue
             if self.keyed and child is state:
@@ -116,9 +137,29 @@ class FunctionSpace(Space):
 
     def estimate(self, state: State) -> Cost:
         estimate = self.heuristic(state)
-        if type(estimate) is not int and (type(estimate) is not float or estimate != estimate):
-            estimate = checks.checked_estimate(state, estimate)
+        if not self.in_numbers or (
+            type(estimate) is not int and (type(estimate) is not float or estimate != estimate)
+        ):
+            estimate = self.odd_estimate(state, estimate)
         return estimate
+
+    def start_cost(self, start: State) -> Cost:
+        return next(self.plain_goal_cost(start)) if self.begins_with_cost else 0
+
+    def goal_cost(self, state: State) -> Iterator[Cost]:
+        for cost in self.plain_goal_cost(state):  # noqa: UP028 - only a woven generator can be yielded from
+            yield cost
+
+    @outside
+    def plain_goal_cost(self, state: State) -> Iterator[Cost]:
+        given = self.find_goal_cost(state)
+        cost = 0 if given is _FREE else checks.checked_goal_cost(self.form, state, given)
+        if cost != inf:
+            yield cost
+
+    def resources(self, state: State) -> Iterator[Any]:
+        for amount in checked_amounts(state, self.find_resources(state), self.resource_count):  # noqa: UP028
+            yield amount
 
     def worth(self, state: State) -> Any:
         return self.problem.checked_value(state)  # type: ignore[attr-defined]
@@ -141,12 +182,41 @@ class FunctionSpace(Space):
     def odd_cost(self, state: State, edge: Any, child: State, cost: Any) -> Any:
         if self.weighted and type(edge) is not tuple:
             checks.checked_edge(state, edge)
-        if (convert := CONVERTERS.get(type(cost))) and (number := convert(cost)) >= 0:
-            return number
-        number = checks.checked_cost(*((child, state) if self.backward else (state, child)), cost)
-        if not isinstance(cost, Real) and hasattr(cost, "as_tuple"):
-            self.decimal = type(cost)
-        return number
+        form = self.form
+        if form.width == NUMBERS and (convert := CONVERTERS.get(type(cost))):
+            number = convert(cost)
+            if number >= 0 or (form.negative and number > -inf):
+                return number
+        elif form.width and type(cost) is tuple and len(cost) == form.width and _are_plain_costs(cost):
+            return Totals(cost) if any(cost) else 0
+        return checks.checked_cost(form, *((child, state) if self.backward else (state, child)), cost)
+
+    @outside
+    def odd_estimate(self, state: State, estimate: Any) -> Any:
+        if type(estimate) is int and estimate == 0 and isinstance(self.problem.heuristic, Mapping):
+            return 0  # The mapping may lack the state, whatever form the costs have.
+        return checks.checked_estimate(state, estimate, self.form)
+
+    def require_cost_width(self, width: int, reason: str) -> None:
+        self.form.expect(width, reason)
+
+    def find_cost_width(self) -> int | None:
+        """The items in a cost, by a look at the starts. None means that they have no moves to tell by."""
+        for start in self.origins:
+            if self.form.width is None:
+                next(self.edges(start), None)
+            if self.form.width is None and self.informed:
+                self.estimate(start)
+            if self.form.width is None and self.problem.goal_cost and self.is_goal(start, self.key(start)):
+                next(self.goal_cost(start), None)
+        return self.form.width
+
+    def stop_at_end(self, route: Route) -> Route:
+        costs = [
+            *route.costs[:-1],
+            route.costs[-1] + self.decode_cost(next(self.goal_cost(route.states[-1]))),
+        ]
+        return Route(route.states, route.actions, costs, [*route.estimates[:-1], 0])
 
     def moves(self, engine: Engine, may_return: bool) -> Moves:
         return _OwnMoves(self)
@@ -159,12 +229,10 @@ class FunctionSpace(Space):
         return FunctionSpace(self.problem, backward=True)
 
     def decode_cost(self, cost: Any) -> Any:
-        if self.decimal and hasattr(cost, "denominator"):
-            return self.decimal(cost.numerator) / cost.denominator
-        return cost
+        return self.form.decoded(cost) if self.form.decimal or self.form.width else cost
 
     def narrate(self, route: Route) -> Route:
-        return super().narrate(route) if self.decimal else route
+        return super().narrate(route) if self.form.decimal or self.form.width else route
 
     @outside
     def audit(self) -> None:
@@ -212,6 +280,13 @@ def _price(given: Any) -> Callable[[Any, Any], Any]:
         return given
     look_up = _function("cost", given, _REQUIRED)
     return lambda state, child: look_up((state, child))
+
+
+def _are_plain_costs(items: tuple[Any, ...]) -> bool:
+    for item in items:  # noqa: SIM110 - this is twice as quick as `all`, and is asked of every edge
+        if (type(item) is not int and type(item) is not float) or not 0 <= item < inf:
+            return False
+    return True
 
 
 def _all_equal(edges: Any) -> bool:

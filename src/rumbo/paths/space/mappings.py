@@ -9,6 +9,7 @@ from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
 from rumbo.core.system.collector import collector_paused
 from rumbo.paths.space import checks
+from rumbo.paths.space.cost_form import CostForm
 
 
 @pickled_in("rumbo.stored")
@@ -16,6 +17,7 @@ class _Checked(dict[Any, Any]):
     """A copy that stands in for the mapping, so that a later change to the original cannot escape the checks."""
 
     role: str
+    cost_width: int | None = None  # the items in its costs, if they are tuples
 
 
 @pickled_in("rumbo.stored")
@@ -25,17 +27,24 @@ class Estimates(_Checked):
     last_check: tuple[Any, Any] | None = None  # the moves, costs and goals; and what was found
 
 
-def checked(role: str, given: Mapping[Any, Any], ends: list[Any]) -> Mapping[Any, Any]:
+def checked(role: str, given: Mapping[Any, Any], ends: list[Any], negative: bool) -> Mapping[Any, Any]:
     """What `Problem` keeps of the mapping given under this keyword. `Problem.replace` hands it back."""
     if isinstance(given, _Checked) and given.role == role:
         return given
+    form = CostForm(negative)
     if role in ("successors", "predecessors"):
         table = _Checked(_successors(role, given, ends))
     elif role == "heuristic":
         table = Estimates(checked_estimates(given))
+    elif role == "goal_cost":
+        table = _Checked(given)
+        for state, cost in table.items():
+            checks.checked_goal_cost(form, state, cost)
     else:
-        table = _Checked(_costs(given) if role == "cost" else _edges(given))
+        table = _Checked(_costs(given, form) if role == "cost" else _edges(given, form))
     table.role = role
+    if form.width:
+        table.cost_width = form.width
     return table
 
 
@@ -87,7 +96,7 @@ def _successors(name: str, given: Mapping[Any, Any], ends: list[Any]) -> dict[An
     return table
 
 
-def _edges(given: Mapping[Any, Any]) -> dict[Any, list[tuple[Any, ...]]]:
+def _edges(given: Mapping[Any, Any], form: CostForm) -> dict[Any, list[tuple[Any, ...]]]:
     """A table from each state to a list of (next, cost) or (next, cost, action)."""
     with collector_paused():
         table = {
@@ -103,12 +112,12 @@ def _edges(given: Mapping[Any, Any]) -> dict[Any, list[tuple[Any, ...]]]:
         return table
     for state, edges in table.items():
         for edge in edges:
-            checks.checked_cost(state, *checks.checked_edge(state, edge)[:2])
+            checks.checked_cost(form, state, *checks.checked_edge(state, edge)[:2])
         table[state] = list(map(tuple, edges))
     return table
 
 
-def _costs(given: Mapping[Any, Any]) -> dict[tuple[Any, Any], Any]:
+def _costs(given: Mapping[Any, Any], form: CostForm) -> dict[tuple[Any, Any], Any]:
     """A table from each pair (state, next) to its cost."""
     table = {}
     for first, found in given.items():
@@ -122,7 +131,7 @@ def _costs(given: Mapping[Any, Any]) -> dict[tuple[Any, Any], Any]:
             )
     if not _are_costs(table.values()):
         for (state, child), cost in table.items():
-            checks.checked_cost(state, child, cost)
+            checks.checked_cost(form, state, child, cost)
     return table
 
 
@@ -130,4 +139,6 @@ def checked_estimates(given: Mapping[Any, Any]) -> dict[Any, Any]:
     """A table from each state to its estimate. A state that is missing has the estimate 0."""
     if _are_costs(given.values()):
         return dict(given)
-    return {state: checks.checked_estimate(state, estimate) for state, estimate in given.items()}
+    form = CostForm(negative=True)
+    table = {state: checks.checked_estimate(state, estimate, form) for state, estimate in given.items()}
+    return {state: form.decoded(estimate) for state, estimate in table.items()}

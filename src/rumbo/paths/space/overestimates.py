@@ -10,7 +10,9 @@ from rumbo.core.errors import ProblemError
 from rumbo.core.numbers import exceeds
 from rumbo.core.pickles import pickled_in
 from rumbo.core.text import label, number
-from rumbo.paths.space.base import Route, Space
+from rumbo.core.totals import as_given
+from rumbo.engine.vectors import item_of
+from rumbo.paths.space.base import Route
 
 
 @pickled_in("rumbo.stored")
@@ -29,19 +31,46 @@ class Overestimate:
         )
 
 
-def overestimate_along(route: Route) -> Overestimate | None:
+def overestimate_along(route: Route, by_item: bool = False) -> Overestimate | None:
     """The first state of a solution whose estimate is more than the rest of that solution costs."""
     total = route.costs[-1]
     for state, g, h in zip(route.states, route.costs, route.estimates, strict=True):
         if not h:
             continue
         # A Decimal cost cannot be added to a float estimate.
-        if exceeds((float(g) if type(h) is float else g) + h, total):
-            return Overestimate(state, h, total - g)
+        foreseen = (float(g) if type(h) is float else g) + h
+        if exceeds(foreseen, total) or (by_item and any(map(exceeds, foreseen, total))):
+            return Overestimate(state, as_given(h), as_given(total - g))
     return None
 
 
-def overestimate_in(table: Mapping[Any, Any], space: Space) -> Overestimate | None:
+def overestimate_of_item(table: Mapping[Any, Any], space: Any) -> Overestimate | None:
+    """As `overestimate_in`, for each item of tuple costs by itself. The result has the numbers of that item."""
+    for item in range(space.find_cost_width() or 0):
+        estimates = {state: item_of(estimate, item) for state, estimate in table.items()}
+        if (found := overestimate_in(estimates, _OneItem(space, item))) is not None:
+            return found
+    return None
+
+
+class _OneItem:
+    """What `overestimate_in` needs of a space, with one item of each cost."""
+
+    def __init__(self, space: Any, item: int):
+        self.space, self.item = space, item
+        self.problem, self.key, self.is_goal = space.problem, space.key, space.is_goal
+
+    def edges(self, state: Any) -> list[tuple[Any, Any, Any]]:
+        return [(child, item_of(step, self.item), None) for child, step, _ in self.space.edges(state)]
+
+    def goal_cost(self, state: Any) -> list[Any]:
+        return [item_of(cost, self.item) for cost in self.space.goal_cost(state)]
+
+    def decode_cost(self, cost: Any) -> Any:
+        return cost
+
+
+def overestimate_in(table: Mapping[Any, Any], space: Any) -> Overestimate | None:
     """The state that the table overestimates by most, if any. `space` has the user's own states.
 
     An estimate of h at a state implies one of at least h - c at a successor that costs c. The table
@@ -79,6 +108,10 @@ def overestimate_in(table: Mapping[Any, Any], space: Space) -> Overestimate | No
         if -negated < implied[state]:
             continue
         if space.is_goal(state, space.key(state)):
-            return Overestimate(source, table[source], space.decode_cost(g))
+            for stop in (0,) if space.problem.goal_cost is None else space.goal_cost(state):
+                if exceeds(table[source], g + stop):
+                    return Overestimate(
+                        source, as_given(table[source]), as_given(space.decode_cost(g + stop))
+                    )
         spread(state, source, g)
     return None

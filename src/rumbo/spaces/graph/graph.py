@@ -1,7 +1,8 @@
 """A graph held in memory, to be queried any number of times."""
 
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +22,7 @@ from rumbo.spaces.graph.storage import convert
 from rumbo.spaces.graph.storage.arcs import Arcs, group_arcs
 from rumbo.spaces.graph.storage.buffers import Numbers
 from rumbo.spaces.graph.storage.cost_columns import Weight
-from rumbo.spaces.graph.storage.edges import Edges
+from rumbo.spaces.graph.storage.edges import Edges, negative_costs
 from rumbo.spaces.graph.storage.names import ListedNames, Names
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ _ABSENT: Any = object()  # None is a name like any other
 def read_graph(
     path: FilePath,
     directed: bool | None = None,
-    weight: Weight = None,
+    weight: Weight | Sequence[Weight] = None,
     source: str | int | None = None,
     target: str | int | None = None,
     *,
@@ -53,6 +54,7 @@ def read_graph(
     header: bool | None = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
+    negative: bool = False,
 ) -> "Graph":
     """Read a table, a graph in one of the usual formats, a TOML exercise, OpenStreetMap, GeoJSON or a .rumbo file.
 
@@ -62,7 +64,9 @@ def read_graph(
     Args:
         directed: overrides the file. A file that does not say is directed.
         weight: the column or attribute with the cost, by name or by number from 1. False counts steps. By
-            default it is the only one that can be the cost; if several can, that is an error.
+            default it is the only one that can be the cost; if several can, that is an error. With a tuple or a list
+            of columns, each cost is a tuple.
+        negative: costs may be negative.
         source, target: the columns with an edge's ends.
         mode: on OpenStreetMap, "car", "bike" or "foot". `weight` is then "time", in seconds, or "length", in metres.
         speeds: km/h by kind of highway, in place of the defaults.
@@ -74,15 +78,27 @@ def read_graph(
         sheet: of a workbook, by name or by number from 1.
         encoding: of a text file, if it is not UTF-8.
     """
-    weight = None if weight is True else weight
     options = Options(
-        directed, weight, source, target, layout, nodes, header, sheet, encoding, mode, speeds, turns
+        directed, None, source, target, layout, nodes, header, sheet, encoding, mode, speeds, turns
     )
     if ending_of(path) == ".rumbo":
         from rumbo.spaces.graph.saved.graphs import open_graph
 
-        return open_graph(path, options)
-    return Graph(read_edges(path, options))
+        if negative or isinstance(weight, tuple | list):
+            raise ProblemError("a .rumbo file has one cost for each edge, which is not negative")
+        return open_graph(path, replace(options, weight=None if weight is True else weight))  # type: ignore[arg-type]
+    with negative_costs(negative):
+        edges = _weighed(lambda one: read_edges(path, replace(options, weight=one)), weight)
+    return Graph._built(edges, edges.directed, None, negative)
+
+
+def _weighed(read: Callable[[Any], Edges], weight: Any) -> Edges:
+    """The edges that `read` gives for this weight, or for each of several."""
+    if not isinstance(weight, tuple | list):
+        return read(None if weight is True else weight)
+    from rumbo.spaces.graph.weights.columns import with_each_weight
+
+    return with_each_weight(read, weight)
 
 
 @pickled_in("rumbo.spaces")
@@ -127,37 +143,62 @@ class Graph:
 
     @classmethod
     def from_edges(
-        cls, edges: Iterable[Any], directed: bool = True, *, nodes: Iterable[Any] = (), positions: Any = None
+        cls,
+        edges: Iterable[Any],
+        directed: bool = True,
+        *,
+        nodes: Iterable[Any] = (),
+        positions: Any = None,
+        negative: bool = False,
     ) -> "Graph":
         """From `(from, to)`, `(from, to, cost)` or `(from, to, cost, action)`: tuples, or an array's rows.
 
-        `nodes` adds those that no edge touches. `positions` maps every node to its (x, y).
+        `nodes` adds those that no edge touches. `positions` maps every node to its (x, y). A cost may be a
+        tuple of numbers, and with `negative` it may be below 0.
         """
-        return cls._built(convert.tuple_edges(edges, nodes), directed, positions)
+        with negative_costs(negative):
+            return cls._built(convert.tuple_edges(edges, nodes), directed, positions, negative)
 
     @classmethod
     def from_networkx(
-        cls, graph: Any, weight: Weight | Callable[[Any, Any, Any], Any] = None, *, positions: Any = None
+        cls,
+        graph: Any,
+        weight: Weight | Sequence[Weight] | Callable[[Any, Any, Any], Any] = None,
+        *,
+        positions: Any = None,
+        negative: bool = False,
     ) -> "Graph":
         """`weight` is as in `read_graph`, or NetworkX's `f(u, v, attributes)`, whose None hides the edge.
 
         A multigraph's keys become the actions. Positions are the nodes' `x` and `y`, or `pos`.
         """
-        edges = convert.networkx_edges(graph, None if weight is True else weight)
-        return cls._built(edges, edges.directed, positions)
+        with negative_costs(negative):
+            edges = _weighed(lambda one: convert.networkx_edges(graph, one), weight)
+        return cls._built(edges, edges.directed, positions, negative)
 
     @classmethod
     def from_scipy(
-        cls, matrix: Any, directed: bool = True, *, weight: bool = True, positions: Any = None
+        cls,
+        matrix: Any,
+        directed: bool = True,
+        *,
+        weight: bool = True,
+        positions: Any = None,
+        negative: bool = False,
     ) -> "Graph":
         """Every stored entry, a zero too, is an edge from its row to its column. Nodes count from 0."""
-        return cls._built(convert.scipy_edges(matrix, weight), directed, positions)
+        with negative_costs(negative):
+            return cls._built(convert.scipy_edges(matrix, weight), directed, positions, negative)
 
     @classmethod
-    def _built(cls, edges: Edges, directed: bool, positions: Any) -> "Graph":
+    def _built(cls, edges: Edges, directed: bool, positions: Any, negative: bool = False) -> "Graph":
         edges.directed = directed
         if positions is not None:
             edges.coordinates, edges.degrees = convert.given_coordinates(positions, edges.names), None
+        if negative or edges.further_costs is not None:
+            from rumbo.spaces.graph.weights.graph import UnroutedGraph
+
+            return UnroutedGraph(edges, bool(negative))
         return cls(edges)
 
     # Queries
@@ -192,15 +233,17 @@ class Graph:
             return self.by_label.problem(
                 starts=starts, goals=goals, hide_nodes=hide_nodes, hide_edges=hide_edges
             )
-        if self.turns is None:
-            problem = GraphProblem(self, starts, goals)
-        else:
-            from rumbo.spaces.graph.turns.problem import TurnProblem
-
-            problem = TurnProblem(self, starts, goals)
+        problem = self._query(starts, goals)
         if hide_nodes is not None or hide_edges is not None:
             problem.hide(() if hide_nodes is None else hide_nodes, () if hide_edges is None else hide_edges)
         return problem
+
+    def _query(self, starts: list[Any], goals: list[Any] | None) -> GraphProblem:
+        if self.turns is None:
+            return GraphProblem(self, starts, goals)
+        from rumbo.spaces.graph.turns.problem import TurnProblem
+
+        return TurnProblem(self, starts, goals)
 
     def prepare(self, workers: int | None = None) -> "Graph":
         """Build a contraction hierarchy for many queries, on all cores or so many, and return the graph.

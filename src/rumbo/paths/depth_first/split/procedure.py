@@ -18,14 +18,14 @@ from rumbo.paths.space.base import Route
 from rumbo.workers.pickling import pack
 from rumbo.workers.pool import WorkerPool
 
-_SETTINGS = ("prune", "max_depth", "max_cost", "goal_test", "approximate", "every")
+_SETTINGS = ("prune", "max_depth", "max_cost", "goal_test", "approximate", "every", "budget")
 
 
 def split_procedure(search: Any, setup: Setup) -> Procedure:
     """A strategy that nobody named, and that cannot be split, runs on one thread."""
     options, strategy = search.options, search.strategy
     recipe = Recipe(
-        copy(search.problem),
+        copy(setup.problem),
         strategy,
         setup.engine.compiled,
         options.children,
@@ -56,6 +56,10 @@ def _obstacle(procedure: Procedure, strategy: Any) -> str | None:
         )
     if procedure.setup.prune == "paths":
         return 'prune="paths" cannot be split among workers, since it keeps one table of states; use "cycles"'
+    if procedure.setup.problem.goal_cost is not None:
+        return (
+            "a problem with goal_cost= cannot be split among workers; add that cost to the last move instead"
+        )
     if procedure.setup.record is not None:
         return "a trace cannot be split among workers, since it follows one line of search"
     return None

@@ -11,8 +11,10 @@ from typing import Any, NamedTuple
 from rumbo.engine.engine import NEVER
 from rumbo.lowering import primitives as low
 from rumbo.lowering.evaluate.operations import hooks
+from rumbo.paths.space.lowered import amounts
 
 Function = Callable[..., Any]
+TUPLE_AMONG_NUMBERS = "cannot compile costs that mix tuples with numbers"
 
 
 class CompiledNode(NamedTuple):
@@ -47,6 +49,19 @@ def identity(state: Any) -> Any:
     return state
 
 
+def _require_number(cost: Any) -> None:
+    """Lowering leaves this fault out for a number, so its presence shows that the costs may be tuples."""
+    if isinstance(cost, tuple):
+        low.fail(TUPLE_AMONG_NUMBERS)
+
+
+def _is_passable(step: Any, negative: bool) -> bool:
+    low.each_case(_require_number, step)
+    if not (step > -inf if negative else step >= 0):
+        raise ValueError
+    return isinstance(step, int) or step != inf
+
+
 def _in_range(number: Any) -> Any:
     if number != number:
         raise ValueError
@@ -65,7 +80,9 @@ def _edges_in(found: Any) -> Any:
     return found.items() if isinstance(found, dict) else found
 
 
-def expansion(moves: Function, weighted: bool, cost: Any, key: Any, backward: bool) -> Function:
+def expansion(
+    moves: Function, weighted: bool, cost: Any, key: Any, backward: bool, in_tuples: bool, negative: bool
+) -> Function:
     """Rows of a child, its cost, and its key if there is one."""
 
     def expand(state: Any) -> Iterator[Any]:
@@ -77,10 +94,14 @@ def expansion(moves: Function, weighted: bool, cost: Any, key: Any, backward: bo
                     move,
                     1 if cost is None else cost(move, state) if backward else cost(state, move),
                 )
-            if not step >= 0:
-                raise ValueError
-            if isinstance(step, int) or step != inf:
-                row = child, _in_range(step)
+            if in_tuples:
+                is_passable = low.each_case(amounts.is_finite, step, negative)
+            else:
+                is_passable = _is_passable(step, negative)
+            if is_passable:
+                row = (
+                    (child, *low.each_case(amounts.items_of, step)) if in_tuples else (child, _in_range(step))
+                )
                 yield row if key is None else (*row, low.call_unseen(key, child))
 
     return expand
@@ -88,9 +109,20 @@ def expansion(moves: Function, weighted: bool, cost: Any, key: Any, backward: bo
 
 def estimation(heuristic: Function) -> Function:
     def estimate(state: Any) -> Any:
-        return _in_range(heuristic(state))
+        found = heuristic(state)
+        low.each_case(_require_number, found)
+        return _in_range(found)
 
     return estimate
+
+
+def stopping(goal_cost: Function, negative: bool) -> Function:
+    def stop(state: Any) -> Iterator[Any]:
+        cost = goal_cost(state)
+        if _is_passable(cost, negative):
+            yield _in_range(cost)
+
+    return stop
 
 
 def goal_test(goals: frozenset[Any], key: Function) -> Function:

@@ -2,12 +2,13 @@
 
 from array import array
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain, islice, pairwise
 from math import inf
 from typing import Any
 
 from rumbo.core.errors import CompileError, ProblemError, brief
+from rumbo.core.totals import spread
 from rumbo.core.types import State
 from rumbo.engine.containers import unhashable
 from rumbo.engine.policy import is_unasked
@@ -20,7 +21,7 @@ from rumbo.lowering.writes.unnoticed import unnoticed
 from rumbo.paths.run import ledger
 from rumbo.paths.space.base import Route
 from rumbo.paths.space.function_space import FunctionSpace
-from rumbo.paths.space.lowered import functions
+from rumbo.paths.space.lowered import amounts, functions
 
 _FIRST_MOVES = 100
 
@@ -49,7 +50,12 @@ class Lowered(Adapter):
         for key in (*self.python.origin_keys, *self.goal_keys):
             _require_hashable(key)
         two_way = problem.goals is not None and (problem.predecessors or problem.reverse_edges) is not None
+        self.width = like.width if like else self.python.form.width or 0  # the items in a tuple cost
         self.program = self._infer_as_needed(two_way)
+        if not self.width and self.program.may_fail_with(functions.TUPLE_AMONG_NUMBERS):
+            self.width = self._find_cost_width(two_way)
+            if self.width:
+                self.program = self._infer_as_needed(two_way)
         if meanwhile is not None and self.program.order():
             meanwhile(self)
         self.program.load()
@@ -61,6 +67,12 @@ class Lowered(Adapter):
             with unnoticed(self.program):
                 self.program.wander("expand")
                 self._look_at_first_moves()
+
+    def _find_cost_width(self, two_way: bool) -> int:
+        width = self.python.find_cost_width()
+        if width is None and two_way:
+            width = FunctionSpace(self.problem, backward=True).find_cost_width()
+        return width or 0
 
     def _look_at_first_moves(self) -> None:
         """The first search decides for those that follow, since another kind of queue would need another loop."""
@@ -96,7 +108,9 @@ class Lowered(Adapter):
             for child, cost, _ in islice(self.python.edges(self.problem.start), _FIRST_MOVES):
                 _require_hashable(self.python.key(child))
                 estimate = self.python.estimate(child) if self._may_estimate(program, child) else 0
-                self.many_ties &= all(number == inf or number % 1 == 0 for number in (cost, estimate))
+                self.many_ties &= not self.width and all(
+                    number == inf or number % 1 == 0 for number in (cost, estimate)
+                )
         except ProblemError:
             raise
         except Exception:  # the search raises it, if it gets that far
@@ -107,7 +121,7 @@ class Lowered(Adapter):
         if not (self.python.informed and program is not None and is_unasked()):
             return self.python.informed
         if (words := program.fits(self.state, state)) is not None:
-            program.call_words("estimate", words)
+            program.call_words("tuple_estimate" if self.width else "estimate", words)
         return words is not None and not program.workspace.fault
 
     def _infer(self, two_way: bool) -> Program:
@@ -117,8 +131,9 @@ class Lowered(Adapter):
         )
         self.state = state = Packed(problem.starts + (problem.goals if two_way else [] if key else one_goal))
         self.key = Packed(self.python.origin_keys + one_goal, is_key=True) if key else state
-        self.cost, self.estimate = Number(summed=True), Number(summed=True)
-        rows = Rows(state, self.cost, self.key) if key else Rows(state, self.cost)
+        self.costs, self.estimates = ([Number(summed=True) for _ in range(self.width or 1)] for _ in range(2))
+        self.cost, self.estimate = self.costs[0], self.estimates[0]
+        rows = Rows(state, *self.costs, self.key) if key else Rows(state, *self.costs)
 
         def moves(states: Any, edges: Any, backward: bool) -> Entry:
             given = states if edges is None else edges
@@ -127,7 +142,8 @@ class Lowered(Adapter):
                 edges is not None,
                 functions.as_function(problem.cost),
             )
-            return Entry(functions.expansion(*given_parts, key, backward), (state,), rows, given)
+            expand = functions.expansion(*given_parts, key, backward, bool(self.width), problem.negative)
+            return Entry(expand, (state,), rows, given)
 
         entries = {"expand": moves(problem.successors, problem.edges, False)}
         if two_way:
@@ -139,17 +155,45 @@ class Lowered(Adapter):
         elif len(self.goal_keys) > 1:
             test = functions.goal_test(frozenset(self.goal_keys), key or functions.identity)
             entries["is_goal"] = Entry(test, (state,), bool, key)
-        if problem.heuristic is not None:
+        entries.update(self._entries_of_amounts())
+        if problem.heuristic is not None and not self.width:
             estimate = functions.estimation(functions.as_function(problem.heuristic, 0))
             entries["estimate"] = Entry(estimate, (state,), self.estimate, problem.heuristic)
         if (worth := getattr(problem, "value", None)) is not None:
             entries["worth"] = Entry(
                 functions.estimation(functions.as_function(worth)), (state,), float, worth
             )
+        if self.value is not None and self.width:
+            raise CompileError(
+                "a function of the node cannot be compiled with tuple costs; use compile=False"
+            )
         if self.value is not None:
             parameters = state, self.cost, self.estimate, int
             entries["value"] = Entry(functions.valuation(self.value), parameters, float, self.value)
         return Program(entries, self.wide)
+
+    def _entries_of_amounts(self) -> dict[str, Entry]:
+        problem, state, entries = self.problem, (self.state,), {}
+
+        def tuple_rows(given: Any, signed: bool) -> Any:
+            function = functions.as_function(given, 0)
+            return amounts.tuple_rows(function, self.width, signed, isinstance(given, Mapping))
+
+        if problem.heuristic is not None and self.width:
+            estimate = tuple_rows(problem.heuristic, True)
+            entries["tuple_estimate"] = Entry(estimate, state, Rows(*self.estimates), problem.heuristic)
+        if problem.goal_cost is not None:
+            if self.width:
+                stop = tuple_rows(problem.goal_cost, problem.negative)
+            else:
+                stop = functions.stopping(functions.as_function(problem.goal_cost, 0), problem.negative)
+            entries["goal_cost"] = Entry(stop, state, Rows(*self.costs), problem.goal_cost)
+        if problem.resources is not None:
+            rows = amounts.resource_rows(
+                functions.as_function(problem.resources), int(self.python.resource_count)
+            )
+            entries["resources"] = Entry(rows, state, Rows(float), problem.resources)
+        return entries
 
     def note_outgrown(self) -> None:
         self.problem.outgrown = self
@@ -161,8 +205,18 @@ class Lowered(Adapter):
         if name == "is_goal":
             return python.is_goal(state, python.key(state))
         if name.startswith("expand"):
-            return [(child, step, python.key(child)) for child, step, _ in python.edges(state)]
+            return [(child, *self._items(step), python.key(child)) for child, step, _ in python.edges(state)]
+        if name == "tuple_estimate":
+            estimate = python.estimate(state)
+            return [] if estimate == inf else [self._items(estimate)]
+        if name == "goal_cost":
+            return list(map(self._items, python.goal_cost(state)))
+        if name == "resources":
+            return [(amount,) for amount in python.resources(state)]
         return getattr(python, name)(state)
+
+    def _items(self, cost: Any) -> tuple[Any, ...]:
+        return spread(cost, self.width or 1)
 
     def replay(self, name: str, state: State, *others: Any) -> None:
         if not (name == "expand" and self.draws_lazily):
@@ -202,7 +256,9 @@ class Lowered(Adapter):
             states.append(edge[0])
             actions.append(edge[2])
             costs.append(costs[-1] + edge[1])
-        return Route(states, actions, costs, route.estimates)
+        return Route(
+            states, actions, list(map(python.decode_cost, costs)) if self.width else costs, route.estimates
+        )
 
     def _edge_to(self, program: Program, words: Any, wanted: Any, edges: list[Any]) -> Any:
         """Any edge to the very state. Failing that, one to its equal."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from rumbo.core.errors import CompileError
 from rumbo.core.numbers import DISTINCT_AS_FLOAT, EXACT_AS_FLOAT
+from rumbo.core.totals import spread
 from rumbo.core.types import Cost, Key, State
 from rumbo.engine.engine import NEVER, Engine
 from rumbo.engine.job import Outgrown
@@ -22,6 +23,7 @@ from rumbo.lowering.model.likeness import is_alike
 from rumbo.lowering.writes.unnoticed import unnoticed
 from rumbo.paths.depth_first.moves import Moves
 from rumbo.paths.space.base import Route, Space
+from rumbo.paths.space.lowered.amounts import Vectors
 from rumbo.paths.space.lowered.program import Lowered
 
 _ROWS, _DEPTH = 8 * unit.ROWS, 8 * unit.DEPTH
@@ -81,13 +83,26 @@ class LoweredSpace(Space, Caller):
         self.ceiling = Fixed(DISTINCT_AS_FLOAT if self.mixed_costs else NEVER)  # for integer costs
         self.many_ties = lowered.many_ties
         self.action_kind = "u1" if python.weighted else None  # it tells parallel edges apart
+        self.in_tuples, self.negative = bool(lowered.width), bool(lowered.problem.negative)
+        if self.in_tuples:
+            self._read_tuples(lowered)
+        self.resource_count, self.begins_with_cost = python.resource_count, python.begins_with_cost
         self.cost_offset = Fixed(8 * lowered.state.words)
-        self.key_offset = Fixed(self.cost_offset + 8 if self.keyed else 0)
-        self.row_bytes = Fixed(self.cost_offset + 8 + (8 * lowered.key.words if self.keyed else 0))
+        after_cost = self.cost_offset + 8 * len(lowered.costs)
+        self.key_offset = Fixed(after_cost if self.keyed else 0)
+        self.row_bytes = Fixed(after_cost + (8 * lowered.key.words if self.keyed else 0))
         self.tests_goal = "is_goal" in lowered.program.addresses
         self._encode_ends()
         self.end = self.spare_end = self.last_row = 0
         self.credit = -_FIRST_UNFORESEEN
+
+    def _read_tuples(self, lowered: Lowered) -> None:
+        self.python.space.require_cost_width(lowered.width, f"the first cost has {lowered.width} items")
+        self.steps, self.estimates = Vectors(lowered.costs), Vectors(lowered.estimates)
+        self.cost_kind = self.estimate_kind = self.steps.kind
+        self.dead_end = spread(inf, lowered.width)
+        self.mixed_costs = any(role.is_mixed for role in lowered.costs)
+        self.many_ties = self.runs_unwoven = False
 
     def _link(self, lowered: Lowered) -> None:
         self.python = _Python(lowered, self.backward)
@@ -105,6 +120,9 @@ class LoweredSpace(Space, Caller):
         if self.notes_keys:
             self.guard.missed = MissedKeys(self.python.searching)
         self.set_order_site = lowered.program.set_order_site
+        self.tuple_estimator, self.stopper, self.resourcer = (
+            routines.get(name, 0) for name in ("tuple_estimate", "goal_cost", "resources")
+        )
         self.expander = routines["expand_back" if self.backward else "expand"]
         self.keyer, self.goal_test, self.estimator, self.appraiser, self.valuer = (
             routines.get(name, 0) for name in ("key", "is_goal", "estimate", "worth", "value")
@@ -168,12 +186,36 @@ class LoweredSpace(Space, Caller):
         while row < self.end:
             if self.keyed:
                 self.last_row = row
-            step = word_at(row + self.cost_offset)
-            yield self.states[row], as_float(step) if self.float_costs else step, number & 255
+            yield self.states[row], self.cost_at(row + self.cost_offset), number & 255
             row += self.row_bytes
             number += 1
             if self.notes_keys:
                 set_word(self.workspace + _NOW, word_at(self.workspace + _NOW) + 1)
+
+    def cost_at(self, address: int) -> Cost:
+        if self.in_tuples:
+            return self.steps[address]
+        return as_float(word_at(address)) if self.float_costs else word_at(address)
+
+    def rows_aside(self, routine: int, state: State) -> int:
+        """Call a routine that gives a few rows. They go to `result`, since the moves may still be in use."""
+        set_word(self.workspace + _ROWS, self.result)
+        return self.ask(routine, state)
+
+    def goal_cost(self, state: State) -> Iterator[Cost]:
+        if self.rows_aside(self.stopper, state) != 0:
+            yield self.cost_at(self.result)
+
+    def start_cost(self, start: State) -> Cost:
+        if not self.begins_with_cost:
+            return 0
+        self.rows_aside(self.stopper, start)
+        return self.cost_at(self.result)
+
+    def resources(self, state: State) -> Iterator[Any]:
+        self.rows_aside(self.resourcer, state)
+        for at in range(self.resource_count):
+            yield as_float(word_at(self.result + 8 * at))
 
     def key(self, state: State) -> Any:
         if not self.keyed:
@@ -193,6 +235,10 @@ class LoweredSpace(Space, Caller):
     def estimate(self, state: State) -> Cost:
         if not self.informed:
             return 0
+        if self.in_tuples:
+            return (
+                self.estimates[self.result] if self.rows_aside(self.tuple_estimator, state) else self.dead_end
+            )
         word = self.ask(self.estimator, state)
         if self.in_floats and not self.float_estimates and abs(word) >= EXACT_AS_FLOAT:
             raise self.too_costly()
@@ -202,6 +248,12 @@ class LoweredSpace(Space, Caller):
         return as_float(self.ask(self.appraiser, state))
 
     def total(self, cost: Any, step: Any) -> Cost:
+        if self.in_tuples:
+            if self.steps.might_round(cost + step):
+                raise self.too_costly()
+            return cost + step
+        if self.negative and (self.mixed_costs or not self.float_costs) and cost + step <= -self.ceiling:
+            raise self.too_costly()
         if not self.float_costs and cost + step >= self.ceiling:
             raise self.too_costly()
         # Among mixed costs, one that is over the ceiling already is a float in Python too.
@@ -216,7 +268,11 @@ class LoweredSpace(Space, Caller):
 
     def too_costly(self) -> BaseException:
         limit = f"2**{self.ceiling.bit_length() - 1}"
-        if self.ceiling == NEVER:
+        if self.in_tuples:
+            message = (
+                "an integer in a tuple of costs passed 2**38; use smaller costs, floats, or compile=False"
+            )
+        elif self.ceiling == NEVER:
             message = f"the cost of a path passed {limit}; use smaller costs, floats, or compile=False"
         else:
             message = (
@@ -264,7 +320,20 @@ class LoweredSpace(Space, Caller):
     def replay(self, paused: Any) -> Any:
         from rumbo.paths.space.lowered.replay import Replay
 
+        problem = self.python.lowered.problem
+        if self.in_tuples or problem.goal_cost is not None or problem.resources is not None:
+            return None
         return Replay(self.python.lowered, paused) if self.set_order_site is None else None
+
+    def require_cost_width(self, width: int, reason: str) -> None:
+        if width != self.python.lowered.width:  # It is no mistake if there are no moves at all.
+            self.python.space.find_cost_width()
+            self.python.space.require_cost_width(width, reason)
+
+    def stop_at_end(self, route: Route) -> Route:
+        with unnoticed(self.python.program):
+            stopped: Route = self.python.space.stop_at_end(route)
+        return stopped
 
     def valuation(self, value: Callable[[Any], Any]) -> Part:
         lowered = self.python.lowered
@@ -316,6 +385,8 @@ class LoweredSpace(Space, Caller):
             raise CompileError("the states hold values of several classes in one place, such as True and 1")
 
     def decode_cost(self, cost: Any) -> Any:
+        if self.in_tuples and cost is not None:
+            return self.steps.decoded(cost)
         return inf if type(cost) is int and cost >= NEVER else cost
 
     def decode_action(self, action: Any, state: State, child: State) -> Any:

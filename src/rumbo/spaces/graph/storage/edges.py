@@ -3,7 +3,9 @@
 import math
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import chain, compress, count
 from numbers import Integral, Number
@@ -23,6 +25,7 @@ MAX_NODES = MAX_EDGES = 500_000_000  # twice as many arcs still have 32-bit numb
 MAX_TOTAL = 1 << 58  # integer costs that add up to more stay Python's own, and are never compiled
 
 Complaint = Callable[[int, str], Exception]  # makes the error for the edge at this index
+_allows_negative = ContextVar("allows_negative", default=False)
 
 
 @pickled_in("rumbo.stored")
@@ -50,8 +53,19 @@ class Edges:
     notes: list[str] = field(default_factory=list)  # how a file was read
     direction_is_assumed: bool = False  # whether it is directed only because its file does not say
     exercise: Exercise = field(default_factory=Exercise)
+    further_costs: list[Numbers] | None = None  # the items after the first, if the costs are tuples
     streets: "Streets | None" = None
     turns: "Turns | None" = None  # only for directed edges that are in the order of their tails
+
+
+@contextmanager
+def negative_costs(allowed: bool) -> Iterator[None]:
+    """Whether `checked_costs` lets them through meanwhile. Every reader ends there, so none need know of it."""
+    token = _allows_negative.set(allowed)
+    try:
+        yield
+    finally:
+        _allows_negative.reset(token)
 
 
 def number_edges(
@@ -64,6 +78,10 @@ def number_edges(
 ) -> Edges:
     """Edges between named nodes. One of infinite cost is left out, though its ends stay."""
     check_size(0, len(tails))
+    if costs is not None and isinstance(next((cost for cost in costs if cost != math.inf), None), tuple):
+        from rumbo.spaces.graph.weights.columns import tuple_cost_edges
+
+        return tuple_cost_edges(tails, heads, costs, complain, nodes, actions)
     numbers: defaultdict[Any, int] = defaultdict(count().__next__)
     try:
         for node in nodes:
@@ -86,7 +104,7 @@ def check_size(nodes: int, edges: int) -> None:
 
 
 def checked_costs(costs: Sequence[Any], complain: Complaint) -> Sequence[Any]:
-    """The costs as Python's own numbers, none of them negative, NaN or huge."""
+    """The costs as Python's own numbers, none of them NaN or huge, nor negative unless that is allowed."""
     if not set(map(type, costs)) <= {int, float}:
         costs = [cost.item() if hasattr(cost, "item") else cost for cost in costs]
         for at, cost in enumerate(costs):
@@ -98,7 +116,11 @@ def checked_costs(costs: Sequence[Any], complain: Complaint) -> Sequence[Any]:
         if cost != cost:
             raise complain(at, "has the cost NaN, which is not a number")
         if cost < 0:
-            raise complain(at, f"has the negative cost {brief(cost)}; costs must be 0 or more")
+            if not _allows_negative.get():
+                remedy = "unless you give --negative (negative=True)"
+                raise complain(at, f"has the negative cost {brief(cost)}; costs must be 0 or more, {remedy}")
+            if cost < -MAX_NUMBER:
+                raise complain(at, f"has a cost below -{MAX_NUMBER}, which is the limit")
         if MAX_NUMBER < cost < math.inf:
             raise complain(at, f"has a cost above {MAX_NUMBER}, which is the limit")
     return costs
@@ -108,9 +130,10 @@ def pack_costs(costs: Sequence[Any]) -> Numbers:
     """Finite costs in the narrowest array that keeps their sums exact."""
     kinds = set(map(type, costs))
     if all(issubclass(kind, Integral) for kind in kinds):
-        if sum(costs) >= MAX_TOTAL:
+        sizes = list(map(abs, costs)) if _allows_negative.get() else costs
+        if sum(sizes) >= MAX_TOTAL:
             return list(costs)
-        return array("i" if max(costs, default=0) < 1 << 31 else "q", costs)
+        return array("i" if max(sizes, default=0) < 1 << 31 else "q", costs)
     return array("d", costs) if float in kinds else list(costs)
 
 

@@ -28,6 +28,8 @@ def pack_cost_vector(*pieces: Any) -> Numbers:
         return pack_costs(np.concatenate(pieces).tolist())
     if any(piece.dtype.kind == "f" for piece in pieces):
         return join_vectors(pieces, "f8")
+    if any(piece.min(initial=0) < 0 for piece in pieces):
+        return pack_costs(np.concatenate(pieces).tolist())
     if sum(piece.sum(dtype=float) for piece in pieces) >= MAX_TOTAL:
         return np.concatenate(pieces).tolist()
     return join_vectors(

@@ -1,0 +1,1 @@
+"""`longest_path`: the dearest loop-free path, in linear time wherever there is no cycle."""
