@@ -249,3 +249,18 @@ def test_the_kept_agenda_keeps_its_order_as_costs_grow_and_cease_to_be_whole():
     for cost in (2, 7, 64, 10**6, 2.5):
         grid[:, :, 4] = cost
         assert told(search(problem, compile=True)) == told(search(problem, compile=False))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("turn_cost", [0, 2])
+def test_distances_backward_are_those_of_a_search_from_each_cell(kind, turn_cost):
+    rng = random.Random(kind)
+    for wrap in (False, True):
+        world = random_world(rng, kind, (1, 3), wrap, walled=0.3)
+        cells = sorted(world.standing())
+        goal = rng.choice(cells)
+        problem = world.grid().problem(cells[0], goal, turn_cost=turn_cost)
+        found = distances(problem, backward=True, compile=False)
+        for cell in rng.choices(cells, k=3):
+            assert found.get(cell) == pytest.approx(world.costs_from(cell, 1, turn_cost).get(goal))
+            assert cell not in found or (found.path(cell)[0], found.path(cell)[-1]) == (cell, goal)

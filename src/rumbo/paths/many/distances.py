@@ -73,7 +73,9 @@ class BackwardSearch(_ExhaustiveSearch):
         Search._check_ends(self)
 
     def _steps_are_even(self) -> bool:
-        return self.problem.goal_cost is None and FunctionSpace(self.problem, backward=True).even
+        if self.problem.goal_cost is not None or not super()._steps_are_even():
+            return False
+        return FunctionSpace(self.problem, backward=True).even
 
     def _setup(self, engine: Engine, space: Space) -> Setup:
         return super()._setup(engine, space.backwards())
