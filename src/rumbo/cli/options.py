@@ -45,7 +45,14 @@ class Target:
         ),
     ] = None
     heuristic: Annotated[
-        Text, Option(help="For tiles: misplaced, manhattan, linear-conflict, patterns or large-patterns.")
+        Text,
+        Option(
+            help="For tiles: misplaced, manhattan, linear-conflict, patterns or large-patterns. "
+            "For PDDL: blind, hmax, hadd, ff, lmcut or patterns."
+        ),
+    ] = None
+    domain: Annotated[
+        Text, Option(metavar="FILE", help="PDDL: the task's domain, unless it is domain.pddl beside it.")
     ] = None
     settings: Annotated[
         list[str] | None,

@@ -50,6 +50,7 @@ _FORMATS = {
     ".png .bmp .gif .jpg .jpeg .pbm .pgm .ppm .tif .tiff": Format("a picture", ("grid",), "pictures"),
     ".tsp .atsp": Format("a TSPLIB file", ("tour",), "table"),
     ".xsb .sok": Format("a file of Sokoban levels", ("sokoban",), "table"),
+    ".pddl": Format("a PDDL file", ("pddl",)),
     ".tree": Format("a game tree", ("game",)),
     # The rest are only named.
     ".co": Format("a DIMACS file of coordinates", advice="give the .gr file beside it"),

@@ -35,7 +35,12 @@ class Request:
     json: Json = False
     output: Annotated[
         Path | None,
-        Option("--output", "-o", metavar="FILE", help="Also write a route on a map, as .geojson."),
+        Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Also write a route on a map, as .geojson, or a PDDL task's plan.",
+        ),
     ] = None
 
 
@@ -47,13 +52,18 @@ def command(target: Target, request: Request, options: SearchOptions) -> int:
     rumbo solve tiles --start "7 2 4 5 0 6 8 3 1"
     rumbo solve roads.csv --start Paris --goal Lyon --undirected
     rumbo solve andorra.osm.pbf --start near:1.52,42.51 --goal near:1.73,42.54 -o route.geojson
+    rumbo solve task.pddl -s greedy -o plan.txt
     rumbo solve puzzle.py --max-seconds 60 --json
     """
     loaded = load(target)
     request.strategy = request.strategy or loaded.strategy
     if (kind := kind_of(loaded.subject)) is None:
         raise ProblemError(f"{target.name} is {brief(loaded.subject)}, not a Problem, a Game or an AndOr")
-    if request.output is not None:
+    if request.output is not None and getattr(loaded.subject, "has_plan_file", False):
+        from rumbo.cli.solvers.plan_file import check_plan_output
+
+        check_plan_output(request.output, loaded.subject, request.all or request.k is not None)
+    elif request.output is not None:
         from rumbo.cli.streets.writing import check_route_output
 
         check_route_output(request.output, target, loaded.subject)

@@ -28,12 +28,13 @@ def solve(loaded: Loaded, request: Request, options: SearchOptions) -> int:
         (tell if request.json or request.trace_format else say)(note)
     listing = request.all or request.k is not None
     given = {**options.given(), "trace": request.trace or request.trace_format is not None}
+    writes_plan = request.output is not None and getattr(loaded.subject, "has_plan_file", False)
     last, routes = None, []
     with Watch() as watch:
         results = _results(loaded.subject, request, listing, {**given, "progress": watch})
         for count, last in enumerate(islice(_muted(results), request.k), 1):
             watch.close()
-            if request.output is not None and last:
+            if request.output is not None and last and not writes_plan:
                 routes.append(last.to_geojson())
             if request.json:
                 say_json(last.to_dict())
@@ -46,7 +47,11 @@ def solve(loaded: Loaded, request: Request, options: SearchOptions) -> int:
                 say(report(last, loaded.subject))
     if last is not None and not request.json and (request.trace_format or (listing and last)):
         _print_trace(last, request.trace_format or "table")
-    if request.output is not None:
+    if request.output is not None and writes_plan:
+        from rumbo.cli.solvers.plan_file import write_plan
+
+        write_plan(request.output, last, loaded.subject)
+    elif request.output is not None:
         from rumbo.cli.streets.writing import write_routes
 
         write_routes(request.output, routes, listing, loaded.subject.street_map())

@@ -26,6 +26,10 @@ def check_output(path: Path | None, endings: Sequence[str], *inputs: Any) -> Non
         raise ProblemError(
             f"the name of the output must end in {' or '.join(endings)}, and {path.name} does not"
         )
+    check_place(path, *inputs)
+
+
+def check_place(path: Path, *inputs: Any) -> None:
     if not path.parent.is_dir():
         raise FormatError("cannot write the file: there is no such folder", path)
     for source in filter(None, inputs):
@@ -37,7 +41,8 @@ def check_route_output(path: Path, target: Target, subject: Any) -> None:
     graph = subject.street_map() if subject.family == "path" else None
     if graph is None or not graph.coordinates:
         raise ProblemError(
-            "--output writes a route on a map, which needs a graph with positions; --json prints any result"
+            "--output writes a route on a map, which needs a graph with positions, or the plan of a PDDL task; "
+            "--json prints any result"
         )
     check_output(path, GEOJSON, target.name, target.nodes)
 

@@ -1,0 +1,1 @@
+"""PDDL as it is written: reading it, and replaying a plan against it."""
