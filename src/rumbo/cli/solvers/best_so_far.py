@@ -49,7 +49,8 @@ def search_showing_best(problem: Any, strategy: Any, options: dict[str, Any], wa
         if running is not None:
             result = running.run(max_seconds=0)
         else:  # the first tour was still being improved, and a short limit gives a plainer one
-            result = search(problem, strategy, **{**options, "max_seconds": _IN_HASTE, "progress": None})
+            hurried: dict[str, Any] = {**options, "max_seconds": _IN_HASTE, "progress": None}
+            result = search(problem, strategy, **hurried)
         if not result:
             raise
         return replace(result, reason=INTERRUPT)

@@ -21,7 +21,8 @@ _TAG = re.compile(r"\s*<([^>]*)>\s*(.*)")
 
 def read(path: FilePath, options: Options) -> Edges:
     metadata: dict[str, str] = {}
-    comment, lines, rows = "", [], []
+    rows: list[list[str]] = []
+    comment, lines = "", []
     for number, line in enumerate(read_text(path, encoding=options.encoding).split("\n"), 1):
         if tag := _TAG.match(line):
             metadata[tag[1].upper()] = tag[2]

@@ -31,10 +31,10 @@ def parse(text: str, path: FilePath | None, legend: Legend) -> Terrain:
     start, goal = marks(text)
     used = costs_used(rows, {**MAZE, **dict.fromkeys(start + goal, 1), **legend}, path)
     check_shape(rows, path, "; spaces at the end of a line count" if " " in used else "")
-    cells = [symbol for symbol in used if symbol not in start + goal]
-    if "0" in cells and all(symbol in "0123456789" for symbol in cells):
-        codes = settle_codes({int(digit): text.count(digit) for digit in cells}, legend, path)
-        used.update({digit: codes[int(digit)] for digit in cells if int(digit) in codes})
+    digits = [symbol for symbol in used if symbol not in start + goal]
+    if "0" in digits and all(symbol in "0123456789" for symbol in digits):
+        codes = settle_codes({int(digit): text.count(digit) for digit in digits}, legend, path)
+        used.update({digit: codes[int(digit)] for digit in digits if int(digit) in codes})
     terrain = terrain_of(rows, used)
     for cells, letters in ((terrain.starts, start), (terrain.goals, goal)):
         if used.keys() & letters:

@@ -76,7 +76,7 @@ def _read_rows(table: Table, layout: Layout, options: Options) -> Edges:
 def _collect(rows: Iterator[Row], table: Table, layout: Layout, hold_marked: bool) -> _Columns:
     found = _Columns()
     width, source, target, cost = len(layout.names), layout.source, layout.target, layout.cost
-    way = layout.reverse_cost if layout.reverse_cost is not None else layout.ways and layout.ways.column
+    way = layout.ways.column if layout.reverse_cost is None and layout.ways is not None else layout.reverse_cost
     least = max(at + 1 for at, name in enumerate(layout.names) if name or at in (source, target))
     for line, cells in rows:
         if hold_marked and cells[0].startswith(strays.MARKS):
