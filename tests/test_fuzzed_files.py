@@ -96,6 +96,52 @@ SAMPLES = {
     ),
     "cities.csv": ("name,lat,lon\nLima,-12.0,-77.0\nQuito,-0.2,-78.5\nCali,3.4,-76.5\n", {}),
     "bare.tsp": ("0 0\n4 3\n4 0\n0 3\n", {}),
+    "oneway.csv": ('from,to,km,oneway\n,,km,\n1,2.0,"1,202.5",no\n# 1,3,2,no\n3,2,4,-1\nTotal,,7,\n', NODES),
+    "tags.txt": ("1 #2 3\n#2 3 4\n% 1 3 2\n3 4 1\n", NODES),
+    "ways.csv": ("u,v,cost,oneway\n1,2,3,no\n3,2,4,-1\n3,4,1,yes\n", NODES),
+    "matrix.csv": ("km;1;2;3\n1;0;2,5;-\n2;2;0;4\n3;;1;0\n", NODES),
+    "bare.csv": ("0,1,0,0\n0,0,2,0\n0,0,0,3\n0,0,0,0\n", {**NODES, "layout": "matrix"}),
+    "lists.txt": ("1: 2(3), 4(1)\n2: 3(4)\n3:\n", NODES),
+    "lists.adjlist": ("# lists\n1 2 4\n2 3\n3\n", NODES),
+    "lists.json": ('{"1": {"2": 3, "4": {"weight": 1}},\n"2": [["3", 4]]}', NODES),
+    "nodes.csv": ("id,name,lat,lon\n1,Lima,-12,-77\n2,Quito,0.2,-78\n3,Cali,3.4,-76\n4,Ica,-14,-75\n", NODES),
+    "bare.gr": ("a 0 1 3\na 1 3 4\n", NODES),
+    "roads.net": (
+        '*Vertices 3\n1 "1" 0 0\n2 "2" 0 1\n3 "3" 1 1\n*Arcs\n1 2 5\n*Edgeslist\n2 3\n*Matrix\n0 0 7\n0 0 0\n0 0 0\n',
+        NODES,
+    ),
+    "roads.tntp": (
+        "<NUMBER OF LINKS> 3\n<FIRST THRU NODE> 2\n<END OF METADATA>\n~ from to length ;\n1 2 5 ;\n2 3 4 ;\n3 1 1 ;\n",
+        NODES,
+    ),
+    "roads.gml": (
+        'graph [\ndirected 1\nnode [ id 1 label "1" x 0 y 0 ]\nnode [ id 3 label "3" graphics [ x 1 y 1 ] ]\n'
+        "edge [ source 1 target 3 weight 2.5 ]\n]\n",
+        NODES,
+    ),
+    "roads.gexf": (
+        '<gexf xmlns="http://www.gexf.net/1.2draft">\n<graph><nodes><node id="1" label="a"/>\n<node id="3"/></nodes>\n'
+        '<edges><edge source="1" target="3" weight="2"/></edges>\n</graph></gexf>\n',
+        NODES,
+    ),
+    "yed.graphml": (
+        '<graphml xmlns:y="http://www.yworks.com/xml/graphml"><graph>\n'
+        '<node id="a"><y:NodeLabel>1</y:NodeLabel></node>\n'
+        '<edge source="3" target="a">\n<y:Arrows source="delta"/>\n<y:EdgeLabel>2,5</y:EdgeLabel>\n'
+        "</edge></graph></graphml>",
+        NODES,
+    ),
+    "named.csv": (",0,1,2\n0,1,2,3\n1,4,5,6\n", CELLS),
+    "costs.asc": ("ncols 3\nnrows 2\nNODATA_value -1\n1 -1 2.5\n3 1 1\n", CELLS),
+    "costs.tif": (picture("TIFF", "F"), {**CELLS, "settings": ["0=inf"]}),
+    "ways.atsp": (
+        "TYPE: ATSP\nDIMENSION: 3\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: FULL_MATRIX\n"
+        "EDGE_WEIGHT_SECTION\n0 1 9\n9 0 2\n3 9 0\n",
+        {},
+    ),
+    "chart.tsp": (",A,B,C\nA,,,\nB,1,,\nC,3,2.5,\n", {}),
+    "level.xsb": ("; one\n6#\n#@$ .#\n2(3#)\n", {}),
+    "rush.txt": ("01 ooooooooooooAAoooooooooooooooooooooo 5\n", {}),
     "game.tree": ('max(a: min(6, 8), # left\n"b": 4.5, c: [1, -2])\n', {}),
     "game.json": ('{"left": [3, 12], "right": [[2, 4], 6]}', {}),
     "parts.json": (
@@ -109,7 +155,7 @@ SAMPLES = {
         {},
     ),
 }
-NEEDS = {"roads.co": "roads.gr", "arena.scen": "arena.map"}
+NEEDS = {"roads.co": "roads.gr", "arena.scen": "arena.map", "nodes.csv": "edges.txt"}
 
 ODD_NUMBERS = [
     *b"0 -1 -0.0 1.5 1e-320 1e99 1e308 1e999 inf -inf nan NaN Infinity 1_0 0x1 1,5 2147483648".split(),
@@ -160,6 +206,8 @@ def target_for(name, content, folder):
     if name in NEEDS:
         (folder / NEEDS[name]).write_bytes(sample(NEEDS[name]))
     (folder / name).write_bytes(content)
+    if name == "nodes.csv":
+        return Target(str(folder / NEEDS[name]), nodes=str(folder / name), **NODES)
     return Target(str(folder / name.replace(".co", ".gr")), **SAMPLES[name][1])
 
 
@@ -210,7 +258,9 @@ def test_numbered_links_are_no_game_tree(tmp_path):
         load(Target(str(tmp_path / "a.json")))
 
 
-@pytest.mark.parametrize("name", ["edges.csv", "edges.txt", "roads.gr", "roads.co"])
+@pytest.mark.parametrize(
+    "name", ["edges.csv", "edges.txt", "ways.csv", "tags.txt", "roads.gr", "roads.co", "bare.gr"]
+)
 def test_the_scanners_for_large_files_agree_with_the_plain_readers(name, tmp_path, monkeypatch):
     chance = random.Random(name)
     for _ in range(60):

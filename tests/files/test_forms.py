@@ -49,6 +49,8 @@ def test_a_matrix_with_names(saved, text):
         ("A,B,C\n0,5,0\n0,0,3\n9,0,0\n", "AB5 BC3 CA9"),
         ("A,0,5,0\nB,0,0,3\nC,9,0,0\n", "AB5 BC3 CA9"),
         ("0,1,2\n0,5,0\n0,0,3\n9,0,0\n", "015 123 209"),
+        (",ANN,BOB,CY\nAnn,1,5,0\nBob,3,0,0\nCy,0,0,0\n", "AnnAnn1 AnnBob5 BobAnn3"),
+        ("km,Al,Bi,Ca\nAlta,0,5,0\nBilbao,0,0,3\nCali,9,0,0\n", "AltaBilbao5 BilbaoCali3 CaliAlta9"),
         ("depot,P,Q,R\nA,1,2,0\nB,0,3,4\n", "AP1 AQ2 BQ3 BR4"),
     ],
 )

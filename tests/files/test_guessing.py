@@ -74,6 +74,12 @@ def test_a_direction_that_says_nothing_is_refused_unless_it_is_overridden(graph_
     assert edges(graph_of("from,to,oneway\nA,B,no\n", directed=True)) == "AB1 BA1"
 
 
+def test_the_ends_need_not_stand_side_by_side(graph_of):
+    assert edges(graph_of("A,5,B\nB,6,C\n")) == "AB5 BC6"
+    with pytest.raises(FormatError, match="unlikely to be nodes"):
+        graph_of("A,5.5\nB,6.5\n")
+
+
 def test_arrows_between_the_nodes(graph_of):
     assert edges(graph_of("A -> B 4\nB <-> C 5\nC <- D 6\n")) == "AB4 BC5 CB5 DC6"
     assert not graph_of("A -- B\nB -- C\n").directed
@@ -104,7 +110,7 @@ def test_a_second_section_is_refused(graph_of, text, line):
 
 def test_a_second_section_far_down(graph_of):
     with pytest.raises(FormatError, match="line 1501: a second section"):
-        graph_of("".join(f"n{at},{at}.5,3\n" for at in range(1500)) + "n1,n2,7\n")
+        graph_of("".join(f"{at},{at}.5,3\n" for at in range(1500)) + "1,2,7\n")
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ def workbook(title=None, sheet=None, corner=(1, 1)):
         book = openpyxl.Workbook()
         page = book.active
         if sheet:
-            page.append(["Read the next sheet"])
+            page.append(["Read the next sheet", "please"])
             page = book.create_sheet("Data")
         for down, row in enumerate([[title], [], *rows] if title else rows, corner[0]):
             for across, value in enumerate(row, corner[1]):
@@ -116,6 +116,7 @@ STYLES = {
     "workbook": workbook(),
     "workbook with a title": workbook(title="Southern routes", corner=(2, 3)),
     "second sheet": workbook(sheet="data"),
+    "fenced": text(above="```csv\n", below="```\n"),
     "sheet by number": workbook(sheet="2"),
 }
 
@@ -163,6 +164,14 @@ def test_the_extra_is_named(saved, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
     with pytest.raises(FormatError, match=r"rumbo\[parquet\]"):
         read_graph(saved("t.parquet", "PAR1"))
+
+
+def test_a_sheet_of_notes_is_no_second_table(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me"])
+    book.create_sheet("Roads").append(["A", "B", 3])
+    book.save(tmp_path / "t.xlsx")
+    assert "cost from column 3, sheet 'Roads'" in read_graph(tmp_path / "t.xlsx").description
 
 
 def test_a_stray_cell_far_away_does_not_fill_the_memory(tmp_path):

@@ -82,8 +82,10 @@ def could_be_matrix(table: Table) -> bool:
         rows = rows[1:]
     first_rows = rows[:MOST_TITLES]
     if has_names and len(top) > 2 and 2 * sum(cells[0] in top for cells in first_rows) > len(first_rows) > 1:
-        return all(all(map(_is_value, cells[1:])) for cells in first_rows)
+        return all(2 * sum(map(_is_value, cells[1:])) > len(cells) - 1 for cells in first_rows)
     has_side = not all(_is_value(cells[0]) for cells in rows)
+    if has_names and has_side and not top[0] and len(top) > 2:
+        return all(all(map(_is_value, cells[1:])) for cells in first_rows)
     rows = [cells[has_side:] for cells in rows]
     size = max(len(_trimmed(cells)) for cells in rows)
     size += size == len(rows) - 1 and len(rows[-1]) > size  # the last cell of the diagonal may be empty
@@ -137,12 +139,34 @@ def read_matrix(table: Table, header: bool | None = None) -> Matrix:
         top = top if lacks_corner else top[1:]
     targets = top if header else sources
     size = len(rows) if targets is None else len(targets)
+    if not size or not rows:
+        raise table.error("the file holds no matrix")
     if not has_side and size != len(rows):
         raise table.error(f"the matrix has {len(rows):,} rows and {size:,} columns, and is not square")
     for names in (sources, targets):
         _check_names(names or [], table, top_line or None)
     body = [(line, cells[has_side:]) for line, cells in rows]
-    return Matrix(sources or targets, targets, [line for line, _ in rows], _values(table, body, size))
+    values = _values(table, body, size)
+    if sources and targets and set(sources) != set(targets):
+        targets = _matched(targets, sources, values, table)
+    return Matrix(sources or targets, targets, [line for line, _ in rows], values)
+
+
+def _matched(targets: list[str], sources: list[str], values: list[list[Any]], table: Table) -> list[str]:
+    """The columns' names as the rows spell them, where the top has them in capitals, or shortened."""
+    spellings = {name.casefold(): name for name in sources}
+    matched = [name if name in sources else spellings.get(name.casefold(), name) for name in targets]
+    if len(set(matched)) < len(matched):
+        return targets
+    if len(targets) != len(sources) or set(matched) == set(sources):
+        return matched
+    in_order = all(
+        name == source or name not in sources for name, source in zip(matched, sources, strict=True)
+    )
+    if in_order and all(row[at] in (0, None, math.inf) for at, row in enumerate(values)):
+        table.notes.append("the columns are taken for the rows' nodes, in the same order")
+        return sources
+    return matched
 
 
 def _has_top(table: Table, rows: list[Row], width: int) -> bool:

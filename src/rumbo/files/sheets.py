@@ -52,10 +52,12 @@ def sheet_text(
 def _chosen(
     sheets: list[Any], wanted: str | int | None, content: bytes, path: FilePath, how_to_choose: str
 ) -> Any:
-    """The sheet with this name, or with this number from 1. By default it is the only one that is in use."""
+    """The sheet with this name, or with this number from 1. By default it is the only one with a table."""
     if wanted is None:
         shown = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
-        used = [sheet for sheet in shown if any(map(any, _rows(sheet, content, path)))]
+        used = [sheet for sheet in shown if any(_rows(sheet, content, path))]
+        if len(used) > 1:  # a sheet with one column, beside a wider one, is only a note
+            used = [sheet for sheet in used if any(map(_is_wide, _rows(sheet, content, path)))] or used
         if len(used) > 1:
             names = listed([sheet.title for sheet in used])
             raise FormatError(f"the workbook has the sheets {names}: {how_to_choose}", path)
@@ -67,6 +69,10 @@ def _chosen(
         names = listed([sheet.title for sheet in sheets])
         raise FormatError(f"there is no sheet {brief(wanted)}: there are {names}, counted from 1", path)
     return found
+
+
+def _is_wide(row: list[Any]) -> bool:
+    return len(row) - row.count(None) > 1
 
 
 def _rows(sheet: Any, content: bytes, path: FilePath) -> Iterator[list[Any]]:

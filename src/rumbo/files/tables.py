@@ -31,7 +31,7 @@ SEPARATORS = "\t;,|"
 _HEAD_BYTES = 1 << 18
 _VOTING_LINES = 100
 _MARKS = ("#", "%", "//")
-_PLAIN_COMMENT = re.compile(r"[ \t]*(?:[#%](?:[ \t#%]|$)|//(?: |$))")  # "#tag,#other" may be a row
+_PLAIN_COMMENT = re.compile(r"[ \t]*(?:[#%](?:[ \t#%]|$)|//(?: |$)|```)")  # "#tag,#other" may be a row
 _LAST_COMMENT = r'("[^"]*")| #(?: .*|$)'  # but not between quotes
 _DECIMAL_COMMA = re.compile(r"[-+]?\d++(?:\.\d{3})*+,\d++(?:[eE][-+]?\d+)?")
 
@@ -246,7 +246,7 @@ class Table:
         for number, line in enumerate(lines, first):
             if spaced:
                 line = line.replace("\t", " ").strip(" \xa0")
-            if "#" in line or "%" in line or "//" in line:
+            if "#" in line or "%" in line or "//" in line or "```" in line:
                 if self.is_comment(line):
                     self.comments[number], line = line, ""
                 elif spaced and " #" in line and not self._is_row(line):
@@ -256,6 +256,10 @@ class Table:
 
     def is_comment(self, line: str) -> bool:
         """A line such as `#tag,#other` is a row, since it has cells. Between spaces, any comment has cells."""
+        if line.startswith("```") and re.fullmatch(
+            r"`+\w*\s*", line
+        ):  # the fence of a table copied from a page
+            return True
         if self.has_header or not line.lstrip(" \t").startswith(_MARKS):
             return False
         has_cells = self.separator != " " and self.separator in line.strip().rstrip(self.separator)

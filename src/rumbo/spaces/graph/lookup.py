@@ -14,10 +14,11 @@ _MOST_COMPARED = 5000
 def node_from_text(text: str, names: Names, labels: Mapping[Any, str]) -> Any:
     """The node with this name; or else the number or tuple that it spells; or the one with this label."""
     accented = (normalize(form, text) for form in ("NFC", "NFD"))  # a file and a keyboard may differ in this
-    for node in (text, text.strip(), *accented, *_spelled(text)):
+    for node in (text, text.strip(), *accented, *_spelled(text), f"{text}.0"):
         if node in names:
             return node
-    labelled = [node for node, label in labels.items() if label == text]
+    composed = normalize("NFC", text)
+    labelled = [node for node, label in labels.items() if normalize("NFC", label) == composed]
     if len(labelled) > 1:
         raise ProblemError(f"several nodes are labelled {brief(text)}; choose one of {brief(labelled)}")
     if not labelled:

@@ -76,6 +76,11 @@ def read_wide_tiff(content: bytes, legend: Legend, path: FilePath) -> Terrain:
                 raise ValueError(
                     f"it unpacks to {page.nbytes:,} bytes, which is past the limit for so small a file"
                 )
+            ends = [start + size for start, size in zip(page.dataoffsets, page.databytecounts, strict=True)]
+            if not any(page.dataoffsets) or max(ends) > len(
+                content
+            ):  # tifffile would fill the rest with zeros
+                raise ValueError("it is cut short")
             cells, no_data = page.asarray(), page.tags.valueof(NO_DATA_TAG)
     except MemoryError:
         raise

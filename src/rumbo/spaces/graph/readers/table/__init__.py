@@ -75,7 +75,7 @@ def _other_format(table: Table) -> str | None:
     for name, pattern in _OTHER_FORMATS.items():
         if any(line[0] in "p*<" and re.fullmatch(pattern, line) for line in lines):
             return name
-    arcs = [line for line in lines if line.split()[0] != "c"]
+    arcs = [line for line in lines if line.split()[:1] != ["c"]]
     if len(arcs) > 1 and all(line[0] == "a" and re.fullmatch(r"a \d+ \d+ \S+\s*", line) for line in arcs):
         return "dimacs"
     first = next((line for line in lines if not line.lstrip().startswith("#")), "")

@@ -18,7 +18,7 @@ _LONGEST_ITEM = 1000
 
 def read(table: Table, options: Options) -> Edges:
     tags = set(re.findall(r"[\s,;|]([#%]\w+)", table.text))  # a neighbour's own row is no comment
-    table.is_row = lambda cells: cells[0].removesuffix(":") in tags
+    table.is_row = lambda cells: "".join(cells[:1]).removesuffix(":") in tags
     rows = list(_rows(table))
     has_header = rows and len(rows[0][1]) > 1 and re.fullmatch(NEIGHBOURS, rows[0][1][1])
     if table.has_header or (has_header if options.header is None else options.header):
@@ -62,7 +62,7 @@ def _rows(table: Table) -> Iterator[Row]:
                 f"expected a node, a colon and its neighbours, not {brief(lines[line - 1])}", line
             )
         rest = opening[2].split(" # ")[0].strip()
-        yield line, [opening[1].strip('"'), *filter(None, [rest])]
+        yield line, [opening[1].strip().strip('"'), *filter(None, [rest])]
 
 
 def _listed(cells: list[str], mark: str, nodes: dict[str, None]) -> list[str]:
@@ -73,7 +73,7 @@ def _listed(cells: list[str], mark: str, nodes: dict[str, None]) -> list[str]:
     if text.startswith("("):
         return re.findall(r"\([^()]*\)", text.replace('"', "")) or [text]
     if mark == " ":
-        text = re.sub(r"(?<! ) *([:=(]) *", r"\1", text)
+        text = re.sub(r"(?<! ) *+([:=(]) *+", r"\1", text)
     try:
         return [item for item in split_line(text, mark) if item]
     except csv.Error as error:

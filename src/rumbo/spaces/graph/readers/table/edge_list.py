@@ -4,6 +4,7 @@ import heapq
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from rumbo.core.errors import brief
@@ -63,12 +64,15 @@ def _read_rows(table: Table, layout: Layout, options: Options) -> Edges:
             )
             table.notes.append("names such as {!r} are read as {!r}".format(*min(respelt.items())))
     directed = True
+    nodes = (
+        () if layout.ways is None else list(chain.from_iterable(zip(found.tails, found.heads, strict=True)))
+    )
     if layout.reverse_cost is not None:
         _add_ways_back(found)
     elif layout.ways is not None:
         directed = _follow_ways(found, table, layout)
     costs = None if layout.cost is None else found.costs
-    edges = checked_edges(table, options, found.lines, found.tails, found.heads, costs)
+    edges = checked_edges(table, options, found.lines, found.tails, found.heads, costs, nodes)
     edges.directed = directed
     return edges
 
@@ -76,7 +80,9 @@ def _read_rows(table: Table, layout: Layout, options: Options) -> Edges:
 def _collect(rows: Iterator[Row], table: Table, layout: Layout, hold_marked: bool) -> _Columns:
     found = _Columns()
     width, source, target, cost = len(layout.names), layout.source, layout.target, layout.cost
-    way = layout.ways.column if layout.reverse_cost is None and layout.ways is not None else layout.reverse_cost
+    way = (
+        layout.ways.column if layout.reverse_cost is None and layout.ways is not None else layout.reverse_cost
+    )
     least = max(at + 1 for at, name in enumerate(layout.names) if name or at in (source, target))
     for line, cells in rows:
         if hold_marked and cells[0].startswith(strays.MARKS):

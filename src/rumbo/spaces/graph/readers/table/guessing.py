@@ -9,7 +9,7 @@ from rumbo.files.tables import MOST_TITLES, Table
 from rumbo.spaces.graph.readers import Options
 from rumbo.spaces.graph.readers.table.directions import ARROWS
 
-OPENING = re.compile(r"\s*([^:]+?)\s*(?::(?=\s|$)|->|→|=>)\s*(.*)")  # as in `A: B C` or `A -> B, C`
+OPENING = re.compile(r"\s*+([^:]{1,1000}?)(?::(?=\s|$)|->|→|=>)\s*+(.*)")  # as in `A: B C` or `A -> B, C`
 NEIGHBOURS = r"(?i)(neighbou?rs?|adjacen[a-z]+|successors?|children|links|connections|vecinos)\W*\d*"
 _EDGES_OR_LISTS = (
     "each row may be a node and all its neighbours, or one edge. Say which with --layout adjacency or "

@@ -157,6 +157,13 @@ def _refuse_other_tables(layout: Layout, values: list[list[str]]) -> None:
             "or, for a round trip, give no start and no goal"
         )
     sources, *rest = (set(filter(None, column)) for column in values[layout.source :])
+    targets = set(filter(None, values[layout.target]))
+    are_fractions = all(map(is_number, targets)) and any("." in cell or "," in cell for cell in targets)
+    if len(rest) <= 2 and are_fractions and not any(map(is_number, sources)):
+        raise ProblemError(
+            f"column {brief(layout.names[layout.target])} has fractions, which are unlikely to be nodes. An edge "
+            "needs a column for each of its ends: choose them with --source and --target (source=, target=)"
+        )
     if len(rest) > 2 and not any(map(is_number, sources)) and all(all(map(is_number, one)) for one in rest):
         raise ProblemError(
             "only the first column has names, so this may be a matrix. Give --layout matrix or --layout edges "
@@ -193,7 +200,7 @@ def _choose_cost(layout: Layout, values: list[list[str]], others: list[int], opt
 def _deserves_a_note(name: Any, values: list[str], options: Options) -> bool:
     """A user who chose the cost has seen the other numbers, but may not know that names are passed over."""
     filled = set(filter(None, values))
-    if not filled or name == "" or filled <= ARROWS.keys():
+    if not filled or (name == "" and all(map(is_number, filled))) or filled <= ARROWS.keys():
         return False
     return options.weight is None or not all(map(is_number, filled)) or "way" in words(name)
 
@@ -210,7 +217,8 @@ def _end_columns(names: list[Any], values: list[list[str]], options: Options) ->
 def _likely_ends(names: list[Any], values: list[list[str]]) -> tuple[int, int]:
     """The columns with the edges' ends.
 
-    They are the first two, unless those share no names. Then they are the first two neighbours that do.
+    They are the first two, unless those share no names. Then they are the first two that do, side by side or
+    with one between them.
     """
 
     def shared(pair: tuple[int, int]) -> set[str]:
@@ -224,4 +232,5 @@ def _likely_ends(names: list[Any], values: list[list[str]]) -> tuple[int, int]:
     pairs = list(pairwise(range(counted, len(names))))
     if shared(pairs[0]):
         return pairs[0]
+    pairs += [(first, first + 2) for first, _ in pairs[:-1]]  # as in A,5,B
     return next((pair for pair in pairs[1:] if not all(map(is_number, shared(pair)))), pairs[0])
