@@ -135,3 +135,10 @@ def test_a_table_that_is_spared_next_to_the_horizon_changes_no_answer(monkeypatc
             expected = worths(game, depth)
             assert result.move == (min if game.turn(0) else max)(expected, key=expected.get)
             assert result.value == expected[result.move][0]
+
+
+def test_standing_on_the_score_before_listing_noisy_moves_changes_no_answer():
+    for seed in range(150):
+        game = random_game(seed, 14, seed % 2, noisy=True, scores=SCORES[seed % 4], is_over=lambda _: False)
+        for depth in (1, 2, 3):
+            check(game, None, depth)

@@ -10,7 +10,8 @@ class Ordering(Part):
     """Reorders the moves of one position, which lie from `first` to the end of the column."""
 
     def __init__(self, rules: Rules):
-        self.compiled, self.guesses = rules.compiled, not rules.ranks
+        self.compiled, self.guesses = rules.compiled, not (rules.compact and rules.ranks)
+        self.ranked = rules.ranks
         self.killers = rules.engine.column(rules.move_kind)  # the last move to cut off, at each ply
 
     def meet(self, ply: int, move: Any) -> None:
@@ -22,8 +23,9 @@ class Ordering(Part):
             self.killers[ply] = move
 
     def promote_killer(self, moves: Column, first: int, ply: int) -> None:
+        """Where the game ranks its moves, its first stays first. In chess that saved 30% over having no killer."""
         if self.guesses:
-            self.promote(moves, first, self.killers[ply])
+            self.promote(moves, first + 1 if self.ranked else first, self.killers[ply])
 
     def promote(self, moves: Column, first: int, move: Any) -> None:
         at = self.position(moves, first, move)

@@ -35,6 +35,8 @@ class PVSLoop(Walk):
         column = rules.engine.column
         self.watchful = rules.repeats and limited
         self.skims = not rules.quiesces and limited
+        # A finished game need not have a turn, so this asks that either be known without listing the moves.
+        self.stands_first = rules.quiesces and (rules.alternates or rules.ends) and limited
         self.scale, self.table = self.equipment()
         self.sightings, self.ordering = Sightings(rules), Ordering(rules)
         self.states, self.keys = column(rules.state_kind), column(rules.key_kind)
@@ -122,7 +124,7 @@ class PVSLoop(Walk):
             state = self.rules.play(self.state, self.moves[self.cursor]) if ply > self.base else self.root
             worth = self.arrive(state, ply)
             if self.ply == ply:
-                if not (self.skims and ply + 1 == self.horizon and self.estimated and ply > self.base):
+                if not (self.skims and self.may_skim(ply)):
                     continue
                 worth, self.cursor = self.skim(self.state, self.side, self.first, self.beta)
             # 2. Back the worth up through every position that it completes.
@@ -170,6 +172,12 @@ class PVSLoop(Walk):
             self.recorder.window(self.side, scale.score(alpha), scale.score(beta))
         why, worth, key, code, side = self.recognise(state, ply, alpha, beta)
         first = len(self.moves)
+        is_scored = False
+        if self.stands_first and why == OPEN and ply >= self.horizon and self.estimated:
+            # Standing on the score is often enough, and then the noisy moves need not be listed.
+            worth, is_scored = scale.of(rules.score(state, ply) * self.side, ply), True
+            if worth >= beta if rules.side(state, ply) == self.side else worth <= alpha:
+                why = NOISY
         if why == OPEN:
             self.prepare_for(state)
             why = self.expand(state, ply)
@@ -181,45 +189,48 @@ class PVSLoop(Walk):
                 if self.tracing:
                     self.recorder.window(side, scale.score(alpha), scale.score(beta))
         if OPEN < why < TABLE:
-            self.leaves += 1
-            worth = scale.of(0 if why == REPEAT else rules.score(state, ply) * self.side, ply)
-            if self.limited and why != FINISHED and why != REPEAT:
-                self.child_reach = NEVER
-                self.guesses += 1
-                if self.watchful and not self.notes:
-                    # Only the estimates of searches that begin from now on are vouched for by the sightings.
-                    self.notes, self.table.since = 1, self.visited + 1
-            if why != NOISY:
-                self.scouting = 0  # it is exact, so needs no second search
-            elif rules.quiesces and (worth >= beta if side == self.side else worth <= alpha):
+            if not (self.stands_first and is_scored):
+                worth = scale.of(0 if why == REPEAT else rules.score(state, ply) * self.side, ply)
+            self.count_leaf(why)
+            if rules.quiesces and why == NOISY and (worth >= beta if side == self.side else worth <= alpha):
                 del self.moves[first:]
                 why = HORIZON
-        if (
-            self.skims
-            and self.is_sparing
-            and why == OPEN
-            and ply + 1 == self.horizon
-            and self.estimated
-            and ply > self.base
-        ):
-            worth = self.glance(
-                state, key, code, side, first, beta if side == self.side else scale.negated(alpha)
-            )
-        elif why < FINISHED:
+        if why >= FINISHED:
+            self.note_settled(key, code, ply, why)
+            if self.tracing:
+                slack = 0 if why < TABLE else 1 if worth >= beta else -1 if worth <= alpha else 0
+                self.recorder.leave(scale.score(worth) * self.side, why, slack * self.side)
+        elif self.skims and self.is_sparing and self.may_skim(ply):
+            enough = beta if side == self.side else scale.negated(alpha)
+            worth = self.glance(state, key, code, side, first, enough)
+        else:
             if rules.quiesces and side != self.side:
                 worth = scale.negated(worth)
             self.descend(state, key, code, side, first, alpha, beta)
             if rules.quiesces and why == NOISY:  # the mover may stand on the score
                 self.best, self.reach = worth, NEVER
-        else:
-            if self.watchful and self.notes and why == HORIZON:
-                self.sightings.note(key, code, 0)
-            elif self.watchful and self.notes:
-                self.sightings.is_suspect(key, code, max(0, self.horizon - ply))
-            if self.tracing:
-                slack = 0 if why < TABLE else 1 if worth >= beta else -1 if worth <= alpha else 0
-                self.recorder.leave(scale.score(worth) * self.side, why, slack * self.side)
         return worth
+
+    def count_leaf(self, why: int) -> None:
+        self.leaves += 1
+        if why != NOISY:
+            self.scouting = 0  # it is exact, so needs no second search
+        if self.limited and why != FINISHED and why != REPEAT:
+            self.child_reach = NEVER
+            self.guesses += 1
+            if self.watchful and not self.notes:
+                # Only the estimates of searches that begin from now on are vouched for by the sightings.
+                self.notes, self.table.since = 1, self.visited + 1
+
+    def note_settled(self, key: Key, code: int, ply: int, why: int) -> None:
+        if self.watchful and self.notes:
+            if why == HORIZON:
+                self.sightings.note(key, code, 0)
+            else:
+                self.sightings.is_suspect(key, code, max(0, self.horizon - ply))
+
+    def may_skim(self, ply: int) -> bool:
+        return ply + 1 == self.horizon and self.estimated > 0 and ply > self.base
 
     def recognise(self, state: State, ply: int, alpha: Any, beta: Any) -> tuple[int, Any, Any, int, int]:
         """Try to settle the position without listing its moves.

@@ -30,6 +30,8 @@ class Rules(Part):
     """
 
     alternates = False
+    ends = False
+    """Whether `is_over` can say so."""
     has_chance = False
     many = False
     """Whether there are three players or more, so that each has a score of their own."""
