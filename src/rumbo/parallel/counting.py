@@ -58,13 +58,21 @@ class _Count(Enumeration):
             self.procedure.pause()
         count = self.so_far()
         if signal != EXHAUSTED:
-            raise RumboError(f"{signal} stopped the count, at {_written(count)} solutions so far")
+            raise CountStopped(str(signal), count)
         return count
 
 
-def _written(count: int) -> str:
-    """Python refuses to write out an integer of thousands of digits."""
-    return f"{count:,}" if count < 10**100 else f"over 2**{count.bit_length() - 1}"
+class CountStopped(RumboError):
+    """A limit, which `reason` names, stopped the count when it had come to `count`."""
+
+    def __init__(self, reason: str, count: int):
+        super().__init__(reason, count)
+        self.reason, self.count = reason, count
+
+    def __str__(self) -> str:
+        # Python refuses to write out an integer of thousands of digits.
+        written = f"{self.count:,}" if self.count < 10**100 else f"over 2**{self.count.bit_length() - 1}"
+        return f"{self.reason} stopped the count, at {written} solutions so far"
 
 
 class _Unsplit(_Count):

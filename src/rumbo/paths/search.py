@@ -139,7 +139,8 @@ class Search(Job, Generic[StateT]):
             return own
         if problem.heuristic is not None or self.options.budget is not None:
             return AStar()
-        return BreadthFirst() if problem.successors is not None and problem.cost is None else UniformCost()
+        is_even = problem.successors is not None and problem.cost is None and problem.goal_cost is None
+        return BreadthFirst() if is_even else UniformCost()
 
     def _setup(self, engine: Engine, space: Space) -> Setup:
         options = self.options

@@ -73,6 +73,11 @@ def test_goal_cost_in_the_other_questions():
         assert count_solutions(problem, max_depth=1) == len(short)
 
 
+def test_steps_of_one_do_not_make_the_nearest_goal_the_best():
+    street = Problem(start=0, goals=[2, 5], successors=lambda n: [n + 1], goal_cost={2: 10, 5: 1})
+    assert search(street).cost == search(street, compile=True).cost == 6
+
+
 def test_a_heuristic_may_foresee_the_goal_cost():
     parts = {"start": "S", "goal": "G", "edges": {"S": {"G": 1}}, "goal_cost": {"G": 5}}
     assert search(Problem(**parts, heuristic={"S": 6, "G": 5})).optimal

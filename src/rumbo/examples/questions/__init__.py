@@ -1,0 +1,1 @@
+"""One example for each of the questions in docs/questions.md."""
