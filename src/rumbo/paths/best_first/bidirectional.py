@@ -68,7 +68,13 @@ class Approach(Ranked):
         return self.queue.pop()
 
     def lowest_join(self) -> Any:
-        return self.queue.lowest() + self.other.agenda.queue.lowest()  # type: ignore[attr-defined]
+        return self.queue.lowest() + self.other.agenda.lowest_waiting()  # type: ignore[attr-defined]
+
+    def lowest_waiting(self) -> Any:
+        """The lowest g on this side. A node that was replaced must not keep the other side going."""
+        while not self.nodes.is_waiting(self.queue.peek()):
+            self.queue.pop()
+        return self.queue.lowest()
 
 
 class BothEnds(Procedure):
