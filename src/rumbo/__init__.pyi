@@ -1,4 +1,4 @@
-from . import show as show, spaces as spaces
+from . import exercises as exercises, show as show, spaces as spaces
 from .analysis import (
     check as check,
     compare as compare,

@@ -93,6 +93,8 @@ def with_agenda(sheet, strategy, prune="paths", ties=None):
             best = node.g
             continue
         hopeful = (n for n in node.successors(graph) if best == math.inf or n.g + h[n.state] < best)
+        if strategy == "astar:reopen=no":
+            hopeful = (n for n in hopeful if n.state not in [path[-1] for path in taken])
         new = list(agenda.admitted(hopeful))
         batches |= dict.fromkeys(new, len(taken))
         if strategy == "dfs:ordered":
@@ -179,9 +181,22 @@ def bounded_memory(sheet, most):
         parents[node], changed[parent] = parent, next(_clock)
 
 
+def bellman_ford(sheet):
+    graph, _, start, _ = read(sheet)
+    agenda, taken = Agenda(start, "paths", True), []
+    while agenda:
+        node = agenda.pop(0)
+        taken.append(node.path)
+        for new in agenda.admitted(node.successors(graph)):
+            agenda[:] = [*(old for old in agenda if new.state not in old.path), new]
+    return taken
+
+
 def solve(sheet, strategy, **options):
     if strategy in ("ids", "idastar", "museum", "bnb:depth_first"):
         return depth_first(sheet, strategy)
+    if strategy == "bellman-ford":
+        return bellman_ford(sheet)
     if strategy.startswith("smastar"):
         return bounded_memory(sheet, int(strategy.partition(":")[2]))
     return both_ends(sheet) if strategy == "bidirectional" else with_agenda(sheet, strategy, **options)

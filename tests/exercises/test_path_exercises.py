@@ -14,7 +14,7 @@ from tests.exercises.student import read, solve
 STRATEGIES = [
     "bfs", "dfs", "dfs:ordered", "ucs", "greedy", "astar", "astar:2", "astar:2,anytime", "beam:2", "beam:2,layers",
     "hill", "hill:by=g", "museum", "bnb", "bnb:depth_first",
-    "ids", "idastar", "focal:0.5", "smastar:5", "bidirectional",
+    "ids", "idastar", "focal:0.5", "smastar:5", "bidirectional", "bellman-ford", "astar:reopen=no",
 ]  # fmt: skip
 
 
@@ -41,7 +41,7 @@ def test_the_key_is_what_the_rules_give(strategy):
         assert_key_is_right(exercise(strategy, problem), strategy)
 
 
-@pytest.mark.parametrize(("strategy", "seed"), [("smastar:5", 26)])
+@pytest.mark.parametrize(("strategy", "seed"), [("smastar:5", 26), ("bidirectional", 78)])
 def test_the_rules_hold_late_in_a_long_search(strategy, seed):
     """On these maps SMA* rebuilds its heaps before a tie, and one side's first node is one that was replaced."""
     problem = random_map(Dice(str(seed)), 6 + seed % 10, inconsistent=False).problem()

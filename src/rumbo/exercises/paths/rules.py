@@ -69,8 +69,14 @@ def described(strategy: Any) -> Description:
             return _bounded_memory(strategy)
         case "bidirectional":
             return _both_ends()
+        case "bellman-ford":
+            return _bellman_ford()
+        case "climb" | "anneal":
+            raise ProblemError(
+                f"there is no exercise in {strategy}: it goes by chance, so it has no one right trace"
+            )
     raise ProblemError(
-        f"there is no exercise in {strategy}: it goes by chance or by your own code, so no rule gives one right trace"
+        f"there is no exercise in {strategy}: Rumbo cannot state its rules for working by hand"
     )
 
 
@@ -86,6 +92,16 @@ def pruning_rule(strategy: Any, description: Description, prune: str) -> str:
     unless = " A node that fell out of the beam does not count." if strategy.name in ("beam", "hill") else ""
     if not description.has_agenda:
         return _seen_rule(strategy)
+    if not getattr(strategy, "reopen", True):
+        return (
+            "Drop a successor whose state was taken already, or waits on the agenda with a g that is no higher. "
+            "If the new g is lower, the waiting node is dropped instead."
+        )
+    if strategy.name == "bellman-ford":
+        return (
+            "Drop a successor whose state has been on the agenda before with a g that is no higher. If the new g is "
+            "lower, the new node joins, and any waiting node whose path goes through the old one is dropped."
+        )
     if description.ranked_by not in ("g", "f"):
         return "Drop a successor whose state has been on the agenda before." + unless
     return (
@@ -186,6 +202,15 @@ def _bounded_memory(strategy: Any) -> Description:
         "value for it. List it in the row before.",
     ]
     return Description("SMA*", rules, informed=True, has_agenda=False, foil="greedy")
+
+
+def _bellman_ford() -> Description:
+    rules = [
+        "The agenda begins with the start. At each step take its first node, and generate its successors, even if "
+        "it is a goal. They go to the back of the agenda.",
+        "Stop when the agenda is empty. The answer is the cheapest goal that was taken.",
+    ]
+    return Description("Bellman-Ford", rules, foil="bfs")
 
 
 def _both_ends() -> Description:

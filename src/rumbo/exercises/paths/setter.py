@@ -25,7 +25,7 @@ from rumbo.show.text.agendas import ROOMY, sums, trace_table
 from rumbo.show.text.tables import Table
 from rumbo.show.words import failure, figure
 
-_MOST_DRAWN, _MOST_DRAWN_WITH_REFUSED = 120, 30
+_MOST_DRAWN, _MOST_DRAWN_WITH_REFUSED = 120, 20
 
 
 class PathSetter(Setter[RoadMap]):
@@ -68,7 +68,7 @@ class PathSetter(Setter[RoadMap]):
         if result.cost == search(result.problem, self.description.foil, compile=False).cost:
             return False
         dropped = {node.why for step in result.trace or () for node in step.dropped}
-        lesson = {"beam": "beam", "smastar": "forgotten"}.get(name)
+        lesson = {"beam": "beam", "smastar": "forgotten", "bellman-ford": "replaced"}.get(name)
         if lesson and lesson not in dropped:
             return False
         if self.strategy in (AStar(), BranchAndBound()) and self.prune == "paths":
