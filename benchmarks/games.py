@@ -134,7 +134,10 @@ def solve_with_rumbo(name, count, **options):
     from rumbo.spaces import connect_four
 
     games = positions(name, count)
-    best_move(connect_four("4455"), compile=True)
+    for _ in range(
+        30
+    ):  # Compiling is counted apart, and so is that of the solver that is kept for many calls.
+        best_move(connect_four("4455"), compile=True, workers=options.get("workers"))
     return timed(
         lambda: [best_move(connect_four(moves), **options).value * (-1) ** len(moves) for moves in games]
     )
@@ -172,10 +175,10 @@ def jobs():
         yield Job(
             f"connect_four {name}, last {count}", {"rumbo": partial(solve_with_rumbo, name, count), **peers}
         )
-    for every in (False, True):
-        solve = partial(solve_with_rumbo, "L1_R2", 40, every_move=every)
+    for name, count, every in (("L1_R3", 8, False), ("L1_R2", 40, False), ("L1_R2", 40, True)):
+        solve = partial(solve_with_rumbo, name, count, every_move=every)
         entries = {"two threads": partial(solve, workers=2), "one": solve}
-        yield Job(f"workers, {'every move' if every else 'best move'}", entries)
+        yield Job(f"workers, {name}, {'every move' if every else 'best move'}", entries)
     solve = partial(command, "python", "-m", "rumbo", "solve")
     yield Job("command: tictactoe", {"rumbo": partial(solve, "tictactoe")})
     yield Job("command: connect-four", {"rumbo": partial(solve, "connect-four", "--start", "44532211")})

@@ -13,6 +13,7 @@ from rumbo.exercises.games.branches import branches_of
 from rumbo.exercises.games.open_lists import open_lists
 from rumbo.games import game_tree
 from rumbo.spaces import Grid
+from tests.games.dice_games import dice_game
 from tests.show import browsers
 from tests.show.replayed import Replayed
 
@@ -259,6 +260,31 @@ def test_each_step_of_a_game_search_agrees_with_its_trace(opened):
         assert lines == [_moves_to(visit) for visit in visits]
         assert steps[-1]["nodes"] == sum(1 + len(visit.cut) for visit in visits)
     assert page.marked("partly") == []
+
+
+def test_chance_shows_its_probabilities(opened):
+    game = dice_game(11, exact=True, bounds=lambda _: (-5, 5))
+    for players in (2, 3):
+        result = best_move(game if players == 2 else dice_game(11, 3), trace=True)
+        steps = opened(result).walk()
+        visiting = [step for step in steps if step["story"][0].startswith("Visit")]
+        for visit, seen in zip(sorted(result.trace, key=attrgetter("order")), visiting, strict=True):
+            card = " ".join(seen["current"][0])
+            assert ("CHANCE" in card, "(p=" in card) == (
+                visit.role == "chance",
+                visit.probability is not None,
+            )
+        assert any(visit.role == "chance" for visit in result.trace)
+
+
+def test_monte_carlo_has_a_step_for_each_simulation(opened):
+    result = best_move(tictactoe.build("XOX/OO./X.."), "mcts", trace=True)
+    steps = opened(result).walk()
+    told = [step for step in steps if step["story"][0].startswith("Simulation")]
+    assert [step["rows"][0][1] for step in told] == [
+        str(count + 1) for count in range(result.stats.simulations)
+    ]
+    assert told[-1]["rows"][0][2] == "= 0" and "the root" in told[-1]["story"][-1]
 
 
 def _moves_to(visit):
