@@ -35,7 +35,7 @@ def named_ends(names: Sequence[Any]) -> tuple[int, int] | None:
     parts = [words(name).split() for name in names]
     roles = [" ".join(part for part in name if part not in _OF_A_NODE) for name in parts]
     for ends in _ENDS:
-        found = [[at for at, role in enumerate(roles) if re.fullmatch(end, role)] for end in ends]
+        found = [[at for at, role in enumerate(roles) if role in end.split("|")] for end in ends]
         if all(found) and (ends[0] not in ("1", "a") or _OF_A_NODE.intersection(parts[found[0][0]])):
             return found[0][0], found[1][0]
     return None

@@ -21,7 +21,7 @@ _SHAPES = b"".join(
 _MOST_TABS = 16
 _MOST_KEY_PARTS = 32
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
-_DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{_MOST_KEY_PARTS}}}", re.MULTILINE)
+_DEEP_KEY = rf"(?m)(?:^|[\[{{,])(?:{_KEY_PART}\.){{{_MOST_KEY_PARTS}}}"
 
 
 class Unpacking:
@@ -70,7 +70,7 @@ def check_toml_keys(text: str, path: str | PathLike[str]) -> None:
 
     Python's parser takes memory that grows with the square of their number.
     """
-    if deep := _DEEP_KEY.search(text):
+    if deep := re.search(_DEEP_KEY, text):
         line = text.count("\n", 0, deep.start()) + 1
         raise FormatError(
             f"a dotted key has more than {_MOST_KEY_PARTS} parts, which is the limit", path, line

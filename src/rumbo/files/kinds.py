@@ -6,8 +6,8 @@ The ending settles most files. For the rest, the first lines and the user's opti
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from rumbo.core.errors import FormatError
 from rumbo.files.columns import names_a_position
@@ -26,8 +26,7 @@ _TREE_OPENING = r"(?i)(\s|#.*)*+((max|min)\s*)?[\[({]"
 _GRAPH_WORDS = r'(?i)"(nodes|edges|links|source|from|options)"\s*:|"\s*[,\]}]'
 
 
-@dataclass
-class Clues:
+class Clues(NamedTuple):
     """What the user's options say about the file."""
 
     ends: Sequence[str] = ()

@@ -32,7 +32,7 @@ class AmbiguousNumber(ValueError):
 
 def is_number(cell: str) -> bool:
     """Whether the cell is a number in some notation."""
-    return _NUMBER.fullmatch(cell) is not None
+    return cell.isdecimal() or _NUMBER.fullmatch(cell) is not None
 
 
 def as_number(value: Any) -> Any:

@@ -33,7 +33,7 @@ _VOTING_LINES = 100
 _MARKS = ("#", "%", "//")
 _PLAIN_COMMENT = re.compile(r"[ \t]*(?:[#%](?:[ \t#%]|$)|//(?: |$)|```)")  # "#tag,#other" may be a row
 _LAST_COMMENT = r'("[^"]*")| #(?: .*|$)'  # but not between quotes
-_DECIMAL_COMMA = re.compile(r"[-+]?\d++(?:\.\d{3})*+,\d++(?:[eE][-+]?\d+)?")
+_DECIMAL_COMMA = r"[-+]?\d++(?:\.\d{3})*+,\d++(?:[eE][-+]?\d+)?"
 
 
 def read_table(
@@ -319,9 +319,9 @@ def _has_only_decimal_commas(lines: list[str], mark: str | None) -> bool:
     for line in lines:
         cells = [cell.strip(' \t"') for cell in line.split(mark)]
         with_commas = [cell for cell in cells if "," in cell]
-        if not all(map(_DECIMAL_COMMA.fullmatch, with_commas)):
-            return False
         # "Gate 1,2" is two cells with a comma between them.
         if with_commas and (len(cells) == 1 or (len(cells) == 2 and not mark and not is_number(cells[0]))):
+            return False
+        if not all(cell[-1].isdigit() and re.fullmatch(_DECIMAL_COMMA, cell) for cell in with_commas):
             return False
     return True

@@ -21,10 +21,10 @@ def read_bytes(path: FilePath, limit: int = MAX_BYTES, spare_values: int = SPARE
 
     `spare_values` is how many values a gzip file may unpack to, however small it is.
     """
-    import gzip
-
     too_large = FormatError(f"the file holds more than {limit:,} bytes, which is the limit", path)
     packed = os.fspath(path).lower().endswith(".gz")
+    if packed:
+        import gzip
     blocks: list[bytes] = []
     size = 0
     try:

@@ -1,7 +1,6 @@
 """The column that says which way each edge goes, such as OpenStreetMap's `oneway` or Gephi's `Type`."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from rumbo.files.columns import words
 
@@ -34,8 +33,7 @@ _BY_NAME = {
 }
 
 
-@dataclass
-class Ways:
+class Ways(NamedTuple):
     column: int
     meanings: dict[str, int]
     """FORWARD, BACKWARD or BOTH, for each value in lower case."""

@@ -3,7 +3,6 @@
 import heapq
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
@@ -35,15 +34,15 @@ def read(table: Table, options: Options) -> Edges:
     return edges
 
 
-@dataclass
 class _Columns:
-    lines: list[int] = field(default_factory=list)
-    tails: list[str] = field(default_factory=list)
-    heads: list[str] = field(default_factory=list)
-    costs: list[str] = field(default_factory=list)
-    ways: list[str] = field(default_factory=list)  # or the costs of the way back
-    marked: list[Row] = field(default_factory=list)  # the rows that begin like a comment, and are held back
-    totals: list[int] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.lines: list[int] = []
+        self.tails: list[str] = []
+        self.heads: list[str] = []
+        self.costs: list[str] = []
+        self.ways: list[str] = []  # or the costs of the way back
+        self.marked: list[Row] = []  # the rows that begin like a comment, and are held back
+        self.totals: list[int] = []
 
 
 def _read_rows(table: Table, layout: Layout, options: Options) -> Edges:

@@ -41,10 +41,12 @@ def _change_of_values(lines: Sequence[int], tails: Sequence[str], heads: Sequenc
     change = only_change(heads)
     if change is None:
         return None
-    first, last = _sort_of(tails[0]), _sort_of(tails[-1])
-    begins_with_positions = _sort_of(heads[0]) == "fraction" and first != "fraction" and heads[0] not in tails
+    # In a list of nodes, the second column has no nodes, and the edges after it join the nodes of the first.
+    listed = set(tails[:change])
+    if heads[0] in listed or not (tails[change] in listed and heads[change] in listed):
+        return None
     has_gap = lines[change] - lines[change - 1] > 1
-    return lines[change] if begins_with_positions or (has_gap and first == last) else None
+    return lines[change] if has_gap or _sort_of(heads[0]) == "fraction" else None
 
 
 def _second_header(lines: Sequence[int], tails: Sequence[str], heads: Sequence[str]) -> int | None:
