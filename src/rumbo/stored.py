@@ -28,6 +28,8 @@ _HOMES = {
     "_Checked": "rumbo.paths.space.mappings",
     "Estimates": "rumbo.paths.space.mappings",
     "Overestimate": "rumbo.paths.space.overestimates",
+    "PlanningFiles": "rumbo.spaces.pddl.problem",
+    "PlanningProblem": "rumbo.spaces.pddl.problem",
     "Highest": "rumbo.paths.maximize",
     "Maximum": "rumbo.paths.maximize",
     "_blank": "rumbo.paths.node",

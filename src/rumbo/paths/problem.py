@@ -175,6 +175,10 @@ class Problem(Searchable, Generic[StateT]):
     # A built-in space is a subclass that overrides what follows.
 
     heuristic_is_proven = False  # the space makes its own heuristic, which never overestimates
+    dead_ends_are_proven = (
+        False  # though it is approximate, a search that runs out of states proves that there is no path
+    )
+    limit_met: str | None = None  # the limit that `prepared_for` met, with which the search ends at once
     moves_are_listed = False  # `edges` only reads a table, such as a graph or a grid
     outward: Callable[[Any], Any] | None = None
     """Turns a state into what results list, where several states are the same place to the user."""
@@ -201,6 +205,10 @@ class Problem(Searchable, Generic[StateT]):
         if type(self).space is not Problem.space:  # A space of its own is compiled unchecked, so it must ask.
             return None
         return account_of_functions(self.successors, self.edges, self.heuristic, self.is_goal)
+
+    def prepared_for(self, strategy: "Strategy", options: "Options") -> "Problem":
+        """The problem to search, for a space with work to do first. What that takes comes off the options' limits."""
+        return self
 
     def strategy_for(self, options: "Options") -> "Strategy | None":
         """As `default_strategy`, for a space whose own way does not take every option."""

@@ -74,16 +74,41 @@ class UniformCost(Strategy):
 
 
 @pickled_in("rumbo")
+@dataclass(frozen=True, repr=False)
 class Greedy(Strategy):
-    """The lowest h goes first; among equals, the lowest g."""
+    """The lowest h goes first; among equals, the lowest g.
 
+    With `deferred`, a node waits under its parent's h, and is estimated only when it is taken. With `preferred`, a
+    function of the node, those for which it is true get every other turn, and many more after progress. Both are off
+    unless the problem itself asks for them, as a planning task with FF does.
+    """
+
+    deferred: bool | None = None
+    preferred: Callable[[Node], Any] | bool | None = None
     name = "greedy"
     takes_negative_costs = True
     properties = Properties(FINITE, "no", "b^m", "b^m")
 
+    def __post_init__(self) -> None:
+        self._require_choice("deferred", None, False, True)
+        if not callable(self.preferred):
+            self._require_choice("preferred", None, False, True)
+
+    def __repr__(self) -> str:
+        given = (f"{name}={value!r}" for name, value in vars(self).items() if value is not None)
+        return f"Greedy({', '.join(given)})"
+
     def procedure(self, setup: Setup) -> Procedure:
         self._require_heuristic(setup, "use UniformCost()")
-        return AgendaProcedure(setup, build_loop(setup, _ranked(setup, "h"), informed=True))
+        space = setup.space
+        deferred = space.dear_estimates if self.deferred is None else bool(self.deferred)
+        preferred = space.prefers_moves if self.preferred is None else self.preferred
+        agenda: Callable[[Nodes], agendas.Agenda] = _ranked(setup, "h")
+        if preferred:
+            from rumbo.paths.best_first.guidance import preferring
+
+            agenda = preferring(setup, preferred if callable(preferred) else None, deferred)
+        return AgendaProcedure(setup, build_loop(setup, agenda, informed=True, deferred=deferred))
 
 
 @pickled_in("rumbo")

@@ -7,7 +7,7 @@ from rumbo.cli.targets import Loaded, refuse_others
 from rumbo.core.errors import FormatError
 from rumbo.files.text import read_text
 from rumbo.spaces.pddl.language.syntax import Source
-from rumbo.spaces.pddl.problem import MAX_BYTES, Files, PlanningProblem, check_heuristic
+from rumbo.spaces.pddl.problem import MAX_BYTES, PlanningFiles, PlanningProblem, check_heuristic
 
 
 def load(path: Path, target: Target) -> Loaded:
@@ -21,7 +21,9 @@ def load(path: Path, target: Target) -> Loaded:
             path, text, "problem"
         )  # A file that is no task should be told so, and not that it lacks a domain.
     domain = Path(target.domain) if target.domain is not None else _domain_beside(path)
-    files = Files((str(domain), read_text(domain, MAX_BYTES, encoding=target.encoding)), (str(path), text))
+    files = PlanningFiles(
+        (str(domain), read_text(domain, MAX_BYTES, encoding=target.encoding)), (str(path), text)
+    )
     task = files.task
     note = f"the task {task.name} of the domain {task.domain_name}, from {domain}"
     if not task.has_metric and any(schema.costs for schema in task.schemas.values()):

@@ -31,13 +31,20 @@ def build_loop(
     by_cost: bool = False,
     improving: bool = False,
     reopens: bool = True,
+    deferred: bool = False,
 ) -> AgendaLoop:
     """Assemble the loop from its parts.
 
     `Bounds` explains `informed`, `trusting` and `improving`. With `by_cost`, a cheaper path to a state
-    replaces the one that is known, unless that has been taken and the loop never `reopens` a state.
+    replaces the one that is known, unless that has been taken and the loop never `reopens` a state. With `deferred`, a
+    node is estimated when it is taken, and not when it is made.
     """
-    bounds = Bounds(setup, informed, trusting, improving)
+    kind = Bounds
+    if deferred:
+        from rumbo.paths.best_first import guidance
+
+        kind = guidance.DeferredBounds
+    bounds = kind(setup, informed, trusting, improving)
     nodes = Nodes(setup, bounds)
     agenda = make_agenda(nodes)
     pruning = choose_pruning(setup, nodes, bounds, by_cost, reopens)
@@ -47,6 +54,8 @@ def build_loop(
                 'goal_test="generated" stops at the first goal, so it finds no further solutions'
             )
         agenda = GoalsFirst(setup, nodes, agenda)
+    if deferred:
+        agenda = guidance.Deferring(setup, bounds, nodes, agenda)
     return AgendaLoop(setup, bounds, nodes, pruning, agenda)
 
 

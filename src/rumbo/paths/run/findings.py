@@ -107,7 +107,7 @@ class Findings:
             )
         if (bound := procedure.cut_by()) is not None:
             return self.at_limit(bound, procedure)
-        if self.approximate:
+        if self.approximate and not procedure.setup.problem.dead_ends_are_proven:
             return self.unsolved(
                 "gave_up", "the problem is approximate, so a path may still exist", procedure
             )

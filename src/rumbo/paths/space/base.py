@@ -64,6 +64,8 @@ class Space(Part):
     cheap_estimates = False  # `estimate_after` is as cheap, and `edges` works without a call of `expand`
     looks_ahead = False  # there is a `foresee`
     resource_count = 0  # how many numbers `resources` yields
+    dear_estimates = False  # a greedy search does better to estimate only the nodes that it takes
+    prefers_moves = False  # there is an `is_preferred`
     undoable = False  # most states have their parent among their successors
     decodes_alike = False  # several keys are one state to the user, as a cell is whatever the heading
 
@@ -100,6 +102,14 @@ class Space(Part):
     def estimate_after(self, state: State, estimate: Any, action: Any, child: State) -> Cost:
         """The child's estimate, for a space that can work it out sooner from its parent's."""
         return self.estimate(child)
+
+    def advise(self, state: State) -> Cost:
+        """The estimate of a state that is about to be expanded. This also gets `is_preferred` ready."""
+        return self.estimate(state)
+
+    def is_preferred(self, action: Any) -> bool:
+        """Whether a move from the state that was last advised on looks better than the others."""
+        raise NotImplementedError
 
     def total(self, cost: Any, step: Any) -> Cost:
         """The cost after one more step, for a space that must guard against overflow."""

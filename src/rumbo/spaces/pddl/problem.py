@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.limits import Limits
 from rumbo.core.names import suggestion
+from rumbo.core.pickles import pickled_in
 from rumbo.core.system.collector import collector_paused
 from rumbo.engine.engine import INTERPRETED, Engine
 from rumbo.engine.policy import Account, AtOnce, BuiltIn, account_of
@@ -43,7 +44,7 @@ def read_pddl(domain: FilePath, task: FilePath, heuristic: str | None = None) ->
     """
     check_heuristic(heuristic)
     texts = [(str(path), read_text(path, MAX_BYTES)) for path in (domain, task)]
-    return PlanningProblem(Files(*texts), heuristic)
+    return PlanningProblem(PlanningFiles(*texts), heuristic)
 
 
 def check_heuristic(heuristic: Any) -> None:
@@ -54,7 +55,8 @@ def check_heuristic(heuristic: Any) -> None:
         )
 
 
-class Files:
+@pickled_in("rumbo.stored")
+class PlanningFiles:
     """A domain and a task, each as its name and its text, and what has been worked out from them."""
 
     def __init__(self, domain: tuple[str, str], task: tuple[str, str]):
@@ -74,9 +76,10 @@ class Files:
             return self._catalogue
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Files, self.texts
+        return PlanningFiles, self.texts
 
 
+@pickled_in("rumbo.stored")
 class PlanningProblem(Problem):
     """`named` is the heuristic that the user asked for, and `choice` is the one in use."""
 
@@ -84,7 +87,7 @@ class PlanningProblem(Problem):
     dead_ends_are_proven = has_plan_file = True
     goals = successors = cost = key = predecessors = reverse_edges = None
 
-    def __init__(self, files: Files, named: str | None, choice: tuple[str, int] | None = None):
+    def __init__(self, files: PlanningFiles, named: str | None, choice: tuple[str, int] | None = None):
         # The base class wants the start at once, but that takes the grounding, which must wait for a search's limits.
         self.files, self.named = files, named
         if choice is None:
