@@ -101,6 +101,7 @@ class Search(Job, Generic[StateT]):
         self._check_ends()
         self.strategy_was_named = strategy is not None
         self.strategy = self._default_strategy() if strategy is None else as_strategy(strategy)
+        self.problem = problem = problem.prepared_for(self.strategy, self.options)
         self._prune = self.options.prune or default_prune(problem, self.strategy, self.options, self.every)
         self._posed = self._pose(problem)
         self._driver = Driver(self.options.progress)
@@ -384,6 +385,8 @@ class Search(Job, Generic[StateT]):
     def _drive(self) -> int | str:
         """Go on to the next solution, which is noted, or to whatever else stops the search."""
         driver = self._driver
+        if self.problem.limit_met is not None:
+            return self.problem.limit_met
         while True:
             signal = FOUND if self.procedure.unnoted and not driver.needs_restart else driver.drive(self)
             if signal == _SHARPEN:
