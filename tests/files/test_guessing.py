@@ -132,6 +132,16 @@ def test_a_line_that_starts_like_a_comment(graph_of, text, expected, note):
     assert ("comment" in graph.description) == bool(note)
 
 
+def test_a_large_file_stays_with_the_scanner_despite_its_comments(saved, monkeypatch):
+    monkeypatch.setattr(edge_list, "COMPILED_BYTES", 0)
+    monkeypatch.setattr(edge_list, "_read_rows", None)
+    text = "# Nodes: 4\r\n# FromNodeId\tToNodeId\r\nfar\tfrom\r\n# far\tto\r\nfrom\tto\r\nfrom\there\r\n"
+    assert (
+        "3 edges, directed, every edge costs 1, line 4 is skipped"
+        in read_graph(saved("a.txt", text)).description
+    )
+
+
 def test_a_comment_or_an_edge_and_the_advice_for_each(graph_of):
     with pytest.raises(FormatError, match="line 2: this line may be a comment"):
         graph_of("A B 1\n#z B 2\n")

@@ -81,7 +81,7 @@ def choose_cost(samples: Samples) -> Any:
     named = [name for name, values in filled.items() if values and is_cost_name(name)]
     numeric = [name for name, values in filled.items() if _mostly(is_number, values)]
     # Costs that are written badly must come to an error, not be passed over.
-    quantities = [name for name, values in filled.items() if _mostly(is_quantity, values)]
+    quantities = [name for name, values in filled.items() if name in numeric or _mostly(is_quantity, values)]
     possible = [name for name in named if name in quantities or _THE_COST.fullmatch(words(name))]
     if len(possible) == 1 and "label" in numeric and _differ(filled["label"], filled[possible[0]]):
         possible.append("label")  # what a drawing shows is as likely to be meant as what lays it out

@@ -2,6 +2,9 @@
 
 import re
 
+import numpy as np
+
+from rumbo.files.columns import named_ends
 from rumbo.files.numbers import AmbiguousNumber, read_numbers
 from rumbo.files.tables import Table
 from rumbo.files.text import decode
@@ -20,13 +23,17 @@ def scan_table(table: Table, layout: Layout) -> Edges | None:
     if not content.isascii() and "\xa0" in decode(content, table.path) and table.separator == " ":
         return None
     above = re.match(rb"(?:\xef\xbb\xbf)?(?:[^\r\n]*+(?:\r\n?+|\n)){%d}" % (table.first_line - 1), content)
-    if above is None or _has_doubtful_comments(table, layout, above.end()):
+    if above is None:
         return None
     edges = scan_edges(content, above.end(), table.separator, layout)
-    if edges is None or _has_doubtful_names(edges.names):
+    if edges is None or _has_doubtful_names(edges.names) or _may_have_a_second_header(edges):
         return None
     first, last = edges.names.take((edges.heads[0], edges.heads[-1]))
     if strays.only_change((first, last)) and strays.only_change(edges.names.take(edges.heads)):
+        return None
+    notes = len(table.notes)
+    if _has_doubtful_comments(table, layout, above.end(), edges.names):
+        del table.notes[notes:]
         return None
     return edges
 
@@ -41,31 +48,39 @@ def _has_doubtful_costs(table: Table, layout: Layout) -> bool:
     return False
 
 
-def _has_doubtful_comments(table: Table, layout: Layout, start: int) -> bool:
-    """Whether any line that the scanner skips has the shape of an edge, or may begin a section."""
+def _has_doubtful_comments(table: Table, layout: Layout, start: int, nodes: Names) -> bool:
+    """Whether any line that the scanner skipped is an edge after all, or may begin a section."""
     content = table.content
     last = max(content.rfind(b"#", start), content.rfind(b"%", start))
     if last < 0:
         return False
-    end = content.find(b"\n", last) + 1 or len(content)
-    comment = rb"[#%][^\r\n]*" if table.separator == " " else rb"[#%](?![^\0- #%])[^\r\n]*"
-    for found in re.finditer(
-        rb"[\r\n][ \t]*(%s)" % comment, b"\n" + content[start:end].removeprefix(b"\xef\xbb\xbf")
-    ):
-        line = found[1].decode()
-        if table.has_header or not table.is_comment(line):
+    body = b"\n" + content[start : content.find(b"\n", last) + 1 or None]
+    if b"\r" in body:
+        body = body.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    comment = rb"[#%].*" if table.separator == " " else rb"[#%](?![^\0- #%]).*"
+    number, counted = table.first_line, 1
+    for found in re.finditer(rb"\n[ \t]*(%s)" % comment, body):
+        number, counted = number + body.count(b"\n", counted, found.start(1)), found.start(1)
+        table.comments[number] = line = found[1].decode()
+        if not table.is_comment(line):
             return True
-        if layout.fits(table.comment_cells(line)) or layout.fits(table.comment_cells(f"#x{line}")):
+    if strays.named_section(table, table.sample[0][0], number + 1):
+        return True
+    return bool(strays.edges_among_comments(table, layout, [], nodes))
+
+
+def _may_have_a_second_header(edges: Edges) -> bool:
+    """Whether a node such as `from` has no edge but to one such as `to`."""
+    spellings = [spelling for name in strays.NAMES_OF_ENDS for spelling in (name, name.title(), name.upper())]
+    for name in filter(edges.names.__contains__, spellings):
+        heads = np.unique(np.asarray(edges.heads)[np.asarray(edges.tails) == edges.names.number(name)])
+        if len(heads) == 1 and named_ends((name, edges.names[int(heads[0])])):
             return True
     return False
 
 
 def _has_doubtful_names(names: Names) -> bool:
     assert isinstance(names, PackedNames)
-    if any(
-        spelling in names for name in strays.NAMES_OF_ENDS for spelling in (name, name.title(), name.upper())
-    ):
-        return True
     if not any(mark in names.text for mark in (b"#", b"%", b"//", b".0")):
         return False
     listed = set(names)

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby, islice
 from typing import TYPE_CHECKING
 from unicodedata import normalize
@@ -32,7 +32,7 @@ def refuse_second_section(
     if len(lines) < 2:
         return
     line = _change_of_values(lines, tails, heads) or _second_header(lines, tails, heads)
-    line = line or _named_section(table, lines[0], lines[-1])
+    line = line or named_section(table, lines[0], lines[-1])
     if line is not None:
         raise table.error(_SECOND_SECTION, line)
 
@@ -60,7 +60,7 @@ def _second_header(lines: Sequence[int], tails: Sequence[str], heads: Sequence[s
     return None
 
 
-def _named_section(table: Table, first: int, last: int) -> int | None:
+def named_section(table: Table, first: int, last: int) -> int | None:
     above = " ".join(text for line, text in table.comments.items() if line < first)
     if not above or not re.search(_ABOUT_NODES, above):
         return None
@@ -147,8 +147,11 @@ def respelt_numbers(tails: Sequence[str], heads: Sequence[str], names: Collectio
     return {}
 
 
-def lookalikes(names: Iterable[str]) -> list[str]:
+def lookalikes(names: Collection[str]) -> list[str]:
     """A note about the first two names that look alike, and were probably meant to be the same node."""
+    together = "".join(names)
+    if together.isascii() and "." not in together and together in (together.lower(), together.upper()):
+        return []
     seen: dict[str, str] = {}
     for name in names:
         plain = normalize("NFKC", name).casefold().strip().removesuffix(".0").removesuffix(".")
