@@ -63,20 +63,26 @@ def longest_by_command():
         file = Path(folder) / "maze.csv"
         rows = [f"j{a},j{b},{length}" for a, leaving in maze().items() for b, length in leaving]
         file.write_text("\n".join(["from,to,length", *rows]), encoding="utf-8")
-        return command("python", "-m", "rumbo", "solve", file, "--start", "j0", "--goal", "j35", "--longest", repeat=2)
+        return command(
+            "python", "-m", "rumbo", "solve", file, "--start", "j0", "--goal", "j35", "--longest", repeat=2
+        )
 
 
 # Counting the paths of a lattice
 
 
 def lattice_steps(size):
-    return lambda cell: [step for step in ((cell[0] + 1, cell[1]), (cell[0], cell[1] + 1)) if max(step) <= size]
+    return lambda cell: [
+        step for step in ((cell[0] + 1, cell[1]), (cell[0], cell[1] + 1)) if max(step) <= size
+    ]
 
 
 def count_by_rumbo(size):
     from rumbo import Problem, count_solutions
 
-    return timed(lambda: count_solutions(Problem(start=(0, 0), goal=(size, size), successors=lattice_steps(size))))
+    return timed(
+        lambda: count_solutions(Problem(start=(0, 0), goal=(size, size), successors=lattice_steps(size)))
+    )
 
 
 def count_by_memo(size):
@@ -200,8 +206,14 @@ def knapsack_by_rumbo(count):
         at, room, worth = state
         return worth + (min(rest[at], room * worths[at] // weights[at]) if at < count else 0)
 
-    parts = {"value": lambda state: state[2], "key": lambda state: state[0], "resources": lambda state: (state[1],)}
-    return timed(lambda: maximize(start=(0, capacity, 0), successors=choices, upper_bound=upper_bound, **parts).value)
+    parts = {
+        "value": lambda state: state[2],
+        "key": lambda state: state[0],
+        "resources": lambda state: (state[1],),
+    }
+    return timed(
+        lambda: maximize(start=(0, capacity, 0), successors=choices, upper_bound=upper_bound, **parts).value
+    )
 
 
 def knapsack_by_didppy(count):
@@ -215,7 +227,9 @@ def knapsack_by_didppy(count):
     later = dp.IntExpr.state_cost()
     packing = [(room, room - weight[at]), (at, at + 1)]
     model.add_transition(
-        dp.Transition(name="pack", cost=worth[at] + later, preconditions=[room >= weight[at]], effects=packing)
+        dp.Transition(
+            name="pack", cost=worth[at] + later, preconditions=[room >= weight[at]], effects=packing
+        )
     )
     model.add_transition(dp.Transition(name="leave", cost=later, effects=[(at, at + 1)]))
     model.add_base_case([at == count])
@@ -276,7 +290,9 @@ def budget_by_didppy(hops):
 
     arcs = with_times(new_york())
     queries = budget_queries(arcs, hops)
-    tails, heads, lengths, times = np.array(sorted({arc[:2]: arc for arc in sorted(arcs, reverse=True)}.values())).T
+    tails, heads, lengths, times = np.array(
+        sorted({arc[:2]: arc for arc in sorted(arcs, reverse=True)}.values())
+    ).T
     backwards = [csr_array((costs, (heads, tails))) for costs in (lengths, times)]
     size = int(tails.max()) + 1
     firsts = np.searchsorted(tails, np.arange(size + 1))
@@ -288,7 +304,9 @@ def budget_by_didppy(hops):
         spent = model.add_int_resource_var(target=0, less_is_better=True)
         first, head = map(model.add_element_table, columns[:2])
         length, time = map(model.add_int_table, columns[2:])
-        bounds = [model.add_int_table(dijkstra(each, indices=goal).astype(int).tolist()) for each in backwards]
+        bounds = [
+            model.add_int_table(dijkstra(each, indices=goal).astype(int).tolist()) for each in backwards
+        ]
         for road in range(int(np.diff(firsts).max())):
             arc = first[here] + road
             model.add_transition(
@@ -336,7 +354,9 @@ def bellman_ford_by_rustworkx(kind):
     graph.add_nodes_from(range(size))
     graph.add_edges_from(arcs)
     goal = arcs[-1][1]
-    return timed(lambda: rustworkx.bellman_ford_shortest_path_lengths(graph, 0, float, goal=goal)[goal], repeat=2)
+    return timed(
+        lambda: rustworkx.bellman_ford_shortest_path_lengths(graph, 0, float, goal=goal)[goal], repeat=2
+    )
 
 
 def bellman_ford_by_scipy(kind):
@@ -352,13 +372,20 @@ def bellman_ford_by_scipy(kind):
 def jobs():
     yield Job(
         "longest path through a maze of 36 junctions",
-        {"rumbo, with its import": longest_by_rumbo, "plain recursion": longest_by_recursion, "rumbo solve --longest": longest_by_command},
+        {
+            "rumbo, with its import": longest_by_rumbo,
+            "plain recursion": longest_by_recursion,
+            "rumbo solve --longest": longest_by_command,
+        },
     )
     for strategy, solver in (("cabs", "CABS"), ("astar", "CAASDy")):
         size, width = 40, 330
         yield Job(
             f"time windows: {size} cities, by {strategy}",
-            {"rumbo": partial(tour_by_rumbo, strategy, size, width), f"didppy {solver}": partial(tour_by_didppy, solver, size, width)},
+            {
+                "rumbo": partial(tour_by_rumbo, strategy, size, width),
+                f"didppy {solver}": partial(tour_by_didppy, solver, size, width),
+            },
         )
     yield Job(
         "knapsack of 100 items",
@@ -366,11 +393,21 @@ def jobs():
     )
     yield Job(
         "Bellman-Ford on 10,000 random nodes",
-        {name: partial(entry, 10_000) for name, entry in (("rumbo", bellman_ford_by_rumbo), ("rustworkx", bellman_ford_by_rustworkx), ("scipy", bellman_ford_by_scipy))},
+        {
+            name: partial(entry, 10_000)
+            for name, entry in (
+                ("rumbo", bellman_ford_by_rumbo),
+                ("rustworkx", bellman_ford_by_rustworkx),
+                ("scipy", bellman_ford_by_scipy),
+            )
+        },
     )
     yield Job(  # SciPy always makes a pass for each node, which would take many minutes here.
         "Bellman-Ford on New York",
-        {"rumbo": partial(bellman_ford_by_rumbo, "New York"), "rustworkx": partial(bellman_ford_by_rustworkx, "New York")},
+        {
+            "rumbo": partial(bellman_ford_by_rumbo, "New York"),
+            "rustworkx": partial(bellman_ford_by_rustworkx, "New York"),
+        },
     )
     yield Job(
         "budget on New York: three queries of 200 edges",

@@ -60,8 +60,13 @@ class Target:
     ] = None
     undirected: Annotated[bool, Option("--undirected", help="Graphs: every edge goes both ways.")] = False
     weight: Annotated[
-        Text, Option(metavar="COLUMN", help="Graphs: the column or attribute with the cost.")
+        Text,
+        Option(
+            metavar="COLUMN",
+            help="Graphs: the column or attribute with the cost. Several, with commas between, make it a tuple.",
+        ),
     ] = None
+    negative: Annotated[bool, Option("--negative", help="Graphs: costs may be negative.")] = False
     unweighted: Annotated[bool, Option("--unweighted", help="Graphs: every edge costs 1.")] = False
     source: Annotated[Text, Option(metavar="COLUMN", help="Graphs: the column where an edge begins.")] = None
     target: Annotated[Text, Option(metavar="COLUMN", help="Graphs: the column where an edge ends.")] = None
@@ -141,12 +146,17 @@ class LimitOptions:
         given = {field.name: getattr(self, field.name) for field in fields(self)}
         if self.max_memory is not None:
             given["max_memory"] = _bytes(self.max_memory)
+        if given.get("budget") is not None:
+            given["budget"] = _budget(given["budget"])
         return {name: value for name, value in given.items() if value is not None}
 
 
 @dataclass
 class SearchOptions(LimitOptions):
     max_cost: Annotated[float | None, Option(help="Only paths of at most this cost.")] = None
+    budget: Annotated[
+        Text, Option(metavar="BOUNDS", help="With tuple costs: the most of each total, as in none,30.")
+    ] = None
     prune: Annotated[Text, Option(help="paths, cycles or none.")] = None
     ties: Annotated[Text, Option(help="Among equal values: newest or oldest.")] = None
     children: Annotated[Text, Option(help="The order of successors: given, reversed or sorted.")] = None
@@ -162,12 +172,27 @@ StrategyName = Annotated[
         "-s",
         metavar="NAME",
         help="bfs, dfs, ucs, greedy, astar, beam, hill, museum, bnb, ids, idastar, focal, smastar, bidirectional, "
-        "climb or anneal; "
+        "cabs, bellman-ford, climb or anneal; "
         "for games minimax, alphabeta, scout, sss, strongest or mcts; "
         "for AND/OR also aostar. Parameters follow a colon, as in "
         "astar:weight=2 or beam:3.",
     ),
 ]
+
+
+def _budget(text: str) -> list[float | None]:
+    bounds: list[float | None] = []
+    for item in text.strip("()[] ").lower().split(","):
+        try:
+            if item.strip() in ("", "none", "-"):
+                bounds.append(None)
+            else:
+                bounds.append(int(item) if item.strip().isdecimal() else float(item))
+        except ValueError:
+            raise ProblemError(
+                f"--budget takes a number or none for each item, as in none,30; not {brief(text)}"
+            ) from None
+    return bounds
 
 
 def _bytes(size: str) -> int:

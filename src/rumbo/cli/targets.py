@@ -80,6 +80,7 @@ def kind_of_target(target: Target) -> str:
         or target.directed
         or target.weight
         or target.unweighted
+        or target.negative
         or target.nodes
         or target.close_edge
     ):

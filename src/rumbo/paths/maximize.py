@@ -11,7 +11,6 @@ from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND
 from rumbo.core.text import label, number
 from rumbo.core.types import Cost, Key, State, StateT
-from rumbo.engine.parts import Fixed
 from rumbo.paths.best_first.anytime_beam import Widening
 from rumbo.paths.best_first.procedure import AgendaProcedure
 from rumbo.paths.depth_first.procedure import OneRound
@@ -178,13 +177,13 @@ class Negated(Space):
     """Steps are free, the estimate is minus the upper bound, and a goal is a state that sets a record."""
 
     estimate_kind = "f8"
-    informed = True
+    informed = has_free_steps = True
 
     def __init__(self, inner: Space):
         self.inner = inner
         self.state_kind, self.key_kind, self.action_kind = inner.state_kind, inner.key_kind, inner.action_kind
         self.keyed = inner.keyed
-        self.resource_count = Fixed(inner.resource_count and inner.resource_count + 1)
+        self.resource_count = inner.resource_count
         self.guard, self.set_order_site = inner.guard, inner.set_order_site
         self.record = -math.inf
         self.decode: Callable[[Any], Any] = inner.decode  # type: ignore[assignment]
@@ -213,9 +212,10 @@ class Negated(Space):
         return False
 
     def resources(self, state: State) -> Iterator[Any]:
-        """The value is one of them, as the cost would be in a search for the cheapest."""
         yield from self.inner.resources(state)
-        yield self.inner.worth(state)
+
+    def worth(self, state: State) -> Any:
+        return self.inner.worth(state)
 
     def replay(self, paused: Any) -> Any:
         return self.inner.replay(paused)

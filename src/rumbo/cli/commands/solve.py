@@ -27,6 +27,14 @@ class Request:
         bool, Option("--all", help="Every solution, cheapest first; for a game, every move's value.")
     ] = False
     k: Annotated[int | None, Option("-k", min=0, help="As --all, but only the first K.", metavar="K")] = None
+    pareto: Annotated[
+        bool, Option("--pareto", help="With tuple costs: each trade-off that no path beats.")
+    ] = False
+    longest: Annotated[bool, Option("--longest", help="The dearest loop-free path.")] = False
+    count: Annotated[bool, Option("--count", help="Only how many loop-free paths there are.")] = False
+    distances: Annotated[
+        str | None, Option(metavar="WAY", help="The lowest cost of every state: from-start, or to-goal.")
+    ] = None
     trace: Annotated[bool, Option("--trace", help="Print each step of the search.")] = False
     trace_format: Annotated[
         str | None,
@@ -43,6 +51,11 @@ class Request:
         ),
     ] = None
 
+    @property
+    def questions(self) -> list[str]:
+        """The options given that ask for something other than cheapest paths."""
+        return [name for name in ("pareto", "longest", "count", "distances") if getattr(self, name)]
+
 
 def command(target: Target, request: Request, options: SearchOptions) -> int:
     """Solve a path problem, a game or an AND/OR problem.
@@ -53,12 +66,17 @@ def command(target: Target, request: Request, options: SearchOptions) -> int:
     rumbo solve roads.csv --start Paris --goal Lyon --undirected
     rumbo solve andorra.osm.pbf --start near:1.52,42.51 --goal near:1.73,42.54 -o route.geojson
     rumbo solve task.pddl -s greedy -o plan.txt
+    rumbo solve roads.csv --start Paris --goal Lyon --weight minutes,toll --budget none,30
     rumbo solve puzzle.py --max-seconds 60 --json
     """
     loaded = load(target)
-    request.strategy = request.strategy or loaded.strategy
     if (kind := kind_of(loaded.subject)) is None:
         raise ProblemError(f"{target.name} is {brief(loaded.subject)}, not a Problem, a Game or an AndOr")
+    if request.questions:
+        from rumbo.cli.solvers.questions import check_question
+
+        check_question(request, kind)
+    request.strategy = request.strategy or loaded.strategy
     if request.output is not None and getattr(loaded.subject, "has_plan_file", False):
         from rumbo.cli.solvers.plan_file import check_plan_output
 

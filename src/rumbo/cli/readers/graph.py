@@ -8,11 +8,22 @@ from typing import Any
 from rumbo.cli.options import Target
 from rumbo.cli.streets import options as streets
 from rumbo.cli.targets import TABLE_OPTIONS, Loaded, refuse_others, table_options
-from rumbo.core.errors import ProblemError, brief
+from rumbo.core.errors import FormatError, ProblemError, brief
 from rumbo.paths.search import search
 from rumbo.spaces.graph import Graph, read_graph
 
-_OPTIONS = ("start", "goal", "undirected", "directed", "weight", "unweighted", "source", "target", "nodes")
+_OPTIONS = (
+    "start",
+    "goal",
+    "undirected",
+    "directed",
+    "weight",
+    "unweighted",
+    "source",
+    "target",
+    "nodes",
+    "negative",
+)
 
 
 def read(path: Path, target: Target, for_one_query: bool = False) -> Graph:
@@ -21,17 +32,28 @@ def read(path: Path, target: Target, for_one_query: bool = False) -> Graph:
         raise ProblemError("give --weight or --unweighted, not both")
     if target.directed and target.undirected:
         raise ProblemError("give --directed or --undirected, not both")
-    graph = read_graph(
+    try:
+        graph = _read(path, target, False if target.unweighted else target.weight)
+    except FormatError as error:
+        # A comma parts several columns, unless one column has that very name.
+        if "," not in (target.weight or "") or "no column" not in str(error):
+            raise
+        graph = _read(path, target, [name.strip() for name in str(target.weight).split(",")])
+    return streets.with_closures(graph, target, for_one_query)
+
+
+def _read(path: Path, target: Target, weight: Any) -> Graph:
+    return read_graph(
         path,
         target.directed if target.directed or target.undirected else None,
-        False if target.unweighted else target.weight,
+        weight,
         target.source,
         target.target,
         nodes=target.nodes,
+        negative=target.negative,
         **table_options(target),
         **streets.reading_options(target),
     )
-    return streets.with_closures(graph, target, for_one_query)
 
 
 def load(path: Path, target: Target) -> Loaded:

@@ -26,11 +26,16 @@ def solve(loaded: Loaded, request: Request, options: SearchOptions) -> int:
         raise ProblemError("--combine applies only to AND/OR problems")
     for note in loaded.notes:
         (tell if request.json or request.trace_format else say)(note)
-    listing = request.all or request.k is not None
+    listing = request.all or request.pareto or request.k is not None
     given = {**options.given(), "trace": request.trace or request.trace_format is not None}
     writes_plan = request.output is not None and getattr(loaded.subject, "has_plan_file", False)
     last, routes = None, []
     with Watch() as watch:
+        if request.count or request.distances:
+            from rumbo.cli.solvers import questions
+
+            print_answer = questions.print_count if request.count else questions.print_distances
+            return print_answer(loaded.subject, request, {**given, "progress": watch}, watch.close)
         results = _results(loaded.subject, request, listing, {**given, "progress": watch})
         for count, last in enumerate(islice(_muted(results), request.k), 1):
             watch.close()
@@ -63,7 +68,11 @@ def solve(loaded: Loaded, request: Request, options: SearchOptions) -> int:
 
 
 def _results(problem: Any, request: Request, listing: bool, given: dict[str, Any]) -> Iterator[Result]:
-    if listing:
+    if request.questions:
+        from rumbo.cli.solvers import questions
+
+        yield from questions.results(problem, request, given)
+    elif listing:
         yield from Enumeration(problem, request.strategy, **given).results(or_failure=True)
     elif getattr(problem, "has_early_answer", False):
         from rumbo.cli.solvers.best_so_far import search_showing_best

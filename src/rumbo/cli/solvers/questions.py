@@ -1,7 +1,7 @@
 """The options of `rumbo solve` that ask something other than the cheapest path."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 from decimal import Decimal
 from typing import Any
@@ -45,7 +45,9 @@ def results(problem: Any, request: Request, given: dict[str, Any]) -> Iterator[R
         yield longest_path(problem, **given)
 
 
-def print_count(problem: Any, request: Request, given: dict[str, Any]) -> int:
+def print_count(
+    problem: Any, request: Request, given: dict[str, Any], end_progress: Callable[[], None]
+) -> int:
     from rumbo.parallel.counting import CountStopped, count_solutions
 
     try:
@@ -53,6 +55,7 @@ def print_count(problem: Any, request: Request, given: dict[str, Any]) -> int:
             count, reason = count_solutions(problem, **given), None
     except CountStopped as stopped:
         count, reason = stopped.count, stopped.reason
+    end_progress()
     status = "limit" if reason else "solved" if count else "unsolvable"
     digits = Decimal(count)  # An int refuses to be written with thousands of digits.
     if request.json:
@@ -65,11 +68,14 @@ def print_count(problem: Any, request: Request, given: dict[str, Any]) -> int:
     return EXIT_STATUS[status]
 
 
-def print_distances(problem: Any, request: Request, given: dict[str, Any]) -> int:
+def print_distances(
+    problem: Any, request: Request, given: dict[str, Any], end_progress: Callable[[], None]
+) -> int:
     from rumbo.paths.many.distances import distances
 
     with redirect_stdout(sys.stderr):
         found = distances(problem, backward=request.distances == "to-goal", **given)
+    end_progress()
     for state, cost in found.items():
         if request.json:
             say_json({"state": plain(state), "cost": plain(cost)})

@@ -15,6 +15,7 @@ class Fronts(Part):
     Those are its resources turned negative, the items of its cost that count by themselves, and perhaps its
     depth. A key's front lies in one block of the columns, sorted by cost, so only one side of a path's place
     can dominate it. If a point is one number, the points fall as the costs rise, and one look is enough.
+    Under `maximize`, minus the value of the state stands for the cost.
 
     Call `look_at` and `covers` for a new path, and then `add` or `release` unless it is covered.
     """
@@ -24,19 +25,27 @@ class Fronts(Part):
         self.space, self.by_depth, self.compiled = space, by_depth, engine.compiled
         self.has_resources, self.has_items = space.resource_count > 0, bool(setup.separate_items)
         self.items = tuple(map(Fixed, setup.separate_items))
-        self.width = Fixed(space.resource_count + len(self.items) + by_depth)
+        self.by_worth = space.has_free_steps
+        self.resource_count = Fixed(space.resource_count)
+        self.width = Fixed(self.resource_count + len(self.items) + by_depth)
         self.point = engine.column("f8", self.width)
         self.keys = engine.column(setup.key_kind)
         self.index = space.index(engine, self.keys)
         self.blocks = engine.column(
             "i8"
         )  # For each key, the high half is where it begins, and the low its size.
-        self.costs, self.owners = engine.column(space.cost_kind), engine.column("i4")
+        self.costs, self.owners = (
+            engine.column("f8" if self.by_worth else space.cost_kind),
+            engine.column("i4"),
+        )
         self.points = engine.column("f8")
+        self.worth = 0.0
         self.front = 0  # the number of the key last asked about
         self.place = 0  # where in the columns the paths to it begin that cost more
 
     def look_at(self, state: State) -> None:
+        if self.by_worth:
+            self.worth = self.space.worth(state)
         if self.has_resources:
             at = 0
             for amount in self.space.resources(state):
@@ -46,12 +55,13 @@ class Fronts(Part):
     def covers(self, key: Key, g: Cost, depth: int) -> bool:
         """Whether a known path to the key is no worse in anything."""
         self.complete_point(g, depth)
+        cost = -self.worth if self.by_worth else g
         self.front = self.index.claim(key, len(self.keys))
         if self.front == len(self.keys):
             return False
         block = self.blocks[self.front]
         first = block >> 32
-        self.place = self.first_dearer(first, first + (block & 0xFFFFFFFF), g)
+        self.place = self.first_dearer(first, first + (block & 0xFFFFFFFF), cost)
         at = self.place
         while at > first:
             at -= 1
@@ -62,7 +72,7 @@ class Fronts(Part):
         return False
 
     def complete_point(self, g: Cost, depth: int) -> None:
-        at = self.space.resource_count
+        at = self.resource_count
         if self.has_items:
             for item in self.items:
                 self.point[at] = item_of(g, item)
@@ -96,6 +106,7 @@ class Fronts(Part):
 
     def add(self, key: Key, g: Cost, owner: int) -> Iterator[int]:
         """Put the path in its front, and yield the owner of each path that it drives out."""
+        cost = -self.worth if self.by_worth else g
         if self.front == len(self.keys):
             self.keys.append(key)
             self.place = len(self.costs)
@@ -104,7 +115,7 @@ class Fronts(Part):
         first, size = self.blocks[self.front] >> 32, self.blocks[self.front] & 0xFFFFFFFF
         place, end = self.place, first + size
         # A path of the same cost may be driven out too.
-        while place > first and self.costs[place - 1] == g:
+        while place > first and self.costs[place - 1] == cost:
             if self.width == 1 and not self.is_no_better(place - 1):
                 break
             place -= 1
@@ -126,7 +137,7 @@ class Fronts(Part):
             self.move(first, new_first, size)
             first, place = new_first, new_first + place - first
         self.move(place, place + 1, first + size - place)
-        self.costs[place], self.owners[place] = g, owner
+        self.costs[place], self.owners[place] = cost, owner
         for item in range(self.width):
             self.points[place * self.width + item] = self.point[item]
         self.blocks[self.front] = first << 32 | size + 1

@@ -66,6 +66,7 @@ class Space(Part):
     resource_count = 0  # how many numbers `resources` yields
     dear_estimates = False  # a greedy search does better to estimate only the nodes that it takes
     prefers_moves = False  # there is an `is_preferred`
+    has_free_steps = False  # no step costs anything, and `worth` is what counts
     undoable = False  # most states have their parent among their successors
     decodes_alike = False  # several keys are one state to the user, as a cell is whatever the heading
 
