@@ -22,4 +22,6 @@ print(*{"numpy", "numba", "llvmlite", "rich", "click", "psutil"} & set(sys.modul
 
 @pytest.mark.parametrize("package", [rumbo, rumbo.spaces])
 def test_every_public_name_loads(package):
-    assert all(getattr(package, name).__name__.endswith(name) for name in package.__all__)
+    for name in package.__all__:
+        loaded = getattr(package, name)
+        assert isinstance(loaded, dict) if name.isupper() else loaded.__name__.endswith(name)

@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 
 import pytest
 
-from rumbo import ProblemError, best_paths, distances, search, solutions
+from rumbo import ProblemError, best_paths, distances, longest_path, search, solutions
 from rumbo.spaces import Graph
 from tests.spaces.graph.streets.maps import costs_from, lattice_edges
 
@@ -91,6 +91,13 @@ def test_a_changed_problem_keeps_the_turns():
     assert search(problem.replace(heuristic=lambda node: 0).replace(goal="X")).path == ["S", "X"]
     with pytest.raises(ProblemError, match="key="):
         problem.replace(key=str)
+
+
+def test_other_questions_keep_the_turns():
+    problem = block().problem("S", "L")
+    assert dict(distances(problem, backward=True)) == {"L": 0, "X": 1, "E": 2, "N": 3, "S": 5}
+    assert longest_path(problem).path == list("SXNEXL")
+    assert search(block().problem("S", goals=["X", "L"]).replace(goal_cost={"X": 9})).cost == 5
 
 
 def test_hiding_and_the_closest_node():

@@ -12,11 +12,8 @@ from rumbo.spaces.graph.problem import GraphProblem
 from rumbo.spaces.graph.routing.hidden import edge_code
 from rumbo.spaces.graph.turns.vertices import VertexNames, node_of
 
-_OF_A_NODE = {
-    "heuristic": 0,
-    "is_goal": False,
-    "show": "",
-}  # each with what a mapping gives for a node that it lacks
+# The user's functions of a node, each with what a mapping gives for a node that it lacks.
+_OF_A_NODE = {"heuristic": 0, "is_goal": False, "show": "", "goal_cost": 0}
 _ENDS = {"start", "starts", "goal", "goals"}
 
 

@@ -32,7 +32,8 @@ class UnroutedGraph(Graph):
     def __init__(self, edges: Edges, negative: bool):
         if edges.turns is not None:
             raise ProblemError(
-                'turn restrictions go with neither several weights nor negative=True; give --turns free (turns="free")'
+                "a map with turn restrictions or closed barriers takes neither several weights nor negative=True. "
+                '--turns free (turns="free") leaves out the restrictions, but not the barriers'
             )
         edges.streets = None  # Its legs would be told by the first item alone.
         super().__init__(edges)
