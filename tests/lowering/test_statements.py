@@ -518,6 +518,11 @@ def stars_before_any_number_of_arguments(row):
     )
 
 
+@given(*NUMBERS, 2**70 + 5, True)
+def counting_bits_in_text(n):
+    return bin(n).count("1"), bin(-n).count("1"), bin(n).count("0"), bin(n)
+
+
 @pytest.mark.parametrize(("function", "samples"), CASES)
 def test_lowered_source_does_what_python_does(function, samples):
     check(function, *samples)

@@ -1,5 +1,6 @@
 """Values to text, and text to integers."""
 
+import operator
 from typing import Any
 
 from rumbo.lowering import primitives as low
@@ -37,24 +38,14 @@ def digits(number: int, base: int, width: int, zeros: bool) -> Any:
     return low.recast(made, str)
 
 
-@shared
-def _binary_digits(number: int) -> Any:
-    """For a natural number of one word. `bin(n).count("1")` is a common way to count bits, so this is quick."""
-    made, count = low.new_text(), max(number.bit_length(), 1)
-    address = low.raw("add_places(w, {}, {}, 1)", made, count)
-    low.raw_statement("proceed(w)")
-    for at in range(count):
-        low.raw_statement(
-            "store_item({0}, {1}, 48 + ({2} >> ({3} - 1 - {1}) & 1))", address, at, number, count
-        )
-    return low.recast(made, str)
-
-
 @replaces(bin)
 def _bin(number: Any) -> Any:
     prefix = "-0b" if number < 0 else "0b"
-    size = abs(number if low.is_wide(number) else low.as_int(number))
-    return prefix + (digits(size, 2, 0, False) if low.is_wide(size) else _binary_digits(size))
+    return prefix + digits(abs(operator.index(number)), 2, 0, False)
+
+
+def count_ones(number: Any) -> Any:
+    return operator.index(number).bit_count()
 
 
 def parse_integer(text: Any, base: Any) -> Any:

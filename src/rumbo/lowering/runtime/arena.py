@@ -125,12 +125,11 @@ def copy_words(w: int, source: int, size: int) -> int:
     return address
 
 
-def join_words(w: int, first: int, first_size: int, second: int, second_size: int, reuse: int) -> int:
-    address = first
-    if reuse == 0 or first + 8 * first_size != load_state(w, unit.TOP):
-        address = copy_words(w, first, first_size)
-    copy_words(w, second, second_size)
-    return address
+def at_end_of_arena(w: int, first: int, size: int, reuse: int) -> int:
+    # What is allocated next will follow these words.
+    if reuse == 0 or first + 8 * size != load_state(w, unit.TOP):
+        return copy_words(w, first, size)
+    return first
 
 
 def mark_rest(header: int) -> int:

@@ -82,6 +82,12 @@ def _inherited(b: Builder, below: type, receiver: Value, name: str) -> Value:
 
 
 def _attribute(b: Builder, value: Value, name: str) -> Value:
+    # An object of Rumbo's own may give another that answers alike, and whose methods can be compiled.
+    if (
+        isinstance(known := value, Known)
+        and class_attribute(type(known.held), "in_compiled_code") is not ABSENT
+    ):
+        value = b.captured.derive((known, "in compiled code"), lambda: known.held.in_compiled_code())
     cls = convert.class_of(value)
     found = class_attribute(cls, name)
     if hasattr(cls, "lives_in_call") and not (name.startswith("__") and isinstance(found, FunctionType)):

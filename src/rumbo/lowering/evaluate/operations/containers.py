@@ -310,13 +310,25 @@ def concatenate(b: Builder, left: Value, right: Value) -> Value:
     if sides[0] is not None and sides[1] is not None and len(sides[0] + sides[1]) <= MAX_RECORD_WORDS:
         return bundle(b, sides[0] + sides[1])
     cell = TEXT.cell if cls is str else cell_at(b.site.next("new"))
-    first, second = span_in(b, left, cell), span_in(b, right, cell)
-    width = cell.item.width
-    sizes = f"{first.length} * {width}", f"{second.length} * {width}"
+    first = span_in(b, left, cell)
     # A tuple or a string that ends where the arena does is lengthened where it lies.
     reuse = int(cls in kinds.SPANS)
-    [address] = b.run("join_words", first.address, sizes[0], second.address, sizes[1], reuse)
-    count = b.let(f"{first.length} + {second.length}")
+    loose = None if isinstance(right, Known) else sides[1]
+    if convert.kind_of(b, right) is kinds.CHAR:
+        loose = [right]
+    if loose is None:
+        second = span_in(b, right, cell)
+        width, added = cell.item.width, second.length
+        [address] = b.run("at_end_of_arena", first.address, f"{first.length} * {width}", reuse)
+        b.run("copy_words", second.address, f"{added} * {width}")
+    else:
+        # These go straight to their place. Copying words that have just been stored would stall the processor.
+        for item in loose:
+            cell.widen(convert.kind_of(b, item))
+        items, added = [convert.coerce(b, item, cell.item) for item in loose], str(len(loose))
+        [address] = b.run("at_end_of_arena", first.address, f"{first.length} * {cell.item.width}", reuse)
+        convert.lay_out(b, items, cell.item)
+    count = b.let(f"{first.length} + {added}")
     words = [address, count] if reuse else b.run("list_over", address, count)
     origins = [order.origin_of(b, side) for side in (left, right)]
     return order.shuffle(b, Runtime(_made(b, Container(cls, cell)), words), origins[0] or origins[1])

@@ -24,6 +24,7 @@ from rumbo.lowering.evaluate.syntax import calls, conditions, frames, stars, sta
 from rumbo.lowering.evaluate.syntax.source import define, is_borrowed
 from rumbo.lowering.model.kinds import Unrepresentable, real_of
 from rumbo.lowering.model.values import NOTHING, Bundle, Known, Runtime, Stream, Value, Word, boolean
+from rumbo.lowering.prelude import numerals
 from rumbo.lowering.writes import places
 
 _HANDLERS: dict[type, Callable[[Builder, Any], Value]] = {}
@@ -260,6 +261,8 @@ def _slice(b: Builder, node: ast.Slice) -> Value:
 
 @_lowers(ast.Call)
 def _call(b: Builder, node: ast.Call) -> Value:
+    if (number := _counted_in_binary(b, node)) is not None:
+        return calls.call_ours(b, numerals.count_ones, evaluate(b, number))
     function = evaluate(b, node.func)
     star = next((at for at, each in enumerate(node.args) if isinstance(each, ast.Starred)), len(node.args))
     arguments = [evaluate(b, each) for each in node.args[:star]]
@@ -281,6 +284,17 @@ def _call(b: Builder, node: ast.Call) -> Value:
             is_repeated = subscripts.holds(b, keywords["**"], b.captured.literal(name))
             b.require(comparison.negation(b, is_repeated), TypeError)
     return calls.call(b, function, *arguments, **keywords)
+
+
+def _counted_in_binary(b: Builder, node: ast.Call) -> ast.expr | None:
+    """The `n` of `bin(n).count("1")`, which is the usual way to count bits."""
+    match node:
+        case ast.Call(
+            ast.Attribute(ast.Call(ast.Name("bin"), [number], []), "count"), [ast.Constant("1")], []
+        ) if not isinstance(number, ast.Starred):
+            function = frames.look_up(b, "bin")
+            return number if isinstance(function, Known) and function.value is bin else None
+    return None
 
 
 def _keywords_in(b: Builder, keyword: ast.keyword, takes_dict: bool) -> dict[str, Value]:
