@@ -243,7 +243,7 @@ class Round:
 
         def write(row: Value) -> None:
             values = [row] if len(rows.columns) == 1 else subscripts.unpack(b, row, len(rows.columns), None)
-            reason = "one call gave millions of results; compiled code takes them all at once"
+            reason = "the results of one call fill over 32 MB; compiled code takes them all at once"
             b.do(f"require(w, {cursor} < {end}, {b.fault(reason, replay=False)})")
             if sys.platform == "win32":
                 is_far = f"{end} - {cursor} < {ROW_BYTES - COMMITTED_BYTES}"
