@@ -34,4 +34,4 @@ def build_hierarchy(graph: "Graph", threads: int, like: "Graph | None") -> Hiera
 def _customized(graph: "Graph") -> Hierarchy | None:
     from rumbo.spaces.graph.hierarchy.customization import customize
 
-    return graph.skeleton and customize(graph.skeleton, graph.arcs)
+    return None if graph.skeleton is None else customize(graph.skeleton, graph.arcs)
