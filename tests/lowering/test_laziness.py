@@ -71,6 +71,7 @@ ROWS[len(t) - 1].replace(b"#", b"ab"), ROWS[len(t)].replace(b"", b"-", 2)
 row = bytearray(ROWS[len(t) - 1]) ;; row += b"." ;; row.startswith(b"#."), row.endswith((b"#.", b"x")), row.index(b".")
 b"##" in LONG[len(t) % 2], bytes(t) in LONG[0], bytes(t) in bytes(t + t)
 300 in bytes(t)
+g = ([x] + [x] for x in t) ;; row = next(g, []) ;; row.append(1) ;; row, list(g)
 "#" in bytes(t)
 x = FLOATS[len(t)] ;; x in (1.0, 3.0), FLOATS.count(3.0 * len(t)), (x, 1) == (3.0, 1), x == x
 a = list(t) ;; b = a ;; b.append(1) ;; a is b, a is a[:], a is TWICE[0], TWICE[len(t) % 2] is TWICE[2], a
@@ -95,6 +96,8 @@ d = dict.fromkeys(t, 0) ;; for k, v in zip(t, d.values()): ;;  d[3] = 7 ;; v
 try: ;;  g = (1 // (x - 3) for x in t) ;;  n = next(g) + next(g) ;; except ZeroDivisionError: ;;  n = 9 ;; n
 d = dict.fromkeys(t[:2], 0) ;; for k in d: ;;  if k == 1: ;;   d[7] = d.pop(2) ;; list(d)
 def g(): ;;  yield 1 ;;  return 2 ;; def h(): ;;  yield (yield from g()) ;; list(h())
+def f(): ;;  r = [] ;;  for x in t: ;;   r.append(x) ;;   yield r ;; g = f() ;; len(next(g)), len(next(g))
+def f(): ;;  r = [] ;;  yield r ;;  yield [len(r)] ;; g = f() ;; next(g).append(1) ;; next(g)
 groups = [g for _, g in groupby(t)] ;; [list(g) for g in groups]
 FLOATS[len(t) - 1] in (math.nan,)
 FLOATS.index(FLOATS[len(t) - 1])

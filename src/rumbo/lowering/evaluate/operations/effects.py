@@ -33,6 +33,10 @@ class Watch:
         self.top: Word = "0"  # containers at or above this address were made by the watched code
         self._first_word = b.name()
 
+    def own_from(self, cell: Cell) -> Word:
+        """The address from which such containers are known to the watched code alone."""
+        return self.top
+
     def is_older(self, word: Word) -> bool:
         """Whether a word was set before the watched code. Words are numbered in the order of writing."""
         return word[1:].isdigit() and int(word[1:]) < int(self._first_word[1:])
@@ -135,7 +139,7 @@ def change(b: Builder, whole: Runtime, way: Any = None) -> list[Watch]:
     older = []
     for watch in watches(b):
         if whole.kind.cell in watch.made and not watch.is_older(whole.word):
-            watch.require(b, f"({whole.word} >= {watch.top})")
+            watch.require(b, f"({whole.word} >= {watch.own_from(whole.kind.cell)})")
         else:
             watch.changes(b, whole.kind, whole.word, way_of(b, whole) or way)
             older.append(watch)
@@ -157,14 +161,14 @@ def call_unseen(b: Builder, given: list[Kind], result: Kind) -> None:
     for watch in watches(b):
         if has_arrays and CHANGED in _all_arrays(b).marks:
             watch.require(b, "0")
-        for kind in _changeable_parts(given):
+        for kind in changeable_parts(given):
             watch.reads(b, kind, None)
             if CHANGED in kind.cell.marks and not any(kind.cell is cell for cell in watch.made):
                 watch.changes(b, kind, None, None)
-        watch.made += [kind.cell for kind in _changeable_parts([result])]
+        watch.made += [kind.cell for kind in changeable_parts([result])]
 
 
-def _changeable_parts(wholes: list[Kind]) -> list[Container]:
+def changeable_parts(wholes: list[Kind]) -> list[Container]:
     parts = (part for whole in wholes for part in kinds.parts(whole))
     return [part for part in parts if isinstance(part, Container) and part.cls in CHANGEABLE]
 

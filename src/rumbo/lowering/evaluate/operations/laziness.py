@@ -10,7 +10,8 @@ from typing import Any
 
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder, ages
-from rumbo.lowering.evaluate.operations import containers, effects
+from rumbo.lowering.emit.unit import TOP
+from rumbo.lowering.evaluate.operations import containers, effects, iteration
 from rumbo.lowering.evaluate.operations.effects import Variable, Watch
 from rumbo.lowering.model import kinds, memory
 from rumbo.lowering.model.kinds import Cell, Container, cell_at
@@ -33,7 +34,8 @@ def keep(b: Builder, stream: Value) -> Runtime:
     watch = _Ahead(b, site)
     # A `try` around the making of a generator does not catch what it raises later.
     with effects.watching(b, watch), b.within(b.context._replace(handlers=())):
-        containers.extend(b, made := containers.new(b, kinds.Iterator), stream)
+        made = containers.new(b, kinds.Iterator)
+        iteration.iterate(b, stream, lambda item: watch.hand_over(b, made, item))
     cell = containers.span(b, made, by_position=False).cell
     if watch.has_effects or _GUARDED in cell_at(site).marks:
         cell.mark(_GUARDED, True)
@@ -120,6 +122,18 @@ class _Ahead(Watch):
         super().__init__(b)
         self.has_effects = False
         self._site, self._age = site, next(ages)
+        self._yielded = site, "yields it"  # marks the cells of the containers in its items
+        self._top_at_yield = b.let(f"load_state(w, {TOP})")
+
+    def hand_over(self, b: Builder, kept: Runtime, item: Value) -> None:
+        """Python's reader would have the item now, and see any later change to it only later."""
+        containers.push(b, kept, item := convert.settle(b, item))
+        for part in effects.changeable_parts([convert.kind_of(b, item)]):
+            part.cell.mark(self._yielded, True)
+        b.assign(self._top_at_yield, f"load_state(w, {TOP})")
+
+    def own_from(self, cell: Cell) -> Word:
+        return self._top_at_yield if self._yielded in cell.marks else self.top
 
     def reads_variable(self, b: Builder, variable: Variable) -> None:
         frame, name = variable
@@ -134,6 +148,8 @@ class _Ahead(Watch):
     def reads(self, b: Builder, kind: Container, header: Word | None) -> None:
         if not any(kind.cell is cell for cell in self.made):
             kind.cell.mark(self._site, True)
+        elif self._yielded in kind.cell.marks and header is not None:
+            self.require(b, f"({header} >= {self._top_at_yield}) | ({header} < {self.top})")
 
     def changes(self, b: Builder, kind: Container, header: Word | None, way: Any) -> None:
         self.has_effects = True
