@@ -388,8 +388,8 @@ def jobs():
             },
         )
     yield Job(
-        "knapsack of 100 items",
-        {"rumbo": partial(knapsack_by_rumbo, 100), "didppy CABS": partial(knapsack_by_didppy, 100)},
+        "knapsack of 70 items",
+        {"rumbo": partial(knapsack_by_rumbo, 70), "didppy CABS": partial(knapsack_by_didppy, 70)},
     )
     yield Job(
         "Bellman-Ford on 10,000 random nodes",
@@ -410,8 +410,8 @@ def jobs():
         },
     )
     yield Job(
-        "budget on New York: three queries of 200 edges",
-        {"rumbo": partial(budget_by_rumbo, 200), "didppy CAASDy": partial(budget_by_didppy, 200)},
+        "budget on New York: three queries of 400 edges",
+        {"rumbo": partial(budget_by_rumbo, 400), "didppy CAASDy": partial(budget_by_didppy, 400)},
     )
     yield Job(
         "counting the paths of a lattice of 700 by 700",

@@ -14,10 +14,11 @@ from rumbo.core.errors import ProblemError
 from rumbo.core.limits import checked_limit
 from rumbo.core.numbers import exceeds
 from rumbo.core.text import label, number
-from rumbo.engine.engine import INTERPRETED
 from rumbo.paths.problem import Problem
+from rumbo.paths.run.posing import studied_space
 from rumbo.paths.space.base import Space
 from rumbo.paths.space.checks import checked_estimate
+from rumbo.paths.space.cost_form import CostForm
 from rumbo.paths.space.function_space import FunctionSpace
 
 _SHARE_OF_EACH_SAMPLE = 0.1
@@ -81,7 +82,7 @@ def _safe_to_spoil(problem: Problem) -> Problem:
 class Inspection:
     def __init__(self, problem: Problem):
         self.problem = problem
-        self.space = problem.space(INTERPRETED)
+        self.space = studied_space(problem)
         self.survey = Survey(self.space)
         self.back = _backwards(problem, self.space)
         self.whole = False
@@ -123,7 +124,9 @@ class Inspection:
 
     def findings(self, rival: Callable[[Any], Any] | None) -> dict[str, Finding]:
         found = {"admissible": Finding(detail="the problem has no heuristic")}
-        if self.space.informed:
+        if self.space.informed and self.problem.negative:
+            found = {"admissible": Finding(detail="with negative costs, no result rests on the heuristic")}
+        elif self.space.informed:
             found = {
                 "admissible": self.admissible(),
                 "consistent": self.consistent(),
@@ -198,7 +201,8 @@ class Inspection:
         """Whether h is nowhere below the rival, and whether it is nowhere above."""
         states = list(map(self.survey.named, range(len(self.survey))))
         ours = list(map(self.space.decode_cost, self.estimates)) or [0] * len(states)
-        theirs = [checked_estimate(state, rival(state)) for state in states]
+        form = CostForm(negative=True)
+        theirs = [checked_estimate(state, rival(state), form) for state in states]
         below = [at for at in range(len(states)) if exceeds(theirs[at], ours[at])]
         above = [at for at in range(len(states)) if exceeds(ours[at], theirs[at])]
 
@@ -245,7 +249,7 @@ class Inspection:
 def _backwards(problem: Problem, space: Space) -> Space | None:
     if isinstance(space, FunctionSpace):
         given = problem.predecessors is not None or problem.reverse_edges is not None
-        return FunctionSpace(problem, backward=True) if given else None
+        return FunctionSpace(space.problem, backward=True) if given else None
     with suppress(ProblemError):
         return space.backwards()
     return None

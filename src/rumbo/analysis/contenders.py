@@ -39,7 +39,9 @@ def contenders(
     if strategies is None:
         informed = heuristics is not None or problem.heuristic is not None
         strategies = ["bfs", "dfs", "ucs", "ids"]
-        if informed:
+        if problem.negative:
+            strategies = ["bfs", "dfs", "ids", "bellman-ford"]
+        elif informed:
             strategies += ["greedy", "astar", "idastar"]
     guides = [("", OWN)] if heuristics is None else _named_heuristics(heuristics)
     found = []

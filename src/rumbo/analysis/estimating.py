@@ -64,7 +64,11 @@ def estimate(
     timed = _with_goal_in_reach(problem)
     rates = measure(timed, compile, prune)
     steps = next((at for at, level in enumerate(counted) if any(map(survey.is_goal, level))), None)
-    trial = search(timed, "astar", compile=compile, max_seconds=_TRIAL) if space.informed else None
+    trial = (
+        search(timed, "astar", compile=compile, max_seconds=_TRIAL)
+        if space.informed and not problem.negative
+        else None
+    )
     if steps is None and trial:
         steps = len(trial.actions or ())
     if depth is None:
@@ -111,6 +115,8 @@ def _with_goal_in_reach(problem: Problem) -> Problem:
 
 
 def _beside_its_own(advice: Advice, problem: Problem) -> Advice:
+    if problem.negative:
+        return Advice("bellman-ford", "costs may be negative, so any path may yet be undercut")
     own = problem.strategy_for(Options())
     if own is None or str(own) == advice.strategy:
         return advice

@@ -80,6 +80,8 @@ class Planner(Generic[StateT]):
         self.options = checked_options(options)
         if self.options.parallel:
             raise ProblemError("an AND/OR search runs on one thread: leave out workers= and executor=")
+        if self.options.budget is not None:
+            raise ProblemError("budget= is for paths with tuple costs; a plan's cost is bounded by max_cost=")
         backtracks = self.strategy == DepthFirst() and self.options.max_cost is None
         self._way = (_OnGraph if backtracks or isinstance(self.strategy, AOStar) else _OverPlans)(
             self, options

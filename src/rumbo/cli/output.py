@@ -28,7 +28,7 @@ def say_json(data: Any) -> None:
 
 def option_name(reason: str) -> str:
     """A limit as the command line spells it."""
-    return reason.replace("max_", "--max-")
+    return reason.replace("max_", "--max-").replace("budget", "--budget")
 
 
 @contextmanager

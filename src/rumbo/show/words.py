@@ -17,8 +17,6 @@ def figure(value: Any) -> str:
         return f"({', '.join(map(figure, value))})"
     if isinstance(value, Number) and value in (math.inf, -math.inf):  # A Decimal can be infinite too.
         return "∞" if value == math.inf else "-∞"
-    if isinstance(value, tuple) and all(isinstance(item, Number) for item in value):
-        return f"({', '.join(map(figure, value))})"
     if not isinstance(value, float):
         return "" if value is None else visible(str(value))
     return number(round(value, 3)) if abs(value) >= 1 else f"{value + 0:.4g}"

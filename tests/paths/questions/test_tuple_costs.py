@@ -2,6 +2,7 @@
 
 import math
 import pickle
+import random
 from decimal import Decimal
 from fractions import Fraction
 
@@ -128,6 +129,17 @@ def test_pareto(width):
             for result in results:
                 graph.check(result)
                 assert result.optimal
+
+
+def test_bounds_that_cover_only_a_part_of_a_large_graph():
+    rng, cells = random.Random(1), [(x, y) for x in range(70) for y in range(70)]
+    sides = [(a, b) for a in cells for b in ((a[0] + 1, a[1]), (a[0], a[1] + 1)) if max(b) < 70]
+    graph = Graph.from_edges([(a, b, (rng.randint(1, 9), rng.random())) for a, b in sides], directed=False)
+    query = graph.problem((30, 30), (37, 36))
+    unbounded = Problem(start=query.start, goal=(37, 36), edges=graph.neighbours)
+    front = [result.cost for result in pareto(unbounded, compile=False)]
+    assert [result.cost for result in pareto(query)] == front and len(front) > 5
+    assert [search(query, budget=(None, cost[1])).cost for cost in front[::3]] == front[::3]
 
 
 def test_pareto_is_lazy_and_reports_a_limit():

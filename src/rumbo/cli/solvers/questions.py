@@ -80,7 +80,7 @@ def print_distances(
         if request.json:
             say_json({"state": plain(state), "cost": plain(cost)})
         else:
-            say(f"{number(cost)}\t{label(state if problem.show is None else problem.show(state))}")
+            say(f"{number(cost)}  {label(state if problem.show is None else problem.show(state))}")
     if found.reason is not None:
         tell(f"stopped by {option_name(found.reason)}")
     return EXIT_STATUS[found.status]

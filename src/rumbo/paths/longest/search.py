@@ -47,6 +47,7 @@ def longest_path(problem: Problem[StateT], **options: Unpack[SerialOptions]) -> 
 @pickled_in("rumbo.stored")
 @dataclass(frozen=True)
 class Dearest(Strategy):
+    name = "longest"
     prune = "cycles"
     takes_negative_costs = True
     uses_dominance = False

@@ -79,6 +79,7 @@ class TradeOff(Enumeration):
 class MultiObjective(Strategy):
     """A* in the order of the tuples, which drops only what is beaten. With two items this is BOA*."""
 
+    name = "pareto"
     properties = AStar().properties
 
     def procedure(self, setup: Setup) -> Procedure:

@@ -72,7 +72,7 @@ class Fronts(Part):
         return False
 
     def complete_point(self, g: Cost, depth: int) -> None:
-        at = self.resource_count
+        at = int(self.resource_count)
         if self.has_items:
             for item in self.items:
                 self.point[at] = item_of(g, item)

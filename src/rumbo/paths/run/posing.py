@@ -3,9 +3,11 @@
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
+from rumbo.engine.engine import INTERPRETED
 from rumbo.paths.options import Options
 from rumbo.paths.problem import Problem
 from rumbo.paths.run.setup import Setup
+from rumbo.paths.space.base import Space
 from rumbo.paths.space.cost_form import NUMBERS
 from rumbo.paths.space.function_space import FunctionSpace
 from rumbo.paths.space.resources import without_dominance
@@ -25,8 +27,7 @@ def posed(problem: Problem, strategy: Strategy, options: Options, keeps_table: b
     if problem.negative:
         _require_fit_for_negative_costs(strategy, options)
     if problem.resources is not None and (problem.negative or not (keeps_table and strategy.uses_dominance)):
-        space = FunctionSpace(problem)
-        return without_dominance(problem, space.find_key, space.find_resources)
+        return _without_dominance(problem)
     if options.budget is not None and keeps_table:
         return problem.with_bounds(options.compile)
     return problem
@@ -44,6 +45,21 @@ def _require_fit_for_negative_costs(strategy: Strategy, options: Options) -> Non
         )
     if options.prune == "paths" and strategy.prune != "paths":
         raise ProblemError(f'{strategy!r} cannot honour prune="paths" with negative=True; use BellmanFord()')
+
+
+def studied_space(problem: Problem) -> Space:
+    """The whole graph of a problem, interpreted: no state is dominated, and stopping at a goal has its cost."""
+    if problem.resources is not None:
+        problem = _without_dominance(problem)
+    return complete_setup(
+        Setup(problem.space(INTERPRETED), INTERPRETED, problem, prune="none"), stops=True
+    ).space
+
+
+def _without_dominance(problem: Problem) -> Problem:
+    space = FunctionSpace(problem)
+    changed: Problem = without_dominance(problem, space.find_key, space.find_resources)
+    return changed
 
 
 def complete_setup(setup: Setup, stops: bool) -> Setup:

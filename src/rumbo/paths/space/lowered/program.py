@@ -50,7 +50,7 @@ class Lowered(Adapter):
         for key in (*self.python.origin_keys, *self.goal_keys):
             _require_hashable(key)
         two_way = problem.goals is not None and (problem.predecessors or problem.reverse_edges) is not None
-        self.width = like.width if like else self.python.form.width or 0  # the items in a tuple cost
+        self.width: int = like.width if like else self.python.form.width or 0  # the items in a tuple cost
         self.program = self._infer_as_needed(two_way)
         if not self.width and self.program.may_fail_with(functions.TUPLE_AMONG_NUMBERS):
             self.width = self._find_cost_width(two_way)
