@@ -44,7 +44,7 @@ def dice_game(seed, players=2, size=18, dice=0.35, exact=False, cycles=False, **
 
 
 def merit(game, state, value):
-    seat = game.players.index(game.turn(state))
+    seat = game.players.index(game.turn(state)) if game.turn else 0
     return value[seat] if len(game.players) > 2 else -value if seat else value
 
 

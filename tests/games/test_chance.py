@@ -157,6 +157,31 @@ def test_pig_has_one_value_in_both_engines():
     assert (fast.value, fast.exact, fast.stats.visited) == (plain.value, True, plain.stats.visited)
 
 
+def test_workers_do_not_keep_a_game_with_cycles_from_ending():
+    assert best_move(pig.build(6), workers=2).value == best_move(pig.build(6)).value
+
+
+def test_moves_of_chance_and_of_players_may_differ_in_kind():
+    def play(state, move):
+        total, throws, _ = state
+        if move in ("roll", "stop"):
+            return total, throws if move == "roll" else 3, move == "roll"
+        return 0 if move == 1 else total + move, throws + 1, False
+
+    die = dict.fromkeys(range(1, 7), 1 / 6)
+    game = Game(
+        start=(0, 0, False),
+        players=1,
+        chance=lambda state: die if state[2] else None,
+        moves=lambda state: ["roll", "stop"] if state[1] < 3 else [],
+        play=play,
+        score=lambda state: state[0],
+    )
+    assert best_move(game, "mcts", compile=True).value == pytest.approx(
+        expected(game.replace(chance=lambda state: state[2] and list(die.items())), game.start)
+    )
+
+
 def test_cycles_give_the_limit_of_ever_deeper_searches():
     game = pig.build(6, 3)
     result = best_move(game)

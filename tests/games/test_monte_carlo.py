@@ -98,6 +98,18 @@ def test_proofs_of_connect_four_are_the_solvers():
         assert result.exact and result.value == best_move(game).value
 
 
+def test_a_refuted_move_is_not_made_for_the_visits_that_it_had():
+    for seed in range(10):
+        result = best_move(nim.build("2 3 4"), MonteCarlo(400, seed=seed), every_move=True)
+        assert result.value > -1 or set(result.values.values()) == {-1}
+
+
+@pytest.mark.parametrize("compile", [False, True])
+def test_a_policy_must_give_legal_moves(compile):
+    with pytest.raises(ProblemError, match="policy gave 7"):
+        best_move(counting(9), MonteCarlo(5, policy=lambda _: [7]), compile=compile)
+
+
 def test_only_finished_games_are_scored():
     game = nim.build("2 3").replace(mover_score=lambda heaps: None if any(heaps) else -1)
     for compile in (False, True):

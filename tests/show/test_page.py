@@ -284,7 +284,7 @@ def test_monte_carlo_has_a_step_for_each_simulation(opened):
     assert [step["rows"][0][1] for step in told] == [
         str(count + 1) for count in range(result.stats.simulations)
     ]
-    assert told[-1]["rows"][0][2] == "= -1" and "the root" in told[-1]["story"][-1]
+    assert told[-1]["rows"][0][2] == "= -1" and "the root" in told[-1]["story"][-2]
 
 
 def _moves_to(visit):

@@ -30,12 +30,17 @@ def compare(
 
     A name may stand for a list of problems, whose figures are averaged. With `rising`, the problems grow
     harder, so that a strategy that meets a limit is not run on the rest. The options are those of `search`,
-    and with no limit among them each run has 15 seconds.
+    and with no limit among them each run has 15 seconds. A single `Game` is handed to
+    `rumbo.analysis.games.compare_strategies`.
 
     >>> roads = {"A": {"B": 1, "C": 5}, "B": {"C": 2}}
     >>> [run.cost for run in compare(Problem(start="A", goal="C", edges=roads), ["bfs", "ucs"])]
     [5, 3]
     """
+    if getattr(problems, "family", None) == "game" and heuristics is None:
+        from rumbo.analysis.games import compare_strategies
+
+        return compare_strategies(problems, strategies, **options)  # type: ignore[return-value]
     groups = _groups(problems)
     if not options.keys() & {"max_seconds", "max_expansions"}:
         options["max_seconds"] = DEFAULT_SECONDS

@@ -105,6 +105,8 @@ def compare_strategies(game: Game, strategies: Iterable[Any] | None = None, **op
     """
     if strategies is None:
         strategies = [kind for kind in STRATEGIES.values() if kind().can_search(game)]
+    elif isinstance(strategies, str | type | GameStrategy):
+        strategies = [strategies]
     results = {}
     for entrant in [Entrant.of(given, game, options) for given in strategies]:
         strategy = entrant.strategy

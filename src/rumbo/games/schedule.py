@@ -42,6 +42,13 @@ class Schedule(Job):
         self.is_timed = driver.seconds_left != math.inf
         self.longest = request.game.longest(request.state)
         self.horizon = NEVER if self.longest is not None and horizon >= self.longest else horizon
+        if (
+            request.game.chance is not None
+            and request.game.repeats
+            and horizon == NEVER
+            and not self.is_timed
+        ):
+            sharing = self.sharing = None  # It may need value iteration, which is one job for all the moves.
         self.on_many_threads = sharing is not None
         self.team = (
             0  # how many threads share one table, if they do so in place of sharing out the root's moves

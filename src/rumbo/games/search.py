@@ -128,6 +128,7 @@ def _sample(
     game, state = request.game, request.state
     if executor is not None:
         raise ProblemError("MonteCarlo runs on threads of its own: give workers=, and no executor")
+    game.longest(state)  # A built-in game checks the state here.
     moves = game.legal_moves(state)
     if horizon == 0 or not (moves or game.outcomes(state)):
         answer = _unsearched(game, state, horizon)

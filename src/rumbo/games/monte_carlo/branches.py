@@ -93,7 +93,16 @@ def best_of(parent: Branch, children: list[Branch], side: int) -> Branch:
     unsettled = [child for child in children if not child.solved and child.hope(side) > sure]
     if parent.solved or not unsettled:
         return surest
-    likeliest = max(unsettled, key=lambda child: (child.visits, child.merit(side)))
+    # A move keeps its visits after it is refuted, so one that is proven to give less than another seems to is out.
+    seeming = max((child.merit(side) for child in unsettled if child.visits), default=-INFINITY)
+    likeliest = max(
+        unsettled,
+        key=lambda child: (
+            child.hope(side) > seeming or child.merit(side) == seeming,
+            child.visits,
+            child.merit(side),
+        ),
+    )
     if sure > -INFINITY and (not likeliest.visits or likeliest.merit(side) <= sure):
         return surest
     return likeliest

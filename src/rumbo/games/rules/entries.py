@@ -60,7 +60,7 @@ def listing_null(null_move: Function) -> Function:
 def drawing(chance: Function) -> Function:
     def outcomes(state: Any) -> Iterator[Any]:
         given = chance(state)
-        if given is not None:
+        if given is not None and given is not False:
             total, count = 0.0, 0
             for move, probability in given.items() if isinstance(given, dict) else given:
                 count += 1
@@ -89,18 +89,19 @@ def copying(game: Game) -> Function:
 
 def branching(game: Game) -> Function:
     moves, play, is_over = game.moves, copying(game), game.is_over
-    outcomes = None if game.chance is None else drawing(game.chance)
+    outcomes: Any = None if game.chance is None else drawing(game.chance)
+
+    def moves_of_either(state: Any) -> Any:
+        """One list holds both kinds of move, since `play` need not compile for either kind alone."""
+        listed = [move for move, _ in outcomes(state)]
+        if not listed:
+            listed.extend(moves(state))
+        return listed
 
     def children(state: Any) -> Iterator[Any]:
         if is_over is None or not is_over(state):
-            is_chance = False
-            if outcomes is not None:
-                for move, _ in outcomes(state):
-                    is_chance = True
-                    yield play(state, move), move
-            if not is_chance:
-                for move in moves(state):
-                    yield play(state, move), move
+            for move in moves(state) if outcomes is None else moves_of_either(state):
+                yield play(state, move), move
 
     return children
 

@@ -146,7 +146,7 @@ class FunctionRules(Rules):
     def outcomes(self, state: State) -> list[tuple[Any, Any]]:
         """The moves of chance that can happen, with their probabilities."""
         given = self.chance_of(state)
-        if given is None:
+        if given is None or given is False:
             return []
         if type(given) is not list:
             if not isinstance(given, Iterable):

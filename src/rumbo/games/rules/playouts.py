@@ -6,6 +6,7 @@ Lowered whole, it keeps the state unpacked from one move to the next.
 from collections.abc import Callable
 from typing import Any
 
+from rumbo.core.errors import ProblemError
 from rumbo.engine.parts import inline
 from rumbo.games.trace import FINISHED, HORIZON, OPEN
 
@@ -43,19 +44,24 @@ def playing(
                 return state, luck, made, FINISHED
             if outcomes is not None and (possible := outcomes(state)):
                 luck = next_luck(luck)
-                state = play(state, _drawn(possible, luck))
-                continue
-            choices = moves(state)
-            if not choices:
-                return state, luck, made, FINISHED
-            if made == most:
-                return state, luck, made, HORIZON
-            luck = next_luck(luck)
-            if policy is not None and (favoured := policy(state)):
-                state = play(state, favoured[luck * len(favoured) >> LUCK_BITS])
+                move = _drawn(possible, luck)
             else:
-                state = play(state, choices[luck * len(choices) >> LUCK_BITS])
-            made += 1
+                choices = moves(state)
+                if not choices:
+                    return state, luck, made, FINISHED
+                if made == most:
+                    return state, luck, made, HORIZON
+                luck, made = next_luck(luck), made + 1
+                if policy is not None and (favoured := policy(state)):
+                    move = favoured[luck * len(favoured) >> LUCK_BITS]
+                    if move not in choices:
+                        raise ProblemError(
+                            f"the policy gave {move!r} for {state!r}, which is not one of its moves"
+                        )
+                else:
+                    move = choices[luck * len(choices) >> LUCK_BITS]
+            # There is one call for both kinds of move, since `play` need not compile for either kind alone.
+            state = play(state, move)
         return state, luck, made, OPEN
 
     return playout

@@ -24,6 +24,7 @@ _COLUMN_NUMBERS = bytes((letter - ord("1")) % 256 for letter in range(256))
 # The kept search is other machine code, so it is made only for a program that solves many positions.
 _CALLS_TO_KEEP, _repeated_calls = 20, count()
 _PLAIN = ConnectFourRules(INTERPRETED, "textbook")
+_PLAIN.unit = int(_PLAIN.unit)  # It is never woven, and so the functions below can be lowered.
 _KEPT = AtOnce()  # A compiled loop is waiting.
 
 

@@ -50,7 +50,7 @@ class ConnectFourRules(Rules):
     def __init__(self, engine: Engine, purpose: Purpose):
         super().__init__(engine, state_kind=5, move_kind=2)
         self.solving, self.ranks = purpose == "solving", purpose in ("solving", "limited")
-        self.unit = Fixed(1 if self.solving else _POINTS)
+        self.unit: int = Fixed(1 if self.solving else _POINTS)
 
     def is_over(self, state: State) -> bool:
         return state[3] == WON or state[4] == 0
