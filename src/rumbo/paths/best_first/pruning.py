@@ -4,7 +4,6 @@ from rumbo.core.types import Cost, Key, State
 from rumbo.engine.parts import Part
 from rumbo.paths.best_first.nodes import DISCARDED, NONE, REPLACED, TAKEN, WAITING, Nodes
 from rumbo.paths.run.bounds import Bounds
-from rumbo.paths.run.fronts import Fronts
 from rumbo.paths.run.setup import Setup
 
 
@@ -200,53 +199,14 @@ class ClosedPaths(Paths):
         return True
 
 
-class Dominance(Pruning):
-    """A path gives way to one with the same key that costs no more and is no worse in anything else."""
-
-    prunes = True
-    indexed = True
-    why = "dominated"
-
-    def __init__(self, setup: Setup, nodes: Nodes, bounds: Bounds):
-        self.nodes, self.fronts = nodes, Fronts(setup, bounds.depth_bounded)
-        nodes.has_marks = True
-        self.reopened = 0
-
-    def look_at(self, state: State) -> None:
-        self.fronts.look_at(state)
-
-    def drops(self, key: Key, g: Cost, depth: int, fresh: int) -> bool:
-        return self.fronts.covers(key, g, depth)
-
-    def keep(self, key: Key, g: Cost, depth: int, fresh: int) -> None:
-        for rival in self.fronts.add(key, g, fresh):
-            if self.nodes.marks[rival] == WAITING:
-                self.nodes.evict(rival, REPLACED, "dominated")
-            elif self.nodes.marks[rival] == TAKEN:
-                self.reopened += 1
-
-    def release(self, key: Key, fresh: int) -> None:
-        self.fronts.release(key)
-
-    def prefetch(self, key: Key) -> None:
-        self.fronts.index.prefetch(key)
-
-    def crowded(self) -> bool:
-        return self.fronts.index.crowded()
-
-    def tidy(self) -> None:
-        self.fronts.index.tidy()
-
-    def clear(self) -> None:
-        self.fronts.clear()
-
-
 def choose_pruning(
     setup: Setup, nodes: Nodes, bounds: Bounds, by_cost: bool, reopens: bool = True
 ) -> Pruning:
     if not reopens:
         return ClosedPaths(setup, nodes, bounds)
     if setup.has_fronts:
+        from rumbo.paths.run.dominance import Dominance
+
         return Dominance(setup, nodes, bounds)
     if setup.prune == "paths":
         return Paths(setup, nodes, bounds, by_cost)

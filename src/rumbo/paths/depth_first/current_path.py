@@ -8,7 +8,6 @@ from rumbo.engine.bits import select
 from rumbo.engine.parts import Part
 from rumbo.paths.depth_first.moves import Moves
 from rumbo.paths.run.bounds import Bounds
-from rumbo.paths.run.fronts import Fronts
 from rumbo.paths.run.setup import Setup
 from rumbo.paths.space.base import ROUTE_STEP_BYTES, Route
 
@@ -213,25 +212,3 @@ class Seen(Part):
         if self.kept:
             for container in (self.keys, self.costs, self.depths, self.index):
                 container.clear()
-
-
-class SeenFronts(Seen):
-    """The paths so far to each key, in this round, that no other dominates."""
-
-    why = "dominated"
-
-    def __init__(self, setup: Setup, by_depth: bool):
-        self.fronts = Fronts(setup, by_depth)
-        self.kept, self.index = True, self.fronts.index
-        self.reopened = 0
-
-    def drops(self, state: State, key: Key, g: Cost, depth: int) -> bool:
-        self.fronts.look_at(state)
-        if self.fronts.covers(key, g, depth):
-            return True
-        for _ in self.fronts.add(key, g, 0):
-            self.reopened += 1
-        return False
-
-    def forget(self) -> None:
-        self.fronts.clear()

@@ -6,7 +6,7 @@ from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
 from rumbo.core.types import Cost, Key, State
 from rumbo.engine.engine import NEVER
 from rumbo.engine.parts import Part
-from rumbo.paths.depth_first.current_path import CurrentPath, LeapingPath, Seen, SeenFronts
+from rumbo.paths.depth_first.current_path import CurrentPath, LeapingPath, Seen
 from rumbo.paths.run.bounds import Bounds
 from rumbo.paths.run.observers import DepthFirstObserver
 from rumbo.paths.run.setup import Setup
@@ -33,6 +33,8 @@ class DepthFirstLoop(Part):
         leaps = self.knows_girth and engine.compiled and self.moves.peeks
         self.line: Any = LeapingPath(setup, bounds, self.moves) if leaps else CurrentPath(setup, bounds)
         if setup.has_fronts:
+            from rumbo.paths.run.dominance import SeenFronts
+
             self.seen: Seen = SeenFronts(setup, self.has_horizon)
         else:
             self.seen = Seen(setup, by_cost or bounds.limits_cost, self.has_horizon)

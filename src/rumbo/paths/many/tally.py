@@ -20,7 +20,7 @@ _DIGIT_BITS = 62
 _DIGIT_MASK = (1 << _DIGIT_BITS) - 1
 # In a tree no state comes again, and remembering each would only fill the memory. So past the first few, and a
 # few for each that proved of use, only the states with much work below them are remembered.
-_FREE_ENTRIES, _ENTRIES_A_HIT, _LEAST_WORK = 20_000, 8, 64
+_FREE_ENTRIES, _ENTRIES_A_HIT, _LEAST_WORK = 2000, 8, 64
 
 
 class Counts(Part):
@@ -41,12 +41,13 @@ class Counts(Part):
 
     def pop(self) -> None:
         """Add the top one to that below it. Its digits stay in `popped`."""
+        first, self.base = self.base, self.bases.pop()
         self.popped.clear()
-        for at in range(self.base, len(self.digits)):
-            self.popped.append(self.digits[at])
-        del self.digits[self.base :]
-        self.base = self.bases.pop()
-        self.add(self.popped, 0, len(self.popped))
+        if first < len(self.digits):
+            for at in range(first, len(self.digits)):
+                self.popped.append(self.digits[at])
+            del self.digits[first:]
+            self.add(self.popped, 0, len(self.popped))
 
     def add(self, source: Any, first: int, size: int) -> None:
         at = carry = 0
@@ -84,7 +85,7 @@ class Tally(Seen):
         self.index = setup.engine.index(self.keys)
         self.unplaced = column("i4")  # the entries on cycles whose component is still being gone through
         # For each state of the path, what `enter` has put aside.
-        self.path_keys, self.path_numbers = column(setup.key_kind), column("i8")
+        self.path_keys, self.path_numbers = column(setup.key_kind), column(4)
         self.entry = NONE  # of the path's last state
         self.found = NONE  # the entry of the key last asked about
         self.highest = NEVER  # the least depth to which a move below the last state leads back
@@ -105,8 +106,7 @@ class Tally(Seen):
 
     def enter(self, state: State, key: Key) -> None:
         self.path_keys.append(key)
-        for number in (self.entry, self.highest, self.work, len(self.unplaced)):
-            self.path_numbers.append(number)
+        self.path_numbers.append((self.entry, self.highest, self.work, len(self.unplaced)))
         self.entry, self.highest = self.found, NEVER
         self.work += 1
         self.counts.push()
@@ -114,11 +114,8 @@ class Tally(Seen):
             self.counts.add(self.counts.one, 0, 1)
 
     def leave(self, depth: int) -> None:
-        key, first_unplaced, work_before = (
-            self.path_keys.pop(),
-            self.path_numbers.pop(),
-            self.path_numbers.pop(),
-        )
+        key = self.path_keys.pop()
+        parent_entry, parent_highest, work_before, first_unplaced = self.path_numbers.pop()
         self.counts.pop()
         if self.highest <= depth or self.is_worth_remembering(self.work - work_before):
             if self.entry == NONE:
@@ -126,8 +123,9 @@ class Tally(Seen):
             if self.highest >= depth:
                 self.keep_count(first_unplaced)
                 self.work = work_before
-        self.highest = min(self.highest, self.path_numbers.pop())
-        self.entry = self.path_numbers.pop()
+        self.entry = parent_entry
+        if parent_highest < self.highest:
+            self.highest = parent_highest
 
     def is_worth_remembering(self, work: int) -> bool:
         entries = len(self.keys)

@@ -10,7 +10,6 @@ from rumbo.paths.run.setup import Setup
 from rumbo.paths.space.base import Space
 from rumbo.paths.space.cost_form import NUMBERS
 from rumbo.paths.space.function_space import FunctionSpace
-from rumbo.paths.space.resources import without_dominance
 from rumbo.paths.strategy import Strategy
 
 
@@ -57,6 +56,8 @@ def studied_space(problem: Problem) -> Space:
 
 
 def _without_dominance(problem: Problem) -> Problem:
+    from rumbo.paths.space.resources import without_dominance
+
     space = FunctionSpace(problem)
     changed: Problem = without_dominance(problem, space.find_key, space.find_resources)
     return changed

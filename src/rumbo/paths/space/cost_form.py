@@ -24,7 +24,7 @@ class CostForm:
     decimal: Any = None
     """The Decimal class, once a cost was one. Such costs are added as fractions."""
     _decimal_items: frozenset[int] = frozenset()
-    _reason: Callable[[], str]
+    _reason: Any = None  # why costs have that width: the words, or the first cost and what names it
 
     def __init__(self, negative: bool):
         self.negative = negative
@@ -32,11 +32,20 @@ class CostForm:
     def expect(self, width: int, reason: str) -> None:
         """From now on costs must have this width, because of something other than an earlier cost."""
         if self.width is None:
-            self.width, self._reason = width, lambda: reason
+            self.width, self._reason = width, reason
         elif self.width != width:
-            raise ProblemError(f"{self._reason()}, but {reason}")
+            raise ProblemError(f"{self._why()}, but {reason}")
+
+    def _why(self) -> str:
+        if isinstance(self._reason, str):
+            return self._reason
+        what, given = self._reason
+        return f"{what()} is {brief(given)}"
 
     def cost(self, given: Any, what: Callable[[], str]) -> Any:
+        if self.width is None and type(given) in (int, float) and 0 <= given < inf:  # Most searches begin so.
+            self.width, self._reason = NUMBERS, (what, given)
+            return given
         cost = self.estimate(given, what)
         lowest = min(cost) if type(cost) is Totals else cost
         if lowest < 0 and not self.negative:
@@ -65,10 +74,10 @@ class CostForm:
 
     def _require_width(self, width: int, given: Any, what: Callable[[], str]) -> None:
         if self.width is None:
-            self.width, self._reason = width, lambda: f"{what()} is {brief(given)}"
+            self.width, self._reason = width, (what, given)
         elif self.width != width:
             raise ProblemError(
-                f"{what()} is {brief(given)}, but {self._reason()}. Costs and estimates must all be numbers, or "
+                f"{what()} is {brief(given)}, but {self._why()}. Costs and estimates must all be numbers, or "
                 "all be tuples of one length"
             )
 
