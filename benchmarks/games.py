@@ -4,7 +4,8 @@ import math
 import time
 from functools import partial
 
-from benchmarks.harness import SHARED, Job, Timing, command, timed
+from benchmarks.harness import Job, Timing, command, timed
+from benchmarks.inputs import called, data_file
 
 # Connect Four as anyone would write it: a tuple of cells, column by column; the mover; the last cell filled.
 WINDOWS = [
@@ -125,7 +126,7 @@ def with_easyai(rules, depth, table):
 
 
 def positions(name, count):
-    lines = (SHARED / "data" / "connect4" / f"Test_{name}").read_text().splitlines()
+    lines = data_file(f"connect4/Test_{name}").read_text().splitlines()
     return [line.split()[0] for line in lines[-count:]]
 
 
@@ -173,12 +174,13 @@ def jobs():
             for how in ("mtdf", "nullWindow")
         }
         yield Job(
-            f"connect_four {name}, last {count}", {"rumbo": partial(solve_with_rumbo, name, count), **peers}
+            called(f"connect_four {name}") + f", last {count}",
+            {"rumbo": partial(solve_with_rumbo, name, count), **peers},
         )
     for name, count, every in (("L1_R3", 8, False), ("L1_R2", 40, False), ("L1_R2", 40, True)):
         solve = partial(solve_with_rumbo, name, count, every_move=every)
         entries = {"two threads": partial(solve, workers=2), "one": solve}
-        yield Job(f"workers, {name}, {'every move' if every else 'best move'}", entries)
+        yield Job(f"workers, {called(name)}, {'every move' if every else 'best move'}", entries)
     solve = partial(command, "python", "-m", "rumbo", "solve")
     yield Job("command: tictactoe", {"rumbo": partial(solve, "tictactoe")})
     yield Job("command: connect-four", {"rumbo": partial(solve, "connect-four", "--start", "44532211")})

@@ -1,7 +1,8 @@
 """Graphs: each query through the Python call, path included, beside the C++ and Rust bindings.
 
 The peers are `pip install w9-pathfinding networkit rustworkx igraph scipy pandas`. An answer is the cost of
-each path returned, added up here from its nodes.
+each path returned, added up here from its nodes. None of them prepares a graph, so the topic `streets` has the
+peers of the prepared rows.
 """
 
 import itertools
@@ -13,11 +14,10 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import SHARED, Job, Timing, command, timed
+from benchmarks.harness import Job, Timing, command, timed
+from benchmarks.inputs import called, data_file, either
 from rumbo import search
 from rumbo.spaces import Graph, read_graph
-
-ROADS = SHARED / "data" / "roads"
 
 
 @dataclass
@@ -53,7 +53,7 @@ def make_case(size, tails, heads, costs, points, pairs):
 
 
 def road(name, count, positioned=True):
-    graph = read_graph(ROADS / name)
+    graph = read_graph(data_file(f"roads/{name}"))
     points = None
     if positioned and graph.coordinates:
         points = np.column_stack(graph.coordinates) * (graph.aspect, 1)
@@ -176,16 +176,19 @@ def query_job(name, make, positioned, ours=("rumbo", "prepared"), repeat=2):
         name.startswith("roads") and "without" not in name
     ):  # these three are far behind wherever they are tried
         solvers |= {"rustworkx": rustworkx, "igraph": igraph, "scipy": scipy}
-    return Job(name, {label: partial(queries, make, solver, repeat) for label, solver in solvers.items()})
+    entries = {label: partial(queries, make, solver, repeat) for label, solver in solvers.items()}
+    return Job(name, entries)
 
 
 def preparing(workers):
     rumbo_graph(road("rome99.gr", 0)).prepare()  # compiles
-    return timed(partial(lambda graph: graph.prepare(workers) and None, read_graph(ROADS / "NY.gr.gz")))
+    return timed(
+        partial(lambda graph: graph.prepare(workers) and None, read_graph(data_file("roads/NY.gr.gz")))
+    )
 
 
 def batch(method, count, workers, prepared):
-    graph = read_graph(ROADS / "NY.gr.gz")
+    graph = read_graph(data_file("roads/NY.gr.gz"))
     graph = graph.prepare() if prepared else graph
     pairs = np.random.default_rng(1).integers(1, len(graph), (count, 2)).tolist()
     timing = timed(lambda: getattr(graph, method)(pairs, workers), 2)
@@ -199,7 +202,7 @@ def matrix(count, how):
         from scipy.sparse.csgraph import dijkstra
 
         return timed(lambda: dijkstra(case.matrix(), indices=sources)[:, targets].tolist())
-    graph = rumbo_graph(case).prepare() if how == "prepared" else rumbo_graph(case)
+    graph = rumbo_graph(case).prepare() if how == "rumbo, prepared" else rumbo_graph(case)
     return timed(lambda: graph.matrix(sources, targets, workers=1).tolist(), 2)
 
 
@@ -220,24 +223,24 @@ def loading(kind, reader, edges=1_000_000):
 
 
 def jobs():
-    ours = ("rumbo", "prepared", "astar")
-    yield query_job("roads: New York with positions", partial(road, "NY.gr.gz", 20), True, ours)
+    ours, new_york = ("rumbo", "prepared", "astar"), called("New York")
+    yield query_job(f"roads: {new_york} with positions", partial(road, "NY.gr.gz", 20), True, ours)
     yield query_job(
-        "roads: New York without positions", partial(road, "NY.gr.gz", 20, False), False, ours[:1]
+        f"roads: {new_york} without positions", partial(road, "NY.gr.gz", 20, False), False, ours[:1]
     )
-    yield query_job("roads: Rome", partial(road, "rome99.gr", 200), False, repeat=3)
-    yield query_job("roads: Piedmont", partial(road, "piedmont.graphml", 500), True, repeat=3)
+    yield query_job("roads: " + called("Rome"), partial(road, "rome99.gr", 200), False, repeat=3)
+    yield query_job("roads: " + called("Piedmont"), partial(road, "piedmont.graphml", 500), True, repeat=3)
     yield query_job("made-up streets: 250,000 nodes", partial(streets, 500, 10), True)
     yield query_job("short trips: 1,000,000 nodes", partial(streets, 1000, 500, True), True, ours[:1])
-    yield Job("prepare New York", {f"workers={count}": partial(preparing, count) for count in (2, 1)})
+    yield Job(f"prepare {new_york}", {f"workers={count}": partial(preparing, count) for count in (2, 1)})
     for method, count, prepared in (("paths", 200, False), ("paths", 4000, True), ("costs", 4000, True)):
         entries = {
             f"workers={workers}": partial(batch, method, count, workers, prepared) for workers in (2, 1)
         }
-        yield Job(f"batch of {method}, New York{', prepared' * prepared}", entries)
+        yield Job(f"batch of {method}, {new_york}{', prepared' * prepared}", entries)
     yield Job(
-        "matrix of 50 by 50, New York",
-        {how: partial(matrix, 50, how) for how in ("rumbo", "prepared", "scipy")},
+        f"matrix of 50 by 50, {new_york}",
+        {how: partial(matrix, 50, how) for how in ("rumbo", "rumbo, prepared", "scipy")},
     )
     for kind in ("integers", "floats", "words"):
         entries = {reader: partial(loading, kind, reader) for reader in ("rumbo", "pandas")}
@@ -250,6 +253,7 @@ def jobs():
         "roads/rome99.gr": (551, 2332),
         "roads/NY.gr.gz": (70446, 33087),
     }
-    for name, (start, goal) in files.items():
-        entry = partial(solve, SHARED / "data" / name, "--start", start, "--goal", goal)
-        yield Job(f"command: {Path(name).name}", {"rumbo": entry})
+    for name, ends in files.items():
+        start, goal = either(ends, (1, 5) if name.startswith("graphs") else (1, 300))
+        entry = partial(solve, data_file(name), "--start", start, "--goal", goal)
+        yield Job(f"command: {called(Path(name).name)}", {"rumbo": entry})

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import SHARED, Counted, Job, Timing, command, timed
+from benchmarks.harness import Counted, Job, Timing, command, timed
+from benchmarks.inputs import called, data_file
 from rumbo import search
 from rumbo.spaces import Grid, read_grid, read_scenarios
 
-FOLDER = SHARED / "data" / "grids"
 MAPS = "arena Berlin_0_256 den520d brc202d 16room_000 random512-10-0 maze512-8-0 Berlin_0_1024".split()  # noqa: SIM905
 QUERIES = 40
 
@@ -24,9 +24,13 @@ QUERIES = 40
 
 
 def moving_ai(name, diagonal):
-    scenarios = read_scenarios(FOLDER / f"{name}.map.scen")
+    scenarios = read_scenarios(data_file(f"grids/{name}.map.scen"))
     chosen = (scenarios[(2 * at + 1) * len(scenarios) // (2 * QUERIES)] for at in range(QUERIES))
-    return read_grid(FOLDER / f"{name}.map").costs, diagonal, [(one.start, one.goal) for one in chosen]
+    return (
+        read_grid(data_file(f"grids/{name}.map")).costs,
+        diagonal,
+        [(one.start, one.goal) for one in chosen],
+    )
 
 
 def random_costs(size, kind, diagonal, count=10):
@@ -124,7 +128,7 @@ def nearest_goal(name, count, solver=None):
     costs, diagonal, pairs = moving_ai(name, True)
     starts, goals = [start for start, _ in pairs[-10:]], [goal for _, goal in pairs[-count:]]
     if solver is None:
-        grid = read_grid(FOLDER / f"{name}.map").prepare()
+        grid = read_grid(data_file(f"grids/{name}.map")).prepare()
         return timed(lambda: [search(grid.problem(start, goals=goals)).cost for start in starts], 3)
     solve = solver(costs, diagonal)
     return timed(lambda: [min(path_cost(costs, solve(start, goal)) for goal in goals) for start in starts], 3)
@@ -133,11 +137,13 @@ def nearest_goal(name, count, solver=None):
 def first_answer(name):
     """From the file to a compiled answer, in a process that has loaded nothing of the compiled engine."""
     ((start, goal), *_) = moving_ai(name, True)[2]
-    return timed(lambda: search(read_grid(FOLDER / f"{name}.map").prepare().problem(start, goal)).cost)
+    return timed(
+        lambda: search(read_grid(data_file(f"grids/{name}.map")).prepare().problem(start, goal)).cost
+    )
 
 
 def change_and_query(name):
-    grid = read_grid(FOLDER / f"{name}.map").prepare()
+    grid = read_grid(data_file(f"grids/{name}.map")).prepare()
     start, *cells = np.argwhere(~grid.walls)[::1000].tolist()
 
     def each():
@@ -158,9 +164,9 @@ def small_maze():
 
 def jobs():
     for name in MAPS:  # tcod cannot forbid cutting corners
-        yield job(f"{name}, 8 neighbours", partial(moving_ai, name, True), True, False)
+        yield job(f"{called(name)}, 8 neighbours", partial(moving_ai, name, True), True, False)
     for name in ("arena", "den520d", "random512-10-0"):
-        yield job(f"{name}, 4 neighbours", partial(moving_ai, name, False), True, True)
+        yield job(f"{called(name)}, 4 neighbours", partial(moving_ai, name, False), True, True)
     for share, diagonal in ((0.01, False), (0.01, True), (0.3, False), (0.3, True)):
         name = f"512×512 with {share:.0%} walls, {8 if diagonal else 4} neighbours"
         yield job(name, partial(scattered, 512, share, diagonal), True, not diagonal)
@@ -171,7 +177,11 @@ def jobs():
     for name, count in (("arena", 3), ("brc202d", 3), ("brc202d", 40)):
         solvers = {"Rumbo": None, "nano-astar": nano_astar, "w9-pathfinding": partial(w9, "AStar")}
         entries = {peer: partial(nearest_goal, name, count, solver) for peer, solver in solvers.items()}
-        yield Job(f"nearest of {count} goals on {name}", entries, tolerance=1e-6)
-    yield Job("read and prepare Berlin_0_1024", {"Rumbo": partial(first_answer, "Berlin_0_1024")})
-    yield Job("change a cell of Berlin_0_1024", {"Rumbo": partial(change_and_query, "Berlin_0_1024")})
+        yield Job(f"nearest of {count} goals on {called(name)}", entries, tolerance=1e-6)
+    yield Job(
+        "read and prepare " + called("Berlin_0_1024"), {"Rumbo": partial(first_answer, "Berlin_0_1024")}
+    )
+    yield Job(
+        "change a cell of " + called("Berlin_0_1024"), {"Rumbo": partial(change_and_query, "Berlin_0_1024")}
+    )
     yield Job("a small maze from the command line", {"Rumbo": small_maze})

@@ -2,10 +2,14 @@
 
 A topic is a module here with `jobs()`, which yields `Job`s. An entry is a function of no arguments that
 does its own setting up and returns `timed(...)` or a `Timing`; it must be picklable, so use `partial`.
+
+An entry whose name begins with "rumbo" is Rumbo's, and any other is a peer's. Each of Rumbo's is also set against the
+fastest peer. An entry with "prepared" in its name did work on the map beforehand, and meets only others that did.
 """
 
 import math
 import multiprocessing
+import os
 import resource
 import subprocess
 import sys
@@ -15,7 +19,9 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-SHARED = Path(__file__).parents[2] / "shared"  # public data and the yardsticks, beside the checkout
+# The folder of public data and yardsticks. If none is named, this is a path under which no file exists.
+IS_PUBLIC = bool(os.environ.get("RUMBO_BENCH_DATA"))
+SHARED = Path(os.environ["RUMBO_BENCH_DATA"] if IS_PUBLIC else "no folder was named with --data")
 
 
 @dataclass
@@ -31,6 +37,7 @@ class Job:
     name: str
     entries: dict[str, Callable[[], Timing]]  # Rumbo first
     tolerance: float = 1e-9
+    not_peers: tuple[str, ...] = ()  # entries that are there for scale, and do less than the job
 
 
 def timed(action, repeat=1):
@@ -74,10 +81,29 @@ def _agree(a, b, tolerance):
     return a == b
 
 
+def _ratio(ours, theirs):
+    per_unit = ours.work / theirs.work if ours.work and theirs.work else 1
+    return theirs.seconds / ours.seconds * per_unit
+
+
+def against_fastest(timings):
+    """For each of Rumbo's entries that has a peer: its name, the fastest such peer's name, and the ratio."""
+    ours = [name for name in timings if name.lower().startswith("rumbo")]
+    for name in ours:
+        ratios = {
+            peer: _ratio(timings[name], timing)
+            for peer, timing in timings.items()
+            if peer not in ours and ("prepared" in peer.split()) == ("prepared" in name.split())
+        }
+        if ratios:
+            fastest = min(ratios, key=ratios.get)
+            yield name, fastest, ratios[fastest]
+
+
 def run(job):
-    """Print the job's rows, and give whether all the answers agree."""
+    """Print the job's rows, and give whether no entry failed and all the answers agree."""
     print(f"\n{job.name}")
-    first, agreed = None, True
+    first, went_well, timings = None, True, {}
     for name, entry in job.entries.items():
         try:
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
@@ -85,17 +111,25 @@ def run(job):
         except (ModuleNotFoundError, FileNotFoundError) as missing:
             print(f"  {name:34} skipped: {missing}")
             continue
+        except Exception as error:  # One broken peer must not lose the rest of a long run.
+            print(f"  {name:34} FAILED: {type(error).__name__}: {error}")
+            went_well = False
+            continue
         row = f"  {name:34} {timing.seconds:10.4f} s {timing.peak / 2**20:8.0f} MB"
         row += f" {timing.work:>14,} at {timing.work / timing.seconds:>13,.0f}/s" if timing.work else ""
         if first is None:
             first = timing
         else:
-            per_unit = first.work / timing.work if first.work and timing.work else 1
-            row += f"   first is {timing.seconds / first.seconds * per_unit:.2f}× as fast"
+            row += f"   first is {_ratio(first, timing):.2f}× as fast"
             if None not in (first.answer, timing.answer) and not _agree(
                 first.answer, timing.answer, job.tolerance
             ):
                 row += f"   DISAGREES: {str(timing.answer)[:60]} against {str(first.answer)[:60]}"
-                agreed = False
+                went_well = False
+        if name not in job.not_peers:
+            timings[name] = timing
         print(row, flush=True)
-    return agreed
+    if len(timings) > 2:
+        for name, peer, ratio in against_fastest(timings):
+            print(f"  => {name}: {ratio:.2f}× the fastest peer, {peer}", flush=True)
+    return went_well

@@ -2,20 +2,14 @@
 
 import math
 import os
-import random
 import tempfile
 import time
 from functools import partial
 
-from benchmarks.harness import SHARED, Job, Timing, command, timed
+from benchmarks.harness import Job, Timing, command, timed
+from benchmarks.inputs import boards, called, data_file
+from benchmarks.inputs.tours import TOURS, tsplib
 from benchmarks.paths import tiles_c
-
-TOURS = SHARED / "data/tsp"
-
-
-def boards(name):
-    rows = [line.split("\t") for line in (SHARED / f"data/tiles/{name}.tsv").read_text().splitlines()[1:]]
-    return {int(number): (tiles, int(length)) for number, tiles, length in rows}
 
 
 def solve_boards(name, numbers, heuristic=None, cold=False, cores=1):
@@ -29,7 +23,7 @@ def solve_boards(name, numbers, heuristic=None, cold=False, cores=1):
         from rumbo.spaces import sliding_tiles
 
         costs = [search(sliding_tiles(tiles, heuristic=heuristic)).cost for tiles, _ in chosen]
-        assert costs == [length for _, length in chosen]
+        assert all(length in (cost, None) for cost, (_, length) in zip(costs, chosen, strict=True))
         return costs
 
     with tempfile.TemporaryDirectory() as folder:
@@ -61,12 +55,9 @@ def cities(name):
     from rumbo.spaces import read_tsp
 
     if isinstance(name, str):
-        return read_tsp(TOURS / f"{name}.tsp")
-    draw = random.Random(f"benchmark {name}")
-    points = [(draw.uniform(0, 1000), draw.uniform(0, 1000)) for _ in range(name[0])]
+        return read_tsp(data_file(f"tsp/{name}.tsp"))
     with tempfile.NamedTemporaryFile("w") as file:
-        rows = "".join(f"{number} {x} {y}\n" for number, (x, y) in enumerate(points, 1))
-        print(f"EDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n{rows}", file=file, flush=True)
+        print(tsplib(name[0], f"benchmark {name}"), file=file, flush=True)
         return read_tsp(file.name)
 
 
@@ -112,6 +103,11 @@ def cp_sat(names):
     return timed(lambda: list(map(solve, matrices)))
 
 
+def first_board_by_command():
+    start = " ".join(map(str, boards("korf100")[1][0]))
+    return command("python", "-m", "rumbo", "solve", "tiles", "--start", start)
+
+
 def jobs():
     hundred = partial(solve_boards, "korf100", range(1, 101))
     entries = {
@@ -119,15 +115,17 @@ def jobs():
         "rumbo, empty cache": partial(hundred, cold=True),
         "rumbo, large-patterns, warm": partial(hundred, "large-patterns"),
     }
-    yield Job("Korf's 100, Rumbo alone", entries)
-    yield Job("Korf's 100, the yardstick", {"rumbo": hundred, "tiles.c": partial(yardstick, range(1, 101))})
+    korf = called("Korf's 100")
+    yield Job(f"{korf}, Rumbo alone", entries)
+    yield Job(f"{korf}, the yardstick", {"rumbo": hundred, "tiles.c": partial(yardstick, range(1, 101))})
     for side, heuristic in ((4, "patterns"), (4, "large-patterns"), (5, "patterns")):
         entries = {f"{cores} cores": partial(build_tables, side, heuristic, cores) for cores in (2, 1)}
         yield Job(f"building {side}x{side} {heuristic}", entries)
     for number in (38, 40):
         solve = partial(solve_boards, "korf24", [number])
         yield Job(
-            f"24-puzzle {number}", {"rumbo, warm": solve, "rumbo, empty cache": partial(solve, cold=True)}
+            f"24-puzzle {called(f'board {number}')}",
+            {"rumbo, warm": solve, "rumbo, empty cache": partial(solve, cold=True)},
         )
     programming = {"python-tsp, dynamic programming": partial(python_tsp, "dynamic_programming")}
     peers = {
@@ -135,20 +133,9 @@ def jobs():
         "ulysses16": programming,
         "gr17": programming,
     }
-    for name in (
-        "burma14",
-        "ulysses16",
-        "gr17",
-        "gr21",
-        "ulysses22",
-        "gr24",
-        "fri26",
-        "bays29",
-        "att48",
-        "berlin52",
-    ):
+    for name in TOURS:
         entries = {"rumbo": rumbo_tours, **peers.get(name, {}), "CP-SAT": cp_sat}
-        yield Job(f"TSPLIB {name}", {peer: partial(entry, [name]) for peer, entry in entries.items()})
+        yield Job(called(f"TSPLIB {name}"), {peer: partial(entry, [name]) for peer, entry in entries.items()})
     for count in (50, 70, 90):
         names = [(count, seed) for seed in range(3)]
         yield Job(
@@ -156,7 +143,7 @@ def jobs():
             {"rumbo": partial(rumbo_tours, names), "CP-SAT": partial(cp_sat, names)},
         )
     solve = partial(command, "python", "-m", "rumbo", "solve")
-    yield Job("command: berlin52", {"rumbo solve": partial(solve, TOURS / "berlin52.tsp")})
     yield Job(
-        "command: Korf's 1", {"rumbo solve": partial(solve, "tiles", "--start", boards("korf100")[1][0])}
+        "command: " + called("berlin52"), {"rumbo solve": partial(solve, data_file("tsp/berlin52.tsp"))}
     )
+    yield Job("command: " + called("Korf's 1"), {"rumbo solve": first_board_by_command})

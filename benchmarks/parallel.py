@@ -1,6 +1,5 @@
 """Two workers against one, and a simulation of many. Run `python -m benchmarks.parallel` for the latter."""
 
-import csv
 import heapq
 import logging
 import random
@@ -9,27 +8,27 @@ from functools import partial
 from itertools import count
 from unittest.mock import patch
 
-from benchmarks.harness import SHARED, Job, timed
+from benchmarks.harness import Job, timed
+from benchmarks.inputs import boards, called, data_file, either
+from benchmarks.paths import EASY_BOARD
 from rumbo import Search, search
 from rumbo.parallel import search_many
 from rumbo.spaces import read_graph, read_grid, read_scenarios, sliding_tiles
 
-DATA = SHARED / "data"
-HARD = (7, 14)  # of Korf's boards; seconds each under Manhattan distance
-EASY = (4, 8, 24, 25)
-SIMULATED = (7, 25)
-MINUTE = (88,)
+HARD = either((7, 14), (69, 76))  # of Korf's boards; seconds each under Manhattan distance
+EASY = either((4, 8, 24, 25), (20, 22, 29, 60))
+SIMULATED = either((7, 25), (69, 20))
+MINUTE = either((88,), (46,))
 
 
 def korf(numbers, heuristic="manhattan"):
-    with (DATA / "tiles/korf100.tsv").open() as file:
-        boards = {int(row["id"]): row["tiles"] for row in csv.DictReader(file, delimiter="\t")}
-    return [sliding_tiles(boards[number], heuristic=heuristic) for number in numbers]
+    known = boards("korf100")
+    return [sliding_tiles(known[number][0], heuristic=heuristic) for number in numbers]
 
 
 def split(numbers, **options):
     solve = partial(search, strategy="idastar", compile=True, **options)
-    solve(korf([12])[0])
+    solve(korf([EASY_BOARD])[0])
     return timed(lambda: [solve(board).path for board in korf(numbers)])
 
 
@@ -52,13 +51,13 @@ def split_on_dask(numbers):
 
 
 def road_queries():
-    graph, chance = read_graph(DATA / "roads/NY.gr.gz"), random.Random(1)
+    graph, chance = read_graph(data_file("roads/NY.gr.gz")), random.Random(1)
     return [graph.problem(chance.randint(1, len(graph)), chance.randint(1, len(graph))) for _ in range(300)]
 
 
 def grid_queries(name):
-    grid = read_grid(DATA / "grids" / name)
-    return [grid.problem(one.start, one.goal) for one in read_scenarios(DATA / "grids" / f"{name}.scen")]
+    grid = read_grid(data_file(f"grids/{name}"))
+    return [grid.problem(one.start, one.goal) for one in read_scenarios(data_file(f"grids/{name}.scen"))]
 
 
 def batch(make, workers):
@@ -70,18 +69,19 @@ def batch(make, workers):
 
 
 def jobs():
-    for boards in (HARD, EASY):
-        entries = {"two threads": partial(split, boards, workers=2), "one thread": partial(split, boards)}
-        yield Job(f"IDA* on Korf's boards {boards}", entries)
-    batches = {"300 routes in New York": road_queries}
+    korfs = called("Korf's boards")
+    for numbers in (HARD, EASY):
+        entries = {"two threads": partial(split, numbers, workers=2), "one thread": partial(split, numbers)}
+        yield Job(f"IDA* on {korfs} {numbers}", entries)
+    batches = {f"300 routes in {called('New York')}": road_queries}
     for name in ("random512-10-0.map", "Berlin_0_1024.map"):
-        batches[f"the scenarios of {name}"] = partial(grid_queries, name)
+        batches[f"the scenarios of {called(name)}"] = partial(grid_queries, name)
     for name, make in batches.items():
         yield Job(
             name, {"two threads": partial(batch, make, 2), "a loop over search": partial(batch, make, 1)}
         )
     yield Job(
-        f"IDA* on Korf's boards {MINUTE}",
+        f"IDA* on {korfs} {MINUTE}",
         {"two Dask workers": partial(split_on_dask, MINUTE), "one thread": partial(split, MINUTE)},
     )
 

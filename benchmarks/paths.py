@@ -7,20 +7,32 @@ import subprocess
 import tempfile
 from functools import partial
 from importlib import import_module
+from operator import itemgetter
 from pathlib import Path
 
-from benchmarks.harness import SHARED, Counted, Job, Timing, command, peak_memory, timed
+from benchmarks.harness import IS_PUBLIC, Counted, Job, Timing, command, peak_memory, timed
+from benchmarks.inputs import boards, called, either, yardstick
+from benchmarks.scripts import by_hand
+
+EASY_BOARD = either(12, 98)  # solving it compiles the search before the clock starts
 
 
 def korf(number):
-    rows = (SHARED / "data/tiles/korf100.tsv").read_text().splitlines()
-    return tuple(map(int, rows[number].split("\t")[1].split()))
+    return boards("korf100")[number][0]
 
 
 def plain():
-    """The yardstick's three functions and its own loop."""
-    names = runpy.run_path(str(SHARED / "yardsticks/plain.py"))
-    return names["edges"], names["is_goal"], names["manhattan"], names["astar"]
+    """The 15-puzzle's edges, goal test and heuristic: those of the yardstick, or else those of the corpus."""
+    if IS_PUBLIC:
+        names = runpy.run_path(str(yardstick("plain.py")))
+        return names["edges"], names["is_goal"], names["manhattan"]
+    from benchmarks.corpus import fifteen
+
+    return fifteen.slides, lambda board: board == fifteen.SOLVED, fifteen.distance
+
+
+def yardstick_astar():
+    return runpy.run_path(str(yardstick("plain.py")))["astar"]
 
 
 def scrambled(moves):
@@ -36,13 +48,13 @@ def scrambled(moves):
 
 
 def board_for(strategy):
-    return korf(55) if strategy == "astar" else scrambled(16)
+    return korf(either(55, 41)) if strategy == "astar" else scrambled(16)
 
 
 def interpreted(strategy):
     import rumbo
 
-    edges, is_goal, manhattan, _ = plain()
+    edges, is_goal, manhattan = plain()
     problem = rumbo.Problem(start=board_for(strategy), edges=edges, is_goal=is_goal, heuristic=manhattan)
 
     def solve():
@@ -52,8 +64,24 @@ def interpreted(strategy):
     return timed(solve, 3)
 
 
-def own_loop(strategy):
-    edges, is_goal, manhattan, astar = plain()
+def hand_written(strategy):
+    edges, is_goal, manhattan = plain()
+    board, calls = board_for(strategy), []
+
+    def solve(edges):
+        if strategy == "bfs":
+            return by_hand.breadth_first(board, is_goal, lambda state: map(itemgetter(0), edges(state)))[0]
+        return by_hand.solve(
+            board, is_goal, edges=edges, heuristic=manhattan if strategy == "astar" else None
+        )[0]
+
+    timing = timed(partial(solve, edges), 3)
+    solve(lambda state: calls.append(None) or edges(state))  # The loop counts nothing, so this run does.
+    return Timing(timing.seconds, timing.answer, len(calls))
+
+
+def yardstick_loop(strategy):
+    astar, (edges, is_goal, manhattan) = yardstick_astar(), plain()
     board, heuristic = board_for(strategy), manhattan if strategy == "astar" else lambda _: 0
     return timed(lambda: Counted(*astar(board, edges, is_goal, heuristic)[::2]), 3)
 
@@ -61,7 +89,7 @@ def own_loop(strategy):
 def nographs(strategy):
     import nographs
 
-    edges, is_goal, manhattan, _ = plain()
+    edges, is_goal, manhattan = plain()
     board = board_for(strategy)
 
     def solve():
@@ -90,11 +118,12 @@ def nographs(strategy):
     return Timing(timing.seconds, cost, expanded)
 
 
-def small_grid(side, numpy, ours):
+def small_grid(side, numpy, solver):
     """Functions that cost little, so that the search's own work shows."""
     import rumbo
 
-    rng, goal, astar = random.Random(1), (side - 1, side - 1), plain()[3]
+    rng, goal = random.Random(1), (side - 1, side - 1)
+    astar = yardstick_astar() if solver == "plain.py's loop" else None
     costs = [[rng.randint(1, 9) for _ in range(side)] for _ in range(side)]
     costs = import_module("numpy").array(costs) if numpy else costs
 
@@ -105,8 +134,10 @@ def small_grid(side, numpy, ours):
                 yield (down, right), costs[down][right]
 
     def solve():
-        if ours:
+        if solver == "rumbo":
             return rumbo.search(rumbo.Problem(start=(0, 0), goal=goal, edges=edges), compile=False).cost
+        if solver == "a hand-written loop":
+            return int(by_hand.dijkstra((0, 0), goal.__eq__, edges)[0])
         return int(astar((0, 0), edges, goal.__eq__, lambda _: 0)[0])
 
     return timed(solve, 3 + 10_000 // side**2)
@@ -119,7 +150,7 @@ def compiled(strategy, instances):
     def solve(number):
         return search(sliding_tiles(korf(number), heuristic="manhattan"), strategy, compile=True)
 
-    solve(12)
+    solve(EASY_BOARD)
     runs = [(result.cost, result.stats) for result in map(solve, instances)]
     return Timing(
         sum(s.seconds for _, s in runs), [cost for cost, _ in runs], sum(s.expanded for _, s in runs)
@@ -129,7 +160,7 @@ def compiled(strategy, instances):
 def tiles_c(strategy, instances):
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "tiles")
-        subprocess.run(["cc", "-O3", SHARED / "yardsticks/tiles.c", "-o", program], check=True)
+        subprocess.run(["cc", "-O3", yardstick("tiles.c"), "-o", program], check=True)
         lines = [
             subprocess.check_output([program, strategy, *map(str, korf(number))]).split()
             for number in instances
@@ -141,19 +172,29 @@ def tiles_c(strategy, instances):
 
 def jobs():
     for strategy in ("astar", "ucs", "bfs"):
-        entries = {"rumbo": interpreted, "plain.py's loop": own_loop, "nographs": nographs}
+        entries = {
+            "rumbo": interpreted,
+            "a hand-written loop": hand_written,
+            "plain.py's loop": yardstick_loop,
+            "nographs": nographs,
+        }
         yield Job(
             f"interpreted {strategy}", {name: partial(entry, strategy) for name, entry in entries.items()}
         )
     for side, numpy in ((4, False), (200, False), (200, True)):
         entries = {
-            name: partial(small_grid, side, numpy, name == "rumbo") for name in ("rumbo", "plain.py's loop")
+            name: partial(small_grid, side, numpy, name)
+            for name in ("rumbo", "a hand-written loop", "plain.py's loop")
         }
         yield Job(f"a grid of {side}×{side}, costs in {'an array' if numpy else 'lists'}", entries)
-    for strategy, instances in (("astar", (2, 5, 6, 13, 16, 19, 28)), ("idastar", (1, 2, 4, 5, 6, 8, 11))):
+    numbers = {
+        "astar": either((2, 5, 6, 13, 16, 19, 28), (20, 22, 25, 27, 29, 60, 96)),
+        "idastar": either((1, 2, 4, 5, 6, 8, 11), (18, 20, 22, 45, 48, 60, 68)),
+    }
+    for strategy, instances in numbers.items():
         entries = {"rumbo": compiled, "tiles.c": tiles_c}
         yield Job(
-            f"compiled {strategy}",
+            f"compiled {strategy} on " + called("Korf's boards"),
             {name: partial(entry, strategy, instances) for name, entry in entries.items()},
         )
     python = partial(command, "python", "-c")

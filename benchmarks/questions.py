@@ -1,6 +1,6 @@
 """The longest path, counting, dominance, budgets and negative costs, beside plain Python and compiled libraries.
 
-All inputs are made up here, but for New York's roads, which are skipped without the public data. Rumbo's rows have no
+All inputs are made up here, but for New York's roads, which are public or a stand-in. Rumbo's rows have no
 options, so they begin interpreted and their time includes compiling.
 """
 
@@ -12,7 +12,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import SHARED, Job, command, timed
+from benchmarks.harness import Job, command, timed
+from benchmarks.inputs import called, data_file
 
 # The longest path through a maze of 36 junctions
 
@@ -243,7 +244,7 @@ def knapsack_by_didppy(count):
 
 def new_york():
     """(from, to, length), with nodes counted from 0."""
-    with gzip.open(SHARED / "data/roads/NY.gr.gz", "rt") as lines:
+    with gzip.open(data_file("roads/NY.gr.gz"), "rt") as lines:
         rows = [line.split() for line in lines if line[0] == "a"]
     return [(int(tail) - 1, int(head) - 1, int(length)) for _, tail, head, length in rows]
 
@@ -403,14 +404,14 @@ def jobs():
         },
     )
     yield Job(  # SciPy always makes a pass for each node, which would take many minutes here.
-        "Bellman-Ford on New York",
+        "Bellman-Ford on " + called("New York"),
         {
             "rumbo": partial(bellman_ford_by_rumbo, "New York"),
             "rustworkx": partial(bellman_ford_by_rustworkx, "New York"),
         },
     )
     yield Job(
-        "budget on New York: three queries of 400 edges",
+        f"budget on {called('New York')}: three queries of 400 edges",
         {"rumbo": partial(budget_by_rumbo, 400), "didppy CAASDy": partial(budget_by_didppy, 400)},
     )
     yield Job(

@@ -36,12 +36,13 @@ def rationed(function, calls):
 
 def per_expansion(solve, calls):
     """Every library gets the same functions, and is stopped in the same way."""
-    moves, is_goal, manhattan, _ = plain()
+    moves, is_goal, manhattan = plain()
+    board = korf(1)
 
     def run():
         edges = rationed(moves, calls)
         with suppress(Enough):
-            solve(korf(1), edges, is_goal, manhattan)
+            solve(board, edges, is_goal, manhattan)
         return Counted(None, edges.used())
 
     return timed(run, 3)
@@ -60,7 +61,7 @@ def with_rumbo(strategy, board, edges, is_goal, manhattan):
 
 def functions_alone(strategy):
     """The very calls that Rumbo makes, in a bare loop."""
-    moves, is_goal, manhattan, _ = plain()
+    moves, is_goal, manhattan = plain()
     expanded, tested, estimated = [], [], []
 
     def noting(function, states):
@@ -191,7 +192,7 @@ def jobs():
         for name, (solve, calls, has) in PEERS.items():
             if strategy in has:
                 entries[name] = partial(per_expansion, partial(solve, strategy), calls)
-        yield Job(f"own functions, {strategy}", entries)
+        yield Job(f"own functions, {strategy}", entries, not_peers=("the functions alone",))
     for strategy in STRATEGIES:
         entries = {
             "compiled": partial(on_tiles, strategy, True),

@@ -19,7 +19,7 @@ from benchmarks.harness import SHARED, Job, Timing, command, timed
 from rumbo import search
 from rumbo.spaces import read_graph
 
-NEW_YORK = graphs.ROADS / "NY.gr.gz"
+NEW_YORK = SHARED / "data" / "roads" / "NY.gr.gz"
 ANDORRA = SHARED / "data" / "streets" / "andorra.osm.pbf"
 TRIP = (1.52, 42.51), (1.73, 42.54)
 
