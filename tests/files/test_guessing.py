@@ -80,6 +80,31 @@ def test_the_ends_need_not_stand_side_by_side(graph_of):
         graph_of("A,5.5\nB,6.5\n")
 
 
+def test_a_third_column_of_nodes_is_asked_about(graph_of):
+    for layout in (None, "edges"):
+        with pytest.raises(FormatError, match="column 3 names nodes too"):
+            graph_of("A knows B\nB knows C\nA likes C\n", layout=layout)
+    assert edges(graph_of("A knows B\nB knows C\n", source=1, target=3)) == "AB1 BC1"
+    assert edges(graph_of("from,to1,to2\nA,B,C\nB,D,\n")) == "AB1 AC1 BD1"
+
+
+def test_a_first_line_that_counts(graph_of):
+    assert edges(graph_of("3 2\n1 2 5\n2 3 6\n")) == edges(graph_of("3\n1 2 5\n2 3 6\n")) == "125 236"
+    with pytest.raises(FormatError, match="--header or --no-header"):
+        graph_of("3 2\n1 2\n2 3\n")
+    assert [graph_of("3 2\n1 2\n2 3\n", header=header).edge_count for header in (True, False)] == [2, 3]
+
+
+@pytest.mark.parametrize("text", ["V1,V2,V3\nA,B,5\n", "0,1,2\nA,B,5\n", ",0,1,2\n0,A,B,5\n", "A -> B: 5\n"])
+def test_a_column_that_only_a_program_has_named_is_unnamed(graph_of, text):
+    assert edges(graph_of(text)) == "AB5"
+
+
+def test_numbers_for_directions_are_asked_about(graph_of):
+    with pytest.raises(FormatError, match="Name it oneway"):
+        graph_of("from,to,km,dir\nA,B,1,0\n")
+
+
 def test_arrows_between_the_nodes(graph_of):
     assert edges(graph_of("A -> B 4\nB <-> C 5\nC <- D 6\n")) == "AB4 BC5 CB5 DC6"
     assert not graph_of("A -- B\nB -- C\n").directed
@@ -87,6 +112,7 @@ def test_arrows_between_the_nodes(graph_of):
 
 def test_whole_numbers_that_a_spreadsheet_wrote_as_floats(graph_of):
     assert edges(graph_of("from,to,km\n1,2.0,5\n2,3.0,5\n1,3.0,50\n")) == "125 1350 235"
+    assert edges(graph_of("from;to\n1;2,0\n2;depot\n")) == "121 2depot1"
     versions = graph_of("from,to\n1.0,1.1\n1.1,1\n")
     assert list(versions) == ["1.0", "1.1", "1"]
 
@@ -100,6 +126,8 @@ def test_whole_numbers_that_a_spreadsheet_wrote_as_floats(graph_of):
         ("# nodes\n1 4 2\n2 3 6\n# edges\n1 2 140\n", 4),
         ("from,to\nA,B\nto,from\nC,B\n", 3),
         ("name,lat,lon\nAa,46.1,21.3\nfrom,to,km\nAa,Bb,140\n", 3),
+        ("A,B,1\nB,C,2\nA,4.5,3\nB,4.1,2\n", 3),
+        ("S A\nA G\n\nS 2\nA 1\nG 0\n", 4),
         ("1 Oslo\n2 Moss\n#\n1 2\n", 4),
     ],
 )

@@ -57,7 +57,7 @@ def test_dimacs_with_its_coordinates(saved, either_reader):
         (ROADS.replace("1 3 5", "1 3 -5"), 5, "negative"),
         (ROADS.replace("1 3 5", "1 3"), 5, "expected 'a FROM TO COST'"),
         (ROADS.replace("1 3 5", "1 3 5x"), 5, "expected 'a FROM TO COST'"),
-        ("1 2 1\n", 1, "expected the header"),
+        ("p max 2 1\n", 1, "expected the header"),
         ("p sp 400000000 1\na 1 2 1\n", 1, "promises 400,000,000 nodes"),
         ("p sp 400000000 400000000\na 1 2 1\n", 2, "cut short"),
         ("p sp 2 99999999999\na 1 2 1\n", 1, "the limit is"),

@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,10 @@ def read(path: FilePath, options: Options) -> Edges:
     if options.encoding is not None:
         content = decode(content, path, options.encoding).encode(errors="replace")
     refuse_binary(content, path)
+    if content[:1].isdigit():  # only the numbers are left, which makes it an edge list
+        from rumbo.spaces.graph.readers import table
+
+        return table.read(path, replace(options, layout="edges"))
     file = _File(path, content, "p sp NODES ARCS", "a FROM TO COST")
     if file.promised and (file.promised[0] > MAX_NODES or file.promised[1] > MAX_EDGES):
         raise file.header_error(f"the limit is {MAX_NODES:,} nodes and {MAX_EDGES:,} arcs")

@@ -26,10 +26,17 @@ def read(path: FilePath, options: Options) -> Edges:
     document = _as_links(document)
     key = "links" if "links" in document else "edges"
     links, nodes = document.get(key), document.get("nodes") or []
+    for word, name in (("elements", "Cytoscape's JSON"), ("adjacency", "NetworkX's adjacency data")):
+        if links is None and word in document:
+            raise FormatError(f"this is {name}: load it with NetworkX, and use Graph.from_networkx", path)
     if not isinstance(links, list) or not isinstance(nodes, list):
         raise FormatError('node-link JSON needs a list named "links" or "edges", and may list "nodes"', path)
     if not isinstance(document.get("directed", True), bool):
         raise FormatError(f'"directed" must be true or false, not {brief(document["directed"])}', path)
+    if links and all(_is_row_of_numbers(link, len(links)) for link in links):
+        raise FormatError(
+            "these lists may be the rows of a matrix: write it as CSV, or each edge as an object", path
+        )
     # NetworkX, whose format this is, takes such a file for undirected unless it says otherwise.
     is_node_link = "nodes" in document and all(isinstance(link, dict) and "source" in link for link in links)
     records = Records()
@@ -96,6 +103,10 @@ def _as_links(document: dict[str, Any]) -> dict[str, Any]:
                 {**(found if isinstance(found, dict) else {"weight": found}), "from": tail, "to": str(head)}
             )
     return {"nodes": list(document), "links": links}
+
+
+def _is_row_of_numbers(link: Any, size: int) -> bool:
+    return isinstance(link, list) and len(link) == size and not any(isinstance(cell, str) for cell in link)
 
 
 def _ends(link: dict[str, Any], options: Options) -> tuple[Any, Any]:

@@ -1,6 +1,7 @@
 """A graph in a table: an edge on each row, a matrix, or a node and its neighbours on each row."""
 
 import re
+from dataclasses import replace
 from importlib import import_module
 
 from rumbo.core.errors import ProblemError, brief
@@ -9,6 +10,7 @@ from rumbo.files.endings import ending_of
 from rumbo.files.tables import Table, read_table
 from rumbo.files.text import FilePath
 from rumbo.spaces.graph.readers import Options
+from rumbo.spaces.graph.readers.table.header import skip_counts
 from rumbo.spaces.graph.storage.edges import Edges
 
 _LAYOUTS = {"edges": "edge_list", "matrix": "matrix", "adjacency": "adjacency"}
@@ -34,6 +36,8 @@ def read(path: FilePath, options: Options) -> Edges:
     table = read_table(path, options.encoding, options.sheet)
     table.is_row = _joins_two_tags
     layout = options.layout or ("adjacency" if ending_of(path) == ".adjlist" else None)
+    if layout in (None, "edges") and skip_counts(table, options):
+        layout, options = "edges", replace(options, header=False)
     if layout is None and not _has_named_ends(table):
         if other := _other_format(table):
             other_edges: Edges = import_module(f"rumbo.spaces.graph.readers.{other}").read(path, options)

@@ -1,7 +1,9 @@
 """The column that says which way each edge goes, such as OpenStreetMap's `oneway` or Gephi's `Type`."""
 
+import re
 from typing import Any, NamedTuple
 
+from rumbo.core.errors import ProblemError, brief
 from rumbo.files.columns import words
 
 FORWARD, BACKWARD, BOTH = 1, 2, 3
@@ -29,7 +31,9 @@ _ONE_WAY_IN_LETTERS = {"b": BOTH, "f": FORWARD, "t": BACKWARD}  # as in Geofabri
 _TWO_WAY = {**_IN_WORDS, **dict.fromkeys(_YES, BOTH), **dict.fromkeys((*_NO, "", "f"), FORWARD)}
 _BY_NAME = {
     **dict.fromkeys(("oneway", "directed", "unidirectional", "einbahn", "sentidounico"), _ONE_WAY),
-    **dict.fromkeys(("twoway", "bothways", "undirected", "bidirectional", "doblesentido"), _TWO_WAY),
+    **dict.fromkeys(
+        ("twoway", "bothways", "bothdirections", "undirected", "bidirectional", "doblesentido"), _TWO_WAY
+    ),
 }
 
 
@@ -50,11 +54,18 @@ def find_ways(
     """`directed=True` overrides a column that only gives the type of graph, but not one of one-way streets."""
     for at in others:
         name = words(names[at]).removeprefix("is ").replace(" ", "")
+        name = re.sub("(street|road|flag)$", "", name) if "way" in name else name
         seen = {value.lower() for value in values[at]}
         if name == "oneway" and "b" in seen:
             return Ways(at, _ONE_WAY_IN_LETTERS, bool(directed))
         if name in _BY_NAME and not (directed and name.endswith("directed")):
             return Ways(at, _BY_NAME[name], bool(directed))
+        if name in ("dir", "direction") and directed is None and seen and seen <= {"-1", "0", "1", "2"}:
+            raise ProblemError(
+                f"column {brief(names[at])} may say which way each edge goes, but programs differ on what its numbers "
+                "mean. Name it oneway, with 1 for forward, -1 for backward and 0 for both; or pass over it with "
+                "--directed or --undirected (directed=)"
+            )
         if seen and not directed:
             if seen <= _IN_WORDS.keys() and (name in ("type", "direction", "dir") or "undirected" in seen):
                 return Ways(at, _IN_WORDS)

@@ -55,7 +55,7 @@ def _read_rows(table: Table, layout: Layout, options: Options) -> Edges:
     if found.totals:
         table.notes.append(f"line {found.totals[0]} is taken for a total")
     strays.refuse_second_section(table, found.lines, found.tails, found.heads)
-    if b".0" in table.content:
+    if b".0" in table.content or (table.separator != "," and b",0" in table.content):
         respelt = strays.respelt_numbers(found.tails, found.heads, {*found.tails, *found.heads})
         if respelt:
             found.tails, found.heads = (

@@ -8,9 +8,13 @@ from rumbo.files.numbers import is_number
 from rumbo.files.tables import MOST_TITLES, Table
 from rumbo.spaces.graph.readers import Options
 from rumbo.spaces.graph.readers.table.directions import ARROWS
+from rumbo.spaces.graph.storage.cost_columns import is_cost_name
 
 OPENING = re.compile(r"\s*+([^:]{1,1000}?)(?::(?=\s|$)|->|→|=>)\s*+(.*)")  # as in `A: B C` or `A -> B, C`
-NEIGHBOURS = r"(?i)(neighbou?rs?|adjacen[a-z]+|successors?|children|links|connections|vecinos)\W*\d*"
+NEIGHBOURS = (
+    r"(?i)(neighbou?rs?|adjacen[a-z]+|successors?|children|links|connections|vecinos)[ _]?\d*"
+    r"|(to|target|next)[ _]?\d+"
+)
 _EDGES_OR_LISTS = (
     "each row may be a node and all its neighbours, or one edge. Say which with --layout adjacency or "
     "--layout edges (layout=)"
@@ -24,21 +28,25 @@ def guess_layout(table: Table, options: Options) -> str:
         return "edges"
     if (options.source, options.target) != (None, None):
         return "edges"
-    arrowed = [cells for _, cells in table.sample[table.count_titles() :]]
-    if arrowed and all(len(cells) == table.width > 2 and cells[1] in ARROWS for cells in arrowed):
-        extras = {is_number(cell) for cells in arrowed for cell in cells[3:]}
-        if extras == {True} and is_number(arrowed[0][2]):
+    body = [cells for _, cells in table.sample[table.count_titles() :]]
+    if body and all(len(cells) == table.width > 2 and cells[1] in ARROWS for cells in body):
+        extras = {is_number(cell) for cells in body for cell in cells[3:]}
+        if extras == {True} and is_number(body[0][2]):
             raise table.error(_EDGES_OR_LISTS)
-        if False not in extras:
+        if any(cells[2].endswith(":") for cells in body):
+            if not _has_openings(table) or body[0][1] not in ("->", "→", "=>"):
+                raise table.error("a colon follows a node here: write each edge as A B 5, or as A -> B: 5")
+        elif False not in extras:
             return "edges"
     if _has_openings(table):
         return "adjacency"
-    if could_be_matrix(table):
+    top = body[0] if body else []
+    if not (len(top) == 3 and is_cost_name(top[2])) and could_be_matrix(table):
         raise table.error(
             "this may be a matrix, or an edge on each row. Say which with --layout matrix or --layout edges "
             "(layout=)"
         )
-    rows = [[cell for cell in cells if cell] for _, cells in table.sample[table.count_titles() :]]
+    rows = [[cell for cell in cells if cell] for cells in body]
     has_neighbours = rows and len(rows[0]) > 1 and re.fullmatch(NEIGHBOURS, rows[0][1])
     if has_neighbours and (len(rows[0]) == 2 or re.fullmatch(NEIGHBOURS, rows[0][2])):
         return "adjacency"

@@ -81,10 +81,10 @@ def _may_have_a_second_header(edges: Edges) -> bool:
 
 def _has_doubtful_names(names: Names) -> bool:
     assert isinstance(names, PackedNames)
-    if not any(mark in names.text for mark in (b"#", b"%", b"//", b".0")):
+    if not any(mark in names.text for mark in (b"#", b"%", b"//", b".0", b",0")):
         return False
     listed = set(names)
     marked = (name for name in listed if name.startswith((*strays.MARKS, "//")))
     if any(name[0] == "/" or name.lstrip("#%") in listed for name in marked):
         return True
-    return any(name.partition(".")[0] in listed for name in listed if ".0" in name and name.endswith("0"))
+    return any(name.rstrip("0")[:-1] in listed for name in listed if name.rstrip("0").endswith((".", ",")))

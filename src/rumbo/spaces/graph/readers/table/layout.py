@@ -1,15 +1,16 @@
 """The columns of an edge list: its header, and which hold the ends, the cost and the direction."""
 
 from dataclasses import dataclass, field
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.files.columns import find_column, listed, named_ends, names_a_position, words
 from rumbo.files.numbers import is_number
-from rumbo.files.tables import MOST_TITLES, Table
+from rumbo.files.tables import Table
 from rumbo.spaces.graph.readers import Options
 from rumbo.spaces.graph.readers.table.directions import ARROWS, Ways, find_ways
+from rumbo.spaces.graph.readers.table.header import take_names
 from rumbo.spaces.graph.readers.table.strays import refuse_second_section
 from rumbo.spaces.graph.storage import cost_columns
 
@@ -53,7 +54,7 @@ def find_layout(table: Table, options: Options) -> Layout:
             raise table.error(f"the line is longer than {MAX_LINE:,} characters, which is the limit", number)
     if not table.sample:
         raise table.error("the file holds no edges")
-    names: list[Any] = _take_header(table, options) or list(range(1, len(table.sample[0][1]) + 1))
+    names = take_names(table, options)
     first_line = table.sample[0][0] if table.sample else table.first_line
     if len(names) < 2:
         raise table.error("an edge needs two nodes, but the line has one column", first_line)
@@ -66,6 +67,9 @@ def find_layout(table: Table, options: Options) -> Layout:
     )
     if (options.source, options.target, options.layout) == (None, None, None) and not named_ends(names):
         _refuse_other_tables(layout, values)
+    is_even = all(len(cells) == len(names) for _, cells in table.sample)
+    if (options.source, options.target) == (None, None) and not named_ends(names) and is_even:
+        _refuse_more_nodes(layout, values, options)
     if _is_units_row(layout, table):
         table.notes.append(f"line {first_line} is taken for units")
         table.skip(1)
@@ -81,63 +85,6 @@ def find_layout(table: Table, options: Options) -> Layout:
         if at not in (layout.cost, layout.reverse_cost) and _deserves_a_note(names[at], values[at], options)
     ]
     return layout
-
-
-def _take_header(table: Table, options: Options) -> list[str] | None:
-    if options.header or table.has_header:
-        table.skip_titles()
-        return table.take_header(lambda cells: True)
-    at = None if options.header is False else _header_row(table, options)
-    if at is not None:
-        header = table.sample[at][1]
-        return table.take_header(lambda cells: cells is header)
-    table.skip_titles()
-    if options.header is False:
-        return None
-    return table.commented_header(lambda names: named_ends(names) in ((0, 1), (1, 0)))
-
-
-def _header_row(table: Table, options: Options) -> int | None:
-    """Which row names the columns. Any above it are titles."""
-    rows, width = [cells for _, cells in table.sample], table.width
-    given = (options.source, options.target, options.weight)
-    wanted = {name.casefold() for name in given if isinstance(name, str) and not name.isdecimal()}
-    for at, cells in enumerate(rows[:MOST_TITLES]):
-        below = rows[at + 1 :]
-        recurs = not set(filter(None, cells)).isdisjoint(chain.from_iterable(below))
-        if not any(map(is_number, cells)) and sum(map(bool, cells)) > 1:
-            if wanted & {cell.casefold() for cell in cells}:
-                return at
-            is_sentence = table.separator == " " and len(cells) != width
-            if named_ends(cells) and not is_sentence:
-                if (
-                    not recurs
-                    or cells[0].lower() in ("from", "source")
-                    or _heads_numbers(cells, below, recurs)
-                ):
-                    return at
-                if not set(cells[:2]).intersection(chain.from_iterable(below)):
-                    return at
-            above_header = below and named_ends(below[0]) and not any(map(is_number, below[0]))
-            if len(cells) == width and not above_header and _heads_numbers(cells, below, recurs):
-                return at
-        if len(cells) == width and all(cells[:2]) and (recurs or any(map(is_number, cells))):
-            break  # an edge, so no header can follow
-    return None
-
-
-def _heads_numbers(cells: list[str], below: list[list[str]], recurs: bool) -> bool:
-    """Whether these words stand above a column of numbers, and are not just an edge with a bad cost."""
-    full = [row for row in below if len(row) == len(cells)]
-    numeric = [
-        at
-        for at in range(len(cells))
-        if 2 * sum(cost_columns.is_quantity(row[at]) for row in full) > len(full)
-        and not cost_columns.is_quantity(cells[at])
-    ]
-    if len(cells) == 2:
-        return len(numeric) == 2 and not recurs
-    return any(cells[at] and (not recurs or cost_columns.is_cost_name(cells[at])) for at in numeric)
 
 
 def _is_units_row(layout: Layout, table: Table) -> bool:
@@ -158,7 +105,9 @@ def _refuse_other_tables(layout: Layout, values: list[list[str]]) -> None:
         )
     sources, *rest = (set(filter(None, column)) for column in values[layout.source :])
     targets = set(filter(None, values[layout.target]))
-    are_fractions = all(map(is_number, targets)) and any("." in cell or "," in cell for cell in targets)
+    are_fractions = all(map(is_number, targets)) and any(
+        cell.count(".") + cell.count(",") == 1 for cell in targets
+    )
     if len(rest) <= 2 and are_fractions and not any(map(is_number, sources)):
         raise ProblemError(
             f"column {brief(layout.names[layout.target])} has fractions, which are unlikely to be nodes. An edge "
@@ -169,6 +118,23 @@ def _refuse_other_tables(layout: Layout, values: list[list[str]]) -> None:
             "only the first column has names, so this may be a matrix. Give --layout matrix or --layout edges "
             "(layout=)"
         )
+
+
+def _refuse_more_nodes(layout: Layout, values: list[list[str]], options: Options) -> None:
+    """Refuse a third column that is full of nodes, since it may be an end itself, or a further neighbour."""
+    sources, targets = set(values[layout.source]), set(values[layout.target])
+    if options.layout is not None and not sources.isdisjoint(targets):
+        return
+    for at, column in enumerate(values):
+        names = {cell for cell in set(column) if cell and not is_number(cell)}
+        if (
+            at not in (layout.source, layout.target)
+            and 3 * len(names & (sources | targets)) >= len(names) > 0
+        ):
+            raise ProblemError(
+                f"column {brief(layout.names[at])} names nodes too. Choose the ends of an edge with --source and "
+                "--target (source=, target=), or give --layout adjacency if a row lists a node's neighbours"
+            )
 
 
 def _choose_cost(layout: Layout, values: list[list[str]], others: list[int], options: Options) -> None:
@@ -218,7 +184,7 @@ def _likely_ends(names: list[Any], values: list[list[str]]) -> tuple[int, int]:
     """The columns with the edges' ends.
 
     They are the first two, unless those share no names. Then they are the first two that do, side by side or
-    with one between them.
+    with numbers between them.
     """
 
     def shared(pair: tuple[int, int]) -> set[str]:
@@ -226,11 +192,10 @@ def _likely_ends(names: list[Any], values: list[list[str]]) -> tuple[int, int]:
 
     if len(names) > 2 and values[1] and set(values[1]) <= ARROWS.keys():  # as in A -> B
         return 0, 2
-    counted = (
-        len(names) > 2 and words(names[0]) in ("", "id", "index", "edge id") and "2" not in str(names[1])
-    )
+    is_node_two = isinstance(names[1], str) and "2" in names[1]  # as in id,id2
+    counted = len(names) > 2 and words(names[0]) in ("", "id", "index", "edge id") and not is_node_two
     pairs = list(pairwise(range(counted, len(names))))
     if shared(pairs[0]):
         return pairs[0]
-    pairs += [(first, first + 2) for first, _ in pairs[:-1]]  # as in A,5,B
+    pairs += [(at - 1, at + 1) for _, at in pairs[:-1] if all(map(is_number, values[at]))]  # as in A,5,B
     return next((pair for pair in pairs[1:] if not all(map(is_number, shared(pair)))), pairs[0])

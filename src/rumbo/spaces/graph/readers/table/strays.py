@@ -20,7 +20,7 @@ NAMES_OF_ENDS = ("from", "to", "source", "target", "src", "dst", "origin", "dest
 _ABOUT_NODES = r"(?i)[#%] *(nodes|vertices|cities|towns|coordinates)\b(?!\W*\d)"
 _ABOUT_EDGES = r"(?i)\W*(edges|arcs|links|distances|roads)\b"
 _SECOND_SECTION = (
-    "a second section seems to begin here, and the rows above it may not be edges. Keep one table in each file; "
+    "a second section seems to begin here, and not both can be edges. Keep one table in each file; "
     "a table of nodes can then be given as --nodes (nodes=)"
 )
 
@@ -41,12 +41,18 @@ def _change_of_values(lines: Sequence[int], tails: Sequence[str], heads: Sequenc
     change = only_change(heads)
     if change is None:
         return None
-    # In a list of nodes, the second column has no nodes, and the edges after it join the nodes of the first.
-    listed = set(tails[:change])
-    if heads[0] in listed or not (tails[change] in listed and heads[change] in listed):
-        return None
     has_gap = lines[change] - lines[change - 1] > 1
-    return lines[change] if has_gap or _sort_of(heads[0]) == "fraction" else None
+    above, below = slice(change), slice(change, None)
+    for nodes, edges in ((above, below), (below, above)):
+        # A list of nodes has each once, beside values that are no nodes. The edges join some of them.
+        listed, value = set(tails[nodes]), heads[nodes][0]
+        is_list = len(listed) == len(tails[nodes]) and value not in tails
+        is_joined = any(
+            tail in listed and head in listed for tail, head in zip(tails[edges], heads[edges], strict=True)
+        )
+        if is_list and is_joined and (has_gap or _sort_of(value) == "fraction"):
+            return lines[change]
+    return None
 
 
 def _second_header(lines: Sequence[int], tails: Sequence[str], heads: Sequence[str]) -> int | None:
@@ -132,17 +138,23 @@ def _cells(table: Table, line: str) -> list[str]:
 def respelt_numbers(tails: Sequence[str], heads: Sequence[str], names: Collection[str]) -> dict[str, str]:
     """The names such as 2.0 that a spreadsheet made of 2, each with its right spelling.
 
-    They are taken so only if every name is a whole number, or if one of the two columns has all of them.
+    They are taken so only if every name is a whole number, or if the two spellings keep to a column each.
     """
     pointed = {
-        name: name.partition(".")[0] for name in names if ".0" in name and re.fullmatch(r"-?\d+\.0+", name)
+        name: found[1]
+        for name in names
+        if name[-1] == "0" and not name.isdecimal() and (found := re.fullmatch(r"(-?\d+)[.,]0+", name))
     }
     if not any(plain in names for plain in pointed.values()):
         return {}
     if all(name in pointed or name.lstrip("-").isdecimal() for name in names):
         return pointed
+    if any(
+        _sort_of(name) == "fraction" for name in names if name not in pointed
+    ):  # versions, such as 1.0 and 1.1
+        return {}
     for one, other in ((tails, heads), (heads, tails)):
-        if all(name in pointed for name in one) and pointed.keys().isdisjoint(other):
+        if not any(map(str.isdecimal, one)) and pointed.keys().isdisjoint(other):
             return pointed
     return {}
 
