@@ -243,6 +243,8 @@ class PVSLoop(Walk):
         if rules.repeats:
             key = rules.key(state)
             code = rules.code(key)
+            if self.watchful:
+                self.sightings.expect(code)
             place = self.line.find(key, code)
             if place and ply:
                 why = REPEAT

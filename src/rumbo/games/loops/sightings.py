@@ -27,11 +27,15 @@ class Sightings(Part):
         self.depths, self.links = engine.column("u1", 1), engine.column("i4", 1)
         self.heads = engine.column("i4")
         self.mask = 0
+        self.compiled = engine.compiled
+        self.linked = 1  # Compiled, the entries from here on wait with their chains in place of their links.
 
     def is_suspect(self, key: Key, code: int, depth: int) -> bool:
         """Note the position, and say whether it was seen at least two plies further down."""
         if depth > _FAR:
             depth = _FAR
+        if self.compiled:
+            self.link_waiting()
         entry = self.heads[code & self.mask]
         while entry and self.keys[entry] != key:
             entry = self.links[entry]
@@ -46,10 +50,26 @@ class Sightings(Part):
     def note(self, key: Key, code: int, depth: int) -> None:
         """Add an entry, which hides any older one. No depth is less than a leaf's, so a leaf needs no lookup."""
         chain = code & self.mask
-        self.links.append(self.heads[chain])
-        self.heads[chain] = len(self.keys)
+        if self.compiled:  # The chain is seldom in the processor's cache, but will be by the next lookup.
+            self.heads.prefetch(chain)
+            self.links.append(chain)
+        else:
+            self.links.append(self.heads[chain])
+            self.heads[chain] = len(self.keys)
         self.keys.append(key)
         self.depths.append(depth)
+
+    def link_waiting(self) -> None:
+        while self.linked < len(self.links):
+            chain = self.links[self.linked]
+            self.links[self.linked] = self.heads[chain]
+            self.heads[chain] = self.linked
+            self.linked += 1
+
+    def expect(self, code: int) -> None:
+        """The position is about to be looked up."""
+        if self.compiled:
+            self.heads.prefetch(code & self.mask)
 
     # Called from Python
 
@@ -64,4 +84,4 @@ class Sightings(Part):
             del column[1:]
         chains = min(MOST_SIGHTINGS, max(_LEAST_CHAINS, 1 << visited.bit_length() + 3))
         refill(self.heads, chains)
-        self.mask = chains - 1
+        self.mask, self.linked = chains - 1, 1
