@@ -1,5 +1,7 @@
 """A game whose `play` changes the state has the answers of one that copies, and leaves the state as it was."""
 
+import signal
+
 import pytest
 
 from rumbo import Game, ProblemError, best_move
@@ -100,6 +102,24 @@ def test_the_state_is_put_back_whatever_stops_the_search(strategy, error):
         with pytest.raises(error):
             best_move(game, strategy, compile=False)
         assert vars(game.start) == vars(Board())
+
+
+@pytest.mark.parametrize("strategy", [None, "mcts"])
+@pytest.mark.parametrize("by_signal", [False, True])
+def test_the_state_is_put_back_if_play_is_stopped_after_it_has_changed_it(strategy, by_signal):
+    calls = iter(range(10**9))
+
+    def push(board, cell):
+        board.push(cell)
+        if next(calls) == 9:
+            if not by_signal:
+                raise KeyboardInterrupt
+            signal.raise_signal(signal.SIGINT)
+
+    game = noughts(play=push)
+    with pytest.raises(KeyboardInterrupt):
+        best_move(game, strategy, compile=False)
+    assert vars(game.start) == vars(Board())
 
 
 def test_the_state_is_as_given_while_progress_is_reported_and_after_a_limit():

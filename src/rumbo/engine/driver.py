@@ -175,7 +175,7 @@ class Driver:
                     if self._out_of_memory():
                         return "max_memory"
                     self._next_weighing = self.seconds + _WEIGH_EVERY
-                if interrupts is None and self.seconds > _BRIEF:
+                if interrupts is None and (self.seconds > _BRIEF or job.changes_users_state):
                     interrupts = Interrupts()
                     interrupts.hold()
                     if self.progress is True:

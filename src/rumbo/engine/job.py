@@ -41,6 +41,8 @@ class Job:
     on_many_threads = False
     is_timed = True
     """Whether it may have a max_seconds, which compiling at the beginning could overrun."""
+    changes_users_state = False
+    """Whether a slice changes an object of the user's and puts it back, so that Ctrl-C must always wait for its end."""
     may_run_late = False
     """Whether it is a move of a game, a few of which may overrun a short max_seconds so that the rest are compiled."""
     least_budget = 1

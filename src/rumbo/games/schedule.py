@@ -39,6 +39,7 @@ class Schedule(Job):
 
     def __init__(self, request: Request, driver: Driver, horizon: int, sharing: tuple[Any, Any] | None):
         self.request, self.driver, self.sharing = request, driver, sharing
+        self.changes_users_state = request.game.undo is not None
         self.is_timed = driver.seconds_left != math.inf
         self.longest = request.game.longest(request.state)
         self.horizon = NEVER if self.longest is not None and horizon >= self.longest else horizon
@@ -109,7 +110,7 @@ class Schedule(Job):
 
     def _searchers(self, loop_factory: LoopFactory, shares: dict[bool, int]) -> list[Searcher]:
         """If the code of one must be waited for, that of the other is ordered too, so both compile at once."""
-        searchers, wait = [], None
+        searchers, wait = list[Searcher](), None
         for deepens in shares:
             try:
                 if self.team and loop_factory.engine.compiled and not deepens:

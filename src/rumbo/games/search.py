@@ -69,7 +69,7 @@ def best_move(
     has_no_limit = max_depth is max_seconds is max_memory is None and (compile is None or compile is True)
     is_plain = strategy is history is progress is workers is executor is None and not (every_move or trace)
     if has_no_limit and is_plain and (result := game.answer_at_once(state)) is not None:
-        return result  # type: ignore[no-any-return]
+        return result
     if compile not in (None, True, False):
         raise ProblemError(f"compile must be True, False or None, not {brief(compile)}")
     if history is not None and (isinstance(history, str) or not isinstance(history, Iterable)):

@@ -48,6 +48,7 @@ class Sampling(Job):
         assert isinstance(request.strategy, MonteCarlo)
         self.request, self.strategy, self.driver, self.horizon = request, request.strategy, driver, horizon
         self.game = request.game.for_playouts(self.strategy.policy)
+        self.changes_users_state = request.game.undo is not None
         self.is_timed = driver.seconds_left != float("inf")
         self.quota = self.strategy.simulations or (
             NEVER if self.is_timed else self.strategy.usual_simulations

@@ -35,6 +35,7 @@ class Board:
         self.state, self.play, self.undo = state, game.play, _taking_a_move(game.undo)
         self.root = self.now = Place(self, None, None, 0)
         self.key_of, self.key = game.key, game.key(state)
+        self.broken_off: Place | None = None  # where a `play` that raised was going
 
     def at(self, place: Place) -> Any:
         """Take moves back as far as needed, and make those that lead to the place."""
@@ -52,13 +53,20 @@ class Board:
         return self.state
 
     def make(self, place: Place) -> None:
-        given = self.play(self.state, place.move)
+        try:
+            given = self.play(self.state, place.move)
+        except BaseException:
+            self.broken_off = place
+            raise
         if type(given) is type(self.state) and given is not self.state:
             raise ProblemError("with undo=, play must change the state in place, but it gave a new one")
         self.now = place
 
     def put_back(self) -> None:
-        if self.key_of(self.at(self.root)) != self.key:
+        state, broken_off, self.broken_off = self.at(self.root), self.broken_off, None
+        if broken_off is not None and self.key_of(state) != self.key:
+            self.undo(state, broken_off.move)  # It had made its move before it raised.
+        if self.key_of(state) != self.key:
             raise ProblemError(
                 f"undo did not take the moves back: the key was {brief(self.key)}, "
                 f"and is now {brief(self.key_of(self.state))}"

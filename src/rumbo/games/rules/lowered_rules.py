@@ -163,7 +163,7 @@ class LoweredRules(Rules, Caller):
         return self.lowered.failure(self.lowered.program)
 
     def is_over(self, state: State) -> Any:
-        return self.ends and self.ask(self.ender, state) != 0  # type: ignore[attr-defined]
+        return self.ends and self.ask(self.ender, state) != 0
 
     def side(self, state: State, ply: int) -> int:
         if self.alone:
