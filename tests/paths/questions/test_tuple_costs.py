@@ -77,6 +77,23 @@ def test_functions_that_give_tuples_compile(strategy):
     assert repr(fast.cost) == repr(slow.cost) and (fast.cost == (10, 0.5) or not fast.optimal)
 
 
+def test_mappings_of_tuples_compile():
+    graph = sample(3, width=2)
+    problem = graph.problem(heuristic=graph.heuristic())
+    assert search(problem, compile=True).cost == search(problem, compile=False).cost == graph.costs()[0]
+
+
+def test_the_look_at_the_first_cost_goes_unnoticed():
+    calls = [0]
+
+    def edges(n):
+        calls[0] += 1
+        return [(n + 1, (1, 2))]
+
+    result = search(Problem(start=0, goal=50, edges=edges), compile=True)
+    assert (result.cost, calls[0]) == ((50, 100), 50)
+
+
 def test_many_answers():
     for seed in range(40):
         graph = sample(seed, width=2)

@@ -108,15 +108,19 @@ class RegionSpace(Space):
         self.cost_kind = self.estimate_kind = kind = region.kind or "i8"
         self.outside, self.dead_end = size, engine.infinity(kind)
         self.firsts, self.heads, self.steps = column("i4", 1), column("i4"), column(kind)
-        # For the estimate: each junction's neighbours in either direction, by the dearest corridor first.
+        # For the estimate: each junction's neighbours, by the dearest corridor first.
         self.first_sides, self.sides, self.lengths = column("i4", 1), column("i4"), column(kind)
         self.is_exit, self.exits = column("u1", size), column(kind, size)
         self.on_path, self.stamps, self.stack = column("u1", size + 1), column("i8", size), column("i4", size)
         self.stamp = 0
+        pairs = {(tail, head) for tail, corridors in enumerate(region.corridors) for head in corridors}
+        self.is_one_way = 2 * sum((head, tail) in pairs for tail, head in pairs) < len(pairs)
         around: list[dict[int, Cost]] = [{} for _ in range(size)]
         for tail, corridors in enumerate(region.corridors):
             for head, (cost, _) in corridors.items():
-                around[tail][head] = around[head][tail] = max(cost, around[tail].get(head, 0))
+                around[tail][head] = max(cost, around[tail].get(head, 0))
+                if not self.is_one_way:
+                    around[head][tail] = around[tail][head]
         for tail, corridors in enumerate(region.corridors):
             moves = {head: cost for head, (cost, _) in corridors.items()}
             if tail in region.exits:
@@ -144,7 +148,10 @@ class RegionSpace(Space):
         return state == self.outside
 
     def estimate(self, state: int) -> Cost:
-        """Each junction that can still be reached adds at most its two dearest corridors, and an end adds one."""
+        """Each junction that can still be reached adds at most its two dearest corridors, and an end adds one.
+
+        Where most corridors go one way, it is closer to count twice the dearest that leaves each junction.
+        """
         if state == self.outside:
             return 0
         self.stamp += 1
@@ -165,7 +172,10 @@ class RegionSpace(Space):
                     if self.stamps[other] != self.stamp:
                         self.stamps[other], self.stack[waiting] = self.stamp, other
                         waiting += 1
-            if junction == state:
+            if self.is_one_way:
+                total += 2 * dearest
+                as_end = -2 * dearest
+            elif junction == state:
                 total += dearest
                 as_end = 0
             elif count > 1:

@@ -8,6 +8,7 @@ from typing import Any
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
 from rumbo.core.system.collector import collector_paused
+from rumbo.core.totals import as_given
 from rumbo.paths.space import checks
 from rumbo.paths.space.cost_form import CostForm
 
@@ -70,6 +71,17 @@ def _are_costs(costs: Collection[Any]) -> bool:
     return _types(costs) <= {int, float} and all(map(ge, costs, repeat(0)))
 
 
+def _are_sound(costs: Collection[Any], form: CostForm) -> bool:
+    """Whether the costs are all plain numbers, or all plain tuples of one length, which the form then expects."""
+    if _types(costs) != {tuple}:
+        return _are_costs(costs)
+    width, *other_widths = set(map(len, costs))
+    if other_widths or not width or not _are_costs(list(chain.from_iterable(costs))):
+        return False
+    form.expect(width, f"the costs are tuples of {width}")
+    return True
+
+
 def _are_states(given: Mapping[Any, Any], ends: list[Any]) -> bool:
     """Whether no successor can be taken for an edge."""
     children = list(chain.from_iterable(given.values()))
@@ -107,7 +119,7 @@ def _edges(given: Mapping[Any, Any], form: CostForm) -> dict[Any, list[tuple[Any
     if (
         _types(edges) <= {tuple}
         and set(map(len, edges)) <= {2, 3}
-        and _are_costs([edge[1] for edge in edges])
+        and _are_sound([edge[1] for edge in edges], form)
     ):
         return table
     for state, edges in table.items():
@@ -129,7 +141,7 @@ def _costs(given: Mapping[Any, Any], form: CostForm) -> dict[tuple[Any, Any], An
             raise ProblemError(
                 f"cost= maps (state, next) to a cost, or a state to {{next: cost}}; not {brief(first)}"
             )
-    if not _are_costs(table.values()):
+    if not _are_sound(table.values(), form):
         for (state, child), cost in table.items():
             checks.checked_cost(form, state, child, cost)
     return table
@@ -141,4 +153,4 @@ def checked_estimates(given: Mapping[Any, Any]) -> dict[Any, Any]:
         return dict(given)
     form = CostForm(negative=True)
     table = {state: checks.checked_estimate(state, estimate, form) for state, estimate in given.items()}
-    return {state: form.decoded(estimate) for state, estimate in table.items()}
+    return {state: as_given(form.decoded(estimate)) for state, estimate in table.items()}

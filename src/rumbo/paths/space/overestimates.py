@@ -10,7 +10,7 @@ from rumbo.core.errors import ProblemError
 from rumbo.core.numbers import exceeds
 from rumbo.core.pickles import pickled_in
 from rumbo.core.text import label, number
-from rumbo.core.totals import as_given
+from rumbo.core.totals import Totals, as_given
 from rumbo.engine.vectors import item_of
 from rumbo.paths.space.base import Route
 
@@ -78,6 +78,8 @@ def overestimate_in(table: Mapping[Any, Any], space: Any) -> Overestimate | None
     Dijkstra's algorithm, the highest first, and only where they are above the table's own. So a consistent
     table takes one look at the moves of each state in it, however large the space is.
     """
+    if tuple in set(map(type, table.values())):
+        table = {state: Totals(h) if isinstance(h, tuple) else h for state, h in table.items()}
     implied: dict[Any, Any] = {}
     agenda: list[tuple[Any, Any, int, Any, Any]] = []
     order = count()

@@ -53,7 +53,8 @@ class Lowered(Adapter):
         self.width: int = like.width if like else self.python.form.width or 0  # the items in a tuple cost
         self.program = self._infer_as_needed(two_way)
         if not self.width and self.program.may_fail_with(functions.TUPLE_AMONG_NUMBERS):
-            self.width = self._find_cost_width(two_way)
+            with unnoticed(self.program):
+                self.width = self._find_cost_width(two_way)
             if self.width:
                 self.program = self._infer_as_needed(two_way)
         if meanwhile is not None and self.program.order():
