@@ -294,6 +294,24 @@ def test_sokoban(saved, rumbo, name):
         ]
 
 
+def test_a_level_is_not_read_as_a_maze(saved):
+    with pytest.raises(FormatError, match="a Sokoban level"):
+        read_grid(saved("a.txt", LEVELS))
+
+
+def test_a_tour_or_a_grid_in_a_workbook(saved, rumbo):
+    for rows, options, cost in (
+        ([["x", "y"], [0, 0], [3, 0], [3, 4]], "", 12),
+        ([[0, 1, 9], [9, 0, 2], [3, 9, 0]], "--layout distances", 6),
+        ([[1, 9], [2, 3.5]], "--start 0,0 --goal 1,1", 5.5),
+    ):
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.save("a.xlsx")
+        assert rumbo("solve", "a.xlsx", "--json", *options.split()).records[0]["cost"] == cost
+
+
 def test_rush_hour(saved, rumbo):
     line = "02 " + "oooooo" * 2 + "AAooBo" + "ooooBo" + "oooooo" * 2 + " 17"
     saved("a.txt", line + "\n")

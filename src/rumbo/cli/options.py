@@ -95,7 +95,9 @@ class Target:
     directed: Annotated[bool, Option("--directed", help="Graphs: every edge goes one way.")] = False
     layout: Annotated[
         Text,
-        Option(help="Graphs: edges, matrix or adjacency. Tours: points or matrix. Grids: costs or picture."),
+        Option(
+            help="Graphs: edges, matrix or adjacency. Tours: points or distances. Grids: costs or picture."
+        ),
     ] = None
     nodes: Annotated[
         Text, Option(metavar="FILE", help="Graphs: a second table, with the nodes' names and positions.")

@@ -83,8 +83,12 @@ def kind_of_target(target: Target) -> str:
         or target.negative
         or target.nodes
         or target.close_edge
+        or target.source
+        or target.layout in ("edges", "adjacency", "matrix")
     ):
         kind = "graph"
+    elif target.layout in ("points", "distances"):
+        kind = "tour"
     elif target.wrap or target.settings or any(getattr(target, name) is not None for name in _OF_GRIDS):
         kind = "grid"
     ends = [end for given in (target.start, target.goal) if given is not None for end in given.split(";")]

@@ -44,10 +44,12 @@ def kind_of_file(path: Path, clues: Clues) -> str:
         return form.kinds[0]
     if "andor" in form.kinds:
         return _kind_of_document(path, clues, form.kinds)
+    if clues.kind == "tour":
+        return "tour"
     if form in (WORKBOOK, PARQUET):
         if clues.kind is not None or not all(map(CELL.fullmatch, clues.ends)):
             return clues.kind or "graph"
-        opening = "\n".join(read_table(path, sheet=clues.sheet).head)[:_OPENING_BYTES]
+        opening = "\n".join(read_table(path, sheet=clues.sheet, only_top=True).head)[:_OPENING_BYTES]
     else:
         opening = _opening(path, clues.encoding)
     if not clues.ends and clues.kind != "graph":

@@ -5,6 +5,7 @@ import io
 import warnings
 import zipfile
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from rumbo.core.errors import FormatError, brief
@@ -20,7 +21,12 @@ _BATCH_CELLS = 1 << 16
 
 
 def sheet_text(
-    content: bytes, path: FilePath, sheet: str | int | None, limit: int, how_to_choose: str
+    content: bytes,
+    path: FilePath,
+    sheet: str | int | None,
+    limit: int,
+    how_to_choose: str,
+    most_rows: int | None,
 ) -> tuple[bytes, str]:
     """The sheet's text, with a line for each row, and its name. A formula gives the value that was saved with it."""
     import openpyxl
@@ -37,7 +43,7 @@ def sheet_text(
             chosen = _chosen(book.worksheets, sheet, content, path, how_to_choose)
             text = io.StringIO()
             writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-            for row in _rows(chosen, content, path):
+            for row in islice(_rows(chosen, content, path), most_rows):
                 writer.writerow(map(_written, row))
                 _check_size(text.tell(), content, path, limit)
     except (FormatError, MemoryError):
@@ -96,7 +102,7 @@ def _written(value: Any) -> str:
     return "" if value is None else " ".join(str(value).splitlines())
 
 
-def parquet_text(content: bytes, path: FilePath, limit: int) -> bytes:
+def parquet_text(content: bytes, path: FilePath, limit: int, most_rows: int | None) -> bytes:
     """The table under a header. An index that pandas saved comes first, as in its CSV."""
     parquet = import_extra("pyarrow.parquet", "parquet", path)
     import pyarrow
@@ -119,7 +125,8 @@ def parquet_text(content: bytes, path: FilePath, limit: int) -> bytes:
         text = io.BytesIO()
         text.write(header.getvalue().encode())
         options = pyarrow.csv.WriteOptions(include_header=False, delimiter="\t")
-        for batch in file.iter_batches(1 + _BATCH_CELLS // max(len(order), 1)):
+        batches = file.iter_batches(most_rows or 1 + _BATCH_CELLS // max(len(order), 1))
+        for batch in islice(batches, 1 if most_rows else None):
             columns = [_printable(batch.column(at), pyarrow) for at in order]
             pyarrow.csv.write_csv(pyarrow.record_batch(columns, names), text, options)
             _check_size(text.tell(), content, path, limit)

@@ -43,8 +43,12 @@ def read_table(
     limit: int = MAX_BYTES,
     spare_values: int = SPARE_VALUES,
     how_to_choose: str = "choose one with --sheet (sheet=)",
+    only_top: bool = False,
 ) -> "Table":
-    """The table in a text file, which may be gzipped, in a sheet of a workbook, or in a Parquet file."""
+    """The table in a text file, which may be gzipped, in a sheet of a workbook, or in a Parquet file.
+
+    `only_top` allows it to leave out all but the first rows, which saves time for the last two.
+    """
     form = format_of(path)
     if sheet is not None and form is not WORKBOOK:
         raise FormatError("only an .xlsx workbook has sheets to choose from", path)
@@ -52,9 +56,10 @@ def read_table(
     if form in (WORKBOOK, PARQUET):
         from rumbo.files import sheets
 
+        most_rows = _VOTING_LINES if only_top else None
         if form is PARQUET:
-            return Table(sheets.parquet_text(content, path, limit), path, "\t", has_header=True)
-        content, name = sheets.sheet_text(content, path, sheet, limit, how_to_choose)
+            return Table(sheets.parquet_text(content, path, limit, most_rows), path, "\t", has_header=True)
+        content, name = sheets.sheet_text(content, path, sheet, limit, how_to_choose, most_rows)
         return Table(content, path, "\t", notes=[f"sheet {brief(name)}"])
     if encoding is not None:
         content = decode(content, path, encoding).encode(errors="replace")

@@ -75,9 +75,14 @@ def test_a_matrix_of_distances(tmp_path, text):
 
 def test_a_matrix_without_names_is_not_taken_for_points(tmp_path):
     (tmp_path / "a.csv").write_text("0,1,9\n9,0,2\n3,9,0\n")
-    with pytest.raises(FormatError, match="--layout matrix"):
+    with pytest.raises(FormatError, match="--layout distances"):
         read_tsp(tmp_path / "a.csv")
-    assert [stop.city for stop in search(read_tsp(tmp_path / "a.csv", layout="matrix")).path] == [1, 2, 3, 1]
+    assert [stop.city for stop in search(read_tsp(tmp_path / "a.csv", layout="distances")).path] == [
+        1,
+        2,
+        3,
+        1,
+    ]
 
 
 @pytest.mark.parametrize("keyword", ["FIXED_EDGES :", "FIXED_EDGES_SECTION", "FORCED:"])

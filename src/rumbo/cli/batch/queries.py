@@ -46,6 +46,8 @@ class Queries:
     notes: list[str] = field(default_factory=list)
     """Where `problem` says which node it took for a point."""
     if_unsolvable: Callable[[Any], str] | None = None
+    signed_at_first: list[Line] | None = None
+    """The lines that release 0.1.0 signed, if it missed some. Its output goes on under that fingerprint."""
 
 
 def with_queries_file(target: Target, file: Path | None) -> tuple[Target, Path]:
@@ -150,7 +152,10 @@ def _of_module(module: Any, name: str, target: Target, table: Table) -> Queries:
         return start_and_goal(line.strip().split("\t") if table.is_text else cells_of(table, line))
 
     if module.__name__ == "rumbo.examples.sokoban" and (levels := sokoban_levels(table.text, table.path)):
-        return Queries(levels, lambda level: make(level, None), source, levels, ["a level each"], module)
+        queries = Queries(levels, lambda level: make(level, None), source, levels, ["a level each"], module)
+        if all("/" in line for _, line in filled_lines(table.text)):  # a level on each line
+            queries.signed_at_first = filled_lines(table.text) or None
+        return queries
     return replace(_of_table(table, source, make, ends_of, try_lines=False), module=module)
 
 
@@ -200,7 +205,7 @@ def _scenarios(target: Target, path: Path, lines: list[Line]) -> Queries:
         raise FormatError("scenarios need a map, and this is none", map_file)
     grid = grid_files.read(map_file, target)
 
-    reading = [grid_files.note(map_file, grid), f"{path.name}: {len(lines):,} scenarios"]
+    reading = [grid_files.note(map_file, grid), f"{path.name}: scenarios of Moving AI"]
 
     def problem(line: str) -> Problem:
         scenario = scenarios[line]

@@ -6,7 +6,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -77,6 +77,10 @@ def command(target: Target, plan: Plan, options: SearchOptions) -> int:
     strategy = plan.strategy or getattr(queries.module, "strategy", None)
     batch = Batch([], strategy, given, partial(_record, plan.paths))
     fingerprint = _fingerprint(target, queries, batch, plan.paths)
+    if queries.signed_at_first and plan.output and plan.output.is_file():
+        earlier = _fingerprint(target, replace(queries, signed=queries.signed_at_first), batch, plan.paths)
+        if earlier.encode() in plan.output.read_bytes()[:100]:
+            fingerprint = earlier
     with redirect_stdout(sys.stderr):
         # Building a problem may read files, so the user's code builds even those that may be done.
         built = {line: _built(queries, line) for line in queries.lines} if queries.module else {}

@@ -13,9 +13,10 @@ _MOST_NAMED, _MOST_COMPARED = 8, 5000
 
 
 def load(path: Path, target: Target) -> Loaded:
-    problem = read_andor(path, target.start, encoding=target.encoding)
+    problem: Any = read_andor(path, target.start, encoding=target.encoding)
     refuse_others(target, "an AND/OR graph", "start", "encoding")
-    return Loaded(problem, _notes(problem))
+    sizes = f"{len(problem.options):,} with options and {len(problem.is_solved):,} solved"
+    return Loaded(problem, [f"{path.name}: an AND/OR graph of subproblems, {sizes}", *_notes(problem)])
 
 
 def _notes(problem: Any) -> list[str]:

@@ -4,18 +4,11 @@ from pathlib import Path
 
 from rumbo.cli.options import Target
 from rumbo.cli.targets import Loaded, refuse_others
-from rumbo.core.errors import FormatError
 from rumbo.files.endings import ending_of
-from rumbo.files.text import read_text
-from rumbo.games import game_tree
+from rumbo.games import read_game_tree
 
 
 def load(path: Path, target: Target) -> Loaded:
-    text = read_text(path, encoding=target.encoding)
     refuse_others(target, "a game tree", "encoding")
-    try:
-        game = game_tree(text)
-    except FormatError as error:
-        raise FormatError(error.message, path, error.line) from None
-    is_certain = ending_of(path) == ".tree"
-    return Loaded(game, [] if is_certain else ["read as a game tree; for a graph, give --start and --goal"])
+    hint = "" if ending_of(path) == ".tree" else "; for a graph, give --start and --goal"
+    return Loaded(read_game_tree(path, target.encoding), [f"{path.name}: read as a game tree{hint}"])

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from rumbo.cli.options import Target
 from rumbo.cli.streets import options as streets
@@ -68,6 +69,8 @@ def load(path: Path, target: Target) -> Loaded:
         some = ", ".join(brief(graph.labels.get(node, node)) for node in graph.nodes[:3])
         if graph.coordinates:
             some += ", or near:X,Y for the nearest to a point"
+        if "from a matrix" in graph.description:
+            some += ". For a round trip through all of them, give --layout distances"
         raise ProblemError(
             f"give {missing}. {path.name} has {graph.description}; its nodes are such as {some}"
         )
@@ -82,8 +85,10 @@ def load(path: Path, target: Target) -> Loaded:
 
 def between(graph: Graph, texts: tuple[str, str], ends: tuple[Any, ...]) -> Any:
     """The problem between the nodes that these texts named. If both were labels, its answer has labels too."""
-    if [graph.labels.get(end) for end in ends] == list(texts):
-        return graph.by_label.problem(*graph.by_label.nodes.take(graph.numbers(ends)))
+    if all(end in graph.labels and text not in graph for end, text in zip(ends, texts, strict=True)):
+        labels = graph.by_label.nodes.take(graph.numbers(ends))
+        if [normalize("NFC", str(label)) for label in labels] == [normalize("NFC", text) for text in texts]:
+            return graph.by_label.problem(*labels)
     return graph.problem(*ends)
 
 

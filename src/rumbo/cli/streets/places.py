@@ -8,7 +8,7 @@ from typing import Any
 from rumbo.core.errors import FormatError, ProblemError, brief
 from rumbo.files.columns import GLOBE, PLANE, named_axes, words
 from rumbo.files.numbers import AmbiguousNumber, is_number, read_numbers
-from rumbo.files.tables import Table, read_table
+from rumbo.files.tables import Table, read_second_table
 from rumbo.spaces.graph import Graph
 
 _LABELS = ("name", "label", "place", "title", "id")
@@ -24,7 +24,7 @@ class Places:
 
 
 def read_places(path: Path, graph: Graph, role: str, encoding: str | None) -> Places:
-    table, places = read_table(path, encoding), Places()
+    table, places = read_second_table(path, encoding), Places()
     first = table.sample[0][1] if table.sample else []
     names = None
     if not _is_node(graph, first, table):

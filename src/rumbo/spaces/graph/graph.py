@@ -405,6 +405,8 @@ class Graph:
 
         For a point, `role` is as in `nearest`, and a sentence that gives the node and its distance is added to `notes`.
         """
+        if self.labels and text[:1].isalpha() and text not in self and text in self.by_label:
+            return self.nodes[self.by_label.nodes.number(text)]
         if not text.startswith("near:") or text in self:
             return node_from_text(text, self.nodes, self.labels)
         node, words = self.finder.node_in_words(self, text, role)

@@ -41,7 +41,7 @@ def read_tsp(
     """The cheapest round trip from the first city through all the others.
 
     `path` names a TSPLIB file, or a table of coordinates or of distances. It may also be a list of (x, y), or a dict of
-    them. `layout` says whether a table holds "points" or a "matrix", where that is in doubt. `header`, `sheet` and
+    them. `layout` says whether a table holds "points" or "distances", where that is in doubt. `header`, `sheet` and
     `encoding` are as in `read_graph`.
 
     >>> from rumbo import search

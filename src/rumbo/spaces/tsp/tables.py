@@ -18,10 +18,10 @@ _NAME_THE_COLUMNS = "; a header can name the columns x, y and z, or lat and lon"
 
 
 def read_cities(table: Table, layout: str | None, header: bool | None) -> Cities:
-    if layout not in (None, "points", "matrix"):
-        raise ProblemError(f"a tour's layout is points or matrix, not {brief(layout)}")
+    if layout not in (None, "points", "distances", "matrix"):
+        raise ProblemError(f"a tour's layout is points or distances, not {brief(layout)}")
     table.is_row = _is_city_with_a_mark
-    if layout == "matrix":
+    if layout in ("distances", "matrix"):
         return _from_matrix(table, header)
     names = None if header is False else table.take_header(names_a_position)
     if names is None and layout is None:
@@ -29,7 +29,7 @@ def read_cities(table: Table, layout: str | None, header: bool | None) -> Cities
             return _from_matrix(table, header)
         if could_be_matrix(table) and table.width > 2:
             raise table.error(
-                "this may be a matrix of distances, or a city on each row. Say which with --layout matrix or "
+                "this may be a matrix of distances, or a city on each row. Say which with --layout distances or "
                 "--layout points (layout=)"
             )
     if names is None:

@@ -12,6 +12,7 @@ from rumbo.spaces.grid.readers.symbols import checked_legend
 from rumbo.spaces.grid.terrain import Terrain
 
 MAX_BYTES = 1 << 28
+_LONGEST_LEVEL = 1 << 14
 _SPARE_CELLS = 4_500_000  # an open table of 2,048 cells a side packs to almost nothing, and is no fault
 
 
@@ -58,6 +59,13 @@ def _parse(table: Table, legend: Mapping[Any, Any] | None, header: bool | None) 
         return moving_ai.parse(text, path, checked_legend(legend))
     if text[:100].lstrip().lower().startswith("ncols"):
         return tables.parse_esri(table, checked_legend(legend))
+    if "@" in text and "@" not in (legend or ()):
+        from rumbo.files.puzzles import is_sokoban
+
+        if is_sokoban(text[:_LONGEST_LEVEL]):
+            raise FormatError(
+                "this is a Sokoban level, and no maze: give it to `rumbo solve` as an .xsb file", path
+            )
     if header or tables.is_table(text):
         return tables.parse(table, checked_legend(legend), header)
     return mazes.parse(text, path, checked_legend(legend))

@@ -25,6 +25,8 @@ _OTHER_OPENINGS = {
     r'\[?\s*\{\s*"': "JSON: end its name with .json",
     r'(strict\s+)?(di)?graph\s*[\w"]*\s*\{': "DOT: end its name with .dot",
     r"(Creator.*\s*)?graph\s*\[": "GML: end its name with .gml",
+    r"(NAME|TYPE|DIMENSION) *:.*\s*(TYPE|COMMENT|DIMENSION|EDGE_WEIGHT_TYPE) *:": "TSPLIB: read it as a tour",
+    r"type octile": "a Moving AI map: read it as a grid, whose start and goal are ROW,COLUMN",
     r"%%MatrixMarket": "a Matrix Market file: read it with scipy.io.mmread, and use Graph.from_scipy",
     r"<(!DOCTYPE html|html)": "a web page, perhaps saved in place of the file that it offers",
 }
@@ -74,7 +76,7 @@ def _other_format(table: Table) -> str | None:
     lines = [line[:1000] for line in table.head[:100] if line.strip()]
     opening = "\n".join(lines[:3]).lstrip()
     for pattern, what in _OTHER_OPENINGS.items():
-        if opening[:1] in "<[{sdgC%" and re.match(pattern, opening):
+        if opening[:1] in "<[{%CDNTdgst" and re.match(pattern, opening):
             raise table.error(f"this is {what}")
     for name, pattern in _OTHER_FORMATS.items():
         if any(line[0] in "p*<" and re.fullmatch(pattern, line) for line in lines):
