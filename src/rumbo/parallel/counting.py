@@ -1,10 +1,12 @@
 """`count_solutions`: how many there are, without building each one."""
 
+from time import perf_counter
 from typing import Any, Unpack
 
 from rumbo.core.errors import RumboError
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING
 from rumbo.paths.keywords import SearchOptions, lists_options
+from rumbo.paths.many.bounded_count import CountingWithinBounds
 from rumbo.paths.many.tally import Counting
 from rumbo.paths.options import checked_options
 from rumbo.paths.problem import Problem
@@ -19,7 +21,6 @@ def count_solutions(problem: Problem, **options: Unpack[SearchOptions]) -> int:
     """How many solutions `solutions` would yield. It takes the same options, and a limit is an error.
 
     The count is exact at any size. Where there is no cycle, it takes time for the states and not for the paths.
-    Under max_depth, max_cost or budget it goes through the paths one by one.
 
     >>> stairs = Problem(start=0, goal=20, successors=lambda n: [m for m in (n + 1, n + 2) if m <= 20])
     >>> count_solutions(stairs, workers=2)
@@ -29,7 +30,16 @@ def count_solutions(problem: Problem, **options: Unpack[SearchOptions]) -> int:
     serial: Any = {**options, "workers": None, "executor": None}
     is_bounded = (given.max_depth, given.max_cost, given.budget) != (None, None, None)
     can_split = getattr(problem, "goal_cost", None) is None
-    if is_bounded or given.trace or given.prune not in (None, "cycles"):
+    is_plain = not given.trace and given.prune in (None, "cycles")
+    if is_bounded and is_plain:
+        began, grouped = perf_counter(), _InGroups(problem, CountingWithinBounds(), **serial)
+        count = grouped.total()
+        if grouped.attempt.is_whole or problem.refutation() is not None:
+            return count
+        del grouped
+        if given.max_seconds is not None:
+            options["max_seconds"] = max(0, given.max_seconds - (perf_counter() - began))
+    if is_bounded or not is_plain:
         kind = _PathByPath if can_split else _Unsplit
         return kind(problem, BritishMuseum(), **options).total()
     if given.parallel and can_split and not _paths_meet(problem):
@@ -73,6 +83,14 @@ class CountStopped(RumboError):
         # Python refuses to write out an integer of thousands of digits.
         written = f"{self.count:,}" if self.count < 10**100 else f"over 2**{self.count.bit_length() - 1}"
         return f"{self.reason} stopped the count, at {written} solutions so far"
+
+
+class _InGroups(_Count):
+    def may_go_over(self) -> bool:
+        return self.attempt.counting is None
+
+    def so_far(self) -> int:
+        return int(self.attempt.count)
 
 
 class _Unsplit(_Count):

@@ -66,8 +66,8 @@ def test_machine_code_does_the_same(kind):
 
 
 def test_bounds_and_traces():
-    for seed in range(40):
-        graph = sample(seed)
+    for seed in range(80):
+        graph = sample(seed, acyclic=seed % 2)
         paths = graph.paths()
         for options, costs in (
             ({"max_depth": 2}, [cost for cost, states in paths if len(states) <= 3]),
@@ -82,6 +82,15 @@ def test_bounds_and_traces():
 @pytest.mark.parametrize("options", [{"compile": False}, {"compile": True}, {"workers": 2}])
 def test_a_lattice_takes_time_for_its_states(options):
     assert count_solutions(lattice(70), max_expansions=71 * 71, **options) == math.comb(140, 70)
+
+
+@pytest.mark.parametrize("compile", [False, True])
+def test_counts_within_bounds_take_time_for_the_states(compile):
+    endless = Problem(start=0, goal=100, edges=lambda n: [(n + 1, 0), (n + 2, 1)])
+    with_so_many_twos = [math.comb(100 - twos, twos) for twos in range(51)]
+    options = {"max_expansions": 5000, "compile": compile}
+    assert count_solutions(endless, max_depth=70, **options) == sum(with_so_many_twos[30:])
+    assert count_solutions(endless, max_depth=70, max_cost=40, **options) == sum(with_so_many_twos[30:41])
 
 
 def test_longest_path_is_linear_without_cycles():

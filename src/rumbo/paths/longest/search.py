@@ -11,14 +11,11 @@ from rumbo.core.totals import as_given
 from rumbo.core.types import Cost, StateT
 from rumbo.engine import policy
 from rumbo.engine.driver import Driver
-from rumbo.paths.best_first.agendas import Queue
-from rumbo.paths.best_first.loop import AgendaLoop
-from rumbo.paths.best_first.procedure import build_loop
 from rumbo.paths.depth_first.procedure import OneRound
 from rumbo.paths.keywords import SerialOptions, lists_options
 from rumbo.paths.longest.acyclic import Peeling
 from rumbo.paths.longest.cyclic import RegionSearches, Ways
-from rumbo.paths.many.explored import Exploration, Explored
+from rumbo.paths.many.explored import Explored, Survey
 from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
 from rumbo.paths.run.procedure import Procedure
@@ -60,7 +57,7 @@ class Dearest(Strategy):
             )
         # Under a bound, the best way on from a state depends on the path to it. A trace shows whole paths too.
         bounds = setup.max_depth, setup.max_cost, setup.budget, setup.record
-        return _Survey(setup) if bounds == (None,) * 4 else _EveryPath(setup)
+        return _LongestSurvey(setup) if bounds == (None,) * 4 else _EveryPath(setup)
 
 
 class _EveryPath(OneRound):
@@ -80,19 +77,7 @@ class _EveryPath(OneRound):
         return signal
 
 
-class _Survey(Exploration):
-    """Sees each state once, and notes its edges."""
-
-    @staticmethod
-    def make_loop(setup: Setup) -> AgendaLoop:
-        return build_loop(setup, lambda _: Queue())
-
-    def advance(self, budget: int) -> int:
-        stop = self.loop.tested + budget
-        while (signal := self.explore(stop - self.loop.tested)) == FOUND:
-            pass
-        return signal
-
+class _LongestSurvey(Survey):
     def ways(self) -> Ways:
         links = self.links()
         graph = Explored(links, self.goals)
@@ -115,7 +100,7 @@ class _LongestSearch(Search):
     def _outcome(self, signal: int | str) -> Result:
         survey, stats = self._whole, None
         route = self.findings.latest if self.findings.count else None
-        if isinstance(survey, _Survey) and survey.goals:
+        if isinstance(survey, _LongestSurvey) and survey.goals:
             try:
                 if signal == EXHAUSTED:
                     ways = survey.ways()

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING
 from rumbo.core.system.collector import collector_paused
 from rumbo.core.system.room import require_room
-from rumbo.paths.best_first.agendas import Ranked
+from rumbo.paths.best_first.agendas import Queue, Ranked
 from rumbo.paths.best_first.loop import AgendaLoop
 from rumbo.paths.best_first.nodes import NONE, Nodes
 from rumbo.paths.best_first.procedure import AgendaProcedure, build_loop
@@ -38,7 +38,7 @@ class Explored:
     def __init__(self, links: Links, goals: list[int]):
         self.costs, self.last_into = indexable(links.costs), indexable(links.last_into)
         self.tails, self.steps, self.earlier = map(indexable, (links.tails, links.steps, links.earlier))
-        self._heads, self._firsts, self._ends = map(
+        self.heads, self._firsts, self._ends = map(
             indexable, (links.heads, links.first_edges, links.end_edges)
         )
         self.starts: list[int] = links.starts[:]
@@ -52,7 +52,7 @@ class Explored:
             found = [Edge(SINK, 0, 0)] if tail in self.goals else []
             parallel: dict[tuple[int, Any], int] = {}
             for at in range(self._firsts[tail], self._ends[tail]):
-                if (head := self._heads[at]) != SOURCE:
+                if (head := self.heads[at]) != SOURCE:
                     step = self.steps[at]
                     which = parallel[head, step] = parallel.get((head, step), -1) + 1
                     found.append(Edge(head, step, which))
@@ -136,3 +136,17 @@ class Exploration(AgendaProcedure):
             estimates = (self.loop.nodes.estimates[edge.head - FIRST] for edge in path)
             route.estimates = list(map(self.setup.space.decode_cost, estimates))
         return self.plain.stop_at_end(route) if stops else route
+
+
+class Survey(Exploration):
+    """Sees every state within the bounds, breadth first and with no heuristic, and never gives FOUND."""
+
+    @staticmethod
+    def make_loop(setup: Setup) -> AgendaLoop:
+        return build_loop(setup, lambda _: Queue())
+
+    def advance(self, budget: int) -> int:
+        stop = self.loop.tested + budget
+        while (signal := self.explore(stop - self.loop.tested)) == FOUND:
+            pass
+        return signal
