@@ -34,6 +34,8 @@ class MonteCarloLoop(Part):
         self.history = PositionStack(rules)
         self.path = rules.engine.column("i8")  # the edges of the simulation in hand
         self.sample = rules.engine.column("f8", len(rules.seats), 0.0)  # its score for each seat
+        if rules.compiled:  # The spare room keeps it out of the cache line of another thread's sample.
+            self.sample.reserve(len(rules.seats))
         self.is_news = 0  # whether it has proven anything of the last edge
         # A playout may last longer than a slice.
         self.state = zero(rules.state_kind)
