@@ -35,6 +35,8 @@ class GameStats:
 @pickled_in("rumbo")
 @dataclass(eq=False, repr=False)
 class GameResult(Shown, Generic[MoveT]):
+    """The move that a game search chose, and what the position is worth."""
+
     family = "game"
 
     move: MoveT | None

@@ -21,7 +21,7 @@ _SHOWN_STATES = 12
 @pickled_in("rumbo")
 @dataclass(eq=False, repr=False)
 class Result(Shown, Generic[StateT]):
-    """True when solved."""
+    """What a path search found, and what it proved. It is true when the problem was solved."""
 
     family = "path"
 
@@ -30,14 +30,19 @@ class Result(Shown, Generic[StateT]):
     reason: str | None = None
     """The limit or bound that stopped the search, by its option's name; or why there is no path."""
     path: list[StateT] | None = None
+    """The states from a start to a goal. Like `actions` and `cost`, it is None when not solved."""
     actions: list[Any] | None = None
+    """The action of each step, or None for a step that has no name."""
     cost: Cost = None
+    """The total cost of the path."""
     optimal: bool = False
     """Whether the cost is proven lowest. See `trusts_heuristic`."""
     bound: Cost = None
     """A proven lower bound on the cost."""
     stats: Stats = field(default_factory=Stats)
+    """How much work the search did."""
     trace: Trace[StateT] | None = None
+    """With `trace=True`, every step of the search."""
     strategy: Any = None
     problem: Any = None
     find_closest: Callable[[], Node | None] | Node | None = None

@@ -23,6 +23,8 @@ class Properties:
 
 @dataclass(frozen=True)
 class Strategy:
+    """The base class of the strategies for paths. Each holds its parameters, and can serve many searches."""
+
     name: ClassVar[str] = ""
     """The short name."""
     takes_negative_costs: ClassVar[bool] = False
