@@ -100,6 +100,19 @@ def test_a_column_that_only_a_program_has_named_is_unnamed(graph_of, text):
     assert edges(graph_of(text)) == "AB5"
 
 
+def test_a_first_column_that_numbers_the_edges(graph_of):
+    text = "0 0 1 0.5\n1 0 2 1.5\n2 1 2 0.25\n3 2 3 1.0\n"
+    for weight in (None, 4):
+        with pytest.raises(FormatError, match="--source 2 --target 3"):
+            graph_of(text, weight=weight)
+    assert edges(graph_of(text, source=2, target=3)) == "010.5 021.5 120.25 231.0"
+
+
+def test_metis_is_not_taken_for_adjacency_lists(graph_of):
+    with pytest.raises(FormatError, match="METIS"):
+        graph_of("% a path\n4 3\n2\n1 3\n2 4\n3\n")
+
+
 def test_numbers_for_directions_are_asked_about(graph_of):
     with pytest.raises(FormatError, match="Name it oneway"):
         graph_of("from,to,km,dir\nA,B,1,0\n")

@@ -26,9 +26,9 @@ def read(path: FilePath, options: Options) -> Edges:
     document = _as_links(document)
     key = "links" if "links" in document else "edges"
     links, nodes = document.get(key), document.get("nodes") or []
-    for word, name in (("elements", "Cytoscape's JSON"), ("adjacency", "NetworkX's adjacency data")):
+    for word, form in (("elements", "Cytoscape's JSON"), ("adjacency", "NetworkX's adjacency data")):
         if links is None and word in document:
-            raise FormatError(f"this is {name}: load it with NetworkX, and use Graph.from_networkx", path)
+            raise FormatError(f"this is {form}: load it with NetworkX, and use Graph.from_networkx", path)
     if not isinstance(links, list) or not isinstance(nodes, list):
         raise FormatError('node-link JSON needs a list named "links" or "edges", and may list "nodes"', path)
     if not isinstance(document.get("directed", True), bool):

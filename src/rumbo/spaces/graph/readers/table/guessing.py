@@ -50,6 +50,11 @@ def guess_layout(table: Table, options: Options) -> str:
     has_neighbours = rows and len(rows[0]) > 1 and re.fullmatch(NEIGHBOURS, rows[0][1])
     if has_neighbours and (len(rows[0]) == 2 or re.fullmatch(NEIGHBOURS, rows[0][2])):
         return "adjacency"
+    if _is_metis(rows, table):
+        raise table.error(
+            "this seems to be a METIS file, whose rows list neighbours without naming their node. "
+            "Write one edge on each line"
+        )
     if options.weight in (None, False) and _could_be_adjacency(rows):
         if _is_closed(rows):
             return "adjacency"
@@ -68,6 +73,14 @@ def _has_openings(table: Table) -> bool:
     first = fits.index(True)
     has_cells_before = (re.search("[\t;,|]", re.split(":|->|→|=>", line)[0]) for line in lines[first:])
     return all(fits[first:]) and len(lines) > 2 * first and not any(has_cells_before)
+
+
+def _is_metis(rows: list[list[str]], table: Table) -> bool:
+    """Its first row counts the nodes and the edges, and each node then has a row, of whatever length."""
+    if len(rows) < 3 or len(set(map(len, rows[1:]))) == 1 or not 2 <= len(rows[0]) <= 3:
+        return False
+    lines = table.content.strip().count(b"\n") - len(table.comments)
+    return all(map(str.isdecimal, rows[0])) and rows[0][0] == str(lines)
 
 
 def _could_be_adjacency(rows: list[list[str]]) -> bool:

@@ -16,6 +16,7 @@ from rumbo.spaces.graph.storage import cost_columns
 
 MAX_LINE = 100_000
 MAX_COLUMNS = 1000
+_MANY_ROWS = 30
 
 
 @dataclass
@@ -103,6 +104,11 @@ def _refuse_other_tables(layout: Layout, values: list[list[str]]) -> None:
             "this lists places, and no edges. Give the file of edges, with this one as --nodes (nodes=); "
             "or, for a round trip, give no start and no goal"
         )
+    if layout.source == 0 and _begins_with_an_index(values):
+        raise ProblemError(
+            "the first column counts the rows, so it may number the edges or hold their sources. Choose the ends "
+            "with --source and --target (source=, target=), as in --source 2 --target 3"
+        )
     sources, *rest = (set(filter(None, column)) for column in values[layout.source :])
     targets = set(filter(None, values[layout.target]))
     are_fractions = all(map(is_number, targets)) and any(
@@ -118,6 +124,20 @@ def _refuse_other_tables(layout: Layout, values: list[list[str]]) -> None:
             "only the first column has names, so this may be a matrix. Give --layout matrix or --layout edges "
             "(layout=)"
         )
+
+
+def _is_counter(column: list[str]) -> bool:
+    return len(column) > 2 and any(
+        column == [str(first + at) for at in range(len(column))] for first in (0, 1)
+    )
+
+
+def _begins_with_an_index(values: list[list[str]]) -> bool:
+    """Whether the rows are numbered, and the next two columns look like ends. In a short file that may be chance."""
+    if len(values) < 3 or not _is_counter(values[0]) or (len(values) == 3 and len(values[0]) < _MANY_ROWS):
+        return False
+    second, third = set(values[1]), set(values[2])
+    return all(map(str.isdecimal, third)) and 3 * len(second & third) >= len(third) > len(values[0]) / 4
 
 
 def _refuse_more_nodes(layout: Layout, values: list[list[str]], options: Options) -> None:
@@ -146,7 +166,7 @@ def _choose_cost(layout: Layout, values: list[list[str]], others: list[int], opt
         titles = {
             names[at] if at == 0 or (names[at] and names.count(names[at]) == 1) else at + 1: at
             for at in others
-            if at not in reverse.values()
+            if at not in reverse.values() and not (names[at] == 1 and _is_counter(values[at]))
         }
         chosen = cost_columns.choose_cost({title: values[at] for title, at in titles.items()})
         layout.cost = titles.get(chosen)
