@@ -403,7 +403,14 @@ def jobs():
             )
         },
     )
-    yield Job(  # SciPy always makes a pass for each node, which would take many minutes here.
+    yield Job(  # SciPy always makes a pass for each node, which would take many minutes here and below.
+        "Bellman-Ford on 200,000 random nodes",
+        {
+            "rumbo": partial(bellman_ford_by_rumbo, 200_000),
+            "rustworkx": partial(bellman_ford_by_rustworkx, 200_000),
+        },
+    )
+    yield Job(
         "Bellman-Ford on " + called("New York"),
         {
             "rumbo": partial(bellman_ford_by_rumbo, "New York"),

@@ -59,6 +59,9 @@ class DenseIndex(Index):
     def move(self, key: Key, fresh: int) -> None:
         self.slots[key] = self.base + fresh
 
+    def prefetch(self, key: Key) -> None:
+        self.slots.prefetch(key)
+
     def release(self, key: Key) -> None:
         self.slots[key] = 0
 

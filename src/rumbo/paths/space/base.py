@@ -67,6 +67,9 @@ class Space(Part):
     dear_estimates = False  # a greedy search does better to estimate only the nodes that it takes
     prefers_moves = False  # there is an `is_preferred`
     has_free_steps = False  # no step costs anything, and `worth` is what counts
+    stores_edges = (
+        False  # `edges` only reads tables, without a call of `expand`, and there is a `prefetch_edges`
+    )
     undoable = False  # most states have their parent among their successors
     decodes_alike = False  # several keys are one state to the user, as a cell is whatever the heading
 
@@ -89,6 +92,10 @@ class Space(Part):
 
     def foresee(self, state: State) -> Iterator[Any]:
         """Yield the keys of the successors of a state that will probably be expanded next, or nothing."""
+        raise NotImplementedError
+
+    def prefetch_edges(self, later: State, sooner: State) -> None:
+        """The edges of these two states will be wanted. Only called in compiled code."""
         raise NotImplementedError
 
     def is_goal(self, state: State, key: Key) -> bool:

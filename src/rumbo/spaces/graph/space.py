@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 class GraphSpace(Space):
     state_kind = "i4"
     many_ties = False
+    stores_edges = True
 
     def __init__(self, problem: "GraphProblem", engine: Engine, backward: bool = False):
         graph = problem.graph
@@ -60,6 +61,12 @@ class GraphSpace(Space):
                 self.hidden.bar(head, state, head) if self.backward else self.hidden.bar(state, head, head)
             ):
                 yield head, self.arcs.costs[arc], ~arc if self.backward else arc
+
+    def prefetch_edges(self, later: int, sooner: int) -> None:
+        self.arcs.first.prefetch(later)
+        arc = self.arcs.first[sooner]
+        self.arcs.heads.prefetch(arc)
+        self.arcs.costs.prefetch(arc)
 
     def is_goal(self, state: int, key: int) -> bool:
         return state == self.goals.codes[0] if self.one_goal else self.goals.has(state)
