@@ -5,7 +5,7 @@ import math
 import pytest
 
 from rumbo import FormatError, search
-from rumbo.spaces import Grid, read_graph, read_grid
+from rumbo.spaces import Grid, read_graph, read_grid, read_tsp
 from rumbo.spaces.graph.readers.table import edge_list
 
 X = math.inf
@@ -101,11 +101,11 @@ def test_a_column_that_only_a_program_has_named_is_unnamed(graph_of, text):
 
 
 def test_a_first_column_that_numbers_the_edges(graph_of):
-    text = "0 0 1 0.5\n1 0 2 1.5\n2 1 2 0.25\n3 2 3 1.0\n"
+    text = "0 0 1 0.5\n1 0 2 1.5\n2 1 2 0.25\n3 2 3 1.0\n4 3 0 2.0\n"
     for weight in (None, 4):
         with pytest.raises(FormatError, match="--source 2 --target 3"):
             graph_of(text, weight=weight)
-    assert edges(graph_of(text, source=2, target=3)) == "010.5 021.5 120.25 231.0"
+    assert edges(graph_of(text, source=2, target=3)) == "010.5 021.5 120.25 231.0 302.0"
 
 
 def test_metis_is_not_taken_for_adjacency_lists(graph_of):
@@ -231,6 +231,16 @@ def test_node_link_json_is_undirected_unless_it_says_otherwise(saved):
     assert not read_graph(path).directed and read_graph(path, directed=True).directed
 
 
+def test_a_first_row_with_a_long_name_is_no_title(saved):
+    for read, text in (
+        (read_tsp, "New York 1 2\nLima 3 4\nCali 5 5\n"),
+        (read_graph, "New York Lima 2\nA B 4\nB C 1\n"),
+    ):
+        with pytest.raises(FormatError, match="expected"):
+            read(saved("a.txt", text))
+    assert read_tsp(saved("a.txt", "#A 0 0\nB 3 4\n")).cities == ["#A", "B"]
+
+
 def test_bars_between_numbers_are_no_walls():
     assert Grid.from_text("1.5|2\n3|4").costs.tolist() == [[1.5, 2], [3, 4]]
     assert Grid.from_text("S|.\n..G").costs.tolist() == [[1, X, 1], [1, 1, 1]]
@@ -251,6 +261,7 @@ def test_the_numbers_that_pandas_writes_round_a_grid(saved):
         ("2010\n0013", 1, [[1, 1, X, 1], [1, 1, X, 1]]),
         ("5 0 1 0\n0 0 1 9", 1, [[1, 1, X, 1], [1, 1, X, 1]]),
         ("0,255\n0,0", 255, [[1, X], [1, 1]]),
+        ("0,9,0\n0,1,9", 9, [[1, X, 1], [1, 1, X]]),
         ("1102\n1102", 0, [[1, 1, X, 2], [1, 1, X, 2]]),
     ],
 )

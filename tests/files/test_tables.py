@@ -116,6 +116,7 @@ STYLES = {
     "workbook": workbook(),
     "workbook with a title": workbook(title="Southern routes", corner=(2, 3)),
     "second sheet": workbook(sheet="data"),
+    "markdown": text(" | ", margin="| ", between="| --- | --: |"),
     "fenced": text(above="```csv\n", below="```\n"),
     "sheet by number": workbook(sheet="2"),
 }

@@ -32,6 +32,7 @@ _HEAD_BYTES = 1 << 18
 _VOTING_LINES = 100
 _MARKS = ("#", "%", "//")
 _PLAIN_COMMENT = re.compile(r"[ \t]*(?:[#%](?:[ \t#%]|$)|//(?: |$)|```)")  # "#tag,#other" may be a row
+_MARKDOWN = r"```+\w*\s*|(?=.*\|)[ |:]*+---[-|: ]*+"  # a fence, or the rule under a header
 _LAST_COMMENT = r'("[^"]*")| #(?: .*|$)'  # but not between quotes
 _DECIMAL_COMMA = r"[-+]?\d++(?:\.\d{3})*+,\d++(?:[eE][-+]?\d+)?"
 
@@ -202,7 +203,11 @@ class Table:
         for _, cells in self.sample[: 0 if self.has_header else min(MOST_TITLES, len(self.sample) - 1)]:
             filled = [cell for cell in cells if cell]
             if self.separator == " ":
-                misfits = len(cells) != self.width
+                # A name with a space in it makes a row longer, but leaves its last number in place.
+                is_long_row = (
+                    len(cells) > self.width and is_number(cells[-1]) and is_number(self.sample[-1][1][-1])
+                )
+                misfits = len(cells) != self.width and not is_long_row
             else:  # a sentence may have a comma in it
                 misfits = len(filled) < self.width and (len(filled) == 1 or " " in filled[0])
             if not misfits or not re.search(r"[^\W\d]{3}", " ".join(filled)) or is_row(cells):
@@ -251,7 +256,7 @@ class Table:
         for number, line in enumerate(lines, first):
             if spaced:
                 line = line.replace("\t", " ").strip(" \xa0")
-            if "#" in line or "%" in line or "//" in line or "```" in line:
+            if "#" in line or "%" in line or "//" in line or "```" in line or "---" in line:
                 if self.is_comment(line):
                     self.comments[number], line = line, ""
                 elif spaced and " #" in line and not self._is_row(line):
@@ -261,9 +266,7 @@ class Table:
 
     def is_comment(self, line: str) -> bool:
         """A line such as `#tag,#other` is a row, since it has cells. Between spaces, any comment has cells."""
-        if line.startswith("```") and re.fullmatch(
-            r"`+\w*\s*", line
-        ):  # the fence of a table copied from a page
+        if ("```" in line or "---" in line) and re.fullmatch(_MARKDOWN, line):
             return True
         if self.has_header or not line.lstrip(" \t").startswith(_MARKS):
             return False

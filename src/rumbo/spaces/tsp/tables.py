@@ -27,7 +27,7 @@ def read_cities(table: Table, layout: str | None, header: bool | None) -> Cities
     if names is None and layout is None:
         if named_top(table) is not None:
             return _from_matrix(table, header)
-        if could_be_matrix(table) and table.width > 2:
+        if could_be_matrix(table) and table.width > 2 and len(table.sample) > 2:
             raise table.error(
                 "this may be a matrix of distances, or a city on each row. Say which with --layout distances or "
                 "--layout points (layout=)"
@@ -40,7 +40,7 @@ def read_cities(table: Table, layout: str | None, header: bool | None) -> Cities
 
 def _is_city_with_a_mark(cells: list[str]) -> bool:
     """Whether a line such as `#1 3 4` is a city, and no comment."""
-    return len(cells) > 2 and cells[0][1:2].isdigit() and all(map(is_number, cells[-2:]))
+    return len(cells) == 3 and cells[0][1:2].isalnum() and all(map(is_number, cells[-2:]))
 
 
 def _from_points(table: Table, header: list[str] | None) -> Cities:

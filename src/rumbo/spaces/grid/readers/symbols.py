@@ -57,7 +57,8 @@ def settle_codes(counts: Mapping[float, int], legend: Legend, path: FilePath | N
     ):
         return {}
     are_marks = sum(others.values()) == len(others) < sum(counts.values()) / 2
-    if len(counts) > 2 and not (1 in counts and (are_marks or max(others) <= 3)):
+    is_mostly_floor = 2 * counts[0] >= sum(counts.values())  # and few maps of costs are mostly free
+    if len(counts) > 2 and not is_mostly_floor and not (1 in counts and (are_marks or max(others) <= 3)):
         return {}
     given = {value: cost for symbol, cost in legend.items() if (value := as_number(symbol)) in {1, *counts}}
     wall = 1 if 1 in counts or not others else max(others)
@@ -69,10 +70,10 @@ def settle_codes(counts: Mapping[float, int], legend: Legend, path: FilePath | N
             f"{how_to_say(f'{wall:g}')}. If all are costs, give the legend 0=0 in the same way",
             path,
         )
-    if others and math.inf not in (given.get(0), given.get(wall)):
+    if others and math.inf not in given.values():
         return given
-    # The other of the two is plain floor, and so is a value that marks a single cell.
-    floor = {0, wall, *(value for value, count in others.items() if count == 1)}
+    # Whichever of 0 and 1 is no wall is plain floor, and so is a value that marks a single cell.
+    floor = {0, 1, *(value for value, count in others.items() if count == 1 or len(counts) == 2)}
     return {**dict.fromkeys(floor, 1), **given}
 
 

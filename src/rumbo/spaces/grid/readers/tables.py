@@ -47,7 +47,12 @@ def is_table(text: str) -> bool:
 
 def _has_bars_between_numbers(lines: list[str]) -> bool:
     """A bar is also a wall of a maze, but there it does not stand between every two cells."""
-    rows = [[cell.strip() for cell in line.strip("|").split("|")] for line in lines[:-1] or lines]
+    whole = lines[:-1] if len(lines) > 2 else lines  # the last may have been cut short
+    rows = [
+        [cell.strip() for cell in line.strip("|").split("|")]
+        for line in whole
+        if "| ---" not in line and "|---" not in line
+    ]
     cells = list(chain.from_iterable(rows))
     fits = all(len(cell) == 1 or is_number(cell) for cell in cells) and any(map(is_number, cells))
     return fits and len(set(map(len, rows))) == 1 and len(rows[0]) > 1
@@ -137,7 +142,9 @@ def _without_names(rows: list[Row], table: Table, legend: Legend, header: bool |
         return rows
     table.notes.append(f"line {line} is taken for a header")
     side = [row[0] for _, row in rows[1:]]
-    if top[0] == "" or (len(set(side)) == len(side) and all(map(is_name, side))):
+    if top[0].lower() in ("", "row", "index", "unnamed: 0") or (
+        len(set(side)) == len(side) and all(map(is_name, side))
+    ):
         table.notes.append("and the first column for names")
         return [(line, row[1:]) for line, row in rows[1:]]
     return rows[1:]
@@ -160,7 +167,11 @@ def _refuse_faults(rows: list[Row], used: Legend, table: Table) -> None:
         for column, word in enumerate(row):
             if word not in faulty:
                 continue
-            if line == rows[0][0] and all(other in faulty and other[:1].isalpha() for other in row):
+            if (
+                line == rows[0][0]
+                and faulty.isdisjoint(rows[-1][1])
+                and all(other in faulty and other[:1].isalpha() for other in row)
+            ):
                 raise table.error(
                     f"{brief(word, 40)} in column {column} is no known kind of cell. If this row names the "
                     "columns of a map, give --header (header=True)",

@@ -17,13 +17,19 @@ _PLACEHOLDER = (
 
 def take_names(table: Table, options: Options) -> list[Any]:
     """The names of the columns. One that has none is known by its number from 1."""
-    names: list[Any] = _take_header(table, options) or list(range(1, len(table.sample[0][1]) + 1))
+    names: list[Any] = _take_header(table, options) or list(range(1, _width(table) + 1))
     last = names[-1]
     if isinstance(last, str) and last[-1:].isdigit() and options.weight not in names:
         are_placeholders = all(not name or re.fullmatch(_PLACEHOLDER, name) for name in names)
         if are_placeholders and options.source not in names and options.target not in names:
             return [name and at for at, name in enumerate(names, 1)]
     return names
+
+
+def _width(table: Table) -> int:
+    """That of the first row, unless it is the odd one out. An error then blames the right line."""
+    widths = [len(cells) for _, cells in table.sample]
+    return table.width if widths.count(table.width) > widths.count(widths[0]) else widths[0]
 
 
 def skip_counts(table: Table, options: Options) -> bool:
