@@ -207,8 +207,49 @@ def greedy(state):
         n = (n * 5 + 1) % 7
 
 
-@pytest.mark.parametrize(("mode", "message"), [(0, "scratch memory"), (1, "millions"), (2, "never to end")])
+@pytest.mark.parametrize(
+    ("mode", "message"), [(0, "scratch memory"), (1, "all at once"), (2, "never to end")]
+)
 def test_a_call_without_end_is_stopped(mode, message, monkeypatch):
     monkeypatch.setattr(statements, "MAX_REPEATS", 10**7)
     with pytest.raises(CompileError, match=message):
         search(Problem(start=(0, mode), goal=(-1, 0), successors=greedy), compile=True)
+
+
+class Linked:
+    """A node of course work, which holds its parent and its depth."""
+
+    def __init__(self, number, parent=None):
+        self.number, self.parent, self.depth = number, parent, parent.depth + 1 if parent else 0
+
+    def __eq__(self, other):
+        return self.number == other.number
+
+    def __hash__(self):
+        return self.number
+
+
+def adopted(node):
+    child = Linked(node.number + 2)
+    child.parent = node
+    return [child]
+
+
+@pytest.mark.parametrize(
+    "successors", [lambda node: [Linked(node.number + 1, node), Linked(2 * node.number, node)], adopted]
+)
+def test_a_parent_that_is_never_read_is_left_out(successors):
+    problem = Problem(start=Linked(1), goal=Linked(41), successors=successors)
+    result = search(problem, compile=True)
+    assert [node.depth for node in result.path] == [
+        node.depth for node in search(problem, compile=False).path
+    ]
+    assert all(child.parent is parent for parent, child in zip(result.path, result.path[1:], strict=False))
+
+
+def test_a_parent_that_is_read_is_refused():
+    def successors(node):
+        return [Linked(node.number + (node.parent.number if node.parent else 1), node)]
+
+    with pytest.raises(CompileError, match=r"reading `\.parent`"):
+        search(Problem(start=Linked(1), goal=Linked(89), successors=successors), compile=True)

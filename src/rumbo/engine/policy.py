@@ -32,7 +32,7 @@ _WORTH_A_LOOK = 0.004  # seconds, which is what the first look into the cache ta
 _FADING = 0.995  # of a measured set-up, with each search, so that a slow one is some day measured again
 _STEPS_WORTH_TIMING = 8
 _MOST_ACCOUNTS = 1000
-_SECONDS_TO_CALL_BACK = 2e-6  # beyond what the function itself takes
+_SECONDS_TO_CALL_BACK = 3e-7  # beyond what the function itself takes
 _SHARE_IN_PYTHON = (
     0.6  # of an interpreted step, above which a program with calls back into Python stays interpreted
 )

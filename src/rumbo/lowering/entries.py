@@ -15,7 +15,7 @@ from rumbo.lowering.emit.unit import (
     FAULT,
     FAULTED,
     FRESH,
-    HANDLES,
+    HAS_HANDLES,
     RESULT,
     ROWS,
     SAVED,
@@ -38,7 +38,7 @@ from rumbo.lowering.model import kinds
 from rumbo.lowering.model.kinds import Cell, Unrepresentable, cell_at
 from rumbo.lowering.model.values import Known, Runtime, Value, Word, integer, real
 from rumbo.lowering.packing.layout import MAX_WORDS, WORDS, Layout
-from rumbo.lowering.packing.packer import Packer, Unpacker
+from rumbo.lowering.packing.packer import NESTS_WITHOUT_END, Packer, Unpacker
 from rumbo.lowering.prelude import (
     bytestrings,
     combinatorics,
@@ -101,7 +101,7 @@ class Round:
                 f"entry_{name}",
                 number,
                 entry.parameters,
-                entry.site,
+                entry.site if entry.site[0] else first_site(self.entries),
                 self._caller(number, entry),
             )
         if unit.site.rounds.stale:
@@ -177,7 +177,7 @@ class Round:
             b.do(f"store_state(w, {FRESH}, load_state(w, {TOP}))")
             b.of_state.update(word for each in arguments if isinstance(each, Runtime) for word in each.words)
             if b.captured.guesses.reaches:
-                b.do(f"store_state(w, {HANDLES}, 0)")
+                b.do(f"store_state(w, {HAS_HANDLES}, 0)")
             laziness.begin_call(b)
             history.begin_call(b, _phase(entry))
             readings = b.captured.readings
@@ -222,6 +222,8 @@ class Round:
 
     def _unpack(self, b: Builder, role: Packed, address: Word) -> Value:
         kind = self._cell(role).item
+        if kinds.holds_itself(kind):
+            b.refuse(NESTS_WITHOUT_END)
         return routines.outline(
             b, ("unpack", role, kind), [integer(address)],
             lambda inner, source: Unpacker(inner, role.layout, source.word).unpack(kind),
@@ -235,6 +237,8 @@ class Round:
 
         cell = self._cell(role)
         cell.widen(convert.kind_of(b, value := convert.settle(b, value)))
+        if kinds.holds_itself(cell.item):
+            b.refuse(NESTS_WITHOUT_END)
         routines.outline(b, ("pack", role), [convert.coerce(b, value, cell.item), integer(out)], body)
 
     def _write_rows(self, b: Builder, rows: Rows, items: Value) -> Value:

@@ -36,10 +36,14 @@ def infer(entries: Mapping[str, Entry], wide: Iterable[str]) -> Round:
             except StartOver:
                 pass
             except Unrepresentable as error:
+                if _leaves_links_out(guesses):
+                    continue
                 raise CompileError(
                     f"cannot compile a state that holds {error}", *first_site(entries)
                 ) from None
             except RecursionError:
+                if _leaves_links_out(guesses):
+                    continue
                 raise CompileError(
                     "cannot compile values that nest ever deeper; use flat tuples", *first_site(entries)
                 ) from None
@@ -57,6 +61,10 @@ def _settle(entries: Mapping[str, Entry], guesses: Guesses) -> Round:
         lowered.lower()
         review.widen(lowered.unit)
         if not rounds.stale:
+            if any(
+                "nest ever deeper" in each.message for each in lowered.unit.refusals
+            ) and _leaves_links_out(guesses):
+                raise StartOver
             if lowered.unit.refusals:
                 _refuse(_surveyed(lowered), entries)
             if faults := [*review.refusals(lowered.unit), *_of_callbacks(lowered)]:
@@ -70,6 +78,14 @@ def _settle(entries: Mapping[str, Entry], guesses: Guesses) -> Round:
         "cannot compile states whose shape keeps changing; give each part of a state one shape",
         *first_site(entries),
     )
+
+
+def _leaves_links_out(guesses: Guesses) -> bool:
+    """States nest without end. Tells whether there is a link, such as that to a node's parent, still to leave out."""
+    new = guesses.links - guesses.left_out
+    guesses.left_out |= new
+    guesses.boxed -= new
+    return bool(new)
 
 
 def _require_current(unit: Unit) -> None:
@@ -100,6 +116,8 @@ def _surveyed(failed: Round) -> Unit:
             unit = Unit(first.site, first.captured)
             unit.is_survey = True
             Round(unit, failed.entries).lower()
+            if first.captured.guesses.written.has_grown:
+                review.widen(unit)
             if not rounds.stale:
                 first.refusals += unit.refusals
                 first.callers |= unit.callers

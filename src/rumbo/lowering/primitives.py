@@ -64,6 +64,14 @@ def recast(b: Builder, value: Value, cls: Known) -> Value:
 
 
 @Primitive
+def as_bytes(b: Builder, text: Value) -> Value:
+    """A string of ASCII letters lies in memory just as its bytes do."""
+    address, length, _ = containers.span(b, text)
+    (cell := kinds.cell_at(b.site.next("new"))).widen(kinds.INT)
+    return Runtime(Container(bytes, cell), [address, length])
+
+
+@Primitive
 def copy(b: Builder, value: Value, cls: Known | None = None) -> Value:
     kind = convert.kind_of(b, value)
     items = containers.span_in(

@@ -77,7 +77,8 @@ class Program:
     def _ask_policy(self) -> None:
         if self.orders_sets:
             policy.note_set_order()
-        if self.calls_python:
+        # Behind a memo or a cache, a call is made too seldom for its own time to say anything.
+        if self.calls_python and not self._unit.remembers:
             calls = [callback for _, callback in self._unit.callbacks.values()]
             dearest = max(calls, key=lambda callback: callback.examples.seconds)
             policy.afford_callbacks(
@@ -124,7 +125,7 @@ class Program:
             from rumbo.lowering.callbacks.serving import Server
 
             self._server = Server(self._unit, self._spelt_names)
-            self._slots[unit.CALLBACK] = self._server.address
+            self._slots[unit.PYTHON] = self._server.address
         self._is_sized = False
         self.workspace = self.new_workspace()
         if not (lowering.sized and self._begin_from(lowering.sized)):
@@ -313,11 +314,16 @@ class Program:
             self._spelt = list(self._memory.names)
         return self._spelt
 
+    @property
+    def leaves_links_out(self) -> bool:
+        """Whether decoded states lack an attribute, such as their parent, that the functions never read."""
+        return bool(self._unit.captured.guesses.left_out)
+
     def decodes_exactly(self, role: Packed) -> bool:
         """Whether decoding gives objects of the very classes that Python makes, and not only equal ones."""
         stand_ins = self._unit.captured.stand_ins
         return not any(
-            len(part.classes) > 1 or part is kinds.UNSPELT or stand_ins.get(part.cls)
+            len(part.classes) > 1 or part in (kinds.UNSPELT, kinds.LEFT_OUT) or stand_ins.get(part.cls)
             for part in kinds.parts(self._kinds[role])
         )
 

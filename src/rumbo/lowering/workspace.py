@@ -65,6 +65,8 @@ class Workspace:
         self.slots[unit.RESULT], self.slots[unit.SAVED] = self.result, self.saved
         self.slots[unit.ROWS] = self.rows
         self._size = total
+        self._handles: list[Any] = []
+        self.slots[unit.HANDLES] = id(self._handles)
         self.world: Any = None
         """Its copy of the captured data that change, once one has been loaded."""
         self.clear_fault()

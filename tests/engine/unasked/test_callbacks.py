@@ -1,14 +1,17 @@
 """Compiled code calls back into Python for a library's call, or for a whole function, and gets Python's answers."""
 
 import hashlib
+import math
 import random
 import re
 import statistics
+import unicodedata
 import zlib
 from fractions import Fraction
 
 import pytest
 
+from benchmarks import impure_programs
 from rumbo import CompileError, Problem, search
 from rumbo.engine import policy
 
@@ -54,6 +57,10 @@ def by_digest(n):
     return digest.digest()[0] % 5
 
 
+def by_wide_text(n):
+    return len(unicodedata.normalize("NFD", "é" * (n % 3) + "e")) + int(math.erf(n / 7) * 3)
+
+
 def by_pattern(n):
     found = DOORS.search(f"a{n}" if n % 4 else "abc")
     return found.start() + len(found.group()) if found else 1
@@ -77,7 +84,15 @@ def by_each_match(n):
 
 @pytest.mark.parametrize(
     "toll",
-    [by_digest, by_pattern, by_fraction, by_catching, by_each_match, lambda n: zlib.crc32(bytes([n])) % 9],
+    [
+        by_digest,
+        by_wide_text,
+        by_pattern,
+        by_fraction,
+        by_catching,
+        by_each_match,
+        lambda n: zlib.crc32(bytes([n])) % 9,
+    ],
 )
 def test_calls_of_the_standard_library(toll):
     require_same(Problem(start=1, goal=GOAL, edges=lambda n: [(m, toll(m)) for m in onward(n)]))
@@ -213,3 +228,15 @@ def test_a_search_that_is_mostly_in_a_library_stays_interpreted(switch_at, monke
     result = search(Problem(start=1, goal=GOAL, edges=lambda n: [(m, by_digest(m)) for m in onward(n)]))
     assert not result.stats.compiled
     assert "would not pay" in result.stats.why_interpreted
+
+
+@pytest.mark.parametrize("name", impure_programs.NAMES)
+def test_the_benchmarks_compile_and_write_what_python_does(name):
+    def run(compile):
+        try:
+            arguments, written = impure_programs.build(name)
+        except ModuleNotFoundError as missing:
+            pytest.skip(str(missing))
+        return outcome(Problem(**arguments), compile=compile)[1], written()
+
+    assert run(True) == run(False)

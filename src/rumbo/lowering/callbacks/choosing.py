@@ -23,6 +23,8 @@ def leave_to_python(unit: Unit, entries: Mapping[str, Entry]) -> bool:
     guesses = unit.captured.guesses
     chosen = {}
     for fault in unit.refusals:
+        if "nest ever deeper" in fault.message:  # Python would give the same values.
+            return False
         around = [each for each in reversed(unit.callers.get(fault, ())) if each not in guesses.in_python]
         if function := next((each for each in around if _may_run_whole(each, entries)), None):
             chosen[function] = fault

@@ -1,8 +1,10 @@
 """Turns the words of an argument into a Python object, and a result into words, one value at a time.
 
-A value that has no compiled form crosses as a handle: its place in a list that lasts as long as the entry's call.
+A value that has no compiled form crosses as a handle: its address. A list keeps it alive until the next call
+of an entry.
 """
 
+import ctypes
 import enum
 import struct
 import sys
@@ -21,6 +23,7 @@ from rumbo.lowering.model.sites import Site
 
 _SEQUENCES = (tuple, list, set, frozenset, bytes)
 _TEXT = f"utf-32-{sys.byteorder[0]}e"
+_LOWEST_BYTE = 0 if sys.byteorder == "little" else 7
 _DOUBLE, _WORD = struct.Struct("d"), struct.Struct("q")
 
 
@@ -29,14 +32,13 @@ class Misfit(Exception):
 
 
 class Scope:
-    """What the calls in one workspace share."""
+    """What a call needs of its workspace."""
 
-    __slots__ = ("constants", "handles", "slots")
+    __slots__ = ("handles", "slots")
 
-    def __init__(self, address: int, constants: list[Any]):
-        self.slots = all_memory()[address >> 3 :]
-        self.handles: list[Any] = []
-        self.constants = constants
+    def __init__(self, address: int):
+        self.slots = _WORDS[address >> 3 :]
+        self.handles: list[Any] = _object_at((address >> 3) + unit.HANDLES)
 
     def keep(self, data: Any) -> int:
         """The address of a copy of these bytes, in the arena."""
@@ -55,9 +57,13 @@ Reader = Callable[[int, Scope], Any]  # takes the number of the value's first wo
 Writer = Callable[[Any, Scope], Sequence[int]]
 
 
+def _object_at(at: int) -> Any:
+    return ctypes.py_object.from_address(8 * at).value
+
+
 def kind_of_result(captured: Captured, value: Any, site: Site, is_own: bool, depth: int = 0) -> Kind:
     """`is_own` says whether nothing else holds the value, so that the functions may change it."""
-    cls = type(value)
+    cls: Any = type(value)
 
     def part(item: Any, place: Any) -> Kind:
         return kind_of_result(captured, item, site[place], False, depth + 1)
@@ -93,9 +99,7 @@ def reader(kind: Kind, decoder: Decoder) -> Reader:
     if kind == kinds.TEXT:
         return _read_text
     if foreign.is_handle(kind):
-        return lambda at, scope: (
-            scope.handles[place] if (place := _WORDS[at]) >= 0 else scope.constants[~place]
-        )
+        return lambda at, scope: _object_at(at)
     if isinstance(kind, Record) and kind.cls is tuple:
         width = kind.width
         if all(field is kinds.INT for field in kind.fields):
@@ -105,7 +109,9 @@ def reader(kind: Kind, decoder: Decoder) -> Reader:
             (reader(field, decoder), offset) for field, offset in zip(kind.fields, offsets, strict=False)
         ]
         return lambda at, scope: tuple([read(at + offset, scope) for read, offset in fields])
-    if isinstance(kind, Container) and kind.cls in (tuple, list, bytes):
+    if isinstance(kind, Container) and kind.cls is bytes and kind.cell.item is kinds.INT:
+        return _read_bytes
+    if isinstance(kind, Container) and kind.cls in (tuple, list):
         return _sequence_reader(kind, decoder)
     if isinstance(kind, Union):
         members = [reader(member, decoder) for member in kind.members]
@@ -120,6 +126,11 @@ def _read_text(at: int, scope: Scope) -> str:
     return str(_BYTES[address : address + 8 * _WORDS[at + 1]], _TEXT, "surrogatepass")[
         sys.byteorder == "big" :: 2
     ]
+
+
+def _read_bytes(at: int, scope: Scope) -> bytes:
+    address = _WORDS[at]
+    return _BYTES[address : address + 8 * _WORDS[at + 1]].tobytes()[_LOWEST_BYTE::8]
 
 
 def _sequence_reader(kind: Container, decoder: Decoder) -> Reader:
@@ -185,7 +196,7 @@ def _unchecked_writer(kind: Kind, captured: Captured) -> Writer:
 
 def _write_handle(value: Any, scope: Scope) -> Sequence[int]:
     scope.handles.append(value)
-    return (len(scope.handles) - 1,)
+    return (id(value),)
 
 
 def _write_text(value: str, scope: Scope) -> Sequence[int]:
@@ -212,7 +223,12 @@ def _container_writer(kind: Container, captured: Captured) -> Writer:
     is_dict = kind.cls in kinds.DICTS
 
     def write(value: Any, scope: Scope) -> Sequence[int]:
-        words = [word for item in (value.items() if is_dict else value) for word in write_item(item, scope)]
+        if kind.cls is bytes and kind.cell.item is kinds.INT:
+            words = list(value)
+        else:
+            words = [
+                word for item in (value.items() if is_dict else value) for word in write_item(item, scope)
+            ]
         address = scope.keep(array("q", words).tobytes())
         if kind.cls in kinds.SPANS:
             return address, len(value)

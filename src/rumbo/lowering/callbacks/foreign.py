@@ -121,7 +121,8 @@ def kind_for(value: Any, is_own: bool) -> Kind:
         raise Unrepresentable(
             f"a result of class {type(value).__name__} from Python; give numbers, strings or tuples"
         )
-    cls = _class_for(type(value), is_own)
+    real: Any = type(value)
+    cls = _class_for(real, is_own)
     cls.example = value
     return Record(cls, [kinds.INT], ("handle",))
 

@@ -1,10 +1,11 @@
 """Python's end of the calls that compiled code makes back into it."""
 
 import ctypes
+from array import array
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
-from rumbo.lowering.callbacks import crossing
+from rumbo.lowering.callbacks import api, crossing
 from rumbo.lowering.callbacks.crossing import Misfit, Scope
 from rumbo.lowering.emit import unit
 from rumbo.lowering.model import kinds
@@ -14,7 +15,6 @@ from rumbo.lowering.model.values import Known
 
 # What a call gives compiled code. An exception that the nth `except` around it takes gives CAUGHT + n.
 DONE, RAISED, MISFIT, STOPPED, CAUGHT = range(1, 6)
-SECONDS_TO_CROSS = 1.5e-6
 _MOST_EXAMPLES, _MOST_SITES = 12, 1000
 _ROUTINE = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 4)
 
@@ -56,18 +56,20 @@ class Callback(NamedTuple):
 
 
 class Server:
-    """Compiled code calls `address`, with its workspace, the number of a callback, and the address of its words."""
+    """`address` is that of the table of `api.py`. Compiled code calls `_serve` through it."""
 
     def __init__(self, lowered: unit.Unit, names: Callable[[], Sequence[str]]):
         self.interruption: BaseException | None = None
         """Ctrl-C or the like, which came during a call and must be raised once compiled code has returned."""
         self.misfit: tuple[Examples, Any] | None = None
         self._constants = [value for _, value in lowered.constants.values()]
-        self._scopes: dict[int, Scope] = {}
         decoder = Decoder(lowered.captured, names, all_memory(), 0)
-        self._callers = [self._caller(each, decoder, lowered) for _, each in lowered.callbacks.values()]
+        self._callbacks = [callback for _, callback in lowered.callbacks.values()]
+        self._writers = [crossing.writer(each.result, lowered.captured) for each in self._callbacks]
+        self._callers = [self._caller(number, decoder) for number in range(len(self._callbacks))]
         self._routine = _ROUTINE(self._serve)
-        self.address = ctypes.cast(self._routine, ctypes.c_void_p).value or 0
+        self._table = api.table(self._routine, self._constants)
+        self.address = self._table.buffer_info()[0]
 
     def raise_interruption(self) -> None:
         interruption, self.interruption = self.interruption, None
@@ -81,21 +83,31 @@ class Server:
 
     def _serve(self, workspace: int, number: int, address: int) -> int:
         try:
-            scope = self._scopes.get(workspace) or self._scopes.setdefault(
-                workspace, Scope(workspace, self._constants)
-            )
-            if not scope.slots[unit.HANDLES]:
-                scope.slots[unit.HANDLES] = 1
+            scope = Scope(workspace)
+            if number < 0:
+                return self._write(~number, scope.handles[-1], address >> 3, scope)
+            if not scope.slots[unit.HAS_HANDLES]:
+                scope.slots[unit.HAS_HANDLES] = 1
                 scope.handles.clear()
             return self._callers[number](address >> 3, scope)
         except BaseException as error:
             self.interruption = error
             return STOPPED
 
-    def _caller(
-        self, callback: Callback, decoder: Decoder, lowered: unit.Unit
-    ) -> Callable[[int, Scope], int]:
-        function, names, words = callback.function, callback.keywords, all_memory()
+    def _write(self, number: int, result: Any, at: int, scope: Scope) -> int:
+        try:
+            words = self._writers[number](result, scope)
+        except Misfit:
+            self.misfit = self._callbacks[number].examples, result
+            return MISFIT
+        except MemoryError:
+            return RAISED
+        all_memory()[at : at + len(words)] = array("q", words)
+        return DONE
+
+    def _caller(self, number: int, decoder: Decoder) -> Callable[[int, Scope], int]:
+        callback = self._callbacks[number]
+        function, names = callback.function, callback.keywords
         template = [each.held if isinstance(each, Known) else None for each in callback.parameters]
         readers, offset = [], 0
         for place, kind in enumerate(callback.parameters):
@@ -103,7 +115,7 @@ class Server:
                 readers.append((place, crossing.reader(kind, decoder), offset, _is_changeable(kind)))
                 offset += kind.width
         watched = [each for each in readers if each[-1]]
-        write, count = crossing.writer(callback.result, lowered.captured), len(template) - len(names)
+        count = len(template) - len(names)
 
         def call(at: int, scope: Scope) -> int:
             given = template[:]
@@ -120,14 +132,7 @@ class Server:
             for place, read, offset, _ in watched:
                 if not is_alike(given[place], read(at + offset, scope)):
                     return STOPPED
-            try:
-                for word in write(result, scope):
-                    words[at] = word
-                    at += 1
-            except Misfit:
-                self.misfit = callback.examples, result
-                return MISFIT
-            return DONE
+            return self._write(number, result, at, scope)
 
         return call
 

@@ -7,20 +7,19 @@ is of another kind, compiled code stops, that result becomes one more example, a
 import copy
 import math
 import operator
+import timeit
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from time import perf_counter
-from types import FunctionType
+from types import FunctionType, MethodDescriptorType
 from typing import Any, NamedTuple, NoReturn
 
-from rumbo.lowering.callbacks import crossing, foreign, libraries
+from rumbo.lowering.callbacks import crossing, emitting, foreign, libraries
 from rumbo.lowering.callbacks.reach import Reach, Unsafe
-from rumbo.lowering.callbacks.serving import CAUGHT, DONE, MISFIT, RAISED, Callback, Examples, examples_at
+from rumbo.lowering.callbacks.serving import Callback, Examples, examples_at
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
-from rumbo.lowering.emit.unit import CALLBACK, LEARNS
 from rumbo.lowering.evaluate.operations import containers, effects, order, subscripts
 from rumbo.lowering.evaluate.syntax import stars
 from rumbo.lowering.model import kinds
@@ -83,8 +82,7 @@ def as_handle(b: Builder, value: Value) -> Value:
     ):
         return value
     _vet(b, [value.value])
-    place = b.unit.constants.setdefault(id(value.held), (len(b.unit.constants), value.held))[0]
-    return Runtime(foreign.kind_for(value.held, is_own=False), [str(~place)])
+    return Runtime(foreign.kind_for(value.held, is_own=False), [emitting.constant(b, value.held)])
 
 
 _MODELLED = ("builtins", "collections", "numpy", "array", "enum", "types", "typing", "functools", "operator")
@@ -157,12 +155,14 @@ def get_attribute(b: Builder, whole: Value, name: str) -> Value:
     if libraries.changes_its_object(name) and not cls.is_own:
         b.refuse(_CHANGES_SHARED.format(cls.__name__))
 
+    # A method in C is called as it is, which spares a frame of Python's.
+    found = getattr(cls.real, name)
+    function = found if isinstance(found, MethodDescriptorType) else partial(_call_method, name)
+
     def write(b: Builder, /, *arguments: Value, **keywords: Value) -> Value:
         if any(map(libraries.changes_an_argument, keywords)):
             b.refuse(f"a call of `{name}` that changes an argument; use its result")
-        return _call(
-            b, _Call(partial(_call_method, name), name, name in _GIVE_THEIR_OWN), arguments, keywords
-        )
+        return _call(b, _Call(function, name, name in _GIVE_THEIR_OWN), arguments, keywords)
 
     return Method(Known(Primitive(write)), whole)
 
@@ -215,6 +215,8 @@ def _argument(b: Builder, value: Value, call: _Call) -> Value:
     value = convert.in_words(b, value)
     for part in kinds.parts(value.kind):
         convert.require_spelt(b, Runtime(part, []))
+        if part == kinds.LEFT_OUT:
+            b.refuse(f"a state that holds its parent, as an argument of `{call.name}`, which runs in Python")
         if len(part.classes) > 1 or b.captured.classes_compiled_as(part.cls):
             b.refuse(
                 f"an argument of `{call.name}`, which runs in Python, that is of several classes; keep to one"
@@ -255,7 +257,7 @@ def _call(
     given = [_argument(b, value, call) for value in (*arguments, *keywords.values())]
     if _vet(b, [users, *_reached(b, given)]):
         _note_writing(b, call, is_generator=call.function is not users and call.is_users)
-    parameters = [value.kind if isinstance(value, Runtime) else value for value in given]
+    parameters = list(map(emitting.parameter, given))
     examples = examples_at(
         users.__code__ if users else (b.context.file, b.context.line, call.name, *map(_name, given))
     )
@@ -282,9 +284,7 @@ def _call(
     number = b.unit.callbacks.setdefault(site, (len(b.unit.callbacks), callback))[0]
     b.unit.callbacks[site] = number, callback
     b.unit.has_gaps = True
-    return _emit(
-        b, number, [word for value in given if isinstance(value, Runtime) for word in value.words], callback
-    )
+    return emitting.call(b, number, given, callback)
 
 
 def _name(value: Value) -> str:
@@ -313,29 +313,6 @@ def _check_result(b: Builder, call: _Call, result: Kind) -> None:
             effects.make(b, part.cell)
 
 
-def _emit(b: Builder, number: int, words: list[str], callback: Callback) -> Value:
-    """The arguments' words are put side by side, and Python writes those of the result over them."""
-    name, width = callback.name, callback.result.width
-    [address] = b.do(f"allocate(w, {max(len(words), width, 1)})", 1)
-    for at, word in enumerate(words):
-        b.do(f"store_item({address}, {at}, {word})")
-    [status] = b.do(f"call(load_constant(w, {CALLBACK}), w, {number}, {address})", 1)
-    for at, (_, label) in enumerate(b.context.handlers):
-        b.branch(f"({status} == {CAUGHT + at})", partial(b.jump, label))
-    b.do(f"require(w, {status} != {RAISED}, {b.raising(Exception, f'`{name}` raises an exception')})")
-    misfit = b.fault(
-        f"cannot compile `{name}`, which gives values of ever new kinds", replay=False, widens=LEARNS
-    )
-    b.do(f"require(w, {status} != {MISFIT}, {misfit})")
-    stopped = (
-        f"cannot compile a call of `{name}`, which runs in Python and changes its argument; copy that first"
-    )
-    b.do(f"require(w, {status} == {DONE}, {b.fault(stopped, replay=False)})")
-    return convert.from_words(
-        b, callback.result, [b.let(f"load_item({address}, {at})") for at in range(width)]
-    )
-
-
 def _try(b: Builder, call: _Call, parameters: list[Any], names: tuple[str, ...], examples: Examples) -> None:
     """Find a first example of the result, and how long the call takes. Lists of a few lengths are tried."""
     examples.is_tried = True
@@ -348,9 +325,7 @@ def _try(b: Builder, call: _Call, parameters: list[Any], names: tuple[str, ...],
             attempt = partial(call.function, *given[:count], **dict(zip(names, given[count:], strict=True)))
             examples.add(attempt())
             if call.function is not next:
-                began = perf_counter()
-                attempt()
-                examples.seconds = perf_counter() - began
+                examples.seconds = min(timeit.repeat(attempt, repeat=3, number=1))
             return
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from rumbo.core.errors import CompileError
 from rumbo.lowering.model.captured import Captured
-from rumbo.lowering.model.kinds import Container, Kind
+from rumbo.lowering.model.kinds import Container, Kind, parts
 from rumbo.lowering.model.sites import Site
 from rumbo.lowering.model.values import Known, Value
 
@@ -15,8 +15,9 @@ FAULT, TOP, END, COMMITTED, SIZE = range(5)  # The intrinsics know these by numb
 FRESH, DEPTH, NAMES, ARENA, RESULT, ROWS, BASE, KEEPS, ERA, FAULTED, SAVED = range(5, 16)
 NOW, LAST_TIME, STAMPS, NOTED = range(16, 20)  # for the missing keys of captured defaultdicts
 LASTS = 20  # whether what the arena keeps is a world, which must never be dropped
-CALLBACK, HANDLES = 21, 22  # Python's routine, and whether this call has been given any of its objects
-FIRST_SLOT = 23
+# For calls back into Python: its table, the list that keeps its objects alive, and whether that is of this call.
+PYTHON, HANDLES, HAS_HANDLES, SPARE = range(21, 25)
+FIRST_SLOT = 25
 LEARNS = "learns"  # what a fault widens, if Python has given a result of a new kind
 OUT_OF_MEMORY, MISFIT, TOO_WIDE = 1, 2, 3
 
@@ -78,6 +79,9 @@ class Unit:
         self.reaches: dict[Any, Any] = {}  # what those calls can touch
         self.attributes_read: set[tuple[int, str]] = set()  # as constants; by the id of an object or a class
         self.callers: dict[Fault, tuple[Any, ...]] = {}  # the functions that each refusal lies in
+        self.read_only: str | None = (
+            None  # the special method being lowered, if it may change nothing captured
+        )
         # These are for `surveying.py`.
         self.is_survey = False
         self.lost: set[Any] = set()
@@ -93,6 +97,14 @@ class Unit:
         }
         self._slots: dict[Any, int] = {}
         self._names: dict[str, str] = {}
+
+    @property
+    def remembers(self) -> bool:
+        """Whether the functions keep results from call to call, in a dict of their own or in a cache."""
+        is_cached = any(isinstance(key, tuple) and key[0] == "memo" for key in self._slots)
+        return is_cached or any(
+            issubclass(part.cls, dict) for place in self.places.values() for part in parts(place.kind)
+        )
 
     @property
     def orders_sets(self) -> bool:
@@ -126,10 +138,17 @@ class Unit:
 @cache
 def runtime_source() -> str:
     """The routines of the `runtime` folder, with the constants that they import."""
+    from rumbo.lowering.callbacks import api
     from rumbo.lowering.model import kinds, memory
     from rumbo.lowering.packing import layout
 
-    modules = {"kinds": vars(kinds), "memory": vars(memory), "layout": vars(layout), "unit": globals()}
+    modules = {
+        "api": vars(api),
+        "kinds": vars(kinds),
+        "memory": vars(memory),
+        "layout": vars(layout),
+        "unit": globals(),
+    }
     constants = [
         f"{module}.{name} = {value}"
         for module, names in modules.items()

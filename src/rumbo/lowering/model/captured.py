@@ -43,6 +43,8 @@ class Guesses:
         self.signed_zeros = False  # whether the functions can tell -0.0 from 0.0
         self.by_value: set[type] = set()  # classes whose objects are records, not numbered members
         self.boxed: set[tuple[type, str]] = set()  # attributes that are assigned to
+        self.links: set[tuple[type, str]] = set()  # attributes that hold an object of their own class
+        self.left_out: set[tuple[type, str]] = set()  # those of them that would make a state nest without end
         self.written = Written()
         self.in_python: dict[Any, Any] = {}  # the functions that Python runs whole, and a refusal in each
         self.reaches: dict[Any, Any] = {}  # what the calls back into Python can touch
@@ -307,7 +309,7 @@ class Captured:
 
     def columns_of(self, records: Collection[Any], count: int, names: Sequence[str]) -> list[list[Any]]:
         if not isinstance(next(iter(records)), tuple):
-            if not any(name in names for _, name in self.guesses.boxed):
+            if not any(name in names for _, name in self.guesses.boxed | self.guesses.left_out):
                 return [[getattr(record, name, None) for record in records] for name in names]
             records = [self.fields_of(record, names) for record in records]
         return [list(map(itemgetter(at), records)) for at in range(count)]
@@ -315,7 +317,11 @@ class Captured:
     def fields_of(self, value: Any, names: Sequence[str]) -> Sequence[Any]:
         if isinstance(value, tuple):
             return value
-        found = [(name, getattr(value, name, None)) for name in names]
+        left_out = self.guesses.left_out
+        found = [
+            (name, kinds.LeftOut if (type(value), name) in left_out else getattr(value, name, None))
+            for name in names
+        ]
         return [
             kinds.Box([part]) if (type(value), name) in self.guesses.boxed else part for name, part in found
         ]

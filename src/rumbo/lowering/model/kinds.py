@@ -170,6 +170,10 @@ HELD_TWICE = "has a container that one captured object or state holds in two pla
 LASTING = "has containers that outlive a call, and may be changed"  # a mark of a cell
 
 
+class LeftOut:
+    """Stands in an attribute that links an object to another of its class, such as its parent, and is never read."""
+
+
 class Unbound:
     """Stands in a variable that has not been assigned yet."""
 
@@ -181,7 +185,7 @@ COMPLEX = Scalar("complex", complex, 2)
 CHAR = Scalar("char", str)  # a code point
 NAME = Scalar("name", str)  # a code point, or minus the number of a string that exists before the search
 UNSPELT = Scalar("unspelt", str, 0)  # formatted text that nothing reads, such as the name of an action
-NONE, UNBOUND = Static(None), Static(Unbound)
+NONE, UNBOUND, LEFT_OUT = Static(None), Static(Unbound), Static(LeftOut)
 
 
 class Cell:
@@ -400,6 +404,14 @@ def decides_equality(kind: Kind) -> bool:
     code = getattr(kind.cls.__eq__, "__code__", None)
     is_object = isinstance(kind, Record | Member)
     return is_object and code is not None and not code.co_qualname.startswith("__create_fn__")
+
+
+def holds_itself(kind: Kind) -> bool:
+    """Whether some container in it may hold a container of its own kind, and so nest to any depth."""
+    cells = [part.cell for part in parts(kind) if isinstance(part, Container)]
+    return any(
+        isinstance(part, Container) and part.cell == cell for cell in cells for part in parts(cell.item)
+    )
 
 
 def parts(kind: Kind, entered: list[Cell] | None = None) -> Iterator[Kind]:

@@ -67,6 +67,8 @@ class Written:
         """The attributes that are assigned to on whichever object of their class a value is."""
         self.names: set[str] = set()
         self.containers: dict[int, Any] = {}
+        self.has_grown = False
+        """Whether this round has taken for a constant something that it later found to change."""
         self._reaches: dict[int, tuple[Any, bool]] = {}
 
     def __bool__(self) -> bool:

@@ -59,7 +59,7 @@ class Layout:
         self.words = 1
         self.settled = False
         self.has_signed_zeros = False  # whether -0.0 is packed differently from 0.0
-        self._most_bits = self._spare_bits = 0
+        self._most_bits = self._spare_bits = self._times_outgrown = 0
 
     def __copy__(self) -> "Layout":
         twin = Layout(self.slot)
@@ -97,7 +97,11 @@ class Layout:
                 field.include(lowest, highest, self.settled)
                 self._most_bits += max(0, field.bits - field.spare - before)
         if self._most_bits > 64 * self.words:
-            room = self._most_bits * 5 // 4 if self.settled and self.varies else self._most_bits
+            room = self._most_bits
+            if self.settled and self.varies:
+                # States that keep growing, as a path does, would have the search begin again dozens of times.
+                room = room * 5 // 4 if self._times_outgrown < 2 else 2 * room
+                self._times_outgrown += 1
             self.words = max(-(-self._most_bits // 64), min(-(-room // 64), MAX_WORDS))
         if self.settled:
             self._share_spare_bits()

@@ -30,6 +30,9 @@ def _is_coded_set(kind: Container) -> bool:
     return kind.cls in kinds.SETS and kinds.WIDE not in kinds.parts(kind)
 
 
+NESTS_WITHOUT_END = "states that nest ever deeper, as a linked list does; use a flat tuple"
+
+
 class _Fields:
     is_key = False
 
@@ -65,7 +68,7 @@ class _Fields:
         self.deep_containers += path.count("item") >= 2
         is_too_many = path.count("item") >= 2 and self.deep_containers > MAX_DEEP_CONTAINERS
         if is_too_many or len(path) > 4 * kinds.MAX_NESTING:
-            self.b.refuse("states that nest ever deeper, as a linked list does; use a flat tuple")
+            self.b.refuse(NESTS_WITHOUT_END)
         return (*path, "item")
 
     def bits_of(self, leaves: list[tuple[int, bool]]) -> Word:

@@ -7,6 +7,17 @@ from rumbo.lowering.prelude.sequences import byte
 from rumbo.lowering.registry import methods, replaces
 
 BYTES = (bytes, bytearray)
+_LIKE_ASCII = ("utf-8", "utf8", "UTF-8", "UTF8", "ascii", "latin-1", "latin1")
+
+
+@replaces(str.encode)
+def _encode(text: Any, encoding: Any = "utf-8", errors: Any = "strict") -> Any:
+    if encoding not in _LIKE_ASCII:
+        low.fail("`encode` is compiled only for UTF-8, ASCII and Latin-1")
+    for letter in text:
+        if ord(letter) > 127:
+            low.fail("`encode` is compiled only for letters of ASCII")
+    return low.as_bytes(text)
 
 
 def _row(given: Any) -> Any:

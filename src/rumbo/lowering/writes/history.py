@@ -6,7 +6,7 @@ on how many calls came before. Each place has a bit. Running code sets it in a f
 """
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -22,7 +22,8 @@ _ASSIGNED = 1  # given a value by this call, which owes nothing to earlier calls
 _RELIED_ON = 2  # read, for more than bookkeeping, while it held what an earlier call had left
 _CHANGED_ONCE, _CHANGED_OFTEN = 3, 4
 FIRST_MOVE, LATER_MOVES, BETWEEN_MOVES, REMEMBERED = 5, 7, 9, 11
-_WORDS = 13
+_LATELY = 13  # the pair since the phase began; as its place is fixed, LLVM can keep it in registers
+_WORDS = 15
 _BITS = 62
 
 
@@ -56,15 +57,23 @@ def _bit(b: Builder, place: Any) -> int:
     return 1 << b.unit.place_numbers.setdefault(place, len(b.unit.place_numbers)) % _BITS
 
 
+def _enter(b: Builder, phase: Word | int) -> None:
+    for is_change in (False, True):
+        at = b.let(f"{_load(b, _PHASE)} + {_slot(b.unit, is_change)}")
+        b.do(f"store_state(w, {at}, load_state(w, {at}) | {_load(b, _LATELY + is_change)})")
+        _store(b, _LATELY + is_change, 0)
+    _store(b, _PHASE, phase)
+
+
 def begin_call(b: Builder, phase: int) -> None:
     if _is_watched(b):
-        _store(b, _PHASE, phase)
+        _enter(b, phase)
         _store(b, _ASSIGNED, 0)
 
 
 def note_row(b: Builder) -> None:
     if _is_watched(b):
-        _store(b, _PHASE, LATER_MOVES)
+        b.branch(f"({_load(b, _PHASE)} != {LATER_MOVES})", lambda: _enter(b, LATER_MOVES))
 
 
 @contextmanager
@@ -74,9 +83,19 @@ def remembered(b: Builder) -> Iterator[None]:
         yield
         return
     phase = _load(b, _PHASE)
-    _store(b, _PHASE, REMEMBERED)
+    _enter(b, REMEMBERED)
     yield
-    _store(b, _PHASE, phase)
+    _enter(b, phase)
+
+
+@contextmanager
+def read_only(b: Builder, method: str) -> Iterator[None]:
+    """For a special method that compiled code calls more or less often than Python does."""
+    outer, b.unit.read_only = b.unit.read_only, method
+    try:
+        yield
+    finally:
+        b.unit.read_only = outer
 
 
 @contextmanager
@@ -141,8 +160,7 @@ def _reads_its_target(node: ast.Assign) -> bool:
 
 
 def _touch(b: Builder, bit: Word | int, is_change: bool) -> None:
-    at = b.let(f"{_load(b, _PHASE)} + {_slot(b.unit, is_change)}")
-    b.do(f"store_state(w, {at}, load_state(w, {at}) | {bit})")
+    _store(b, _LATELY + is_change, f"{_load(b, _LATELY + is_change)} | {bit}")
 
 
 def note_read(b: Builder, place: Any, is_in_world: Word = "1") -> None:
@@ -157,6 +175,9 @@ def note_read(b: Builder, place: Any, is_in_world: Word = "1") -> None:
 
 def note_change(b: Builder, place: Any, name: str, is_variable: bool = False) -> None:
     """A variable that is set once is a value worked out on first use, and a table that only gains items is a memo."""
+    if b.unit.read_only:
+        reason = f"a change to {name} inside `{b.unit.read_only}`, which compiled code does not call as often"
+        b.refuse(f"{reason}; move it to the moves or the heuristic", python_could=False)
     bit, bookkeeping = _bit(b, place), _statements.get(b)
     b.unit.first_changes.setdefault(bit, (name, b.context.file, b.context.line))
     _touch(b, bit, is_change=True)
@@ -178,11 +199,13 @@ def forget(unit: Unit, slots: Any) -> None:
         slots[_slot(unit, 0) : _slot(unit, _WORDS)] = [0] * _WORDS
 
 
-def check(unit: Unit, slots: Sequence[int], draws_lazily: bool) -> None:
+def check(unit: Unit, slots: Any, draws_lazily: bool) -> None:
     """Raise CompileError unless the calls so far have done to the world just what Python's would have."""
     if not unit.place_numbers:
         return
-    masks = slots[_slot(unit, 0) : _slot(unit, _WORDS)]
+    masks = list(slots[_slot(unit, 0) : _slot(unit, _WORDS)])
+    for is_change in (False, True):
+        masks[masks[_PHASE] + is_change] |= masks[_LATELY + is_change]
     (late_reads, late_changes), (reads, changes) = (masks[at : at + 2] for at in (LATER_MOVES, BETWEEN_MOVES))
     ever_changed = masks[FIRST_MOVE + 1] | late_changes | changes
     faults = {

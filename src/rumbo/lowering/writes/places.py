@@ -2,13 +2,13 @@
 
 Such data are not constants. Each is a place in the world of `world.py`, which lasts from call to call. A variable is
 a box with one item, and an attribute of many objects is a box with an item for each. The first write that is met
-adds its place to the guesses, and the inference starts over.
+adds its place to the guesses, and the inference starts over at the end of that round.
 """
 
 import ast
 from collections.abc import Callable
 from types import FunctionType, ModuleType
-from typing import Any, NoReturn
+from typing import Any
 
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
@@ -23,8 +23,6 @@ from rumbo.lowering.model.written import CHANGEABLE, HOLDERS, WRITES, Variable
 from rumbo.lowering.writes import history
 
 Otherwise = Callable[[], Value]
-# Compiled containers call these more or less often than Python's do.
-_CALLED_BY_CONTAINERS = {f"__{name}__" for name in ("eq", "ne", "lt", "le", "gt", "ge", "hash")}
 
 
 def require_allowed(b: Builder, change: str) -> None:
@@ -33,9 +31,6 @@ def require_allowed(b: Builder, change: str) -> None:
             f"{change} here: changes that outlive a call compile only in a search for paths, on one thread, and "
             "not in its `key`; leave it out, or use compile=False"
         )
-    for function in b.context.callers:
-        if getattr(function, "__name__", "") in _CALLED_BY_CONTAINERS:
-            b.refuse(f"{change} inside `{function.__name__}`, which compiled code does not call as often")
 
 
 # Containers
@@ -65,7 +60,7 @@ def mark_lasting(kind: kinds.Kind) -> None:
             part.cell.mark(LASTING, True)
 
 
-def start_changing(b: Builder, value: Value) -> NoReturn:
+def start_changing(b: Builder, value: Value) -> Runtime:
     """The functions change a captured container that was taken for a constant."""
     what = f"a change to a captured {convert.describe(value)}"
     require_allowed(b, what)
@@ -73,6 +68,10 @@ def start_changing(b: Builder, value: Value) -> NoReturn:
         guesses = b.captured.guesses
         whole = b.unit.defaults.get(value, value)
         if guesses.written.add_containers([whole.held], guesses.by_value):
+            guesses.written.has_grown = True
+        if isinstance(found := live(b, value), Runtime):
+            return found
+        if guesses.written.has_grown:
             raise StartOver
     b.refuse(f"{what} that is reached in this way; give it a variable or an attribute of its own")
 
@@ -88,10 +87,7 @@ def change(b: Builder, whole: Runtime, fault: int) -> None:
         history.note_change(b, kind.cell, f"a captured {kind.cls.__name__}")
         _keep_items(b, kind.cell)
 
-    if any(getattr(each, "__name__", "") in _CALLED_BY_CONTAINERS for each in b.context.callers):
-        b.do(f"require(w, {containers.is_fresh(b, whole)}, {fault})")
-    else:
-        b.branch(b.let(containers.is_fresh(b, whole)), None, outlives_call)
+    b.branch(b.let(containers.is_fresh(b, whole)), None, outlives_call)
 
 
 def _keep_items(b: Builder, cell: kinds.Cell) -> None:
@@ -166,11 +162,12 @@ def located(b: Builder, variable: Variable) -> Located | None:
 
 
 def assign(b: Builder, variable: Variable, value: Value) -> None:
-    if place := located(b, variable):
-        return place.assign(b, value)
     require_allowed(b, f"an assignment to `{variable.name}`")
-    b.captured.guesses.written.add_variable(variable)
-    raise StartOver
+    written = b.captured.guesses.written
+    if variable.key not in written.variables:
+        written.add_variable(variable)
+        written.has_grown = True
+    Located(_box(b, variable.key, [variable]), "0", variable.name, is_single=True).assign(b, value)
 
 
 def outer_variable(frame: "frames.Frame", name: str) -> Variable:
@@ -295,7 +292,7 @@ def assign_attribute(b: Builder, whole: Value, name: str, value: Value) -> None:
     if classes.class_attribute(cls, "__getattr__") is not classes.ABSENT:
         b.refuse(f"an assignment to `.{name}` of a {cls.__name__}, which has its own `__getattr__`")
     if isinstance(whole, Known):
-        assign(b, _attribute_of(whole.held, name), value)
+        return assign(b, _attribute_of(whole.held, name), value)
     b.captured.guesses.written.add_column(cls, name)
     raise StartOver
 

@@ -16,6 +16,9 @@ from rumbo.lowering.writes.saving import Saved
 def widen(unit: Unit) -> None:
     """After each round: what is put in the world belongs to it, and so may the constants of the same kind."""
     guesses = unit.captured.guesses
+    if guesses.written.has_grown:
+        guesses.written.has_grown = False
+        raise StartOver
     for place in unit.places.values():
         mark_lasting(place.kind)
         for part in _containers(place.kind):
@@ -83,6 +86,8 @@ def _inexactness(unit: Unit, place: Place) -> str | None:
         if len(part.classes) > 1 or unit.captured.stand_ins.get(part.cls):
             names = {cls.__name__ for cls in (*part.classes, *unit.captured.stand_ins.get(part.cls, ()))}
             return f"which holds {' and '.join(sorted(names))} in one place; keep to one class"
+        if part == kinds.LEFT_OUT:
+            return "which is given a state that holds its parent; keep only a part of it"
         if part is kinds.UNSPELT:
             return "which is given text in a format that does not compile; use a tuple"
         is_fleeting = part.cls in (kinds.Iterator, *kinds.VIEWS) or hasattr(part.cls, "lives_in_call")

@@ -42,8 +42,9 @@ class Saved:
         for each, items in self._containers:
             if isinstance(each, dict):
                 # A memo has usually just gained some keys, which is much quicker to undo.
-                while dict.__len__(each) > len(items) // 2:
-                    _base(each).popitem(each)
+                pop = _base(each).popitem
+                for _ in range(dict.__len__(each) - len(items) // 2):
+                    pop(each)
             if not _is_same(_items(each), items):
                 half = len(items) // 2
                 refill(

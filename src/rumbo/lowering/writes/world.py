@@ -42,7 +42,7 @@ class World:
         with collector_paused():
             for place in lowered.places.values():
                 words = self.memory.write(value := value_of(place), place.kind)
-                self._slots[place.slot : place.slot + len(words)] = words
+                workspace.put(workspace.address + 8 * place.slot, words)
                 if place.is_box:
                     self._variables[words[0]] = place.held
                     self.memory.held[words[0]] = _Held(value, place.kind, words[0])  # type: ignore[arg-type]

@@ -33,6 +33,15 @@ def checked_edge(state: Any, edge: Any) -> tuple[Any, Any, Any]:
     )
 
 
+def require_cost_before_action(state: Any, edge: Any) -> None:
+    """A well-known course has its moves as (next, action, cost)."""
+    if len(edge) == 3 and isinstance(edge[2], Number) and not isinstance(edge[1], Number):
+        raise ProblemError(
+            f"an edge of {brief(state)} is {brief(edge)}, whose cost {brief(edge[1])} is not a number. It looks like "
+            "(next, action, cost): swap the last two, since an edge is (next, cost, action)"
+        )
+
+
 def no_moves(state: Any, found: Any) -> ProblemError:
     return ProblemError(f"the moves of {brief(state)} are {brief(found)}; return a list, or yield them")
 

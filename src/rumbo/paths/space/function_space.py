@@ -189,6 +189,8 @@ class FunctionSpace(Space):
                 return number
         elif form.width and type(cost) is tuple and len(cost) == form.width and _are_plain_costs(cost):
             return Totals(cost) if any(cost) else 0
+        elif self.weighted and not isinstance(cost, tuple | list):
+            checks.require_cost_before_action(state, edge)
         return checks.checked_cost(form, *((child, state) if self.backward else (state, child)), cost)
 
     @outside

@@ -346,8 +346,9 @@ def changeable(b: Builder, value: Value, name: str = "") -> Runtime:
     """The container, once it is sure to have been made during this call, or to belong to the world."""
     what = CHANGES_SHARED.format(f"a {name or convert.describe(value)}")
     if not isinstance(value := places.live(b, value), Runtime):
-        places.start_changing(b, value)
-    if value.word in b.of_state:
+        value = places.start_changing(b, value)
+    # Reading a defaultdict changes it only if the key is missing.
+    if value.word in b.of_state and value.kind.cls is not kinds.defaultdict:
         b.refuse(CHANGES_STATE.format(name or convert.describe(value)), python_could=False)
     wide = b.captured.guesses.wide
     widens = INNER_WRITES if WRITES in wide and INNER_WRITES not in wide else None

@@ -11,6 +11,7 @@ from rumbo.lowering.model import kinds
 from rumbo.lowering.model.classes import compared_fields
 from rumbo.lowering.model.values import Value, Word, float_in, integer, real
 from rumbo.lowering.prelude import tables
+from rumbo.lowering.writes import history
 
 
 def require_hashable(b: Builder, key: Value, allows_set: bool = False) -> None:
@@ -39,9 +40,10 @@ def require_pure_hash(b: Builder, kind: kinds.Kind) -> None:
     for part in kinds.parts(kind) if is_unasked() else ():
         is_own = isinstance(part, kinds.Record | kinds.Member) and attributes.own_method(part.cls, "__hash__")
         if is_own and part.cls.__hash__ not in b.context.callers:
-            routine = routines.routine_for(
-                b, "hash", [part], lambda inner, one: attributes.call_method(inner, one, "__hash__")
-            )
+            with history.read_only(b, "__hash__"):
+                routine = routines.routine_for(
+                    b, "hash", [part], lambda inner, one: attributes.call_method(inner, one, "__hash__")
+                )
             b.unit.refusals += routine.refusals
 
 

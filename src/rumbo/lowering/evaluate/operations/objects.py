@@ -15,7 +15,7 @@ from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.model import classes, kinds
 from rumbo.lowering.model.classes import field_names
 from rumbo.lowering.model.kinds import Box
-from rumbo.lowering.model.values import Bundle, Draft, Known, Value
+from rumbo.lowering.model.values import Bundle, Draft, Known, Runtime, Value
 from rumbo.lowering.registry import Primitive, replaces
 
 MAX_FLAGS = 12
@@ -166,8 +166,25 @@ def _record(b: Builder, cls: Any, values: dict[str, Value]) -> Value:
     return assemble(b, cls, {name: convert.settle(b, values[name]) for name in names})
 
 
+def is_left_out(b: Builder, cls: Any, name: str, value: Value) -> bool:
+    """Whether compiled code keeps nothing of this attribute. The path is told by Python, which makes it again."""
+    guesses = b.captured.guesses
+    classes_held = (
+        [each.cls for each in kinds.members(value.kind)]
+        if isinstance(value, Runtime)
+        else [convert.class_of(value)]
+    )
+    if cls in classes_held and not issubclass(cls, tuple):
+        methods = [name for name in ("__eq__", "__hash__", "__lt__") if is_generated(getattr(cls, name))]
+        if not any(name in classes.compared_fields(cls, method) for method in methods):
+            guesses.links.add((cls, name))
+    return (cls, name) in guesses.left_out
+
+
 def assemble(b: Builder, cls: Any, values: dict[str, Value]) -> Value:
     def field(name: str, value: Value) -> Value:
+        if is_left_out(b, cls, name, value):
+            value = b.captured.literal(kinds.LeftOut)
         if (cls, name) not in b.captured.guesses.boxed:
             return value
         return containers.recast(b, containers.display(b, list, [value]), Box)

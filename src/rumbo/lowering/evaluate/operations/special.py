@@ -2,6 +2,7 @@
 
 import ast
 import functools
+from contextlib import nullcontext
 from types import FunctionType
 from typing import Any
 
@@ -12,6 +13,7 @@ from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.model import kinds
 from rumbo.lowering.model.classes import class_attribute
 from rumbo.lowering.model.values import Value, boolean
+from rumbo.lowering.writes import history
 
 MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 
@@ -56,7 +58,9 @@ def _attempt(b: Builder, first: Value, name: str, second: Value, is_reflected: b
         return None
     if is_reflected and any(each.__module__ == "numpy" for each in convert.classes_of(second)):
         second = _as_numpy_passes_it(b, second, cls)
-    return unless_declined(b, name, attributes.call_method(b, first, f"__{name}__", second))
+    # Compiled containers compare their items in another order than Python's do.
+    with history.read_only(b, f"__{name}__") if name in MIRRORED else nullcontext():
+        return unless_declined(b, name, attributes.call_method(b, first, f"__{name}__", second))
 
 
 def _ordered_by(method: Any) -> str | None:

@@ -14,6 +14,7 @@ from rumbo.lowering.model import kinds
 from rumbo.lowering.model.values import Bundle, Known, Runtime, Value
 from rumbo.lowering.prelude import numerals
 from rumbo.lowering.registry import Primitive, replaces
+from rumbo.lowering.writes import history
 
 UNSPELT = Runtime(kinds.UNSPELT, [])
 _EXAMPLES = {int: 1, bool: True, float: 1.0, str: "a", type(None): None}
@@ -50,7 +51,8 @@ def _call_own_writers(b: Builder, values: Sequence[Value]) -> None:
         for name in sorted(hooks.special_methods(cls) & hooks.TEXT):
             style = [b.captured.literal("")] if name == "__format__" else []
             if getattr(cls, name) not in b.context.callers:
-                calls.call_ours(b, getattr(cls, name), one, *style)
+                with history.read_only(b, name):
+                    calls.call_ours(b, getattr(cls, name), one, *style)
 
     for value in values if is_unasked() else ():
         parts = kinds.members(value.kind) if isinstance(value, Runtime) else ()

@@ -251,7 +251,9 @@ def call_defined(
             inner.of_state.update(getattr(parameter, "words", ()))
         return inline(inner, function, definition, dict(zip(values, parameters, strict=True)))
 
-    return routines.outline(b, (function, of_state), given, body)
+    return routines.outline(
+        b, (function, of_state, b.unit.read_only if b.captured.guesses.written else None), given, body
+    )
 
 
 def _holds_changeable(value: Runtime) -> bool:

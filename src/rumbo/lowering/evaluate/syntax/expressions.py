@@ -27,6 +27,7 @@ from rumbo.lowering.model.values import NOTHING, Bundle, Known, Runtime, Stream,
 from rumbo.lowering.prelude import numerals
 from rumbo.lowering.writes import places
 
+_MOST_COMMON = ("builtins", "collections", "numpy", "enum")  # modules whose classes are all compiled
 _HANDLERS: dict[type, Callable[[Builder, Any], Value]] = {}
 
 
@@ -71,14 +72,10 @@ def evaluate_to_read(b: Builder, node: ast.expr) -> Value:
 def _operand(b: Builder, node: ast.expr) -> Value:
     """A captured object of a library, such as a Fraction or a NetworkX graph, has its operators run by Python."""
     value = evaluate(b, node)
-    is_rare = isinstance(value, Known) and type(value.held).__module__ not in (
-        "builtins",
-        "collections",
-        "numpy",
-    )
-    return (
-        calls.python().as_handle(b, value) if is_rare and calls.is_foreign_class(type(value.held)) else value
-    )  # type: ignore[attr-defined]
+    cls = convert.class_of(value)
+    if isinstance(value, Known) and cls.__module__ not in _MOST_COMMON and calls.is_foreign_class(cls):
+        return calls.python().as_handle(b, value)
+    return value
 
 
 def constant_table(b: Builder, node: ast.expr) -> Known | None:

@@ -323,7 +323,11 @@ class LoweredSpace(Space, Caller):
         problem = self.python.lowered.problem
         if self.in_tuples or problem.goal_cost is not None or problem.resources is not None:
             return None
-        return Replay(self.python.lowered, paused) if self.set_order_site is None else None
+        return (
+            Replay(self.python.lowered, paused)
+            if self.set_order_site is None and not self.python.program.leaves_links_out
+            else None
+        )
 
     def require_cost_width(self, width: int, reason: str) -> None:
         if width != self.python.lowered.width:  # It is no mistake if there are no moves at all.
