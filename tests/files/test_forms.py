@@ -6,6 +6,7 @@ import math
 import random
 import subprocess
 import sys
+from itertools import product
 
 import networkx as nx
 import numpy as np
@@ -256,8 +257,9 @@ def test_dimacs_with_or_without_a_header(saved, name, header, first):
 @pytest.mark.parametrize("kind", ["f2", "f4", "f8", "u1", "i1", "u2", "i2", "u4", "i4", "i8"])
 def test_a_raster_holds_costs(tmp_path, kind):
     cells = np.array([[100, 9, 120], [3, 4, 5]], kind)
-    tifffile.imwrite(tmp_path / "a.tif", cells)
-    assert read_grid(tmp_path / "a.tif").costs.tolist() == cells.tolist()
+    for order, compression in product("<>", (None, "zlib")):
+        tifffile.imwrite(tmp_path / "a.tif", cells, byteorder=order, compression=compression)
+        assert read_grid(tmp_path / "a.tif").costs.tolist() == cells.tolist()
     tifffile.imwrite(tmp_path / "a.tif", cells, extratags=[(42113, "s", 0, "9", True)])
     assert read_grid(tmp_path / "a.tif", legend={4: 40}).costs.tolist() == [[100, X, 120], [3, 40, 5]]
 

@@ -2,7 +2,9 @@
 
 import gzip
 import math
+import re
 import sys
+import zipfile
 
 import openpyxl
 import pyarrow
@@ -173,6 +175,21 @@ def test_a_sheet_of_notes_is_no_second_table(tmp_path):
     book.create_sheet("Roads").append(["A", "B", 3])
     book.save(tmp_path / "t.xlsx")
     assert "cost from column 3, sheet 'Roads'" in read_graph(tmp_path / "t.xlsx").description
+
+
+def test_a_formula_without_its_value_is_no_empty_cell(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["A", "B", "=1+2"])
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(FormatError, match="line 1: the formulas were saved without their values"):
+        read_graph(tmp_path / "t.xlsx")
+    with (
+        zipfile.ZipFile(tmp_path / "t.xlsx") as bare,
+        zipfile.ZipFile(tmp_path / "u.xlsx", "w") as worked_out,
+    ):
+        for name in bare.namelist():
+            worked_out.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>3</v>", bare.read(name)))
+    assert list(read_graph(tmp_path / "u.xlsx").edges()) == [("A", "B", 3)]
 
 
 def test_a_stray_cell_far_away_does_not_fill_the_memory(tmp_path):

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -18,6 +19,8 @@ from rumbo.files.text import FilePath
 _MOST_ROWS = 1 << 20  # of a sheet, in Excel itself
 _SPARE_CELLS = 5_000_000
 _BATCH_CELLS = 1 << 16
+# A program that writes a workbook does not work its formulas out, and openpyxl would give such a cell as empty.
+_FORMULA_WITHOUT_VALUE = rb'<c (?![^<>]*t="str")[^<>]*+><f[^<>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>'
 
 
 def sheet_text(
@@ -36,11 +39,15 @@ def sheet_text(
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             _check_size(sum(part.file_size for part in archive.infolist()), content, path, limit)
+            parts = (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
+            lacks_values = any(b"<f" in part and re.search(_FORMULA_WITHOUT_VALUE, part) for part in parts)
         with warnings.catch_warnings(action="ignore"):  # they are about styles, and the like
             book = openpyxl.load_workbook(
-                io.BytesIO(content), read_only=True, data_only=True, keep_links=False
+                io.BytesIO(content), read_only=True, data_only=not lacks_values, keep_links=False
             )
             chosen = _chosen(book.worksheets, sheet, content, path, how_to_choose)
+            if lacks_values:
+                _refuse_formulas(chosen, content, path)
             text = io.StringIO()
             writer = csv.writer(text, delimiter="\t", lineterminator="\n")
             for row in islice(_rows(chosen, content, path), most_rows):
@@ -75,6 +82,13 @@ def _chosen(
         names = listed([sheet.title for sheet in sheets])
         raise FormatError(f"there is no sheet {brief(wanted)}: there are {names}, counted from 1", path)
     return found
+
+
+def _refuse_formulas(sheet: Any, content: bytes, path: FilePath) -> None:
+    for number, row in enumerate(_rows(sheet, content, path), 1):
+        if any(isinstance(value, str) and value.startswith("=") for value in row):
+            message = "the formulas were saved without their values: open the workbook in a spreadsheet, and save it"
+            raise FormatError(message, path, number)
 
 
 def _is_wide(row: list[Any]) -> bool:

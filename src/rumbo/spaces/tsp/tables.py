@@ -21,7 +21,7 @@ def read_cities(table: Table, layout: str | None, header: bool | None) -> Cities
     if layout not in (None, "points", "distances", "matrix"):
         raise ProblemError(f"a tour's layout is points or distances, not {brief(layout)}")
     table.is_row = _is_city_with_a_mark
-    if layout in ("distances", "matrix"):
+    if layout in ("distances", "matrix") or (layout is None and table.has_header and named_top(table) == 0):
         return _from_matrix(table, header)
     names = None if header is False else table.take_header(names_a_position)
     if names is None and layout is None:

@@ -1,6 +1,7 @@
 """A map as a picture, with a pixel for each cell. Its pixels are shades of grey, or in a raster, costs."""
 
 import io
+import re
 import warnings
 from typing import Any
 
@@ -13,6 +14,7 @@ from rumbo.spaces.grid.terrain import Terrain
 
 _FORMATS = ("PNG", "BMP", "GIF", "JPEG", "PPM", "TIFF")
 _TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_FULL_RANGE = rb"(?:P[25](?:(?:\s|#.*)++\d++){2}(?:\s|#.*)++(?:255|65535)\s|Pf)"  # Pillow scales any other
 _SAMPLE_FORMAT_TAG = 339
 _GEOTIFF_TAGS = (33550, 33922, 34735, 42113)
 _BAND = 1 << 20  # pixels
@@ -30,7 +32,7 @@ def read_picture(path: FilePath, legend: Legend, layout: str | None) -> Terrain:
             picture: Any = Image.open(io.BytesIO(content), formats=_FORMATS)
         fault = shape_fault(picture.height, picture.width) or _expansion_fault(picture, len(content))
         if not fault and (layout == "costs" or (layout is None and _holds_costs(picture, path))):
-            return _raster(picture, legend, path)
+            return _raster(picture, content, legend, path)
         if not fault and legend:
             raise ProblemError("a picture takes no legend: its dark pixels are the walls")
         if not fault:
@@ -64,7 +66,7 @@ def _holds_costs(picture: Any, path: FilePath) -> bool:
         return False
     levels = picture.convert("I") if is_wide else picture
     white = 65535 if is_wide else 255
-    lowest, highest = levels.getextrema()
+    highest = levels.getextrema()[1]
     if 0 < highest <= white // 2:
         return True
     if picture.format != "TIFF" or highest == 0:
@@ -74,9 +76,9 @@ def _holds_costs(picture: Any, path: FilePath) -> bool:
         return False
     if is_wide or any(tag in picture.tag_v2 for tag in _GEOTIFF_TAGS):
         return True
-    if (
-        few is None and highest < white and lowest > 0
-    ):  # a scanned plan has some white paper, or some black ink
+    counts = picture.histogram()
+    is_drawing = counts[0] and counts[white] and 2 * (counts[0] + counts[white]) > sum(counts)
+    if not is_drawing:
         raise FormatError(
             "the greys may be costs, or a picture whose dark pixels are walls. "
             "Give --layout costs or --layout picture (layout=)",
@@ -85,10 +87,18 @@ def _holds_costs(picture: Any, path: FilePath) -> bool:
     return False
 
 
-def _raster(picture: Any, legend: Legend, path: FilePath) -> Terrain:
+def _raster(picture: Any, content: bytes, legend: Legend, path: FilePath) -> Terrain:
     import numpy as np
 
-    from rumbo.spaces.grid.readers.rasters import NO_DATA_TAG, from_raster
+    from rumbo.spaces.grid.readers.rasters import NO_DATA_TAG, from_raster, read_wide_tiff
+
+    if picture.format == "PPM" and not re.match(_FULL_RANGE, content):
+        raise FormatError(
+            "the greys of this PGM are shares of its white, and no costs: give --layout picture", path
+        )
+    # Pillow swaps the bytes twice if it has to unpack big-endian numbers.
+    if content.startswith(b"MM") and picture.mode != "L" and picture.info.get("compression") != "raw":
+        return read_wide_tiff(content, legend, path)
 
     cells = np.asarray(picture)
     tags = getattr(picture, "tag_v2", {})
@@ -96,7 +106,10 @@ def _raster(picture: Any, legend: Legend, path: FilePath) -> Terrain:
     is_signed = tags.get(_SAMPLE_FORMAT_TAG) == (2,)
     if tags and cells.dtype.kind in "iu" and cells.dtype.itemsize != 2:
         cells = cells.view(f"{'i' if is_signed else 'u'}{cells.dtype.itemsize}")
-    return from_raster(cells, tags.get(NO_DATA_TAG), legend, path)
+    terrain = from_raster(cells, tags.get(NO_DATA_TAG), legend, path)
+    if getattr(picture, "is_animated", False):
+        terrain.legend += ", from the first of several images"
+    return terrain
 
 
 def _expansion_fault(picture: Any, size: int) -> str | None:
