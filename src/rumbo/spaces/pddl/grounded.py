@@ -39,6 +39,7 @@ class Grounded:
         self.encoding = Encoding(*without_irrelevant(reachable, budget), groups, budget)
         self.layout = Layout(self.encoding)
         self.operators = OperatorTables(self.layout, budget)
+        self.has_dear_paths = False  # whether some path's cost has outgrown 32 bits
         self.start = self.layout.pack(self.encoding.start)
 
     @cached_property

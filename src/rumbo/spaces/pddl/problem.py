@@ -91,11 +91,12 @@ class PlanningProblem(Problem):
         # The base class wants the start at once, but that takes the grounding, which must wait for a search's limits.
         self.files, self.named = files, named
         if choice is None:
-            choice = ("patterns", stages.FIRST_EFFORT) if named is None or named == "patterns" else (named, 0)
+            choice = ("patterns", stages.FAIR_EFFORT) if named is None or named == "patterns" else (named, 0)
         self.choice = Choice(*choice)
         self.approximate = self.choice.name in _MAY_OVERESTIMATE
         self.heuristic_is_proven = not self.approximate
         self.may_compile = True
+        self.has_given_up = False  # on a better heuristic, for lack of time or memory
         self.show = _shown
 
     def _with(self, choice: Choice) -> "PlanningProblem":
@@ -105,7 +106,7 @@ class PlanningProblem(Problem):
 
     def _catalogue(self, budget: Budget | None = None) -> Catalogue:
         """The catalogue, ready for this problem's heuristic."""
-        with self.files.lock:
+        with self.files.lock, collector_paused():
             catalogue = self.files.catalogue(budget)
             catalogue.prepare(self.choice, None if self.may_compile else INTERPRETED, budget)
             return catalogue
@@ -113,7 +114,7 @@ class PlanningProblem(Problem):
     # Searching
 
     def prepared_for(self, strategy: Strategy, options: Options) -> Problem:
-        problem = self._with(self.choice if self.named else _first_choice(strategy, options))
+        problem = self._with(self._first_choice(strategy, options))
         problem.may_compile = options.compile is not False
         budget = Budget(options)
         try:
@@ -123,12 +124,24 @@ class PlanningProblem(Problem):
         budget.take_from(options)
         return problem
 
+    def _first_choice(self, strategy: Strategy, options: Options) -> Choice:
+        if self.named not in (None, "patterns"):
+            return self.choice
+        if _goes_by_f(strategy):
+            # A search that must end after so many nodes cannot wait for a better heuristic.
+            return Choice(
+                "patterns", stages.FIRST_EFFORT if options.max_expansions is None else stages.FAIR_EFFORT
+            )
+        if strategy.properties.admissible == "no" and strategy != strategies.DepthFirst():
+            return Choice("patterns", stages.FAIR_EFFORT) if self.named else Choice("steps")
+        return Choice("patterns", stages.FIRST_EFFORT)
+
     def space(self, engine: Engine) -> PlanningSpace:
         with self.files.lock, collector_paused():
             return self._catalogue().space(self.choice, engine)
 
     def account(self) -> Account:
-        with self.files.lock:
+        with self.files.lock, collector_paused():
             is_long = self._catalogue().work_of_a_step(self.choice) > _LONG_STEP
         return AtOnce() if is_long else account_of((PlanningProblem, self.choice.name), BuiltIn)
 
@@ -141,13 +154,18 @@ class PlanningProblem(Problem):
         if self.named not in (None, "patterns") or self.approximate or not _goes_by_f(strategy):
             return None
         with self.files.lock:
-            return stages.trial_steps(self._catalogue(), self.choice)
+            return stages.trial_steps(self._catalogue(), self.choice, may_cut=self.named is None)
 
     def sharper(self, seconds: float, seconds_left: float, max_memory: int | None) -> Problem | None:
-        problem = self._with(stages.next_patterns(self.choice))
+        with self.files.lock:
+            choice = stages.following(self._catalogue(), self.choice, may_cut=self.named is None)
+        if choice is None or self.has_given_up:
+            return None
+        problem = self._with(choice)
         try:
             problem._catalogue(Budget(Limits(max_seconds=max(0.0, seconds_left), max_memory=max_memory)))
         except (MemoryError, TimeoutError):
+            self.has_given_up = True
             return None
         return problem
 
@@ -211,13 +229,3 @@ def _goes_by_f(strategy: Strategy) -> bool:
         strategies.BranchAndBound,
     )
     return isinstance(strategy, kinds) and getattr(strategy, "by", "f") == "f"
-
-
-def _first_choice(strategy: Strategy, options: Options) -> Choice:
-    """The default heuristic with which a search begins."""
-    if _goes_by_f(strategy):
-        # A search that is watched, or that must end after so many nodes, cannot wait for a better heuristic.
-        is_short = options.trace or options.max_expansions is not None
-        return Choice("patterns", stages.FIRST_EFFORT if is_short else 0)
-    wants_any_plan = strategy.properties.admissible == "no" and strategy != strategies.DepthFirst()
-    return Choice("steps") if wants_any_plan else Choice("patterns")

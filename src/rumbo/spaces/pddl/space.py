@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from rumbo.core.errors import ProblemError
 from rumbo.core.types import Cost, Key, State
 from rumbo.engine.engine import Engine
+from rumbo.engine.job import Outgrown
 from rumbo.paths.depth_first.moves import BufferedMoves, Moves
 from rumbo.paths.space.base import Route, Space
 from rumbo.spaces.pddl.heuristics.base import NO_OPERATOR, UNREACHED, Heuristic
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from rumbo.spaces.pddl.grounded import Grounded
 
 _UNKNOWN = -1
+_LOW_COST, _MOST_NARROW = 10_000, (1 << 31) - 1
 
 
 class PlanningSpace(Space):
@@ -40,12 +42,15 @@ class PlanningSpace(Space):
         costs = [operator.cost for operator in encoding.operators]
         self.even = len(set(costs)) < 2
         self.fractional = not encoding.has_whole_costs
+        # Nodes are smaller with costs of 32 bits. If a path outgrows them, the search begins again with 64.
+        self.is_narrow = (
+            not self.fractional and max(costs, default=0) <= _LOW_COST and not task.has_dear_paths
+        )
         if self.fractional:
             self.cost_kind = self.estimate_kind = "f8"
             self.steps = integers(engine, map(float, costs), "d")
         else:
-            # A path has fewer than 2**31 steps, since that is the most nodes that there can be.
-            self.cost_kind = "i4" if max(costs, default=0) <= 1 else "i8"
+            self.cost_kind = "i4" if self.is_narrow else "i8"
             self.steps = integers(engine, map(int, costs))
         self.scale = float(encoding.scale)
         self.dead_end = engine.infinity(self.estimate_kind)
@@ -65,6 +70,11 @@ class PlanningSpace(Space):
 
     def is_goal(self, state: State, key: Key) -> bool:
         return self.successors.is_goal(state)
+
+    def total(self, cost: Any, step: Any) -> Cost:
+        if self.is_narrow and cost + step > _MOST_NARROW:
+            raise self.outgrown()
+        return cost + step
 
     def estimate(self, state: State) -> Cost:
         if self.runs_unwoven and state == self.start:
@@ -103,6 +113,10 @@ class PlanningSpace(Space):
         return value / self.scale if self.fractional else value
 
     # The rest is called from Python.
+
+    def outgrown(self) -> Outgrown:
+        self.task.has_dear_paths = True
+        return Outgrown()
 
     def moves(self, engine: Engine, may_return: bool) -> Moves:
         return BufferedMoves(self, engine)  # The next `expand` overwrites the edges, so they cannot wait.

@@ -8,7 +8,8 @@ from rumbo.spaces.pddl.tables import zeros
 
 UNREACHED = 1 << 60
 NO_OPERATOR = -1
-_BUCKETS = 1024
+MOST_STACKED = 1 << 18
+_STACKS_BESIDE_HEAP = 1024
 
 
 class Heuristic(Part):
@@ -52,34 +53,37 @@ class Greater(Heuristic):
 
 
 class Frontier(Part):
-    """A priority queue for Dijkstra's algorithm. It has a stack for each low cost, and a heap for all higher ones.
+    """A priority queue for Dijkstra's algorithm, with a stack for each cost.
 
-    It holds at most `room` entries between two calls of `clear`. After `pop`, `cost` is that of the item.
+    It holds at most `room` entries between two calls of `clear`. Unless their costs are known to stay within
+    `most_cost`, the higher ones go into a heap. After `pop`, `cost` is that of the item.
     """
 
-    def __init__(self, engine: Engine, room: int):
-        self.tops = zeros(engine, _BUCKETS)  # Entries are numbered from 1, and 0 ends a stack.
-        self.items, self.below = zeros(engine, room + 1), zeros(engine, room + 1)
+    def __init__(self, engine: Engine, room: int, most_cost: int | None = None):
+        self.has_heap = most_cost is None or most_cost > MOST_STACKED
+        self.stacks = _STACKS_BESIDE_HEAP if most_cost is None or self.has_heap else most_cost + 1
+        self.tops = zeros(engine, self.stacks)  # Entries are numbered from 1, and 0 ends a stack.
+        self.items, self.below, self.costs = (zeros(engine, room + 1) for _ in range(3))
         self.heap = engine.heap("i8", None)
         self.entries = self.stacked = self.cost = 0
-        self.lowest = _BUCKETS
+        self.lowest = self.stacks
 
     def is_empty(self) -> bool:
-        return self.stacked == 0 and len(self.heap) == 0
+        return self.stacked == 0 and not (self.has_heap and len(self.heap) > 0)
 
     def push(self, cost: int, item: int) -> None:
-        if cost >= _BUCKETS:
+        if self.has_heap and cost >= self.stacks:
             self.heap.push(cost, 0, item)
         else:
             self.entries += 1
             self.stacked += 1
-            self.items[self.entries] = item
+            self.items[self.entries], self.costs[self.entries] = item, cost
             self.below[self.entries] = self.tops[cost]
             self.tops[cost] = self.entries
             self.lowest = min(self.lowest, cost)
 
     def pop(self) -> int:
-        if self.stacked == 0:
+        if self.has_heap and self.stacked == 0:
             self.cost = self.heap.lowest()
             return self.heap.pop()
         while self.tops[self.lowest] == 0:
@@ -91,12 +95,10 @@ class Frontier(Part):
         return self.items[entry]
 
     def clear(self) -> None:
-        while self.stacked > 0:
-            entry = self.tops[self.lowest]
-            self.tops[self.lowest] = 0
-            self.lowest += 1
-            while entry != 0:
-                entry = self.below[entry]
-                self.stacked -= 1
-        self.entries, self.lowest = 0, _BUCKETS
-        self.heap.clear()
+        if self.stacked > 0:
+            for entry in range(1, self.entries + 1):
+                self.tops[self.costs[entry]] = 0
+        self.entries = self.stacked = 0
+        self.lowest = self.stacks
+        if self.has_heap:
+            self.heap.clear()

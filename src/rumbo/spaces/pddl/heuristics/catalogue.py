@@ -8,11 +8,13 @@ from rumbo.core.limits import Limits
 from rumbo.engine.engine import INTERPRETED, Engine
 from rumbo.spaces.pddl.grounded import Grounded
 from rumbo.spaces.pddl.grounding.budget import Budget
-from rumbo.spaces.pddl.heuristics.base import Greater, Heuristic
+from rumbo.spaces.pddl.heuristics.base import UNREACHED, Greater, Heuristic
 from rumbo.spaces.pddl.heuristics.patterns import Patterns, PatternTables
 from rumbo.spaces.pddl.space import PlanningSpace
 
-_SAMPLES, _LONGEST_WALK = 150, 60
+_LONGEST_WALK = 60
+_EFFORT_AN_OPERATOR = 30  # With less, no table of any use can be built.
+_MOST_COMPARED, _ROOM_COMPARED = 6, 8000  # LM-cut is tried in Python, so on fewer states of a larger task
 
 
 class Choice(NamedTuple):
@@ -28,10 +30,13 @@ class Catalogue:
         self.task, self.encoding = task, task.encoding
         self._relaxations: dict[str, Any] = {}
         self._tables = {0: PatternTables(self.encoding, [])}
+        self._leads: dict[Choice, float] = {}
         self._plain: dict[Choice, PlanningSpace] = {}
 
     def prepare(self, choice: Choice, engine: Engine | None, budget: Budget | None) -> None:
         """Build the choice's pattern databases: in this engine, or with None in whichever is quicker."""
+        if choice.effort < _EFFORT_AN_OPERATOR * len(self.encoding.operators):
+            self._tables.setdefault(choice.effort, self._tables[0])
         if choice.effort not in self._tables:
             from rumbo.spaces.pddl.heuristics.partitioning import partitioned_sums
             from rumbo.spaces.pddl.heuristics.projector import Projector
@@ -90,6 +95,20 @@ class Catalogue:
             20 + len(self.encoding.axioms) + self.encoding.stored / 4 + self._branching * (4 + estimate / 2)
         )
 
+    def lead_of_cuts(self, choice: Choice) -> float:
+        """By how many steps of a plan LM-cut is above the choice's estimates, in a few states near the start."""
+        if choice not in self._leads:
+            own, cuts = self.plain(choice).heuristic, self.plain(Choice("lmcut")).heuristic
+            count = min(_MOST_COMPARED, 1 + _ROOM_COMPARED // self.relaxation("lmcut").room)
+            samples = self.samples(10, Random(1), 5 * count)[::5][:count]
+            pairs = [
+                pair for facts in samples if UNREACHED not in (pair := (own.value(facts), cuts.value(facts)))
+            ]
+            prices = sorted(filter(None, self.relaxation("lmcut").costs)) or [1]
+            lead = sum(cut - other for other, cut in pairs) / max(1, len(pairs))
+            self._leads[choice] = lead / prices[len(prices) // 2]
+        return self._leads[choice]
+
     @cached_property
     def _branching(self) -> float:
         successors, counts = self.plain(Choice("blind")).successors, []
@@ -104,7 +123,7 @@ class Catalogue:
 
         return ProjectionTables(self.encoding)
 
-    def samples(self, steps: int, random: Random, count: int = _SAMPLES) -> list[list[int]]:
+    def samples(self, steps: int, random: Random, count: int) -> list[list[int]]:
         """The facts of the start, and of the states along random walks from it, of about so many steps."""
         successors = self.plain(Choice("blind")).successors
         states: dict[int, None] = {self.task.start: None}

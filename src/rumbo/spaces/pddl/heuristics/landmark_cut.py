@@ -86,7 +86,8 @@ class LandmarkCut(Heuristic):
         self.reached_at = zeros(engine, rules, "q")  # the cost of each rule's supporter
         # In one round, a rule can get cheaper once by its price, and once by each fact that it needs.
         pairs = zip(task.needs.lists, task.gives.lists, strict=True)
-        self.frontier = Frontier(engine, task.room + sum(len(needs) * len(gives) for needs, gives in pairs))
+        room = task.room + sum(len(needs) * len(gives) for needs, gives in pairs)
+        self.frontier = Frontier(engine, room, task.most_maximum)
         # A fact is in the zone, and a rule has been looked at, if it has the present stamp.
         self.stamp = 0
         self.zone, self.seen = zeros(engine, task.facts, "q"), zeros(engine, rules, "q")

@@ -11,9 +11,11 @@ from rumbo.spaces.pddl.heuristics.patterns import DEAD_END, Pattern, Sum, index_
 from rumbo.spaces.pddl.heuristics.projector import Projector
 from rumbo.spaces.pddl.heuristics.selection import refined_patterns, small_patterns
 
-Sampler = Callable[[int, Random], list[list[int]]]
-"""Gives the facts of some states, the start first, from walks of about so many steps."""
+Sampler = Callable[[int, Random, int], list[list[int]]]
+"""Gives the facts of the start and of at most so many other states, from walks of about so many steps."""
 
+_SAMPLES = 150
+_EFFORT_FOR_ORDERS = 1_000_000
 _MOST_SUMS = 12
 _MOST_IDLE_ORDERS = 6
 
@@ -41,8 +43,10 @@ def partitioned_sums(projector: Projector, effort: int, sample: Sampler) -> list
     estimate = sum(table[index_of(encoding, pattern, encoding.start)] for pattern, table in first)
     if not alone or estimate >= DEAD_END:
         return [first]
+    if effort < _EFFORT_FOR_ORDERS:
+        return [first]
     mean_cost = max(1, sum(projector.full_costs)) / max(1, len(projector.full_costs))
-    samples = sample(int(estimate / mean_cost), random)
+    samples = sample(int(estimate / mean_cost), random, _SAMPLES)
     indices = {pattern: [index_of(encoding, pattern, facts) for facts in samples] for pattern in alone}
 
     def estimates(tables: Sum) -> list[int]:

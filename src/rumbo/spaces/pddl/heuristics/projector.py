@@ -27,8 +27,8 @@ class Projector:
             min(effort // 12, _MOST_TRANSITIONS),
         )
         self.full_costs = array("i", map(self.encoding.weight, self.encoding.operators))
-        self.work = 0
-        self._may_go_over = engine is None
+        self.work, self._work_of_a_call = 0, min(_WORK_OF_A_CALL, effort // 500)
+        self._may_go_over = engine is None and effort > _FIRST_ROOM * 4
         self._work_interpreted = 0
         self._begin(engine or INTERPRETED, _FIRST_ROOM)
 
@@ -47,7 +47,7 @@ class Projector:
     def measure(self, pattern: Pattern, saturates: bool) -> int | None:
         """The greatest distance in the pattern's projection under the costs that are left. None if it is too large."""
         self.budget.check()
-        self.work += _WORK_OF_A_CALL
+        self.work += self._work_of_a_call
         states = math.prod(map(self.encoding.sizes.__getitem__, pattern))
         if len(pattern) > MOST_VARIABLES or states > self.most_states:
             return None
@@ -73,6 +73,10 @@ class Projector:
         self._costs[:] = costs
         self._may_go_over = False
 
+    def count_python(self, microseconds: int) -> None:
+        """Count work that is done in Python. It weighs little in a small effort, which is interpreted anyway."""
+        self.work += microseconds * max(1, self._work_of_a_call // 30)
+
     def table(self) -> "array[int]":
         """The distances that were last measured."""
         table = array("i")
@@ -92,7 +96,7 @@ class Projector:
             label = label_of[operator]
             if label in operators and self._costs[operator] == label_costs[label]:
                 operators[label].append(operator)
-        self.work += 10 * projection.member_count + 500 * len(labels)
+        self.count_python(projection.member_count // 10 + 5 * len(labels))
         return [operators[label] for label in labels]
 
 

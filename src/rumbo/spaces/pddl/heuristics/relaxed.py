@@ -6,10 +6,11 @@ from typing import Any
 
 from rumbo.engine.engine import Engine
 from rumbo.spaces.pddl.grounding.encoding import Encoding, Operator
-from rumbo.spaces.pddl.heuristics.base import UNREACHED, Frontier, Heuristic
+from rumbo.spaces.pddl.heuristics.base import MOST_STACKED, UNREACHED, Frontier, Heuristic
 from rumbo.spaces.pddl.tables import Lists, Rows, Scratch, integers, inverted, zeros
 
 _MOST_SUM = 1 << 60
+_LOW_PRICE = 500
 
 
 class Relaxation:
@@ -54,6 +55,12 @@ class Relaxation:
         self.room = self.facts + sum(map(len, self.gives.lists))
         """The most entries that one exploration puts on its frontier."""
 
+    @property
+    def most_maximum(self) -> int | None:
+        """What h-max of a fact cannot exceed. None if prices are so high that most stacks would stay empty."""
+        price = max(self.costs)
+        return price * (self.facts + 1) if price <= _LOW_PRICE else None
+
     @cached_property
     def given_by(self) -> Lists:
         return Lists(inverted(self.gives.lists, self.facts))
@@ -63,10 +70,10 @@ class Exploration(Heuristic):
     """Dijkstra's algorithm over facts. A rule applies once all that it needs is reached.
 
     It then costs its own price plus the greatest of their costs, which makes h-max, or plus their sum, which makes
-    h-add.
+    h-add. Unless it `is_exact`, sums stop growing at a bound, which spares the frontier its heap.
     """
 
-    def __init__(self, engine: Engine, task: Relaxation, adds_up: bool):
+    def __init__(self, engine: Engine, task: Relaxation, adds_up: bool, is_exact: bool = True):
         self.adds_up = adds_up
         self.stored, self.true_fact, self.goal_fact = task.stored, task.true_fact, task.goal_fact
         self.needed_by, self.gives = Rows(engine, task.needed_by), Rows(engine, task.gives)
@@ -80,7 +87,10 @@ class Exploration(Heuristic):
         self.rules = Scratch(engine, words, "q")
         self.costs = Scratch(engine, [UNREACHED] * task.facts, "q")
         self.supporters = zeros(engine, task.facts)  # the rule that reached each fact most cheaply
-        self.frontier = Frontier(engine, task.room)
+        most_cost = None if adds_up else task.most_maximum
+        if not is_exact and task.most_maximum is not None:
+            most_cost = self.most_cost = MOST_STACKED
+        self.frontier = Frontier(engine, task.room, most_cost)
 
     def value(self, facts: Any) -> int:
         rules, costs, frontier = self.rules.items, self.costs.items, self.frontier
@@ -125,7 +135,7 @@ class RelaxedPlan(Heuristic):
     prefers = True
 
     def __init__(self, engine: Engine, task: Relaxation):
-        self.exploration = Exploration(engine, task, adds_up=True)
+        self.exploration = Exploration(engine, task, adds_up=True, is_exact=False)
         self.needs = Rows(engine, task.needs)
         self.owners, self.prices = integers(engine, task.owners), integers(engine, task.costs)
         self.stack = zeros(engine, len(task.owners))

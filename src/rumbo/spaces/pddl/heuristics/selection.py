@@ -109,7 +109,7 @@ def _flaws(
         flaws: list[int] = []
         first = random.randrange(len(step))
         for number in step[first:] + step[:first]:
-            projector.work += 100
+            projector.count_python(1)
             operator = encoding.operators[number]
             if not (lacking := unmet(operator.precondition)):
                 break

@@ -1,42 +1,60 @@
 """The default heuristic begins cheap, and gets stronger each time that the search has outlasted a trial.
 
-Trials and efforts are counted in work, of which a unit takes about 10 ns compiled. So the same task gives the same
-counts and the same plan on any machine.
+Pattern databases are built with more and more effort. LM-cut joins them for a trial where its estimates are higher.
+Trials and efforts are counted in work, of which a unit takes about 10 ns compiled, so that the plan and the counts do
+not depend on the machine.
 """
 
-from random import Random
+from typing import NamedTuple
 
-from rumbo.spaces.pddl.heuristics.base import UNREACHED
 from rumbo.spaces.pddl.heuristics.catalogue import Catalogue, Choice
 
-FIRST_EFFORT = 8_000_000
-# For each effort on pattern databases: the work of the search with them, and the effort that follows.
+
+class Stage(NamedTuple):
+    trial: int
+    """The work of the search with the tables alone."""
+    lead: float
+    """By how many steps of a plan LM-cut must lead the tables to get a trial. It takes a hundred times as long."""
+    trial_with_cuts: int
+
+
+_MILLION = 1_000_000
+FIRST_EFFORT = 40_000  # This is quick even interpreted, so a tiny task needs no machine code.
+FAIR_EFFORT = 8 * _MILLION
 _STAGES = {
-    0: (8_000_000, FIRST_EFFORT),
-    FIRST_EFFORT: (25_000_000, 50_000_000),
-    50_000_000: (150_000_000, 300_000_000),
+    FIRST_EFFORT: Stage(8 * _MILLION, float("inf"), 0),
+    FAIR_EFFORT: Stage(30 * _MILLION, -0.5, 10 * _MILLION),
+    50 * _MILLION: Stage(200 * _MILLION, 3, 300 * _MILLION),
+    300 * _MILLION: Stage(400 * _MILLION, 3, 0),
 }
-_STATES_COMPARED = 6
 
 
-def trial_steps(catalogue: Catalogue, choice: Choice) -> int | None:
-    """How many nodes to take before moving on from this heuristic. None for the last."""
+def trial_steps(catalogue: Catalogue, choice: Choice, may_cut: bool) -> int | None:
+    """How many nodes to take before moving on from this heuristic, or None to stay with it."""
     if choice.effort not in _STAGES:
         return None
-    return max(1, int(_STAGES[choice.effort][0] / catalogue.work_of_a_step(choice)))
+    if _next_effort(catalogue, choice) is None and following(catalogue, choice, may_cut) is None:
+        return None
+    stage = _STAGES[choice.effort]
+    work = stage.trial_with_cuts if choice.name == "both" else stage.trial
+    return max(1, int(work / catalogue.work_of_a_step(choice)))
 
 
-def next_patterns(choice: Choice) -> Choice:
-    return Choice("patterns", _STAGES[choice.effort][1])
+def following(catalogue: Catalogue, choice: Choice, may_cut: bool) -> Choice | None:
+    effort = _next_effort(catalogue, choice)
+    lead = _STAGES[choice.effort if effort is not None else max(_STAGES)].lead
+    if (
+        may_cut
+        and choice.name == "patterns"
+        and lead < float("inf")
+        and catalogue.lead_of_cuts(choice) >= lead
+    ):
+        return Choice("both", choice.effort)
+    return None if effort is None else Choice("patterns", effort)
 
 
-def lead_of_lm_cut(catalogue: Catalogue, choice: Choice) -> float:
-    """By how many steps of a plan LM-cut is above the pattern databases, near the start."""
-    patterns, cuts = catalogue.plain(choice).heuristic, catalogue.plain(Choice("lmcut")).heuristic
-    samples = catalogue.samples(10, Random(1), 30)
-    pairs = [
-        (patterns.value(facts), cuts.value(facts))
-        for facts in samples[:: len(samples) // _STATES_COMPARED + 1]
-    ]
-    pairs = [pair for pair in pairs if UNREACHED not in pair]
-    return sum(cut - pattern for pattern, cut in pairs) / max(1, len(pairs))
+def _next_effort(catalogue: Catalogue, choice: Choice) -> int | None:
+    encoding = catalogue.encoding
+    if not any(map(encoding.is_stored, encoding.goal)):  # Patterns know nothing of derived goals.
+        return None
+    return next((effort for effort in _STAGES if effort > choice.effort), None)
