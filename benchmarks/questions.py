@@ -1,7 +1,7 @@
 """The longest path, counting, dominance, budgets and negative costs, beside plain Python and compiled libraries.
 
 All inputs are made up here, but for New York's roads, which are public or a stand-in. Rumbo's rows have no
-options, so they begin interpreted and their time includes compiling.
+options, so they begin interpreted and their time includes compiling. Bellman-Ford's rows are the best of a few runs.
 """
 
 import gzip

@@ -8,7 +8,17 @@ from fractions import Fraction
 
 import pytest
 
-from rumbo import Problem, ProblemError, best_paths, count_solutions, distances, pareto, search, solutions
+from rumbo import (
+    Problem,
+    ProblemError,
+    best_paths,
+    count_solutions,
+    distances,
+    longest_path,
+    pareto,
+    search,
+    solutions,
+)
 from rumbo.spaces import Graph, read_graph
 from tests.paths.questions.samples import counts, sample
 
@@ -206,6 +216,12 @@ def test_other_mistakes():
     for strategy in ("bidirectional", "bellman-ford", "astar:reopen=false"):
         with pytest.raises(ProblemError, match="budget"):
             search(sample(1, 2).query(), strategy, budget=(None, 5))
+
+
+def test_a_start_that_is_a_goal_costs_a_tuple():
+    problem = Problem(start=0, goal=0, edges=lambda n: [(1, (1, 2))])
+    assert search(problem).cost == next(pareto(problem)).cost == longest_path(problem).cost == (0, 0)
+    assert search(Problem(start=0, goal=0, edges=lambda n: [(1, 1 / n)])).cost == 0
 
 
 def test_items_keep_their_types():

@@ -18,6 +18,7 @@ from rumbo.paths.longest.cyclic import RegionSearches, Ways
 from rumbo.paths.many.explored import Explored, Survey
 from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
+from rumbo.paths.run.findings import cost_of_staying
 from rumbo.paths.run.procedure import Procedure
 from rumbo.paths.run.setup import Setup
 from rumbo.paths.search import Search
@@ -113,6 +114,8 @@ class _LongestSearch(Search):
             result = super()._outcome(signal)
             result.bound = None
             return result
+        if len(route.states) == 1:
+            route.costs[-1] = cost_of_staying(self.problem, route.costs[-1])
         cost, limit = as_given(route.costs[-1]), signal if isinstance(signal, str) else None
         optimal = limit is None and not self.problem.approximate
         result = self._signed(

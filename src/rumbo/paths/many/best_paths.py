@@ -8,6 +8,7 @@ from itertools import count
 from time import perf_counter
 from typing import Any, Unpack
 
+from rumbo.core.errors import ProblemError
 from rumbo.core.freeze import freeze
 from rumbo.core.numbers import exceeds
 from rumbo.core.pickles import pickled_in
@@ -97,6 +98,8 @@ class BestPaths(Iterator[Result[StateT]]):
     """Yields a `Result` for each. If a limit stops it, the last is a false one, as with `solutions`."""
 
     def __init__(self, problem: Problem[StateT], **options: Unpack[SerialOptions]):
+        if getattr(problem, "negative", False):
+            raise ProblemError("best_paths cannot honour negative=True; search finds one cheapest path")
         self._problem, self._options = problem, options
         self._search = _CheapestSearch(problem, AllCheapest(), **options)
         results = self._search.results(or_failure=True)

@@ -43,6 +43,8 @@ class Findings:
     def note(self, procedure: Procedure) -> None:
         """Take the solution just found."""
         route = self.latest = procedure.narrated()
+        if len(route.states) == 1:
+            route.costs[-1] = cost_of_staying(procedure.setup.problem, route.costs[-1])
         cost = route.costs[-1]
         self.examine_heuristic(procedure)
         if procedure.estimates_cost_left and self.overestimate is None:
@@ -130,6 +132,14 @@ class Findings:
             with suppress(MemoryError):  # the way to it is too long to hold
                 result.find_closest = procedure.closest(_as_function(setup.problem.heuristic))
         return self.qualified(result)
+
+
+def cost_of_staying(problem: Any, cost: Any) -> Any:
+    """The cost of a path with no steps. The search may never have asked for a move, so its 0 may stand for a tuple."""
+    if cost == 0 and (problem.edges is not None or problem.cost is not None):
+        with suppress(Exception):  # A function need not be ready for a goal.
+            return spread(0, width) if (width := problem.cost_width()) else cost
+    return cost
 
 
 def _wants_best_so_far(procedure: Procedure) -> bool:

@@ -92,6 +92,19 @@ class UnroutedGraph(Graph):
 
     reach = with_turns = with_costs = without = save = _refuse
 
+    def legs(self, result: Result) -> list[Any]:
+        if self.items:
+            raise ProblemError("a leg's cost is a number, and this graph's costs are tuples")
+        return super().legs(result)
+
+    def to_geojson(self, result: Result) -> dict[str, Any]:
+        feature = super().to_geojson(result)
+        if (
+            self.items
+        ):  # Their costs would be those of the first item, by whichever parallel edge is cheapest.
+            del feature["properties"]["streets"]
+        return feature
+
     def _cost(self, arc: int) -> Any:
         return tuple(item.costs[arc] for item in self.items) if self.items else self.arcs.costs[arc]
 
