@@ -106,3 +106,21 @@ def test_the_fitted_estimate_is_quicker_and_claims_nothing():
     exact = search(fitted.problem.replace(heuristic=fitted.manhattan, approximate=False))
     assert (exact.cost, exact.optimal, quick.optimal) == (26, True, False)
     assert quick.cost >= 26 and quick.stats.expanded < exact.stats.expanded
+
+
+@pytest.mark.parametrize("project", [lambda pegs: pegs[1:], lambda pegs: pegs[0], str])
+def test_a_projection_of_another_form_is_refused(project):
+    """It would call every state a dead end."""
+    simple = Problem(start=(0, 0), goal=(3, 3), successors=hanoi_moves)
+    wrong = pattern_database(simple, project, reversible=True)
+    for heuristic in (wrong, maximum(len, wrong), wrong + len):
+        with pytest.raises(ProblemError, match="must give states of the simpler problem"):
+            Problem(start=(0,) * 4, goal=(3,) * 4, successors=hanoi_moves, heuristic=heuristic)
+
+
+def test_a_real_dead_end_of_another_length_is_not_refused():
+    shrinking = {(1, 1, 1): [(1, 1)], (1, 1): [(1,)], (1,): []}
+    growing = {(1,): [(1, 1)], (1, 1): [(1, 1, 1)]}
+    simple = Problem(start=(1, 1, 1), goal=(1,), successors=shrinking, predecessors=growing)
+    stuck = simple.replace(start=(), heuristic=pattern_database(simple, tuple))
+    assert search(stuck).status == "unsolvable"

@@ -19,6 +19,9 @@ class Heuristic:
     def __call__(self, state: Any) -> Any:
         raise NotImplementedError
 
+    def check_start(self, state: Any) -> None:
+        """Raise a ProblemError if this cannot be a heuristic for such a state. `Problem` calls it."""
+
     def __add__(self, other: Estimate) -> "Heuristic":
         return Sum(self, other) if callable(other) else NotImplemented
 
@@ -29,6 +32,11 @@ class Heuristic:
 class _Pair(Heuristic):
     def __init__(self, first: Estimate, second: Estimate):
         self.first, self.second = first, second
+
+    def check_start(self, state: Any) -> None:
+        for term in (self.first, self.second):
+            if isinstance(term, Heuristic):
+                term.check_start(state)
 
 
 @pickled_in("rumbo.heuristics")

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from numbers import Number
 from typing import Any, Unpack
 
 from rumbo.core.errors import ProblemError, brief
@@ -32,8 +33,31 @@ class PatternDatabase(Heuristic):
     def __call__(self, state: Any) -> Any:
         return self.costs.get(self.project(state), self.beyond)
 
+    def check_start(self, state: Any) -> None:
+        """A projection of the wrong form is never in the table, so it would make the problem look unsolvable."""
+        if not self.complete or not self.costs:
+            return
+        simple, example = self.project(state), next(iter(self.costs))
+        form = _form(example)
+        if (
+            _form(simple) != form
+            and simple not in self.costs
+            and all(_form(one) == form for one in self.costs)
+        ):
+            raise ProblemError(
+                f"the pattern database holds states such as {brief(example)}, but its projection turns "
+                f"{brief(state)} into {brief(simple)}. The projection must give states of the simpler problem"
+            )
+
     def __repr__(self) -> str:
         return f"<PatternDatabase of {len(self.costs):,} states{'' if self.complete else ', partial'}>"
+
+
+def _form(state: Any) -> Any:
+    """What two states must share to have a chance of being equal."""
+    if isinstance(state, tuple):
+        return tuple, len(state)
+    return next((kind for kind in (Number, str, bytes, frozenset) if isinstance(state, kind)), None)
 
 
 @pickled_in("rumbo.stored")

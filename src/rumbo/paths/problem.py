@@ -109,6 +109,8 @@ class Problem(Searchable, Generic[StateT]):
         self.predecessors, self.reverse_edges, self.show = predecessors, reverse_edges, show
         self.resources, self.goal_cost, self.negative = resources, goal_cost, bool(negative)
         self._check_functions()
+        if heuristic is not None and hasattr(heuristic, "check_start"):  # as a pattern database has
+            heuristic.check_start(self.starts[0])
 
     def _check_functions(self) -> None:
         for name in _FUNCTIONS:
