@@ -226,3 +226,10 @@ def test_the_scanner_agrees_with_the_plain_reader(tmp_path_factory, separator, e
 def test_a_typed_name_finds_the_same_accent_in_another_form(saved):
     graph = read_graph(saved("a.csv", "Ski,A\u030as\n"))
     assert node_from_text("\u00c5s", graph.nodes, {}) == "A\u030as"
+
+
+def test_costs_that_begin_far_down_their_column_are_not_passed_over(saved):
+    rows = "from,to,km\n" + "".join(f"n{at},n{at + 1},\n" for at in range(1200))
+    assert "every edge costs 1" in read_graph(saved("empty.csv", rows)).description
+    with pytest.raises(FormatError, match=r"line 2.*has no cost"):
+        read_graph(saved("late.csv", rows + "n0,n1200,5000\n"))

@@ -1,13 +1,13 @@
 """The columns of an edge list: its header, and which hold the ends, the cost and the direction."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 from rumbo.core.errors import ProblemError, brief
 from rumbo.files.columns import find_column, listed, named_ends, names_a_position, words
 from rumbo.files.numbers import is_number
-from rumbo.files.tables import Table
+from rumbo.files.tables import SAMPLE, Table
 from rumbo.spaces.graph.readers import Options
 from rumbo.spaces.graph.readers.table.directions import ARROWS, Ways, find_ways
 from rumbo.spaces.graph.readers.table.header import take_names
@@ -80,6 +80,8 @@ def find_layout(table: Table, options: Options) -> Layout:
         layout.ways = find_ways(names, values, others, options.directed)
     others = [at for at in others if layout.ways is None or at != layout.ways.column]
     _choose_cost(layout, values, others, options)
+    if layout.cost is None and options.weight is None and _add_late_costs(table, names, values, others):
+        _choose_cost(layout, values, others, options)
     layout.unused = [
         names[at]
         for at in others
@@ -181,6 +183,18 @@ def _choose_cost(layout: Layout, values: list[list[str]], others: list[int], opt
             f"column {brief(names[reverse['cost']])} says which edges go both ways, and goes with --weight cost. "
             "To pass over it, give --directed or --undirected (directed=)"
         )
+
+
+def _add_late_costs(table: Table, names: list[Any], values: list[list[str]], others: list[int]) -> bool:
+    """Look further down each column that is named like a cost but begins empty, and say whether one has values.
+
+    Otherwise its costs would be passed over without a word.
+    """
+    empty = [at for at in others if not any(values[at]) and cost_columns.is_cost_name(names[at])]
+    for at in empty:
+        filled = (cells[at] for _, cells in table.rows() if at < len(cells) and cells[at])
+        values[at] = list(islice(filled, SAMPLE))
+    return any(values[at] for at in empty)
 
 
 def _deserves_a_note(name: Any, values: list[str], options: Options) -> bool:
