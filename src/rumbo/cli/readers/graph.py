@@ -37,7 +37,8 @@ def read(path: Path, target: Target, for_one_query: bool = False) -> Graph:
         graph = _read(path, target, False if target.unweighted else target.weight)
     except FormatError as error:
         # A comma parts several columns, unless one column has that very name.
-        if "," not in (target.weight or "") or "no column" not in str(error):
+        is_unknown = "no column" in str(error) or "(weight=) is one of" in str(error)
+        if "," not in (target.weight or "") or not is_unknown:
             raise
         graph = _read(path, target, [name.strip() for name in str(target.weight).split(",")])
     return streets.with_closures(graph, target, for_one_query)

@@ -72,6 +72,11 @@ def arrows(costs):
         ("motor_vehicle:backward=no", "> <> <>"),
         ("oneway:foot=yes", "<> <> >"),
         ("junction=roundabout", "> > <>"),
+        ("highway=steps,conveying=backward", "x x <"),
+        ("highway=steps,motor_vehicle=yes", "x x <>"),
+        ("highway=service,service=emergency_access", "x <> <>"),
+        ("smoothness=impassable", "x x <>"),
+        ("impassable=yes", "x x x"),
     ],
 )
 def test_who_may_go_which_way(street, tags, expected):
@@ -218,6 +223,49 @@ def test_a_street_for_local_traffic_is_no_short_cut(saved):
     graph = read_graph(saved("x.osm", osm_text(nodes, ways)))
     paths = [search(graph.problem(*ends)).path for ends in ((1, 5), (1, 3), (3, 5), (4, 8))]
     assert paths == [[1, 2, 6, 4, 5], [1, 2, 3], [3, 4, 5], [4, 5, 7, 8]]  # There is no other way to 8.
+
+
+def test_a_local_street_leads_to_what_a_barrier_cuts_off(saved):
+    nodes = {1: (0, 0), 2: (1, 0), 3: (2, 0), 4: (3, 0), 5: (4, 0), 6: (2, 9)}
+    ways = {1: ([1, 2, 6, 5, 4, 3], {}), 2: ([2, 3], {"access": "destination"})}
+    graph = read_graph(saved("x.osm", osm_text(nodes, ways, node_tags={5: {"barrier": "bollard"}})))
+    assert [search(graph.problem(*ends)).path for ends in ((1, 4), (4, 1))] == [[1, 2, 3, 4], [4, 3, 2, 1]]
+
+
+def test_a_public_driveway_opens_no_way_through_local_streets(saved):
+    nodes = {1: (0, 0), 2: (1, 0), 3: (2, 0), 4: (3, 0), 5: (4, 0), 6: (2, 9), 7: (2, -0.1)}
+    ways = {1: ([1, 2, 6, 4, 5], {}), 2: ([2, 3, 4], {"access": "destination"}), 3: ([3, 7], {})}
+    graph = read_graph(saved("x.osm", osm_text(nodes, ways)))
+    paths = [search(graph.problem(*ends)).path for ends in ((1, 5), (1, 7), (7, 5))]
+    assert paths == [[1, 2, 6, 4, 5], [1, 2, 3, 7], [7, 3, 4, 5]]
+
+
+def test_a_commanded_turn_that_leaves_the_extract_bans_the_others(saved):
+    ways = {**ARMS, 40: ([1, 99], {})}
+    text = osm_text(CROSSING, ways, [(20, 1, 40, {"restriction": "only_straight_on"})])
+    graph = read_graph(saved("x.osm", text), weight=False)
+    assert graph.costs([(2, 1), (2, 3), (5, 3)]) == [1, math.inf, 2]
+
+
+@pytest.mark.parametrize(
+    ("tags", "modes", "seconds"),
+    [
+        ("route=ferry", "bike foot", 2 * STEP * 3.6 / 10),
+        ("route=ferry,motor_vehicle=yes,duration=01:15", "car bike foot", 4500),
+        ("route=ferry,bicycle=no,duration=7", "foot", 420),
+        ("route=ferry,duration=00:02:30", "bike foot", 150),
+        ("route=ferry,duration=PT1H5M", "bike foot", 3900),
+        ("route=ferry,duration=long", "bike foot", 2 * STEP * 3.6 / 10),
+        ("route=ferry,access=private", "", 0),
+        ("route=ski", "", 0),
+    ],
+)
+def test_ferries(saved, tags, modes, seconds):
+    ways = {1: ([1, 2, 3], {"highway": "-", **tags_of(tags)}), 2: ([8, 1], {}), 3: ([3, 9], {})}
+    text = osm_text({**ROW, 8: (0, 5), 9: (2, 5)}, ways).replace('<tag k="highway" v="-"/>', "")
+    for mode in MODES:
+        costs = read_graph(saved("x.osm", text), mode=mode).costs([(1, 3), (3, 1)])
+        assert costs == pytest.approx([seconds if mode in modes else math.inf] * 2)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -19,10 +19,11 @@ _ROADS = {
 _WALKWAYS = {"footway", "pedestrian", "steps", "corridor", "platform"}
 _OPEN_BY_DEFAULT = {
     "car": _MOTORWAYS | _ROADS,
-    "bike": _ROADS | {"track", "path", "cycleway"},
-    "foot": _ROADS | _WALKWAYS | {"track", "path"},
+    "bike": _ROADS | {"track", "path", "cycleway", "ferry"},
+    "foot": _ROADS | _WALKWAYS | {"track", "path", "ferry"},
 }
-HIGHWAYS = _MOTORWAYS | _ROADS | _WALKWAYS | {"track", "path", "cycleway", "bridleway", "busway"}
+HIGHWAYS = _MOTORWAYS | _ROADS | _WALKWAYS | {"track", "path", "cycleway", "bridleway", "busway", "ferry"}
+"""The values of `highway` that are read. A ferry counts as one, although its tag is `route`."""
 
 # Of several values, such as "agricultural;destination", the first in this order counts. Any other value closes.
 _VALUES = {
@@ -47,15 +48,23 @@ _ONE_WAY = {
     **dict.fromkeys(("no", "false", "0", "alternating"), _BOTH),
     "reversible": _NEITHER,  # Its direction depends on the hour.
 }
+_ESCALATORS = {"forward": _ALONG, "backward": _AGAINST}
 _CYCLEWAYS = ("cycleway", "cycleway:left", "cycleway:right", "cycleway:both")
 
 
 def way_access(tags: Tags, mode: str) -> tuple[str, str]:
     """The access along the way's order of nodes, and against it."""
-    if tags["highway"] not in HIGHWAYS or (mode == "car" and tags.get("area") == "yes"):
+    if tags["highway"] not in HIGHWAYS or _is_impassable(tags, mode):
         return CLOSED, CLOSED
     along, against = _directions(tags, mode)
     return _access(tags, mode, "forward", along), _access(tags, mode, "backward", against)
+
+
+def _is_impassable(tags: Tags, mode: str) -> bool:
+    """Whether the way cannot be used, whatever its access tags allow."""
+    if tags.get("impassable") == "yes" or (mode != "foot" and tags.get("smoothness") == "impassable"):
+        return True
+    return mode == "car" and (tags.get("area") == "yes" or tags["highway"] == "steps")
 
 
 def _access(tags: Tags, mode: str, direction: str, with_the_flow: bool) -> str:
@@ -66,11 +75,18 @@ def _access(tags: Tags, mode: str, direction: str, with_the_flow: bool) -> str:
         if stated := _stated(tags, key):
             return stated if with_the_flow else CLOSED
     general, highway = _stated(tags, f"access:{direction}") or _stated(tags, "access"), tags["highway"]
-    is_usual = highway in _OPEN_BY_DEFAULT[mode] and (mode == "car" or tags.get("motorroad") != "yes")
     # A general "access=yes" does not open a footway to cars, but it does open a track.
-    if with_the_flow and (is_usual or (general and highway == "track")):
+    if with_the_flow and (_is_open_by_default(tags, mode) or (general and highway == "track")):
         return general or OPEN
     return CLOSED
+
+
+def _is_open_by_default(tags: Tags, mode: str) -> bool:
+    if tags["highway"] not in _OPEN_BY_DEFAULT[mode]:
+        return False
+    if mode == "car":
+        return tags.get("service") != "emergency_access"
+    return tags.get("motorroad") != "yes"
 
 
 def _stated(tags: Tags, key: str) -> str | None:
@@ -86,7 +102,7 @@ def _directions(tags: Tags, mode: str) -> tuple[bool, bool]:
         if (stated := tags.get(f"oneway:{key}")) in _ONE_WAY:
             return _ONE_WAY[stated]
     if mode == "foot":
-        return _BOTH
+        return _ESCALATORS.get(tags.get("conveying", ""), _BOTH)
     is_implied = tags["highway"] == "motorway" or tags.get("junction") in ("roundabout", "circular")
     directions = _ONE_WAY.get(tags.get("oneway", ""), _ALONG if is_implied else _BOTH)
     if mode == "bike" and directions != _BOTH and _has_contraflow_lane(tags, directions):

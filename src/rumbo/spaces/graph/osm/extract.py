@@ -1,4 +1,4 @@
-"""The highways, barriers and turn restrictions of an OpenStreetMap file, read by pyosmium."""
+"""The highways, ferries, barriers and turn restrictions of an OpenStreetMap file, read by pyosmium."""
 
 import os
 from array import array
@@ -26,6 +26,9 @@ class Relation:
     members: list[tuple[str, int, str]]
     """The type of each, "n", "w" or "r"; its id; and its role."""
 
+    def ids(self, kind: str, role: str) -> list[int]:
+        return [ref for its_kind, ref, its_role in self.members if (its_kind, its_role) == (kind, role)]
+
 
 @dataclass
 class Extract:
@@ -46,7 +49,7 @@ class Extract:
 
 
 def read_extract(path: FilePath, describe: Callable[[Tags], Any]) -> Extract:
-    """`describe` gives what is to be kept of a highway's tags, or None to leave that way out."""
+    """`describe` gives what is to be kept of a way's tags, or None to leave that way out."""
     osmium = import_extra("osmium", "osm", path)
     name = os.fspath(path).lower()
     form = next((form for ending, form in _FORMATS.items() if name.endswith(ending)), None)
@@ -72,7 +75,7 @@ def _read(osmium: Any, file: Any, path: FilePath, describe: Callable[[Tags], Any
         osmium.FileProcessor(file)
         .with_filter(locator)
         .with_filter(osmium.filter.KeyFilter("barrier").enable_for(osmium.osm.NODE))
-        .with_filter(osmium.filter.KeyFilter("highway").enable_for(osmium.osm.WAY))
+        .with_filter(osmium.filter.KeyFilter("highway", "route").enable_for(osmium.osm.WAY))
         .with_filter(osmium.filter.KeyFilter("type").enable_for(osmium.osm.RELATION))
     )
     extract, points, members = Extract(), array("q"), 0

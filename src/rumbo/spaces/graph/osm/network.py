@@ -7,7 +7,7 @@ import numpy as np
 
 from rumbo.spaces.graph.osm.access import CLOSED, LOCAL, PUSHING, way_access
 from rumbo.spaces.graph.osm.extract import UNITS_A_DEGREE, Extract, Tags
-from rumbo.spaces.graph.osm.speeds import WALKING, way_speed
+from rumbo.spaces.graph.osm.speeds import WALKING, duration, way_speed
 from rumbo.spaces.graph.places.globe import great_circle
 from rumbo.spaces.graph.storage.arcs import Arcs
 from rumbo.spaces.graph.storage.names import SortedNames
@@ -24,9 +24,16 @@ class Way:
     speeds: list[float]
     """In km/h, or 0 where that direction is closed."""
     is_local: list[bool]
+    seconds: int
+    """How long a ferry takes from end to end, where the map says so, and otherwise 0."""
 
 
 def describe_way(tags: Tags, mode: str, table: dict[str, float]) -> Way | None:
+    is_ferry = tags.get("route") == "ferry"
+    if "highway" not in tags:
+        if not is_ferry:
+            return None
+        tags = {**tags, "highway": "ferry"}
     accesses = way_access(tags, mode)
     if accesses == (CLOSED, CLOSED):
         return None
@@ -34,7 +41,9 @@ def describe_way(tags: Tags, mode: str, table: dict[str, float]) -> Way | None:
     for access, direction in zip(accesses, ("forward", "backward"), strict=True):
         speed = way_speed(tags, mode, direction, table)
         speeds.append(0 if access == CLOSED else min(speed, WALKING) if access == PUSHING else speed)
-    return Way(tags.get("name") or tags.get("ref"), speeds, [access == LOCAL for access in accesses])
+    is_local = [access == LOCAL for access in accesses]
+    seconds = duration(tags.get("duration", "")) if is_ferry else 0
+    return Way(tags.get("name") or tags.get("ref"), speeds, is_local, seconds)
 
 
 class Network:
@@ -64,23 +73,28 @@ class Network:
         self.is_local = np.array([way.is_local for way in extract.ways], bool).reshape(-1, 2)[
             self.ways, directions[chosen]
         ]
-        self.arcs = Arcs(
-            first_of_groups(self.tails, len(node_ids)),
-            pack_vector(self.heads, "i4"),
-            self._costs(weight, speeds[chosen]),
-        )
+        if weight is False:
+            costs = pack_vector(np.ones(len(chosen)), "i4")
+        else:
+            metres = great_circle(self.xs[tails], self.ys[tails], self.xs[heads], self.ys[heads])
+            way_metres = np.bincount(ways, metres, len(extract.ways)) / 2
+            metres = metres[chosen]
+            costs = pack_vector(
+                metres if weight == "length" else self._seconds(metres, speeds[chosen], way_metres), "f8"
+            )
+        self.arcs = Arcs(first_of_groups(self.tails, len(node_ids)), pack_vector(self.heads, "i4"), costs)
 
         self.is_junction = np.bincount(ends, minlength=len(node_ids)) != 2
         """Whether ways meet or end at each node."""
         self.is_junction[ends[ways != ways[seen_at][ends]]] = True
 
-    def _costs(self, weight: str | int, speeds: Any) -> Any:
-        if weight is False:
-            return pack_vector(np.ones(len(speeds)), "i4")
-        metres = great_circle(
-            self.xs[self.tails], self.ys[self.tails], self.xs[self.heads], self.ys[self.heads]
-        )
-        return pack_vector(metres if weight == "length" else metres * _KMH / speeds, "f8")
+    def _seconds(self, metres: Any, speeds: Any, way_metres: Any) -> Any:
+        """The time along each arc. A ferry's duration is shared out among its arcs by their lengths."""
+        seconds = metres * _KMH / speeds
+        durations = np.array([way.seconds for way in self.extract.ways])[self.ways]
+        timed = np.flatnonzero(durations * metres)
+        seconds[timed] = durations[timed] * metres[timed] / way_metres[self.ways[timed]]
+        return seconds
 
     def way_nodes(self, way: int) -> list[int]:
         """The numbers of the way's nodes, with -1 for those that are not in the graph."""

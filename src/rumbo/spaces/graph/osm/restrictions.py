@@ -16,6 +16,7 @@ from rumbo.spaces.graph.turns.turns import Turns
 
 Manoeuvre = tuple[int, ...]  # arcs, one after another
 
+_OFF_THE_MAP = -1  # stands for an arc that lies outside the extract
 MOST_VIA_WAYS, MOST_VIA_NODES = 100, 2000
 # The change of heading, in degrees to the left, that each kind of turn is nearest to.
 _ANGLES = {"straight_on": 0, "left_turn": 90, "right_turn": -90, "u_turn": 180}
@@ -30,6 +31,7 @@ class Restrictions:
         self.first_by_head = first_of_groups(network.heads, len(network.names))
         self.bans: list[Manoeuvre] = []
         self.may_turn_round = network.is_junction.copy()
+        self.closed_barriers: list[int] = []
         self.obeyed = self.skipped = 0
 
     def entering(self, node: int) -> list[int]:
@@ -41,6 +43,7 @@ class Restrictions:
             node = self.network.names.number(node_id)
             if node >= 0 and not can_pass(tags, self.mode):
                 self.may_turn_round[node] = True
+                self.closed_barriers.append(node)
                 for arc_in, arc_out in product(self.entering(node), self.arcs.leaving(node)):
                     if self.arcs.heads[arc_out] != self.tails[arc_in]:
                         self.bans.append((arc_in, arc_out))
@@ -53,6 +56,8 @@ class Restrictions:
                 continue
             verb, _, turn = rule.partition("_")
             manoeuvres = list(self.manoeuvres(relation, turn))
+            if verb == "only" and not manoeuvres:
+                manoeuvres = list(self.manoeuvres_off_the_map(relation))
             self.obeyed += bool(manoeuvres)
             self.skipped += not manoeuvres
             for manoeuvre in manoeuvres:
@@ -76,38 +81,45 @@ class Restrictions:
 
     def manoeuvres(self, relation: Relation, turn: str) -> Iterator[Manoeuvre]:
         """The sequences of arcs that the relation speaks of. There is none if a member is missing or closed."""
-
-        def ways(role: str) -> list[int]:
-            return [
-                self.way_numbers.get(ref, -1)
-                for kind, ref, its in relation.members
-                if (kind, its) == ("w", role)
-            ]
-
-        if via_ways := ways("via"):
-            passages = list(self.passages(via_ways))
-        else:
-            nodes = [
-                self.network.names.number(ref)
-                for kind, ref, role in relation.members
-                if (kind, role) == ("n", "via")
-            ]
-            passages = [(node, (), node) for node in nodes if node >= 0]
-        from_ways, to_ways = set(ways("from")), set(ways("to"))
+        to_ways = set(self.ways_of(relation, "to"))
         by_ways: dict[tuple[int, int], list[Manoeuvre]] = {}
-        for start, via, end in passages:
-            for arc_in, arc_out in product(self.entering(start), self.arcs.leaving(end)):
-                if self.ways[arc_in] in from_ways and self.ways[arc_out] in to_ways:
-                    by_ways.setdefault((self.ways[arc_in], self.ways[arc_out]), []).append(
-                        (arc_in, *via, arc_out)
-                    )
+        for approach in self.approaches(relation):
+            for arc in self.arcs.leaving(self.arcs.heads[approach[-1]]):
+                if self.ways[arc] in to_ways:
+                    by_ways.setdefault((self.ways[approach[0]], self.ways[arc]), []).append((*approach, arc))
         for found in by_ways.values():
             # There are several if a way runs through the junction, where it should have been split.
             fitting = [one for one in found if len(found) > 1 and self.kind_of_turn(one) == turn]
             yield from fitting or found
 
-    def passages(self, via_ways: list[int]) -> Iterator[tuple[int, Manoeuvre, int]]:
-        """The first node, the arcs and the last node of each direction in which the ways can be followed."""
+    def manoeuvres_off_the_map(self, relation: Relation) -> Iterator[Manoeuvre]:
+        """Those whose last way leaves the extract at the junction. An "only" rule still bans the other turns."""
+        to_ways = [way for way in self.ways_of(relation, "to") if way >= 0]
+        for approach in self.approaches(relation):
+            junction = self.arcs.heads[approach[-1]]
+            for way in to_ways:
+                if any({*ends} == {junction, -1} for ends in pairwise(self.network.way_nodes(way))):
+                    yield (*approach, _OFF_THE_MAP)
+
+    def ways_of(self, relation: Relation, role: str) -> list[int]:
+        """The numbers of the ways in this role, with -1 for those that are missing or closed."""
+        return [self.way_numbers.get(way_id, -1) for way_id in relation.ids("w", role)]
+
+    def approaches(self, relation: Relation) -> Iterator[Manoeuvre]:
+        """The sequences of arcs from a "from" way, through "via", up to the last junction."""
+        if via_ways := self.ways_of(relation, "via"):
+            passages = list(self.passages(via_ways))
+        else:
+            nodes = map(self.network.names.number, relation.ids("n", "via"))
+            passages = [(node, ()) for node in nodes if node >= 0]
+        from_ways = set(self.ways_of(relation, "from"))
+        for start, via in passages:
+            for arc in self.entering(start):
+                if self.ways[arc] in from_ways:
+                    yield arc, *via
+
+    def passages(self, via_ways: list[int]) -> Iterator[tuple[int, Manoeuvre]]:
+        """The first node and the arcs of each direction in which the ways can be followed."""
         if -1 in via_ways or len(via_ways) > MOST_VIA_WAYS:
             return
         line = _joined([self.network.way_nodes(way) for way in via_ways])
@@ -119,7 +131,7 @@ class Restrictions:
                 for ends in pairwise(nodes)
             ]
             if all(steps):
-                yield nodes[0], tuple(step[0] for step in steps), nodes[-1]
+                yield nodes[0], tuple(step[0] for step in steps)
 
     def kind_of_turn(self, manoeuvre: Manoeuvre) -> str:
         first, last = manoeuvre[0], manoeuvre[-1]
@@ -139,12 +151,14 @@ class Restrictions:
         turns = with_bans(self.arcs, self.tails, self.bans, self.may_turn_round | u_turns_anywhere)
         if keep_local and network.is_local.any():
             public = ~network.is_local
+            # What lies behind a closed barrier is another part of the map, which a local street may lead to.
+            through = public & ~np.isin(network.tails, self.closed_barriers)
             components = strong_components(
-                first_of_groups(network.tails[public], size), pack_vector(network.heads[public], "i4")
+                first_of_groups(network.tails[through], size), pack_vector(network.heads[through], "i4")
             )
-            approaches = np.flatnonzero(public & np.isin(network.heads, network.tails[network.is_local]))
+            entries = np.flatnonzero(public & np.isin(network.heads, network.tails[network.is_local]))
             local = set(np.flatnonzero(network.is_local).tolist())
-            turns = without_through_traffic(turns, self.tails, local, approaches.tolist(), components)
+            turns = without_through_traffic(turns, self.tails, local, entries.tolist(), components)
         return turns if len(turns.owners) > size else None
 
 

@@ -15,18 +15,23 @@ SPEEDS: dict[str, dict[str, float]] = {
     "car": {
         "motorway": 110, "motorway_link": 60, "trunk": 90, "trunk_link": 50, "primary": 65, "primary_link": 45,
         "secondary": 55, "secondary_link": 40, "tertiary": 45, "tertiary_link": 35, "unclassified": 35,
-        "residential": 30, "road": 30, "service": 15, "track": 15, "other": 10,
+        "residential": 30, "road": 30, "service": 15, "track": 15, "ferry": 10, "other": 10,
     },
-    "bike": {"track": 12, "path": 12, "living_street": 10, "footway": 8, "pedestrian": 8, "steps": 2, "other": 15},
-    "foot": {"steps": 2.5, "other": 5},
+    "bike": {
+        "track": 12, "path": 12, "living_street": 10, "footway": 8, "pedestrian": 8, "steps": 2, "ferry": 10,
+        "other": 15,
+    },
+    "foot": {"steps": 2.5, "ferry": 10, "other": 5},
 }  # fmt: skip
 """The default speeds, by the value of `highway`. "other" stands for the values that are not listed."""
 
 WALKING = SPEEDS["foot"]["other"]
 
-_QUANTITY = re.compile(r"(\d+(?:\.\d+)?) *(|km/h|kmh|kph|mph|knots)")
+_QUANTITY = re.compile(r"(\d{1,3}(?:\.\d{1,9})?) *(|km/h|kmh|kph|mph|knots)")
 _UNITS = {"mph": 1.609344, "knots": 1.852}
 _ZONE = re.compile(r"([a-z]{2})(?:-\w+)?:(?:zone:?)?(\w+)")
+_CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,4})(?::(\d\d))?")  # mm, hh:mm or hh:mm:ss
+_PERIOD = re.compile(r"PT(?:(\d{1,4})H)?(?:(\d{1,4})M)?(?:(\d{1,6})S)?")  # ISO 8601
 # A limit may be given as a country's rule, such as "FR:urban". These are the usual values, and then exceptions.
 _RULES = {
     "urban": 50, "rural": 90, "living_street": 10, "bicycle_road": 30,
@@ -65,6 +70,14 @@ def way_speed(tags: Tags, mode: str, direction: str, table: Mapping[str, float])
     return usual
 
 
+def duration(text: str) -> int:
+    """The seconds in a value of `duration`, or 0 for one that cannot be read."""
+    if (match := _CLOCK.fullmatch(text) or _PERIOD.fullmatch(text)) is None:
+        return 0
+    hours, minutes, seconds = map(int, match.groups("0"))
+    return 3600 * hours + 60 * minutes + seconds
+
+
 def speed_limit(text: str) -> float | None:
     """The lowest limit in a value of `maxspeed`, or None for one that gives no number, such as "signals"."""
     return min(filter(None, (_limit(part.strip()) for part in re.split("[;|]", text.lower()))), default=None)
@@ -75,7 +88,7 @@ def _limit(text: str) -> float | None:
         return float(quantity[1]) * _UNITS.get(quantity[2], 1)
     if zone := _ZONE.fullmatch(text):
         country, rule = zone.groups()
-        if rule.isdecimal():
+        if rule.isdecimal() and len(rule) <= 3:
             return float(rule) * (_UNITS["mph"] if country in ("gb", "uk", "us") else 1)
         return _RULES.get(f"{country}:{rule}", _RULES.get(rule))
     return WALKING if text == "walk" else None

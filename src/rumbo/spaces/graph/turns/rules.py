@@ -1,6 +1,7 @@
 """The rules by which nodes are split: users' turn costs, banned sequences of arcs, and no through traffic."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -48,7 +49,8 @@ def _rows_of_mapping(graph: "Graph", costs: Mapping[Any, Any]) -> Rows:
             raise ProblemError(f"a turn is three nodes, (before, at, after), not {brief(turn)}")
         before, at, after = graph.numbers(turn)
         arcs_in, arcs_out = arcs.between(before, at), arcs.between(at, after)
-        if not (arcs_in and arcs_out):
+        is_u_turn = before == after  # On a one-way edge there is none to make, so its cost does no harm.
+        if not (arcs_in and (arcs_out or is_u_turn)):
             tail, head = turn[1:] if arcs_in else turn[:2]
             raise ProblemError(
                 f"there is no turn {brief(turn)}: no edge leads from {brief(tail)} to {brief(head)}"
@@ -133,19 +135,23 @@ def without_through_traffic(
     turns: Turns,
     tails: Sequence[int],
     local: Container[int],
-    approaches: Collection[int],
+    entries: Collection[int],
     components: Sequence[int],
 ) -> Turns:
     """Let the `local` arcs serve only trips that begin or end on them, or that have no other way.
 
-    `approaches` are the other arcs that lead to a local one, and `components` are the strongly connected
-    components without the local arcs. The memory is the component that the traveller has left.
+    `entries` are the other arcs that lead to a local one, and `components` are the strongly connected
+    components without the local arcs. The memory is the component that the traveller has left. One who has left
+    the largest remembers it for good, or a public driveway among the local streets would open a way through them.
     """
-    entering = dict.fromkeys(approaches, _OUTSIDE)
+    entering = dict.fromkeys(entries, _OUTSIDE)
+    main = Counter(components).most_common(1)[0][0]
 
     def step(left: int, arc: int) -> tuple[Memory, Any] | None:
         if arc in local:
             return (components[tails[arc]] if left == _OUTSIDE else left), 0
-        return None if left == components[tails[arc]] else (entering.get(arc), 0)
+        if left == components[tails[arc]]:
+            return None
+        return (left if left == main else entering.get(arc)), 0
 
     return turns.split(entering, step)
