@@ -76,7 +76,7 @@ class Target:
     ] = None
     wrap: Annotated[bool, Option("--wrap", help="Grids: the edges join up.")] = False
     cut_corners: Annotated[
-        int | None, Option(help="Grids: the walls that a diagonal step may brush, 0 to 2.")
+        int | None, Option(help="Grids: the walls that a diagonal step may brush, 0 to 2; in a volume, to 6.")
     ] = None
     hexagonal: Annotated[
         Text, Option(metavar="LAYOUT", help="Grids: the cells are hexagons: odd-r, even-r, odd-q or even-q.")

@@ -98,10 +98,11 @@ class Search(Job, Generic[StateT]):
             )
         self.problem = problem
         self.options = checked_options(options)
-        self._check_ends()
         self.strategy_was_named = strategy is not None
         self.strategy = self._default_strategy() if strategy is None else as_strategy(strategy)
         self.problem = problem = problem.prepared_for(self.strategy, self.options)
+        self._check_ends()
+        self._was_held_up = False  # whether a run has ended at a limit that preparing the problem met
         self._prune = self.options.prune or default_prune(problem, self.strategy, self.options, self.every)
         self._posed = self._pose(problem)
         self._driver = Driver(self.options.progress)
@@ -351,6 +352,8 @@ class Search(Job, Generic[StateT]):
 
     def _allow(self, given: LimitOptions) -> None:
         options = self.options
+        if self._was_held_up:
+            self._prepare_again(given)
         limits = (
             replace(Limits(options.max_expansions, options.max_seconds, options.max_memory), **given)
             if given
@@ -359,6 +362,14 @@ class Search(Job, Generic[StateT]):
         self._driver.allow(limits)
         more = limits.max_expansions
         self._allowed = NEVER if more is None else min(NEVER, self._done().expanded + more)
+
+    def _prepare_again(self, given: LimitOptions) -> None:
+        """Let a problem whose preparation met a limit go on with it."""
+        self._was_held_up = False
+        self.problem = self.problem.prepared_for(self.strategy, replace(self.options, **given))
+        if self.problem.limit_met is None:
+            self._posed = self._pose(self.problem)
+            self._begin_afresh()
 
     def _finish(self) -> Result | None:
         if self._result is not None:
@@ -386,11 +397,12 @@ class Search(Job, Generic[StateT]):
         """Go on to the next solution, which is noted, or to whatever else stops the search."""
         driver = self._driver
         if self.problem.limit_met is not None:
+            self._was_held_up = True
             return self.problem.limit_met
         while True:
             signal = FOUND if self.procedure.unnoted and not driver.needs_restart else driver.drive(self)
             if signal == _SHARPEN:
-                self._begin_sharper()
+                self._begin_afresh()
             elif signal != FOUND:
                 return signal
             else:
@@ -412,8 +424,8 @@ class Search(Job, Generic[StateT]):
         if self.procedure.setup.space.guard is not None:
             driver.overhead += perf_counter() - began
 
-    def _begin_sharper(self) -> None:
-        """The search begins again with a better heuristic, and so do its counts."""
+    def _begin_afresh(self) -> None:
+        """The search begins again on the problem as it now is, and so do its counts."""
         self.pause()
         self._driver.begin_another(self, self.problem.account())
         self._furthest = Stats()

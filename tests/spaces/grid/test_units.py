@@ -8,9 +8,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from rumbo import ProblemError, best_paths, distances, search, solutions
+from rumbo import ProblemError, Search, best_paths, distances, search, solutions
 from rumbo.analysis import check
 from rumbo.spaces import Grid
+from rumbo.spaces.grid import field
 from tests.spaces.grid.explicit import World, change, random_world
 
 KINDS = ["squares", "hexagons", "cubes"]
@@ -175,6 +176,37 @@ def test_nearest_leads_to_the_closest_cell_that_can_be_reached(kind):
             goals = [cell for cell in far if far[cell] < min(far.values()) + 1e-9]
             world.check(search(problem, strategy), start, goals, costs, world.steps(size))
             change(rng, world, grid, (1, 3))
+
+
+@pytest.mark.parametrize("strategy", [None, "astar", "bfs"])
+def test_limits_and_compile_hold_while_the_nearest_cell_is_chosen(strategy, monkeypatch):
+    costs = np.random.default_rng(0).integers(1, 5, (30, 30)).astype(float)
+    costs[:, 20] = math.inf
+    expected = search(Grid(costs=costs).problem((0, 0), (9, 19)), strategy)
+    problem = Grid(costs=costs).problem((0, 0), (9, 25), nearest=True)
+    engines, engine_for = [], field._engine_for
+    monkeypatch.setattr(field, "_engine_for", lambda *given: engines.append(given[1]) or engine_for(*given))
+
+    stopped = search(problem, strategy, max_expansions=10)
+    assert (stopped.status, stopped.reason, engines) == ("limit", "max_expansions", [])
+    sliced = Search(problem, strategy, max_expansions=50, compile=False)
+    result = next(result for _ in range(100) if (result := sliced.run()).status != "limit")
+    assert (result.path[-1], result.cost, engines) == ((9, 19), expected.cost, [False])
+    assert search(stopped.problem, strategy).path[-1] == (9, 19)
+    assert search(pickle.loads(pickle.dumps(stopped.problem))).path[-1] == (9, 19)
+
+
+@pytest.mark.parametrize("cut_corners", range(7))
+def test_a_step_through_a_cube_brushes_up_to_six_walls(cut_corners):
+    brushed = list(np.ndindex(2, 2, 2))[1:-1]
+    for count in range(7):
+        walls = np.zeros((2, 2, 2), bool)
+        for cell in brushed[:count]:
+            walls[cell] = True
+        result = search(
+            Grid(walls=walls, diagonal=True, cut_corners=cut_corners).problem((0, 0, 0), (1, 1, 1))
+        )
+        assert (result.path == [(0, 0, 0), (1, 1, 1)]) == (count <= cut_corners)
 
 
 def test_a_goal_on_a_wall_names_the_option():

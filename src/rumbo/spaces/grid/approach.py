@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from rumbo.core.limits import Limits
 from rumbo.core.pickles import pickled_in
+from rumbo.paths.options import Options
 from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
-from rumbo.paths.search import search
+from rumbo.paths.search import Search, search
+from rumbo.paths.strategy import Strategy
 from rumbo.spaces.grid.cells import Cells
 from rumbo.spaces.grid.directions import Cell
 from rumbo.spaces.grid.floor import Floor
@@ -43,9 +45,12 @@ class ApproachProblem(GridProblem):
         return self._ordinary()._ends
 
     def shortcut(self, compile: bool = False, most: int | None = None) -> Result | None:
-        result = None if self._is_settled() else self._settle(compile)
-        if result is None:
-            result = self._ordinary().shortcut(compile)
+        result = None
+        if not self._is_settled():
+            hope = self._hope()
+            result = search(hope, compile=True) if compile else search(hope)
+            self._settle(hope, result, compile or None)
+        result = result or self._ordinary().shortcut(compile)
         if result is not None:
             result.problem = self
         return result
@@ -53,44 +58,84 @@ class ApproachProblem(GridProblem):
     def shortcut_within(self, limits: Limits) -> Result | None:
         return None
 
+    def prepared_for(self, strategy: Strategy, options: Options) -> Problem:
+        if self._is_settled():
+            return self
+        return self._after(Search(self._hope(), compile=options.compile), options)
+
+    def _after(self, probe: Search, options: Options) -> Problem:
+        """This problem, settled by the search for its `_hope`; or a stand-in, if a limit stops that search."""
+        result = probe.run(
+            max_expansions=options.max_expansions,
+            max_seconds=options.max_seconds,
+            max_memory=options.max_memory,
+        )
+        if result.status == "limit":
+            return _HeldUp(self, probe, result.reason)
+        self._settle(probe.problem, result, options.compile)
+        return self
+
     def _is_settled(self) -> bool:
         return self._settled is not None and self._settled[0] == self.grid.cells.version
 
     def _ordinary(self) -> GridProblem:
         """The problem with goals that can be reached."""
         if not self._is_settled():
-            self._settle(False)
+            hope = self._hope()
+            self._settle(hope, search(hope), None)
         assert self._settled is not None
         return self._settled[1]
 
-    def _settle(self, compile: bool) -> Result | None:
-        """Choose the goals. The nearest open cells can usually be reached, and then this gives the way there."""
-        version, floor = self.grid.cells.version, self.grid.floor_of(self.unit)
+    def _hope(self) -> GridProblem:
+        """The way to the nearest cells at which the unit fits. They can usually be reached."""
+        floor = self.grid.floor_of(self.unit)
         floor.require_room(self._start, "start")
         fitting = [cell for cell in self.wanted if floor.open[floor.cells.number(*cell)]]
-        problem = self._to(fitting or _nearest(floor.cells, _open_cells(floor), self.wanted))
-        result = search(problem, compile=True) if compile else search(problem)
-        if not result:
-            problem = self._to(_nearest(floor.cells, self._reachable(floor), self.wanted))
-        self._settled = version, problem
-        return result or None
+        return self._to(fitting or _nearest(floor.cells, _open_cells(floor), self.wanted))
+
+    def _settle(self, hope: Any, result: Result, compile: bool | None) -> None:
+        """Choose the goals, given the result of the search for `hope`."""
+        cells = self.grid.cells
+        problem = hope if result else self._to(_nearest(cells, self._reachable(compile), self.wanted))
+        self._settled = cells.version, problem
 
     def _to(self, goals: list[Cell]) -> GridProblem:
         if len(goals) == 1:
             return GridProblem(self.grid, self.start, goals[0], self.unit)
         return NearestProblem(self.grid, self.start, goals, self.unit)
 
-    def _reachable(self, floor: Floor) -> Any:
+    def _reachable(self, compile: bool | None) -> Any:
         from rumbo.spaces.grid.field import Field
 
         # Every step can be taken back, so the cells that reach the start are those that it reaches.
-        return Field(Trip(floor, self.unit, [], [self._start])).costs < math.inf
+        trip = Trip(self.grid.floor_of(self.unit), self.unit, [], [self._start])
+        return Field(trip, compile).costs < math.inf
 
     def _from(self, start: Any) -> Problem:
         return ApproachProblem(self.grid, start, self.wanted, self.unit)
 
     def _between(self, start: Any, goal: Any, goals: Any) -> Problem:
         return ApproachProblem(self.grid, start, [goal] if goals is None else goals, self.unit)
+
+
+class _HeldUp(ApproachProblem):
+    """Stands for a problem whose goals were still being chosen at a limit. A search that goes on resumes that."""
+
+    def __init__(self, problem: ApproachProblem, probe: Search, limit: str | None):
+        vars(self).update(vars(problem))
+        self._problem, self._probe, self.limit_met = problem, probe, limit
+        self._probed_at = self.grid.cells.version
+
+    def _ordinary(self) -> Any:
+        return self._probe.problem
+
+    def shortcut(self, compile: bool = False, most: int | None = None) -> Result | None:
+        return self._problem.shortcut(compile)
+
+    def prepared_for(self, strategy: Strategy, options: Options) -> Problem:
+        if self._probed_at != self.grid.cells.version:
+            return self._problem.prepared_for(strategy, options)
+        return self._problem._after(self._probe, options)
 
 
 def _open_cells(floor: Floor) -> Any:

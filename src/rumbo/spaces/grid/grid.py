@@ -44,7 +44,7 @@ class Grid:
         costs: the same, of costs from 0 up, in which inf is a wall.
         diagonal: whether a cell has 8 neighbours, and not 4; in a volume 26, and not 6.
         wrap: whether opposite edges join.
-        cut_corners: how many walls a diagonal step may brush: 0, 1 or 2.
+        cut_corners: how many walls a diagonal step may brush: 0, 1 or 2; in a volume, up to 6.
         hexagonal: the cells are hexagons. "odd-r" and "even-r" shift those rows half a cell to the right, and
             "odd-q" and "even-q" shift those columns half a cell down.
 
@@ -332,7 +332,12 @@ class Grid:
 
     def describe(self) -> str:
         """The size and the rules, in words."""
-        corners = ("no corner cutting", "cutting past one wall", "cutting between walls")[self.cut_corners]
+        if self.cells.is_volume and self.cut_corners > 1:
+            corners = f"cutting past up to {self.cut_corners} walls"
+        else:
+            corners = ("no corner cutting", "cutting past one wall", "cutting between walls")[
+                self.cut_corners
+            ]
         rules = f"{self.cells.neighbourhood.count} neighbours"
         if self.hexagonal:
             rules = f"hexagons ({self.hexagonal}), {rules}"

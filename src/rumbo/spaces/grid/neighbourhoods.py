@@ -107,9 +107,10 @@ def check_rules(shape: Cell, diagonal: bool, wrap: bool, cut_corners: int, hexag
     for name, flag in (("diagonal", diagonal), ("wrap", wrap)):
         if flag not in (False, True):
             raise ProblemError(f"{name} is True or False, not {brief(flag)}")
-    if cut_corners not in (0, 1, 2):
+    most, counts = (6, "0 to 6") if len(shape) == 3 else (2, "0, 1 or 2")
+    if cut_corners not in range(most + 1):
         raise ProblemError(
-            f"cut_corners is the 0, 1 or 2 walls that a diagonal step may brush, not {brief(cut_corners)}"
+            f"cut_corners is the {counts} walls that a diagonal step may brush, not {brief(cut_corners)}"
         )
     if hexagonal is not None:
         _check_hexagons(shape, diagonal, wrap, cut_corners, hexagonal)
