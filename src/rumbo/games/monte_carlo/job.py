@@ -21,7 +21,9 @@ from rumbo.games.rules.playouts import MODULUS
 from rumbo.games.strategies import MonteCarlo
 
 _SHARE_TO_GROW = 0.7  # of max_memory; the rest is for the last slice, and for columns that move as they grow
-_LEAST_FOR_THREADS = 2000  # positions in a slice; handing a shorter one to threads takes longer than doing it
+_SECONDS_ALONE = (
+    0.003  # The first slices are so short that handing them to threads would take longer than they do.
+)
 
 
 class _Trees:
@@ -126,7 +128,7 @@ class Sampling(Job):
                 self._plant()
                 trees.running = trees.routines
             share = max(1, budget // len(trees.running))
-            if trees.engine.compiled and len(trees.running) > 1 and share >= _LEAST_FOR_THREADS:
+            if trees.engine.compiled and len(trees.running) > 1 and self.driver.seconds > _SECONDS_ALONE:
                 signals = self.lockstep.run([partial(routine, share) for routine in trees.running])
             else:
                 signals = [routine(share) for routine in trees.running]
