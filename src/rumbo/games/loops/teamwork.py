@@ -14,7 +14,7 @@ from rumbo.games.loops.packed_transposition import PackedTable
 from rumbo.games.loops.pvs import UNSTORED
 from rumbo.games.rules.base import Rules
 
-SHARED_PLIES = 24  # Further down, the subtrees are too small to be worth keeping apart.
+SHARED_PLIES = 16  # Further down, the subtrees are too small to be worth keeping apart.
 _LOOK_EVERY = 256  # positions, between two looks at what the other threads have found
 
 
@@ -57,6 +57,12 @@ class TeamLoop(NullWindowLoop):
         self.restore()
         self.ply -= 1
 
+    def restore(self) -> None:
+        """Withdraw the notice too, or every thread might put off a move that none is busy with."""
+        if self.ply < SHARED_PLIES:
+            self.notices[self.row + self.ply] = 0
+        super().restore()
+
     def descend(
         self, state: State, key: Key, code: int, side: int, first: int, alpha: Any, beta: Any
     ) -> None:
@@ -67,8 +73,13 @@ class TeamLoop(NullWindowLoop):
     def completes(self, worth: Any) -> bool:
         if super().completes(worth):
             return True
+        # A mover who needs no more than a draw will probably cut off, and a move beside that is wasted work.
         # The line takes the first of equally good moves, so there the order must stay.
-        if self.ply + 1 < SHARED_PLIES and not (self.following and self.ply == self.base):
+        if (
+            is_unlikely_to_cut
+            and self.ply + 1 < SHARED_PLIES
+            and not (self.following and self.ply == self.base)
+        ):
             self.prefer_a_free_move()
         return False
 
