@@ -1,6 +1,5 @@
 """Results go to standard output, and everything else to standard error."""
 
-import json
 import os
 import sys
 from collections.abc import Iterator
@@ -23,6 +22,8 @@ def tell(text: str) -> None:
 
 
 def say_json(data: Any) -> None:
+    import json
+
     print(json.dumps(data, allow_nan=False), flush=True)
 
 

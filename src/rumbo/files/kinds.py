@@ -124,7 +124,7 @@ def _is_grid(text: str, clues: Clues) -> bool:
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if re.search(r"^[ \t]*type[ \t]+octile", text, re.IGNORECASE | re.MULTILINE):
         return True
-    if lines and all(re.fullmatch(r"[#%█.SG ]*[#%█.][#%█.SG ]*", line[:200]) for line in lines):
+    if lines and all(set(line) <= set("#%█.SG ") and line.strip("SG ") for line in lines):
         return True
     if not all(map(CELL.fullmatch, clues.ends)) or clues.kind == "graph":
         return False

@@ -8,10 +8,9 @@ from typing import Any
 from rumbo.core.errors import brief
 
 _GAPS = " \xa0\u202f\u2009'’"  # which can only mark thousands
-_NUMBER = re.compile(
-    rf"[-+−]?(?:\d{{1,3}}(?:[{_GAPS}]\d{{3}})++(?:[.,]\d+)?|\d[\d.,]*+|[.,]\d++)(?:e[-+]?\d+)?"
-    r"|[-+]?inf(?:inity)?|nan|∞",
-    re.IGNORECASE,
+_NUMBER = (
+    rf"(?i)[-+−]?(?:\d{{1,3}}(?:[{_GAPS}]\d{{3}})++(?:[.,]\d+)?|\d[\d.,]*+|[.,]\d++)(?:e[-+]?\d+)?"
+    r"|[-+]?inf(?:inity)?|nan|∞"
 )
 _EITHER = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 _GROUPED = rf"[-+]?[1-9]\d{{0,2}}([.,{_GAPS}])\d{{3}}(?:\1\d{{3}})*+(?:(?!\1)([.,])\d+)?"
@@ -32,7 +31,12 @@ class AmbiguousNumber(ValueError):
 
 def is_number(cell: str) -> bool:
     """Whether the cell is a number in some notation."""
-    return cell.isdecimal() or _NUMBER.fullmatch(cell) is not None
+    # Most cells are settled without the pattern, which takes as long to compile as a small file takes to read.
+    if cell.replace(".", "", 1).isdecimal():
+        return True
+    if not cell or cell[0].isalpha():
+        return cell.lower() in ("inf", "infinity", "nan")
+    return re.fullmatch(_NUMBER, cell) is not None
 
 
 def as_number(value: Any) -> Any:

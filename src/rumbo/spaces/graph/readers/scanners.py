@@ -43,8 +43,10 @@ def scan_triples(content: bytes, start: int, letter: str) -> Any:
     return tuple(np.concatenate([piece[column::3] for piece in pieces]) for column in range(3))
 
 
-def scan_edges(content: bytes, start: int, separator: str, layout: Layout) -> Edges | None:
-    """The edges from this byte on, or None."""
+def scan_edges(
+    content: bytes, start: int, separator: str, layout: Layout, comments: list[int]
+) -> Edges | None:
+    """The edges from this byte on, or None. Where each comment begins is added to `comments`."""
     engine, names, way_names = compiled_engine(), NameTable(), NameTable()
     pieces: list[tuple[Any, Any, Any]] = []
     ways = []
@@ -56,6 +58,8 @@ def scan_edges(content: bytes, start: int, separator: str, layout: Layout) -> Ed
     for scanner in _scanned(scan, content, start):
         if scanner is None:
             return None
+        comments += [start + at for at in scanner.comments]
+        start += scanner.size - 1
         ends = names.numbers_of(scanner.mentions)
         costs = np.ones(len(ends) // 2, int) if layout.cost is None else scanner.costs.finished(scanner.piece)
         if costs is None:
@@ -169,6 +173,7 @@ class _EdgeScanner(_Scanner):
         self.source, self.target = layout.source, layout.target
         self.cost = -1 if layout.cost is None else layout.cost
         self.has_ways, self.way = layout.ways is not None, layout.ways.column if layout.ways else -1
+        self.comments = engine.column("i8")
         self.ways = Mentions(self.text)
         stops = (b"\r\n \t" if separator == " " else b"\r\n" + separator.encode()) + b'"'
         self.stops = engine.table(bytes(byte in stops for byte in range(256)))
@@ -179,6 +184,7 @@ class _EdgeScanner(_Scanner):
         while self.at < self.size:
             self.skip_padding()
             if self.at_remark():
+                self.comments.append(self.at)
                 self.skip_line()
             if not self.at_line_end() and not self.edge():
                 return 0

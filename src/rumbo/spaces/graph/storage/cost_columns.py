@@ -16,14 +16,19 @@ Samples = Mapping[Any, Sequence[Any]]  # each column's name, with its values in 
 SAMPLE = 1000
 COUNT_STEPS = "or count steps with --unweighted (weight=False)"
 
-_QUANTITY = re.compile(r"[-−+$€£ ]*\.?\d")  # such as "5 km" or "$3"
-_THE_COST = re.compile(r"weights?|costs?|wt?|peso|coste|costo|custo|coût|poids|gewicht|kosten")
-_A_COST = re.compile(
-    rf"{_THE_COST.pattern}|dist|distances?|len|length|time|duration|price|fare|toll|latency|delay|fftt|traveltime"
-    r"|kms?|(kilo)?met(er|re)s?|mi|miles|mileage|feet|hours|hrs|min(ute)?s|sec(ond)?s|ms"
-    r"|dist[aâ]ncia|tiempo|duraci[oó]n|precio|minutos|(kil[oó])?metros|tempo|distanza?"
-    r"|entfernung|l(ä|ae)nge|(fahr)?zeit|dauer|preis|minuten|longueur|dur[ée]e|temps|prix"
-)
+_THE_COST = {
+    "weight", "weights", "cost", "costs", "w", "wt", "peso", "coste", "costo", "custo", "coût", "poids", "gewicht",
+    "kosten",
+}  # fmt: skip
+_A_COST = _THE_COST | {
+    "dist", "distance", "distances", "len", "length", "time", "traveltime", "fftt", "duration", "price", "fare", "toll",
+    "latency", "delay", "km", "kms", "kilometer", "kilometers", "kilometre", "kilometres", "meter", "meters", "metre",
+    "metres", "mi", "miles", "mileage", "feet", "hours", "hrs", "minutes", "mins", "seconds", "secs", "ms",
+    "distancia", "distância", "distanza", "tiempo", "tempo", "duración", "duracion", "precio", "minutos", "metros",
+    "kilómetros", "kilometros",
+    "entfernung", "distanz", "länge", "laenge", "zeit", "fahrzeit", "dauer", "preis", "minuten",
+    "longueur", "durée", "duree", "temps", "prix",
+}  # fmt: skip
 _UNITS = {"m", "s", "h", "min", "sec"}  # which name a cost only on their own
 _NO_QUANTITY = {
     "speed",
@@ -51,8 +56,10 @@ def is_number(value: Any) -> bool:
 
 
 def is_quantity(value: Any) -> bool:
-    """Whether it is a number, perhaps with a unit."""
-    return is_number(value) or (isinstance(value, str) and _QUANTITY.match(value) is not None)
+    """Whether it is a number, perhaps with a unit, as in "5 km" or "$3"."""
+    if is_number(value):
+        return True
+    return isinstance(value, str) and value.lstrip("-−+$€£ ").removeprefix(".")[:1].isdecimal()
 
 
 def is_identifier(name: Any) -> bool:
@@ -64,7 +71,7 @@ def is_cost_name(name: Any) -> bool:
     parts = words(name).split()
     if is_identifier(name) or _NO_QUANTITY.intersection(parts) or parts[-2:] == ["km", "h"]:
         return False
-    return any(map(_A_COST.fullmatch, parts)) or words(name) in _UNITS
+    return not _A_COST.isdisjoint(parts) or words(name) in _UNITS
 
 
 def choose_cost(samples: Samples) -> Any:
@@ -82,7 +89,7 @@ def choose_cost(samples: Samples) -> Any:
     numeric = [name for name, values in filled.items() if _mostly(is_number, values)]
     # Costs that are written badly must come to an error, not be passed over.
     quantities = [name for name, values in filled.items() if name in numeric or _mostly(is_quantity, values)]
-    possible = [name for name in named if name in quantities or _THE_COST.fullmatch(words(name))]
+    possible = [name for name in named if name in quantities or words(name) in _THE_COST]
     if len(possible) == 1 and "label" in numeric and _differ(filled["label"], filled[possible[0]]):
         possible.append("label")  # what a drawing shows is as likely to be meant as what lays it out
     if not possible:

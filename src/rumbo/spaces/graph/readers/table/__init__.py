@@ -75,6 +75,7 @@ def _other_format(table: Table) -> str | None:
         return None
     lines = [line[:1000] for line in table.head[:100] if line.strip()]
     opening = "\n".join(lines[:3]).lstrip()
+    # The tests of a first character spare most files the compiling of these patterns.
     for pattern, what in _OTHER_OPENINGS.items():
         if opening[:1] in "<[{%CDNTdgst" and re.match(pattern, opening):
             raise table.error(f"this is {what}")
@@ -85,8 +86,6 @@ def _other_format(table: Table) -> str | None:
     if len(arcs) > 1 and all(line[0] == "a" and re.fullmatch(r"a \d+ \d+ \S+\s*", line) for line in arcs):
         return "dimacs"
     first = next((line for line in lines if not line.lstrip().startswith("#")), "")
-    return (
-        "table.dictionaries"
-        if "{" in first and re.match(r"\s*[^\s#{]+\s+[^\s{]+\s+\{\s*['\"}]", first)
-        else None
-    )
+    if "{" in first and re.match(r"\s*[^\s#{]+\s+[^\s{]+\s+\{\s*['\"}]", first):
+        return "table.dictionaries"
+    return None

@@ -9,7 +9,7 @@ from rumbo.files.numbers import is_number
 from rumbo.files.tables import Row, Table, split_line
 from rumbo.spaces.graph.readers import Options
 from rumbo.spaces.graph.readers.table.edge_list import checked_edges
-from rumbo.spaces.graph.readers.table.guessing import NEIGHBOURS, OPENING
+from rumbo.spaces.graph.readers.table.guessing import OPENING, names_neighbours
 from rumbo.spaces.graph.storage.edges import Edges
 
 _WITH_COST = re.compile(r"\(?(.*?[^\s:=(,])(?:\s*+[:=(,]\s*+|\s++)([-+]?[\d.]++(?:e[-+]?\d+)?|inf)\)?")
@@ -20,7 +20,7 @@ def read(table: Table, options: Options) -> Edges:
     tags = set(re.findall(r"[\s,;|]([#%]\w+)", table.text))  # a neighbour's own row is no comment
     table.is_row = lambda cells: "".join(cells[:1]).removesuffix(":") in tags
     rows = list(_rows(table))
-    has_header = rows and len(rows[0][1]) > 1 and re.fullmatch(NEIGHBOURS, rows[0][1][1])
+    has_header = rows and names_neighbours(rows[0][1][:2])
     if table.has_header or (has_header if options.header is None else options.header):
         del rows[:1]
     nodes = dict.fromkeys(cells[0] for _, cells in rows)
@@ -47,7 +47,7 @@ def _rows(table: Table) -> Iterator[Row]:
     """Each row's node and its items. Where lines have a colon or an arrow, those above the first are titles."""
     lines = table.text.split("\n")
     rows = list(table.rows())
-    openings = [OPENING.fullmatch(lines[line - 1]) if table.is_text else None for line, _ in rows]
+    openings = [re.fullmatch(OPENING, lines[line - 1]) if table.is_text else None for line, _ in rows]
     if not openings or not openings[-1]:
         for line, cells in rows:
             if not cells[0]:

@@ -10,8 +10,8 @@ from rumbo.spaces.graph.readers import Options
 from rumbo.spaces.graph.readers.table.directions import ARROWS
 from rumbo.spaces.graph.storage.cost_columns import is_cost_name
 
-OPENING = re.compile(r"\s*+([^:]{1,1000}?)(?::(?=\s|$)|->|→|=>)\s*+(.*)")  # as in `A: B C` or `A -> B, C`
-NEIGHBOURS = (
+OPENING = r"\s*+([^:]{1,1000}?)(?::(?=\s|$)|->|→|=>)\s*+(.*)"  # as in `A: B C` or `A -> B, C`
+_NEIGHBOURS = (
     r"(?i)(neighbou?rs?|adjacen[a-z]+|successors?|children|links|connections|vecinos)[ _]?\d*"
     r"|(to|target|next)[ _]?\d+"
 )
@@ -29,15 +29,8 @@ def guess_layout(table: Table, options: Options) -> str:
     if (options.source, options.target) != (None, None):
         return "edges"
     body = [cells for _, cells in table.sample[table.count_titles() :]]
-    if body and all(len(cells) == table.width > 2 and cells[1] in ARROWS for cells in body):
-        extras = {is_number(cell) for cells in body for cell in cells[3:]}
-        if extras == {True} and is_number(body[0][2]):
-            raise table.error(_EDGES_OR_LISTS)
-        if any(cells[2].endswith(":") for cells in body):
-            if not _has_openings(table) or body[0][1] not in ("->", "→", "=>"):
-                raise table.error("a colon follows a node here: write each edge as A B 5, or as A -> B: 5")
-        elif False not in extras:
-            return "edges"
+    if _are_edges_with_arrows(body, table):
+        return "edges"
     if _has_openings(table):
         return "adjacency"
     top = body[0] if body else []
@@ -47,8 +40,7 @@ def guess_layout(table: Table, options: Options) -> str:
             "(layout=)"
         )
     rows = [[cell for cell in cells if cell] for cells in body]
-    has_neighbours = rows and len(rows[0]) > 1 and re.fullmatch(NEIGHBOURS, rows[0][1])
-    if has_neighbours and (len(rows[0]) == 2 or re.fullmatch(NEIGHBOURS, rows[0][2])):
+    if rows and names_neighbours(rows[0][:3]):
         return "adjacency"
     if _is_metis(rows, table):
         raise table.error(
@@ -62,12 +54,35 @@ def guess_layout(table: Table, options: Options) -> str:
     return "edges"
 
 
+def names_neighbours(header: list[str]) -> bool:
+    """Whether every column but the first is named as `neighbours` or `to1` is."""
+    return len(header) > 1 and all(
+        len(name) > 2 and re.fullmatch(_NEIGHBOURS, name) for name in header[1:] if name
+    )
+
+
+def _are_edges_with_arrows(rows: list[list[str]], table: Table) -> bool:
+    """Whether all the rows are such as `A -> B` or `A <-> B 5`."""
+    if not rows or not all(len(cells) == table.width > 2 and cells[1] in ARROWS for cells in rows):
+        return False
+    if any(cells[2].endswith(":") for cells in rows):
+        if rows[0][1] in ("->", "→", "=>") and _has_openings(table):
+            return False
+        raise table.error("a colon follows a node here: write each edge as A B 5, or as A -> B: 5")
+    further = [cell for cells in rows for cell in cells[3:]]
+    if further and all(map(is_number, further)) and is_number(rows[0][2]):
+        raise table.error(_EDGES_OR_LISTS)
+    return all(map(is_number, further))
+
+
 def _has_openings(table: Table) -> bool:
     """Whether the lines begin with a name and a colon or an arrow. A few titles may stand above them."""
     if not table.is_text:
         return False
     lines = [table.head[line - 1][:1000] for line, _ in table.sample]
-    fits = [(":" in line or ">" in line or "→" in line) and bool(OPENING.fullmatch(line)) for line in lines]
+    fits = [
+        (":" in line or ">" in line or "→" in line) and bool(re.fullmatch(OPENING, line)) for line in lines
+    ]
     if True not in fits[:MOST_TITLES] or any("<->" in line for line in lines[:MOST_TITLES]):
         return False
     first = fits.index(True)

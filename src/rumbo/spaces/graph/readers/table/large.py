@@ -14,6 +14,8 @@ from rumbo.spaces.graph.readers.table.layout import Layout
 from rumbo.spaces.graph.storage.edges import Edges
 from rumbo.spaces.graph.storage.names import Names, PackedNames
 
+_REST_OF_LINE = re.compile(rb"[^\r\n]*")
+
 
 def scan_table(table: Table, layout: Layout) -> Edges | None:
     if table.margin or layout.reverse_cost is not None or _has_doubtful_costs(table, layout):
@@ -25,14 +27,15 @@ def scan_table(table: Table, layout: Layout) -> Edges | None:
     above = re.match(rb"(?:\xef\xbb\xbf)?(?:[^\r\n]*+(?:\r\n?+|\n)){%d}" % (table.first_line - 1), content)
     if above is None:
         return None
-    edges = scan_edges(content, above.end(), table.separator, layout)
+    comments: list[int] = []
+    edges = scan_edges(content, above.end(), table.separator, layout, comments)
     if edges is None or _has_doubtful_names(edges.names) or _may_have_a_second_header(edges):
         return None
     first, last = edges.names.take((edges.heads[0], edges.heads[-1]))
     if strays.only_change((first, last)) and strays.only_change(edges.names.take(edges.heads)):
         return None
     notes = len(table.notes)
-    if _has_doubtful_comments(table, layout, above.end(), edges.names):
+    if _has_doubtful_comments(table, layout, above.end(), comments, edges.names):
         del table.notes[notes:]
         return None
     return edges
@@ -48,20 +51,15 @@ def _has_doubtful_costs(table: Table, layout: Layout) -> bool:
     return False
 
 
-def _has_doubtful_comments(table: Table, layout: Layout, start: int, nodes: Names) -> bool:
+def _has_doubtful_comments(
+    table: Table, layout: Layout, start: int, comments: list[int], nodes: Names
+) -> bool:
     """Whether any line that the scanner skipped is an edge after all, or may begin a section."""
-    content = table.content
-    last = max(content.rfind(b"#", start), content.rfind(b"%", start))
-    if last < 0:
-        return False
-    body = b"\n" + content[start : content.find(b"\n", last) + 1 or None]
-    if b"\r" in body:
-        body = body.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    comment = rb"[#%].*" if table.separator == " " else rb"[#%](?![^\0- #%]).*"
-    number, counted = table.first_line, 1
-    for found in re.finditer(rb"\n[ \t]*(%s)" % comment, body):
-        number, counted = number + body.count(b"\n", counted, found.start(1)), found.start(1)
-        table.comments[number] = line = found[1].decode()
+    content, number = table.content, table.first_line
+    for at in comments:
+        passed = content[start:at]
+        number, start = number + passed.count(b"\n") + passed.count(b"\r") - passed.count(b"\r\n"), at
+        table.comments[number] = line = _REST_OF_LINE.match(content, at)[0].decode()  # type: ignore[index]
         if not table.is_comment(line):
             return True
     if strays.named_section(table, table.sample[0][0], number + 1):
@@ -81,7 +79,8 @@ def _may_have_a_second_header(edges: Edges) -> bool:
 
 def _has_doubtful_names(names: Names) -> bool:
     assert isinstance(names, PackedNames)
-    if not any(mark in names.text for mark in (b"#", b"%", b"//", b".0", b",0")):
+    # One byte is found many times as fast as two.
+    if not any(mark[:1] in names.text and mark in names.text for mark in (b"#", b"%", b"//", b".0", b",0")):
         return False
     listed = set(names)
     marked = (name for name in listed if name.startswith((*strays.MARKS, "//")))

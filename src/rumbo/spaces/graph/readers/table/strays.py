@@ -68,7 +68,7 @@ def _second_header(lines: Sequence[int], tails: Sequence[str], heads: Sequence[s
 
 def named_section(table: Table, first: int, last: int) -> int | None:
     above = " ".join(text for line, text in table.comments.items() if line < first)
-    if not above or not re.search(_ABOUT_NODES, above):
+    if max(table.comments, default=0) < first or not re.search(_ABOUT_NODES, above):
         return None
     later = (
         line for line, text in table.comments.items() if first < line < last and re.match(_ABOUT_EDGES, text)
