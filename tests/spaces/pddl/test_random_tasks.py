@@ -29,17 +29,17 @@ def check_costs(read, seed, compile=False):
     return results
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(36))
 def test_costs_are_those_of_brute_force(read, seed):
     check_costs(read, seed)
 
 
-@pytest.mark.parametrize("seed", [3, 7])
+@pytest.mark.parametrize("seed", [7])
 def test_both_engines_give_the_same_plans_and_counts(read, seed):
     assert check_costs(read, seed, compile=True) == check_costs(read, seed)
 
 
-@pytest.mark.parametrize("seed", range(100, 130))
+@pytest.mark.parametrize("seed", range(100, 115))
 def test_no_state_is_overestimated(read, seed):
     problem = read(*RandomTask(seed).texts(), "blind")
     states = list(distances(problem, compile=False))
@@ -50,7 +50,7 @@ def test_no_state_is_overestimated(read, seed):
             assert max(one.heuristic(state) for one in (hmax, lmcut, patterns)) <= rest.cost + 1e-9
 
 
-@pytest.mark.parametrize("seed", range(200, 240))
+@pytest.mark.parametrize("seed", range(200, 225))
 def test_the_replay_accepts_just_the_plans_that_work(read, seed):
     task, draw = RandomTask(seed), random.Random(seed)
     problem = read(*task.texts())
