@@ -28,7 +28,7 @@ def solve(loaded: Loaded, request: Request, options: SearchOptions) -> int:
         (tell if request.json or request.trace_format else say)(note)
     listing = request.all or request.pareto or request.k is not None
     given = {**options.given(), "trace": request.trace or request.trace_format is not None}
-    writes_plan = request.output is not None and getattr(loaded.subject, "has_plan_file", False)
+    is_planning = getattr(loaded.subject, "has_plan_file", False)
     last, routes = None, []
     with Watch() as watch:
         if request.count or request.distances:
@@ -39,20 +39,21 @@ def solve(loaded: Loaded, request: Request, options: SearchOptions) -> int:
         results = _results(loaded.subject, request, listing, {**given, "progress": watch})
         for count, last in enumerate(islice(_muted(results), request.k), 1):
             watch.close()
-            if request.output is not None and last and not writes_plan:
+            if request.output is not None and last and not is_planning:
                 routes.append(last.to_geojson())
             if request.json:
                 say_json(last.to_dict())
             elif request.trace_format:
                 pass
             elif listing and last:
-                say(f"{count}. cost {number(last.cost)}: {' → '.join(map(label, last.path or []))}")
+                steps = last.actions if is_planning else last.path
+                say(f"{count}. cost {number(last.cost)}: {' → '.join(map(label, steps or []))}")
             else:
                 _print_trace(last, "table")
                 say(report(last, loaded.subject))
     if last is not None and not request.json and (request.trace_format or (listing and last)):
         _print_trace(last, request.trace_format or "table")
-    if request.output is not None and writes_plan:
+    if request.output is not None and is_planning:
         from rumbo.cli.solvers.plan_file import write_plan
 
         write_plan(request.output, last, loaded.subject)
