@@ -41,7 +41,7 @@ def names():
         ("np.save('x', ARRAY)", "`save`"),
         ("LOG.append(x)", "a change to a captured list here"),
         ("SEEN[x] = 1", "only in a search for paths"),
-        ("ARRAY[x] = 1", "a change to an array"),
+        ("ARRAY[x] = 1", "a change to a captured array"),
         ("TALLY.calls += 1", "an assignment to `.calls` here"),
         ("global COUNT; COUNT += 1", "an assignment to `COUNT` here"),
         ("with LOG: pass", "`with LOG:`"),

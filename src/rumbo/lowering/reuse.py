@@ -119,7 +119,7 @@ class _Variants:
         # Large data are held on to, and watched, only once the same functions have come a second time.
         if not (
             lowering.holds_functions()
-            or lowering.unit.places
+            or lowering.unit.first_changes
             or lowering.unit.callbacks
             or (self.is_new and lowering.is_large)
         ):

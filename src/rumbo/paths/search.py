@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from threading import current_thread, main_thread
 from time import perf_counter
 from typing import Any, Generic, Unpack
 
@@ -188,7 +187,7 @@ class Search(Job, Generic[StateT]):
             problem, self._replay.is_behind = self._replay.problem, True
         if self._resumes_interpreted(engine):
             return
-        with keeping(self._may_keep_ledger()):
+        with keeping(engine.compiled and self._may_keep_ledger()):
             space = problem.space(engine)
         setup, given = self._setup(engine, space), self._given
         reordered = self._reordered or self._driver.data_changed
@@ -211,7 +210,9 @@ class Search(Job, Generic[StateT]):
 
     def _may_keep_ledger(self) -> bool:
         """Other threads, such as those of a batch, may be running the same functions on the same objects."""
-        return not self.options.parallel and current_thread() is main_thread()
+        import threading
+
+        return not self.options.parallel and threading.current_thread() is threading.main_thread()
 
     def _resumes_interpreted(self, engine: Engine) -> bool:
         """Where compiled code that writes must stop, it is undone, and the interpreted attempt goes on."""

@@ -5,6 +5,7 @@ import math
 import random
 import re
 import statistics
+import sys
 import unicodedata
 import zlib
 from fractions import Fraction
@@ -12,7 +13,7 @@ from fractions import Fraction
 import pytest
 
 from benchmarks import impure_programs
-from rumbo import CompileError, Problem, search
+from rumbo import CompileError, Problem, Search, search
 from rumbo.engine import policy
 
 GOAL = 60
@@ -49,6 +50,17 @@ def vault_doors(state):
 
 def test_a_hash_in_the_moves():
     require_same(Problem(start=(0, 0, ""), successors=vault_doors, is_goal=lambda state: state[:2] == (3, 3)))
+
+
+def test_a_librarys_objects_are_let_go():
+    def successors(n):
+        return [len(hashlib.md5(bytes([n])).hexdigest()) - 32]
+
+    paused = Search(Problem(start=0, goal=1, successors=successors), "bfs", prune="none", compile=True)
+    paused.run(max_expansions=1)
+    before = sys.getallocatedblocks()
+    paused.run(max_expansions=100_000)
+    assert sys.getallocatedblocks() - before < 100_000  # Each step makes two.
 
 
 def by_digest(n):

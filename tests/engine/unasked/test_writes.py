@@ -8,6 +8,7 @@ from functools import cache
 from itertools import islice
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import rumbo
@@ -189,7 +190,26 @@ class Rooms(Maze):
         return Problem(start=rooms[0], successors=moves, is_goal=lambda room: room.number == 100)
 
 
-KINDS = [Counting, Remembering, Lazy, Scratch, Logging, Outer, Rooms]
+class InArrays(Maze):
+    def __init__(self, size=SIZE):
+        super().__init__(size)
+        self.visits, self.parts = np.zeros((size, size), int), np.zeros(2)
+
+    def moves(self, cell):
+        self.visits[cell] += 1
+        self.visits[0][0] += 2
+        return self.around(cell)
+
+    def estimate(self, cell):
+        self.parts.fill(0)
+        self.parts[0], self.parts[1] = cell
+        return int(2 * self.size - 3 - self.parts.sum()) // 2
+
+    def written(self):
+        return self.visits.tolist(), self.parts.tolist()
+
+
+KINDS = [InArrays, Counting, Remembering, Lazy, Scratch, Logging, Outer, Rooms]
 
 
 def outcome(maze, strategy=None, **options):

@@ -16,6 +16,7 @@ from rumbo.engine.policy import is_unasked
 from rumbo.lowering.adapter import Adapter, require_pure
 from rumbo.lowering.audit import Audit
 from rumbo.lowering.calling import Caller, PackedMemory, as_float, word_at
+from rumbo.lowering.model.written import WHOLE_FUNCTIONS
 from rumbo.lowering.program import Program
 from rumbo.lowering.registry import minds_order
 from rumbo.lowering.roles import Entry, Number, Packed, Rows
@@ -93,7 +94,7 @@ class _Lowered(Adapter):
         if problem.heuristic is not None:
             estimate = estimation(as_function(problem.heuristic, 0))
             entries["estimate"] = Entry(estimate, (state,), self.estimate, problem.heuristic)
-        return Program(entries)
+        return Program(entries, (WHOLE_FUNCTIONS,))
 
     def note_outgrown(self) -> None:
         self.problem.outgrown = self

@@ -47,8 +47,8 @@ def get(b: Builder, whole: Value, index: Value) -> Value:
 
 
 def put(b: Builder, whole: Value, index: Value, value: Value) -> None:
-    if not containers.is_ndarray(whole) or isinstance(whole, Known):
-        b.refuse("a change to an array that the function did not make itself; change a `.copy()` of it")
+    if not containers.is_ndarray(whole):
+        b.refuse("a change to a buffer that is not NumPy's; use a list, or a NumPy array")
     from rumbo.lowering.arrays import primitives
 
     chosen = _select(b, whole, index, assigns=True)

@@ -14,7 +14,8 @@ from rumbo.lowering.evaluate.operations import containers, effects, iteration, l
 from rumbo.lowering.model import kinds
 from rumbo.lowering.model.kinds import Array
 from rumbo.lowering.model.memory import NUMPYS_LAYOUT, WRITABLE
-from rumbo.lowering.model.values import Runtime, Value, Word, float_in, integer, real
+from rumbo.lowering.model.values import Known, Runtime, Value, Word, float_in, integer, real
+from rumbo.lowering.writes import places
 
 _SHARED = (
     "cannot compile a change to an array that the function did not make, or that `reshape` or `ravel` may have "
@@ -44,6 +45,8 @@ def view_of(b: Builder, value: Value) -> View:
     kind = whole.kind
     assert isinstance(kind, Array)
     address, *sizes, owner = whole.words
+    if isinstance(value, Known) and containers.is_ndarray(value):
+        places.note_array(b, value, owner)
     for watch in effects.watches(b):
         if laziness.runs_ahead(watch):  # Python may read the array later, so it must stay as it is.
             flags = b.let(f"load_item({owner}, 0)")
@@ -200,9 +203,14 @@ def lie_apart(b: Builder, one: View, other: View) -> Word:
 
 
 def require_writable(b: Builder, view: View) -> None:
-    is_own = containers.is_fresh(b, integer(view.owner))
-    is_writable = b.let(f"load_item({view.owner}, 0) & {WRITABLE} != 0")
-    b.do(f"require(w, {is_own} and {is_writable}, {b.fault(_SHARED, replay=False)})")
+    if view.owner in b.captured_arrays:
+        places.change_array(b, b.captured_arrays[view.owner])
+        for watch in effects.watches(b):
+            watch.require(b, "0")
+    else:
+        is_own = containers.is_fresh(b, integer(view.owner))
+        is_writable = b.let(f"load_item({view.owner}, 0) & {WRITABLE} != 0")
+        b.do(f"require(w, {is_own} and {is_writable}, {b.fault(_SHARED, replay=False)})")
     effects.note_change_to_arrays(b)
     for watch in effects.watches(b):
         # Only an array that the watched code made itself can be changed unnoticed, and not once it is yielded.

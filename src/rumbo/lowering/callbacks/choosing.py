@@ -7,8 +7,8 @@ from time import perf_counter
 from types import FunctionType
 from typing import Any
 
+from rumbo.lowering.callbacks.examples import examples_at
 from rumbo.lowering.callbacks.reach import Reach, Unsafe
-from rumbo.lowering.callbacks.serving import examples_at
 from rumbo.lowering.emit.unit import Fault, Unit
 from rumbo.lowering.evaluate.syntax.source import is_ours
 from rumbo.lowering.model import kinds

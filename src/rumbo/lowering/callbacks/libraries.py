@@ -43,6 +43,14 @@ _CHANGING_METHODS = re.compile(
     r"($|_)|\w+_update$|__(set|del)\w+__$|__i(add|sub|mul|truediv|floordiv|mod|pow|and|or|xor|[lr]shift|matmul)__$"
 )
 _CHANGING_KEYWORDS = re.compile(r"out$|output$|inplace$|overwrite")
+_ADVICE = {
+    "print": "remove it, or print from `progress=`",
+    "logg": "remove it, or log from `progress=`",
+    "random": "the functions must give the same answer each time, so draw the numbers before the search",
+    "time.": "a search has `max_seconds`, and `stats.seconds` says how long it took",
+    "io.": "read and write files before or after the search",
+}
+_OTHER_ADVICE = "write it as plain Python, or work out its results before the search"
 _OF_CHANCE = {"seed", "random_state", "rng"}
 
 
@@ -74,6 +82,12 @@ def is_pure(function: Any) -> bool:
         with suppress(TypeError, ValueError):
             return _OF_CHANCE.isdisjoint(inspect.signature(function).parameters)
     return True
+
+
+def advice_for(function: Any) -> str:
+    """What to do about a call that may not be made."""
+    words = f"{module_of(function)}.{getattr(function, '__qualname__', '')}".lower()
+    return next((hint for word, hint in _ADVICE.items() if word in words), _OTHER_ADVICE)
 
 
 def is_library_object(value: Any) -> bool:

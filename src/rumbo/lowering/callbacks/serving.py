@@ -2,11 +2,12 @@
 
 import ctypes
 from array import array
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from rumbo.lowering.callbacks import api, crossing
 from rumbo.lowering.callbacks.crossing import Misfit, Scope
+from rumbo.lowering.callbacks.examples import Examples
 from rumbo.lowering.emit import unit
 from rumbo.lowering.model import kinds
 from rumbo.lowering.model.decoding import Decoder, all_memory
@@ -15,31 +16,7 @@ from rumbo.lowering.model.values import Known
 
 # What a call gives compiled code. An exception that the nth `except` around it takes gives CAUGHT + n.
 DONE, RAISED, MISFIT, STOPPED, CAUGHT = range(1, 6)
-_MOST_EXAMPLES, _MOST_SITES = 12, 1000
 _ROUTINE = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 4)
-
-
-class Examples:
-    """Results that one call has been seen to give. They outlast a lowering, so the next need not learn them again."""
-
-    def __init__(self) -> None:
-        self.results: list[Any] = []
-        self.is_tried = False
-        self.seconds = 0.0
-
-    def add(self, result: Any) -> bool:
-        if len(self.results) < _MOST_EXAMPLES:
-            self.results.append(result)
-        return len(self.results) < _MOST_EXAMPLES
-
-
-_examples: dict[Hashable, Examples] = {}
-
-
-def examples_at(site: Hashable) -> Examples:
-    if site not in _examples and len(_examples) >= _MOST_SITES:
-        del _examples[next(iter(_examples))]
-    return _examples.setdefault(site, Examples())
 
 
 class Callback(NamedTuple):

@@ -13,11 +13,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from types import FunctionType, MethodDescriptorType
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 from rumbo.lowering.callbacks import crossing, emitting, foreign, libraries
+from rumbo.lowering.callbacks.examples import Examples, examples_at
 from rumbo.lowering.callbacks.reach import Reach, Unsafe
-from rumbo.lowering.callbacks.serving import Callback, Examples, examples_at
+from rumbo.lowering.callbacks.serving import Callback
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
 from rumbo.lowering.evaluate.operations import containers, effects, order, subscripts
@@ -34,15 +35,7 @@ _GENERIC = (
     abs, bool, bytes, complex, dict, divmod, float, format, frozenset, hasattr, int, isinstance, len, list, max, min,
     pow, repr, round, set, sorted, str, sum, tuple, copy.copy, copy.deepcopy,
 )  # fmt: skip
-_ADVICE = {
-    "print": "remove it, or print from `progress=`",
-    "logg": "remove it, or log from `progress=`",
-    "random": "the functions must give the same answer each time, so draw the numbers before the search",
-    "time.": "a search has `max_seconds`, and `stats.seconds` says how long it took",
-    "io.": "read and write files before or after the search",
-}
 _CHANGES_SHARED = "a change to a library's {} that the function did not make itself; copy it first"
-_OTHER_ADVICE = "write it as plain Python, or work out its results before the search"
 _GIVE_THEIR_OWN = (
     "copy",
     "deepcopy",
@@ -108,13 +101,6 @@ def call_library(
     )
     _vet(b, [getattr(function, "__self__", None)])
     return _call(b, _Call(function, name, is_maker), arguments, keywords)
-
-
-def refuse_call(b: Builder, function: Any) -> NoReturn:
-    name = getattr(function, "__qualname__", None) or type(function).__name__
-    words = f"{libraries.module_of(function)}.{name}".lower()
-    advice = next((hint for word, hint in _ADVICE.items() if word in words), _OTHER_ADVICE)
-    b.refuse(f"a call of `{name}`; {advice}")
 
 
 def call_generic(
@@ -193,6 +179,8 @@ def _vet(b: Builder, values: list[Any]) -> bool:
             reach.add(values)
         except Unsafe as error:
             b.refuse(f"a call into Python that uses {error}; move that out of the search")
+        # The entries must be written again, to let go of the handles of the call before.
+        b.site.rounds.stale |= not b.captured.guesses.reaches
         b.captured.guesses.reaches[key] = values, reach
     reach = b.captured.guesses.reaches[key][1]
     b.unit.reaches[key] = reach

@@ -53,6 +53,7 @@ class Builder:
         self._names = count()
         self.next_turn: Label | None = None  # the end of the body of the innermost loop
         self.of_state: set[Word] = set()  # the words that surely belong to a state that was passed in
+        self.captured_arrays: dict[Word, Any] = {}  # by the word of their owner
         self.raises = 0  # how many places that may raise an exception have been written
 
     def name(self) -> str:

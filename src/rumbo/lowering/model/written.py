@@ -1,5 +1,6 @@
 """The captured variables and containers that the functions have been seen to change."""
 
+import sys
 from collections import deque
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -67,12 +68,14 @@ class Written:
         """The attributes that are assigned to on whichever object of their class a value is."""
         self.names: set[str] = set()
         self.containers: dict[int, Any] = {}
+        self.arrays: dict[int, Any] = {}
+        """NumPy's. Compiled code has no copy of these, and changes them where they are."""
         self.has_grown = False
         """Whether this round has taken for a constant something that it later found to change."""
         self._reaches: dict[int, tuple[Any, bool]] = {}
 
     def __bool__(self) -> bool:
-        return bool(self.names or self.containers)
+        return bool(self.names or self.containers or self.arrays)
 
     def add_variable(self, variable: Variable) -> None:
         self.variables[variable.key] = variable
@@ -90,6 +93,12 @@ class Written:
         self.containers |= found
         self._reaches.clear()
         return True
+
+    def shares_memory(self, value: Any) -> bool:
+        """Whether it is an array that changes, or a view of one."""
+        if not self.arrays or not isinstance(value, (numpy := sys.modules["numpy"]).ndarray):
+            return False
+        return any(numpy.may_share_memory(value, each) for each in self.arrays.values())
 
     def reaches(self, value: Any, by_value: Collection[type]) -> bool:
         """Whether a copy of the value would hold a container that changes."""

@@ -96,6 +96,32 @@ def _keep_items(b: Builder, cell: kinds.Cell) -> None:
         b.do(f"store_state(w, {KEEPS}, 1)")
 
 
+# Arrays
+
+
+def note_array(b: Builder, array: Known, owner: Word) -> None:
+    """A captured array is used. Every view that is taken of it has the same word for its owner."""
+    b.captured_arrays[owner] = array
+    if b.captured.guesses.written.shares_memory(array.held):
+        history.note_read(b, "arrays")
+
+
+def change_array(b: Builder, array: Known) -> None:
+    require_allowed(b, "a change to a captured array")
+    held, written = array.held, b.captured.guesses.written
+    if not (held.flags.writeable and is_lent(held)):
+        b.refuse("a change to a captured array that is read-only or not in rows; use numpy.ascontiguousarray")
+    if not written.shares_memory(held):
+        written.has_grown = True
+    written.arrays[id(held)] = held
+    history.note_change(b, "arrays", "a captured array")
+
+
+def is_lent(array: Any) -> bool:
+    """Whether compiled code is given the array's own memory, and not a copy."""
+    return bool(array.flags.c_contiguous and array.dtype.isnative)
+
+
 # Variables
 
 

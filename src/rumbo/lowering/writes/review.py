@@ -9,7 +9,7 @@ from rumbo.lowering.model import classes, kinds
 from rumbo.lowering.model.captured import StartOver
 from rumbo.lowering.model.values import Known
 from rumbo.lowering.model.written import INNER_WRITES, Variable
-from rumbo.lowering.writes.places import mark_lasting
+from rumbo.lowering.writes.places import is_lent, mark_lasting
 from rumbo.lowering.writes.saving import Saved
 
 
@@ -44,7 +44,9 @@ def saved(unit: Unit) -> Saved:
     places = unit.places.values()
     variables = [variable for place in places if place.is_box for variable in place.held]
     values = [place.held for place in places if not place.is_box]
-    whole = Saved(variables, values, unit.captured.guesses.by_value)
+    whole = Saved(
+        variables, values, unit.captured.guesses.by_value, unit.captured.guesses.written.arrays.values()
+    )
     if unit.callbacks:
         from rumbo.lowering.callbacks.choosing import saved_by
 
@@ -71,6 +73,14 @@ def refusals(unit: Unit) -> Iterator[Fault]:
         yield Fault(
             f"cannot compile a change to {name} while the moves come in the order of a set (that of line "
             f"{unit.set_order_site[1]}), since the functions are then called on other states; use sorted()",
+            file,
+            line,
+        )
+    written = unit.captured.guesses.written
+    if any(written.shares_memory(known.held) and not is_lent(known.held) for _, known, _ in unit.data):
+        _, file, line = next(iter(unit.first_changes.values()))
+        yield Fault(
+            "cannot compile a change to a captured array that is also read through a view; use one name",
             file,
             line,
         )

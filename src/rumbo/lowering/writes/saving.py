@@ -30,8 +30,10 @@ class Saved:
         self._buffers += other._buffers
 
     def is_current(self) -> bool:
-        return all(variable.get() is value for variable, value in self._variables) and all(
-            _is_same(_items(each), items) for each, items in self._containers
+        return (
+            all(variable.get() is value for variable, value in self._variables)
+            and all(_is_same(_items(each), items) for each, items in self._containers)
+            and all(bytes(buffer) == bytes(items) for buffer, items in self._buffers)
         )
 
     def restore(self) -> None:

@@ -20,7 +20,7 @@ from rumbo.lowering.model.memory import Memory
 from rumbo.lowering.workspace import Workspace
 from rumbo.lowering.writes import saving
 
-_LEAST_GARBAGE, _GARBAGE_AN_ITEM = 16 << 20, 500  # bytes; loading an item costs as much as touching so many
+_LEAST_GARBAGE, _GARBAGE_AN_ITEM = 48 << 20, 500  # bytes; loading an item costs as much as touching so many
 
 
 class _Held(NamedTuple):

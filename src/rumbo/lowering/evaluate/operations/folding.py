@@ -66,6 +66,7 @@ def _reads_what_changes(b: Builder, operation: Any, given: Sequence[Known]) -> b
     return any(
         # A dataclass may be compared or shown by an attribute that changes.
         guesses.written.reaches(each.held, guesses.by_value)
+        or guesses.written.shares_memory(each.held)
         or any(owner is each.held for owner, _ in guesses.written.variables.values())
         for each in given
         if type(each.held) not in _ATOMS and operation is not containers.as_tuple

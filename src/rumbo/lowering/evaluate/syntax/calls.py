@@ -128,7 +128,12 @@ def _call_known(b: Builder, known: Known, arguments: Any, keywords: dict[str, Va
         return call_ours(b, operator.contains, *arguments)
     if attributes.own_method(type(function), "__call__"):
         return _call_object(b, known, arguments, keywords)
-    return python().call_library(b, function, arguments, keywords) or python().refuse_call(b, function)
+    from rumbo.lowering.callbacks import libraries
+
+    if libraries.is_pure(function) and (result := python().call_library(b, function, arguments, keywords)):
+        return result
+    name = getattr(function, "__qualname__", None) or type(function).__name__
+    b.refuse(f"a call of `{name}`; {libraries.advice_for(function)}")
 
 
 def python() -> ModuleType:
