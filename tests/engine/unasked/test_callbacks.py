@@ -13,7 +13,7 @@ from fractions import Fraction
 import pytest
 
 from benchmarks import impure_programs
-from rumbo import CompileError, Problem, Search, search
+from rumbo import CompileError, Game, Problem, Search, best_move, search
 from rumbo.engine import policy
 
 GOAL = 60
@@ -176,6 +176,21 @@ def test_a_whole_function_that_writes_is_called_as_often_as_ever(strategy, switc
     switch_at(5)
     whatever_it_costs()
     assert run() == expected
+
+
+def test_a_games_score_that_cannot_be_compiled():
+    def score(state):
+        return int(float(f"{state[0] * 1.7:.1f}")) % 7 - 3
+
+    game = Game(
+        start=(0, 0),
+        moves=lambda state: [1, 2, 4] if state[1] < 5 else [],
+        play=lambda state, move: (3 * state[0] + move, state[1] + 1),
+        mover_score=score,
+    )
+    compiled, interpreted = best_move(game, compile=True), best_move(game, compile=False)
+    assert compiled.stats.compiled
+    assert (compiled.value, compiled.move) == (interpreted.value, interpreted.move)
 
 
 def test_data_that_python_changes_and_compiled_code_reads(switch_at, whatever_it_costs):

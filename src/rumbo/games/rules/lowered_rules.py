@@ -16,6 +16,7 @@ from rumbo.lowering.adapter import Adapter, require_pure
 from rumbo.lowering.audit import Audit
 from rumbo.lowering.calling import Caller, PackedMemory, as_float, as_word, call2, call4, word_at
 from rumbo.lowering.entries import STRIDE
+from rumbo.lowering.model.written import WHOLE_FUNCTIONS
 from rumbo.lowering.program import Program
 from rumbo.lowering.roles import Entry, Number, Packed, Rows
 
@@ -87,7 +88,7 @@ class LoweredGame(Adapter):
         if game.plays_out:
             ending = Rows(state, int, int, int)
             entries["playout"] = Entry(calls.playing_out(game), (state, int, int), ending, game.play)
-        return Program(entries)
+        return Program(entries, (WHOLE_FUNCTIONS,))
 
     def applies(self, name: str, state: State) -> bool:
         if name in ("moves", "side", "noisy", "null"):

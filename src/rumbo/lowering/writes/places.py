@@ -27,9 +27,10 @@ Otherwise = Callable[[], Value]
 
 def require_allowed(b: Builder, change: str) -> None:
     if WRITES not in b.captured.guesses.wide:
+        advice = "change a `.copy()` of it" if change.startswith("a change") else "leave it out"
         b.refuse(
             f"{change} here: changes that outlive a call compile only in a search for paths, on one thread, and "
-            "not in its `key`; leave it out, or use compile=False"
+            f"not in its `key`; {advice}, or use compile=False"
         )
 
 
