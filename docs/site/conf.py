@@ -18,7 +18,7 @@ SECTIONS = {
     "Maps and files": "graphs streets grids units files",
     "Games and plans": "games monte-carlo andor",
     "Teaching": "pictures exercises lectures",
-    "Speed": "compiling arrays parallel benchmarks",
+    "Speed": "compiling side-effects arrays parallel benchmarks",
     "Reference": "reference site/library site/commands limits rumbo-format",
     "More": "",
     "The project": "architecture ../CONTRIBUTING ../CHANGELOG",

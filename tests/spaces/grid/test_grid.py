@@ -284,3 +284,11 @@ def test_a_cell_is_in_the_grid_if_it_is_on_the_map():
         False,
         False,
     ]
+
+
+@pytest.mark.parametrize("compile", [False, True])
+def test_a_total_that_may_be_rounded_is_not_given_as_an_integer(compile):
+    for high, kind in ((2**53 - 4, int), (2**53, float)):
+        cost = search(Grid(costs=[[1, high, 1, 1, 1]]).problem((0, 0), (0, 4)), compile=compile).cost
+        assert type(cost) is kind
+        assert cost == (high + 3 if kind is int else pytest.approx(high + 3))

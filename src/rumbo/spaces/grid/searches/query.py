@@ -13,7 +13,7 @@ from rumbo.paths.result import Result
 from rumbo.paths.strategy import Strategy
 from rumbo.spaces.grid.searches.bucket_queue import BucketQueue
 from rumbo.spaces.grid.searches.jumps import JumpSpace
-from rumbo.spaces.grid.searches.steps import StepSpace
+from rumbo.spaces.grid.searches.steps import EXACT_TOTALS, StepSpace
 from rumbo.spaces.grid.searches.whole_queue import MOST_ESTIMATE, MOST_SLOTS, WholeQueue, slots_for
 from rumbo.spaces.kept_search import AStarAgenda, KeptResult, Query, QueryRunner
 
@@ -88,7 +88,7 @@ class GridRunner(QueryRunner):
             cost, count = self.cost[0], self.length[0]
             result.path = list(self.unpack(self.places[: self.dimensions * count]))
             result.ways = self.ways[: count - 1].tobytes()
-            result.cost = result.bound = int(cost) if self.integral else cost
+            result.cost = result.bound = int(cost) if self.integral and cost < EXACT_TOTALS else cost
         elif signal == EXHAUSTED:
             result.fail(problem.closest)
         else:

@@ -1,6 +1,5 @@
 """A grid as the loops see it, one step at a time."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,6 +18,8 @@ from rumbo.spaces.grid.searches.rulers import Ruler, ruler_of
 from rumbo.spaces.grid.unit import Unit
 from rumbo.spaces.kept_search import DenseIndex
 
+# A sum of whole costs that is this large may have been rounded, so it is reported as a float.
+EXACT_TOTALS = 2.0**53
 _QUICKLY_ZEROED = 1 << 21  # keys
 _FIRST_THROUGH_A_CUBE = 18  # the first of the ways that go along all three axes
 
@@ -177,7 +178,7 @@ class StepSpace(Space):
         return self.names[action]
 
     def decode_cost(self, cost: Any) -> Any:
-        return int(cost) if self.integral and cost not in (None, math.inf) else cost
+        return int(cost) if self.integral and cost is not None and abs(cost) < EXACT_TOTALS else cost
 
     def told_edges(self, cell: Cell, number: int) -> list[tuple[Cell, Any, Any]]:
         """The edges of a cell of the user's, whose number this is, in the user's terms."""
