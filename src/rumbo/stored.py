@@ -54,6 +54,7 @@ _HOMES = {
     "GraphProblem": "rumbo.spaces.graph.problem",
     "UnroutedGraph": "rumbo.spaces.graph.weights.graph",
     "UnroutedProblem": "rumbo.spaces.graph.weights.problem",
+    "UnroutedTurnProblem": "rumbo.spaces.graph.weights.turns",
     "TwoWay": "rumbo.spaces.graph.routing.bidirectional_strategy",
     "Cells": "rumbo.spaces.grid.cells",
     "JumpPoints": "rumbo.spaces.grid.searches.jumps",

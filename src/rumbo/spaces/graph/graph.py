@@ -369,6 +369,10 @@ class Graph:
         sizes = (f"1 {noun}" if count == 1 else f"{count:,} {noun}s" for count, noun in counts)
         return ", ".join([*sizes, "directed" if self.directed else "undirected", *self.notes])
 
+    def cost_of(self, arc: int) -> Any:
+        """For Rumbo's own use: the cost of the arc with this number, in a form that can be added."""
+        return self.arcs.costs[arc]
+
     def edges(self) -> Iterator[tuple[Any, Any, Any]]:
         """Each edge once, as (from, to, cost)."""
         names, arcs = list(self.nodes), self.arcs

@@ -6,9 +6,9 @@ from itertools import islice, pairwise
 
 import pytest
 
-from rumbo import ProblemError, best_paths, distances, longest_path, search, solutions
-from rumbo.spaces import Graph
-from tests.spaces.graph.streets.maps import costs_from, lattice_edges
+from rumbo import ProblemError, best_paths, distances, longest_path, pareto, search, solutions
+from rumbo.spaces import Graph, read_graph
+from tests.spaces.graph.streets.maps import costs_from, lattice_edges, osm_text
 
 
 def turn_cost(before, at, after):
@@ -128,3 +128,59 @@ def test_turn_costs_add_up_and_stay_exact():
 def test_bad_turns(costs, message):
     with pytest.raises(ProblemError, match=message):
         Graph.from_edges([("A", "B"), ("B", "C")]).with_turns(costs)
+
+
+def tuple_turn(before, at, after):
+    cost = turn_cost(before, at, after)
+    return cost if cost in (0, math.inf) else (cost // 5, cost)
+
+
+@pytest.mark.parametrize("compile", [False, True])
+def test_tuple_costs_take_turns(compile):
+    plain, edges = town(5, 1, cost=lambda draw: (draw.randint(1, 3), draw.randint(0, 9)))
+    graph = plain.with_turns(tuple_turn).with_turns(lambda *turn: (0, 1))
+    graph = pickle.loads(pickle.dumps(graph))
+
+    def packed(cost):
+        return 1000 * cost[0] + cost[1] if isinstance(cost, tuple) else cost
+
+    numbers = [(tail, head, packed(cost)) for tail, head, cost in edges]
+    lowest = costs_from(numbers, (1, 1), lambda walk: packed(tuple_turn(*walk)) + 1)
+    for goal in list(lowest)[1::3]:
+        problem = pickle.loads(pickle.dumps(graph.problem((1, 1), goal)))
+        result = search(problem, compile=compile)
+        assert packed(result.cost) == lowest[goal]
+        assert walked(numbers, result.path, lambda *turn: packed(tuple_turn(*turn)) + 1) == lowest[goal]
+        assert [leg.cost for leg in result.legs()] == [result.cost]
+        best = next(pareto(problem, compile=compile))
+        assert (best.cost, best.path[-1]) == (result.cost, goal)
+        assert search(problem, budget=result.cost, compile=compile).cost == result.cost
+    with pytest.raises(ProblemError, match="a tuple of 2 numbers, 0 or inf"):
+        plain.with_turns(lambda *turn: 1)
+
+
+def test_negative_costs_take_turns():
+    edges = [("S", "A", 1), ("A", "G", -5), ("S", "B", 4), ("B", "A", -1), ("S", "G", 0)]
+    graph = Graph.from_edges(edges, negative=True)
+    graph = graph.with_turns({("S", "A", "G"): math.inf, ("B", "A", "G"): -2})
+    result = search(graph.problem("S", "G"))
+    assert (result.path, result.cost, result.optimal) == (["S", "B", "A", "G"], -4, True)
+    assert graph.matrix(["S"], ["A", "G"]).tolist() == [[1, -4]]
+
+
+def test_a_street_map_with_two_weights_keeps_its_restrictions_and_names(saved):
+    nodes = {1: (0, -1), 2: (0, 0), 3: (-1, 0), 4: (0, 1)}
+    ways = {1: ([1, 2], {"name": "Mill"}), 2: ([2, 3], {"name": "High"}), 3: ([2, 4, 3], {"name": "Loop"})}
+    path = saved("x.osm", osm_text(nodes, ways, [(1, 2, 2, {"restriction": "no_left_turn"})]))
+    both, time, length = (
+        search(read_graph(path, weight=weight).problem(1, 3))
+        for weight in (("time", "length"), "time", "length")
+    )
+    assert (both.path, both.cost) == ([1, 2, 4, 3], pytest.approx((time.cost, length.cost)))
+    assert [leg["street"] for leg in both.to_geojson()["properties"]["streets"]] == ["Mill", "Loop"]
+
+
+def test_a_ban_on_turning_round_may_name_a_one_way_edge():
+    graph = Graph.from_edges([("A", "B"), ("B", "C")])
+    banned = graph.with_turns({(tail, head, tail): math.inf for tail, head, _ in graph.edges()})
+    assert search(banned.problem("A", "C")).cost == 2

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.plain import plain
 from rumbo.core.text import label, number
+from rumbo.core.totals import as_given
 from rumbo.spaces.graph.places.nearest import length_in_words
 from rumbo.spaces.graph.streets.lines import Lines, Point, as_lists, feature
 
@@ -50,13 +51,14 @@ def _steps(graph: "Graph", result: "Result") -> list[_Step]:
         onward: dict[int, tuple[Any, Any]] = {}
         for vertex, (cost, steps) in ways.items():
             for move in moves.leaving(vertex):
-                arc, total = turns.arcs[move] if turns else move, cost + moves.costs[move]
+                arc, paid = turns.arcs[move] if turns else move, searched.cost_of(move)
+                total = cost + paid
                 if graph.arcs.heads[arc] != head or (
                     graph.actions and not _is_same(graph.actions[arc], action)
                 ):
                     continue
                 if moves.heads[move] not in onward or total < onward[moves.heads[move]][0]:
-                    onward[moves.heads[move]] = total, (_Step(tail, arc, moves.costs[move]), steps)
+                    onward[moves.heads[move]] = total, (_Step(tail, arc, paid), steps)
         if not onward:
             raise ProblemError(f"the path does not follow the graph from {brief(graph.nodes[tail])} on")
         ways = onward
@@ -81,7 +83,8 @@ def legs_of(graph: "Graph", result: "Result") -> list[Leg]:
         for step in steps:
             line += lines.of_arc(step.tail, step.arc)[1:]
         path = graph.nodes.take([steps[0].tail, *(graph.arcs.heads[step.arc] for step in steps)])
-        legs.append(Leg(street, sum(step.cost for step in steps), sum(lines.lengths(line)), path, line))
+        cost = as_given(sum(step.cost for step in steps))
+        legs.append(Leg(street, cost, sum(lines.lengths(line)), path, line))
     return legs
 
 
@@ -106,11 +109,10 @@ def route_in_words(graph: "Graph", result: "Result") -> list[str]:
     """A line for each leg: its length, its cost, its street, and its last node. A short path then follows."""
     assert result.path
     in_degrees = Lines(graph).in_degrees
-    decimals = 1 if result.cost >= 100 else 3
     rows: list[Sequence[str]] = [("length", "cost", "street", f"from {label(result.path[0])}")]
     for leg in legs_of(graph, result):
         length = length_in_words(leg.length) if in_degrees else f"{leg.length:,.0f}"
-        cost = f"{leg.cost:.{decimals}f}" if isinstance(leg.cost, float) else number(leg.cost)
+        cost = _cost_in_words(leg.cost, result.cost)
         rows.append((length, cost, label(leg.street or "(no name)"), f"to {label(leg.path[-1])}"))
     lengths, costs, streets, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
     lines = [
@@ -120,3 +122,10 @@ def route_in_words(graph: "Graph", result: "Result") -> list[str]:
     if len(result.path) <= _MOST_LISTED_NODES:
         lines.append(" → ".join(map(label, result.path)))
     return lines
+
+
+def _cost_in_words(cost: Any, whole_route: Any) -> str:
+    """With as many decimals as suit the cost of the whole route."""
+    if isinstance(cost, tuple):
+        return f"({', '.join(map(_cost_in_words, cost, whole_route))})"
+    return f"{cost:.{1 if whole_route >= 100 else 3}f}" if isinstance(cost, float) else number(cost)

@@ -15,36 +15,50 @@ if TYPE_CHECKING:
 
 TurnCosts = Mapping[tuple[Any, Any, Any], Any] | Callable[[Any, Any, Any], Any]
 Rows = dict[int, tuple[Any, ...]]  # for an arc, the cost of turning into each arc that leaves its head
+Check = Callable[[list[Any], Callable[[int], Any]], Sequence[Any]]  # is given costs, and the turn of each
 
 MOST_TURNS = 100_000_000
 _ROOT, _OUTSIDE = 0, -1
 
 
+def checked_turn_costs(costs: list[Any], turn_at: Callable[[int], Any]) -> Sequence[Any]:
+    return checked_costs(costs, lambda place, what: ProblemError(f"the turn {brief(turn_at(place))} {what}"))
+
+
 def with_turn_costs(graph: "Graph", costs: TurnCosts) -> Turns:
-    """Arcs into a node after which every turn costs the same share a vertex."""
+    return split_by_rows(graph.turns or Turns.free(graph.arcs), graph.arcs, turn_rows(graph, costs))
+
+
+def turn_rows(graph: "Graph", costs: TurnCosts, check: Check = checked_turn_costs) -> Rows:
     if isinstance(costs, Mapping):
-        rows = _rows_of_mapping(graph, costs)
-    elif callable(costs):
-        rows = _rows_of_function(graph, costs)
-    else:
-        raise ProblemError(
-            f"with_turns takes a mapping or a function of (before, at, after), not {brief(costs)}"
-        )
-    first, heads = graph.arcs.first, graph.arcs.heads
+        return _rows_of_mapping(graph, costs, check)
+    if callable(costs):
+        return _rows_of_function(graph, costs, check)
+    raise ProblemError(f"with_turns takes a mapping or a function of (before, at, after), not {brief(costs)}")
+
+
+def split_by_rows(turns: Turns, arcs: Arcs, rows: Rows, item: int | None = None) -> Turns:
+    """Arcs into a node after which every turn costs the same share a vertex.
+
+    Where the costs are tuples, the penalties are this `item` of them.
+    """
+    first, heads = arcs.first, arcs.heads
     entering = {arc: (first[heads[arc]], row) for arc, row in rows.items() if any(row)}
 
     def step(memory: tuple[int, tuple[Any, ...]], arc: int) -> tuple[Memory, Any] | None:
         first_arc, row = memory
         cost = row[arc - first_arc]
-        return None if cost == math.inf else (entering.get(arc), cost)
+        if cost == math.inf:
+            return None
+        return entering.get(arc), (cost[item] if item is not None and cost != 0 else cost)
 
-    return (graph.turns or Turns.free(graph.arcs)).split(entering, step)
+    return turns.split(entering, step)
 
 
-def _rows_of_mapping(graph: "Graph", costs: Mapping[Any, Any]) -> Rows:
+def _rows_of_mapping(graph: "Graph", costs: Mapping[Any, Any], check: Check) -> Rows:
     arcs, turns = graph.arcs, list(costs)
     rows: dict[int, list[Any]] = {}
-    for turn, cost in zip(turns, _checked(list(costs.values()), turns.__getitem__), strict=True):
+    for turn, cost in zip(turns, check(list(costs.values()), turns.__getitem__), strict=True):
         if not isinstance(turn, tuple) or len(turn) != 3:
             raise ProblemError(f"a turn is three nodes, (before, at, after), not {brief(turn)}")
         before, at, after = graph.numbers(turn)
@@ -62,7 +76,7 @@ def _rows_of_mapping(graph: "Graph", costs: Mapping[Any, Any]) -> Rows:
     return {arc: tuple(row) for arc, row in rows.items()}
 
 
-def _rows_of_function(graph: "Graph", cost: Callable[[Any, Any, Any], Any]) -> Rows:
+def _rows_of_function(graph: "Graph", cost: Callable[[Any, Any, Any], Any], check: Check) -> Rows:
     names, first, heads = list(graph.nodes), graph.arcs.first, graph.arcs.heads
     count = sum(first[head + 1] - first[head] for head in heads)
     if count > MOST_TURNS:
@@ -72,12 +86,8 @@ def _rows_of_function(graph: "Graph", cost: Callable[[Any, Any, Any], Any]) -> R
         for arc in range(first[tail], first[tail + 1]):
             at, afters = head_names[arc], head_names[first[heads[arc]] : first[heads[arc] + 1]]
             row = [cost(before, at, after) for after in afters]
-            rows[arc] = tuple(_checked(row, lambda place: (before, at, afters[place])))  # noqa: B023
+            rows[arc] = tuple(check(row, lambda place: (before, at, afters[place])))  # noqa: B023
     return rows
-
-
-def _checked(costs: list[Any], turn_at: Callable[[int], Any]) -> Sequence[Any]:
-    return checked_costs(costs, lambda place, what: ProblemError(f"the turn {brief(turn_at(place))} {what}"))
 
 
 def with_bans(

@@ -70,7 +70,7 @@ class VertexNames(Names):
 def expand(graph: Graph) -> Graph:
     turns = graph.turns
     assert turns
-    expanded = Graph.of_arcs(VertexNames(graph.nodes, turns.owners), turns.priced(graph.arcs.costs))
+    expanded = type(graph).of_arcs(VertexNames(graph.nodes, turns.owners), turns.priced(graph.arcs.costs))
     expanded.owners, expanded.labels = turns.owners, graph.labels
     expanded.hierarchy, expanded.prepared = graph.hierarchy, graph.prepared
     if graph.actions is not None:

@@ -2,12 +2,14 @@
 
 import math
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from rumbo.core.errors import ProblemError
 from rumbo.core.pickles import pickled_in
+from rumbo.core.totals import Totals, as_given
 from rumbo.core.workers import checked_workers
 from rumbo.paths.many.distances import distances
 from rumbo.paths.result import Result
@@ -16,9 +18,13 @@ from rumbo.spaces.graph.geometry import Geometry
 from rumbo.spaces.graph.graph import Graph
 from rumbo.spaces.graph.problem import GraphProblem, listed
 from rumbo.spaces.graph.storage.arcs import Arcs, group_arcs
-from rumbo.spaces.graph.storage.edges import Edges
+from rumbo.spaces.graph.storage.edges import Edges, negative_costs
 from rumbo.spaces.graph.weights.problem import UnroutedProblem
 from rumbo.spaces.graph.weights.rows import Rows
+
+if TYPE_CHECKING:
+    from rumbo.spaces.graph.turns.rules import TurnCosts
+    from rumbo.spaces.graph.turns.turns import Turns
 
 
 @pickled_in("rumbo.stored")
@@ -29,13 +35,10 @@ class UnroutedGraph(Graph):
     costs are numbers.
     """
 
-    def __init__(self, edges: Edges, negative: bool):
-        if edges.turns is not None:
-            raise ProblemError(
-                "a map with turn restrictions or closed barriers takes neither several weights nor negative=True. "
-                '--turns free (turns="free") leaves out the restrictions, but not the barriers'
-            )
-        edges.streets = None  # Its legs would be told by the first item alone.
+    further_turns: "Sequence[Turns]" = ()
+    """As `turns`, with the penalties for the items after the first."""
+
+    def __init__(self, edges: Edges, negative: bool = False):
         super().__init__(edges)
         self.negative = negative
         self.items: list[Arcs] = []
@@ -44,9 +47,39 @@ class UnroutedGraph(Graph):
             for costs in edges.further_costs:
                 grouped = group_arcs(len(self), edges.tails, edges.heads, costs, both_ways=not self.directed)
                 self.items.append(Arcs(self.arcs.first, self.arcs.heads, grouped.costs))
+            if self.turns is not None:  # A map's own turns are bans, and so are the same for every item.
+                self.further_turns = [self.turns] * len(edges.further_costs)
 
     def _query(self, starts: list[Any], goals: list[Any] | None) -> GraphProblem:
-        return UnroutedProblem(self, starts, goals)
+        if self.turns is None:
+            return UnroutedProblem(self, starts, goals)
+        from rumbo.spaces.graph.weights.turns import UnroutedTurnProblem
+
+        return UnroutedTurnProblem(self, starts, goals)
+
+    def with_turns(self, costs: "TurnCosts") -> Graph:
+        from rumbo.spaces.graph.weights.turns import turns_of_items
+
+        graph = copy(self)
+        graph.turns, *graph.further_turns = turns_of_items(self, costs)
+        return graph
+
+    @property
+    def item_turns(self) -> "list[Turns]":
+        return [] if self.turns is None else [self.turns, *self.further_turns]
+
+    @cached_property
+    def _of_vertices(self) -> Graph:
+        from rumbo.spaces.graph.turns.vertices import expand
+
+        with negative_costs(self.negative):
+            expanded = expand(self)
+            assert isinstance(expanded, UnroutedGraph)
+            expanded.negative = self.negative
+            if self.items:
+                further = zip(self.further_turns, self.items[1:], strict=True)
+                expanded.items = [expanded.arcs, *(turns.priced(item.costs) for turns, item in further)]
+        return expanded
 
     def _prepare(self, workers: int | None, like: Graph | None) -> Graph:
         return self
@@ -86,38 +119,24 @@ class UnroutedGraph(Graph):
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         costs = "tuple costs" if self.items else "negative=True"
-        raise ProblemError(
-            f"reach, with_turns, with_costs, without and save are not for a graph with {costs}"
-        )
+        raise ProblemError(f"reach, with_costs, without and save are not for a graph with {costs}")
 
-    reach = with_turns = with_costs = without = save = _refuse
+    reach = with_costs = without = save = _refuse
 
-    def legs(self, result: Result) -> list[Any]:
-        if self.items:
-            raise ProblemError("a leg's cost is a number, and this graph's costs are tuples")
-        return super().legs(result)
-
-    def to_geojson(self, result: Result) -> dict[str, Any]:
-        feature = super().to_geojson(result)
-        if (
-            self.items
-        ):  # Their costs would be those of the first item, by whichever parallel edge is cheapest.
-            del feature["properties"]["streets"]
-        return feature
-
-    def _cost(self, arc: int) -> Any:
-        return tuple(item.costs[arc] for item in self.items) if self.items else self.arcs.costs[arc]
+    def cost_of(self, arc: int) -> Any:
+        return Totals(item.costs[arc] for item in self.items) if self.items else self.arcs.costs[arc]
 
     def edges(self) -> Iterator[tuple[Any, Any, Any]]:
         names = list(self.nodes)
         for arc, (tail, head) in enumerate(zip(self.arcs.tails(), self.arcs.heads, strict=True)):
             if self.directed or tail <= head:
-                yield names[tail], names[head], self._cost(arc)
+                yield names[tail], names[head], as_given(self.cost_of(arc))
 
     def neighbours(self, node: Any) -> list[tuple[Any, Any]]:
         arcs = self.arcs.leaving(*self.numbers([node]))
         return [
-            (head, self._cost(arc)) for arc, (head, _) in zip(arcs, super().neighbours(node), strict=True)
+            (head, as_given(self.cost_of(arc)))
+            for arc, (head, _) in zip(arcs, super().neighbours(node), strict=True)
         ]
 
     @cached_property
