@@ -184,3 +184,10 @@ def test_a_ban_on_turning_round_may_name_a_one_way_edge():
     graph = Graph.from_edges([("A", "B"), ("B", "C")])
     banned = graph.with_turns({(tail, head, tail): math.inf for tail, head, _ in graph.edges()})
     assert search(banned.problem("A", "C")).cost == 2
+
+
+def test_legs_follow_the_parallel_edge_that_a_trade_off_took():
+    edges = [("A", "B", (1, 9)), ("A", "B", (5, 0)), ("B", "C", (1, 3)), ("B", "C", (2, 1))]
+    graph = Graph.from_edges(edges, positions={"A": (0, 0), "B": (1, 0), "C": (2, 0)})
+    costs = [result.legs()[0].cost for result in pareto(graph.problem("A", "C"))]
+    assert costs == [(2, 12), (3, 10), (6, 3), (7, 1)]

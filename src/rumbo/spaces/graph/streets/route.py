@@ -1,8 +1,9 @@
 """A path as a line on the map, and street by street."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from rumbo.core.errors import ProblemError, brief
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from rumbo.spaces.graph.graph import Graph
 
 _MOST_LISTED_NODES = 100
+_MOST_TOTALS = 10_000
 
 
 @dataclass(frozen=True)
@@ -39,34 +41,54 @@ class _Step:
     cost: Any
 
 
+_Way = tuple[Any, Any]  # a cost, and the steps as a linked list
+
+
 def _steps(graph: "Graph", result: "Result") -> list[_Step]:
-    """The cheapest lawful edges along the path, of those that have its actions. Parallel edges differ in shape."""
-    if result.path is None or result.actions is None:
-        raise ProblemError(f"the search found no path to put on a map: {result!r}")
-    nodes, searched, turns = graph.numbers(result.path), graph.expanded, graph.turns
-    moves = searched.arcs
-    # For each vertex of the node reached so far: the lowest cost, and the steps as a linked list.
-    ways: dict[int, tuple[Any, Any]] = {searched.nodes.number(result.path[0]): (0, None)}
-    for (tail, head), action in zip(pairwise(nodes), result.actions, strict=True):
-        onward: dict[int, tuple[Any, Any]] = {}
-        for vertex, (cost, steps) in ways.items():
-            for move in moves.leaving(vertex):
-                arc, paid = turns.arcs[move] if turns else move, searched.cost_of(move)
-                total = cost + paid
-                if graph.arcs.heads[arc] != head or (
-                    graph.actions and not _is_same(graph.actions[arc], action)
-                ):
-                    continue
-                if moves.heads[move] not in onward or total < onward[moves.heads[move]][0]:
-                    onward[moves.heads[move]] = total, (_Step(tail, arc, paid), steps)
-        if not onward:
-            raise ProblemError(f"the path does not follow the graph from {brief(graph.nodes[tail])} on")
-        ways = onward
-    listed, steps = [], min(ways.values(), key=lambda way: way[0])[1]
+    """The cheapest lawful edges along the path, of those that have its actions. Parallel edges differ in shape.
+
+    A path with tuple costs may have taken a dearer one of parallel edges, to save on a later item.
+    """
+    cost, steps = min(_ways(graph, result, every_total=False), key=itemgetter(0))
+    if isinstance(cost, tuple) and as_given(cost) != result.cost:
+        ways = _ways(graph, result, every_total=True)
+        _, steps = min(ways, key=lambda way: sum(abs(way[0] - result.cost)))
+    listed = []
     while steps:
         step, steps = steps
         listed.append(step)
     return listed[::-1]
+
+
+def _ways(graph: "Graph", result: "Result", every_total: bool) -> Iterable[_Way]:
+    """The cheapest way along the path to each vertex of its last node, or one for every total."""
+    if result.path is None or result.actions is None:
+        raise ProblemError(f"the search found no path to put on a map: {result!r}")
+    nodes, searched, turns = graph.numbers(result.path), graph.expanded, graph.turns
+    moves = searched.arcs
+    ways: dict[tuple[int, Any], _Way] = {(searched.nodes.number(result.path[0]), None): (0, None)}
+    for (tail, head), action in zip(pairwise(nodes), result.actions, strict=True):
+        onward: dict[tuple[int, Any], _Way] = {}
+        for (vertex, _), (cost, steps) in ways.items():
+            for move in moves.leaving(vertex):
+                arc = turns.arcs[move] if turns else move
+                if graph.arcs.heads[arc] != head or (
+                    graph.actions and not _is_same(graph.actions[arc], action)
+                ):
+                    continue
+                step = _Step(tail, arc, searched.cost_of(move))
+                total = cost + step.cost
+                key = moves.heads[move], total if every_total else None
+                if key not in onward or total < onward[key][0]:
+                    onward[key] = total, (step, steps)
+        if not onward:
+            raise ProblemError(f"the path does not follow the graph from {brief(graph.nodes[tail])} on")
+        if every_total and len(onward) > _MOST_TOTALS:
+            raise ProblemError(
+                "the path has too many parallel edges to tell which it took: give them actions"
+            )
+        ways = onward
+    return ways.values()
 
 
 def _is_same(action: Any, other: Any) -> bool:
