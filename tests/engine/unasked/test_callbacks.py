@@ -2,14 +2,19 @@
 
 import hashlib
 import math
+import operator
 import random
 import re
 import statistics
+import struct
 import sys
 import unicodedata
 import zlib
+from contextlib import suppress
 from fractions import Fraction
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from benchmarks import impure_programs
@@ -235,6 +240,31 @@ def test_a_function_that_changes_its_argument_is_not_given_a_copy():
     )
     with pytest.raises(CompileError, match=r"changes its argument|passed in"):
         search(problem, compile=True, max_expansions=50)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda data, n: np.add.at(data.array, [n % 5], 1),
+        lambda data, n: np.add(data.array, 1, out=data.array),
+        lambda data, n: operator.iadd(data.log, [n]),
+        lambda data, n: struct.pack_into("B", data.bytes, n, data.bytes[n] + 1),
+        lambda data, n: re.sub("1", lambda _: data.log.append(1) or "", str(n)),
+    ],
+)
+def test_a_library_that_changes_captured_data_is_exact_or_refused(change):
+    def run(compile):
+        data = SimpleNamespace(array=np.zeros(5, int), log=[], bytes=bytearray(1000))
+
+        def estimate(n):
+            change(data, n)
+            return 0
+
+        search(Problem(start=1, goal=GOAL, successors=onward, heuristic=estimate), compile=compile)
+        return data.array.tolist(), data.log, data.bytes
+
+    with suppress(CompileError):
+        assert run(True) == run(False)
 
 
 def test_chance_is_never_called_back(switch_at, whatever_it_costs):

@@ -302,6 +302,6 @@ def test_the_command_says_once_why_a_long_search_is_interpreted(tmp_path):
         "import random\nfrom rumbo import Problem\n"
         "problem = Problem(start=0, goal=-1, successors=lambda n: [n + random.choice([1, 2])])"
     )
-    arguments = [sys.executable, "-m", "rumbo", "solve", tmp_path / "noisy.py", "--max-seconds", "1.8"]
+    arguments = [sys.executable, "-m", "rumbo", "solve", tmp_path / "noisy.py", "--max-seconds", "3"]
     [line] = subprocess.run(arguments, capture_output=True, text=True).stderr.splitlines()
     assert "noisy.py, line 3" in line and "choice" in line

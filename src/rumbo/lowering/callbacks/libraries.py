@@ -42,6 +42,10 @@ _CHANGING_METHODS = re.compile(
     r"subtract|update|apply|set|setdefault|setflags|move_to_end|popleft|popitem|appendleft|extendleft|send|close)"
     r"($|_)|\w+_update$|__(set|del)\w+__$|__i(add|sub|mul|truediv|floordiv|mod|pow|and|or|xor|[lr]shift|matmul)__$"
 )
+_CHANGING_FUNCTIONS = re.compile(
+    r"heap(push|pop|ify|replace)|insort|(set|del)item$|\w+_into$|readinto$"
+    r"|i(add|sub|mul|truediv|floordiv|mod|pow|and|or|xor|[lr]shift|matmul|concat)$"
+)
 _CHANGING_KEYWORDS = re.compile(r"out$|output$|inplace$|overwrite")
 _ADVICE = {
     "print": "remove it, or print from `progress=`",
@@ -106,6 +110,10 @@ def is_pure_method(name: str) -> bool:
 
 def changes_its_object(method: str) -> bool:
     return bool(_CHANGING_METHODS.match(method))
+
+
+def changes_what_it_is_given(function: str) -> bool:
+    return bool(_CHANGING_FUNCTIONS.match(function))
 
 
 def changes_an_argument(keyword: str) -> bool:

@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
-from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
+from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 from rumbo.lowering.callbacks import libraries
@@ -41,7 +41,6 @@ _MAKERS = {
     "list", "set", "dict", "sorted", "deque", "defaultdict", "bytearray", "copy", "deepcopy", "zeros", "ones", "empty",
     "full", "array", "zeros_like", "md5", "sha1", "sha256", "new", "len", "int", "float", "sum", "min", "max", "abs",
 }  # fmt: skip
-_CHANGE_AN_ARGUMENT = {"heappush", "heappop", "heapify", "heapreplace", "heappushpop", "insort", "setitem"}
 
 
 class Unsafe(Exception):
@@ -62,6 +61,7 @@ class Reach:
         self._assigned_names: set[str] = set()
         self._library_variables: list[Variable] = []
         self._unsaveable: list[Any] = []
+        self._uses_library = False
         self._seen: dict[int, Any] = {}
         self._classes: dict[type, bool] = {}  # whether each is named itself, and so may be called
         self._modules: list[ModuleType] = []
@@ -71,6 +71,13 @@ class Reach:
         level = list(values)
         while level := self._visit(level) or [each for each in self._named() if self._is_new(each)]:
             pass
+        if self._uses_library:
+            # The methods of a library's objects are known only by their names.
+            own = {name for owner in self.owners if _is_users(type(owner)) for name in dir(type(owner))}
+            own |= {name for owner in self.owners for name in classes.instance_dict(owner)}
+            for name in sorted(self.names - own):
+                if not libraries.is_pure_method(name):
+                    raise Unsafe(f"`{name}`")
         if self.may_write and self._unsaveable and any(map(libraries.changes_its_object, self.names)):
             raise Unsafe(f"a captured {type(self._unsaveable[0]).__name__}, which it may change")
 
@@ -129,6 +136,7 @@ class Reach:
             if _is_from_library(module) and not libraries.is_pure_module(module):
                 raise Unsafe(f"`{module}`")
             self._modules.append(value)
+            self._uses_library |= _is_from_library(module) and module != "math"
             return []
         if _is_users(value if isinstance(value, type) else cls):
             self.owners.append(value)
@@ -149,6 +157,7 @@ class Reach:
     def _of_library(self, value: Any) -> Iterable[Any]:
         if isinstance(value, Iterator):
             raise Unsafe(f"a captured {type(value).__name__}, which is used up as it is read")
+        self._uses_library |= libraries.module_of(value) not in ("builtins", "math")
         if is_buffer(value):
             self.arrays.append(value)
             return list(value.flat) if getattr(value, "dtype", None) == "O" else []
@@ -168,9 +177,7 @@ class Reach:
         variables = [Variable(value, name) for name in classes.attribute_names(value)]
         self._library_variables += variables
         self.owners.append(value)
-        return [
-            each.get() for each in variables if isinstance(each.get(), HOLDERS) or _is_users(type(each.get()))
-        ]
+        return [each.get() for each in variables if _is_of_the_users(each.get())]
 
     def _function(self, function: FunctionType) -> Iterator[Any]:
         code, space = function.__code__, function.__globals__
@@ -227,6 +234,13 @@ class Reach:
                         yield value
 
 
+def _is_of_the_users(value: Any) -> bool:
+    """For what a library's object holds. Its other parts are taken to be as harmless as itself."""
+    if isinstance(value, FunctionType | MethodType):
+        return not _is_from_library(libraries.module_of(value))
+    return isinstance(value, HOLDERS) or _is_users(type(value)) or is_buffer(value)
+
+
 def _is_code(value: Any) -> bool:
     return isinstance(value, FunctionType | property | staticmethod | classmethod)
 
@@ -237,7 +251,9 @@ def _is_from_library(module: str) -> bool:
 
 
 def _is_users(cls: type) -> bool:
-    return classes.is_written_in_python(cls) and not _is_from_library(cls.__module__)
+    return cls is SimpleNamespace or (
+        classes.is_written_in_python(cls) and not _is_from_library(cls.__module__)
+    )
 
 
 def _imported(name: str) -> Any:
@@ -281,8 +297,8 @@ def _changed_by(node: ast.AST) -> Iterator[ast.expr]:
         yield node.target
     if isinstance(node, ast.Call):
         name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
-        if name in _CHANGE_AN_ARGUMENT:
-            yield from node.args[:1]
+        if libraries.changes_what_it_is_given(name):
+            yield from node.args[:2] if name.endswith("_into") else node.args[:1]
         elif isinstance(node.func, ast.Attribute) and libraries.changes_its_object(name):
             yield node.func.value
         yield from (each.value for each in node.keywords if libraries.changes_an_argument(each.arg or ""))

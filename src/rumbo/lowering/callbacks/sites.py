@@ -29,6 +29,7 @@ from rumbo.lowering.model.kinds import Container, Kind, Record, Unrepresentable
 from rumbo.lowering.model.values import Bundle, Known, Method, Runtime, Stream, Value
 from rumbo.lowering.registry import Primitive
 from rumbo.lowering.writes import history, places
+from rumbo.lowering.writes.saving import Saved
 
 # Given a library's object, these ask it to do the work.
 _GENERIC = (
@@ -88,6 +89,8 @@ def call_library(
     name = getattr(function, "__name__", type(function).__name__)
     if not libraries.is_pure(function) or any(map(libraries.changes_an_argument, keywords)):
         return None
+    if libraries.changes_what_it_is_given(name):
+        return None
     if len(arguments) > getattr(function, "nin", math.inf):  # The next argument of a ufunc is for its result.
         return None
     module = libraries.module_of(function)
@@ -134,7 +137,7 @@ def get_attribute(b: Builder, whole: Value, name: str) -> Value:
     cls = convert.class_of(whole)
     if not callable(getattr(cls.real, name, None)):
         return _call(b, _Call(operator.attrgetter(name), name, gives_own=False), [whole], {})
-    if not libraries.is_pure_method(name):
+    if not libraries.is_pure_method(name) or libraries.changes_what_it_is_given(name):
         b.refuse(
             f"a call of `{cls.__name__}.{name}`, which does more than work out a result; move it out of the search"
         )
@@ -250,7 +253,7 @@ def _call(
         users.__code__ if users else (b.context.file, b.context.line, call.name, *map(_name, given))
     )
     if not examples.is_tried and not call.is_users:
-        _try(b, call, parameters, tuple(keywords), examples)
+        _try_unnoticed(b, call, parameters, tuple(keywords), examples)
     site = b.site.next("callback")
     cell = kinds.cell_at(site)
     for example in examples.results:
@@ -299,6 +302,24 @@ def _check_result(b: Builder, call: _Call, result: Kind) -> None:
             if part.cls is set and effects.CHANGED in part.cell.marks:
                 part.cell.mark(order.MADE, True)
             effects.make(b, part.cell)
+
+
+def _try_unnoticed(
+    b: Builder, call: _Call, parameters: list[Any], names: tuple[str, ...], examples: Examples
+) -> None:
+    """A function that is seen to change the captured data that it is given is refused, whatever its name."""
+    given = [each.held for each in parameters if isinstance(each, Known)]
+    (reach := Reach()).add(given)
+    saved = Saved(reach.variables if reach.may_write else (), reach.containers, (), reach.arrays)
+    _try(b, call, parameters, names, examples)
+    if not saved.is_current():
+        saved.restore()
+        # A library's object may fill a cache of its own, and a function of the user's is known to write.
+        if not (reach.may_write or reach.owners):
+            examples.is_tried = False
+            b.refuse(
+                f"a call of `{call.name}`, which changes the captured data that it is given; give it a copy"
+            )
 
 
 def _try(b: Builder, call: _Call, parameters: list[Any], names: tuple[str, ...], examples: Examples) -> None:
