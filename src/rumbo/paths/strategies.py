@@ -112,7 +112,7 @@ class Greedy(Strategy):
 
 
 @pickled_in("rumbo")
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class AStar(Strategy):
     """The lowest g + weight·h goes first; among equals, the highest g, then the newest.
 
@@ -132,6 +132,11 @@ class AStar(Strategy):
         self._require_number("weight", 0)
         self._require_choice("anytime", False, True)
         self._require_choice("reopen", False, True)
+
+    def __repr__(self) -> str:
+        """The fingerprint of a stored batch covers this text, so `reopen` appears only if it was switched off."""
+        reopen = "" if self.reopen else f", reopen={self.reopen!r}"
+        return f"{type(self).__qualname__}(weight={self.weight!r}, anytime={self.anytime!r}{reopen})"
 
     @property
     def properties(self) -> Properties:
