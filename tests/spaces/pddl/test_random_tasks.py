@@ -1,12 +1,14 @@
 """The whole planner against brute force."""
 
+import math
 import random
+from fractions import Fraction
 
 import pytest
 
 from rumbo import distances, search
 from rumbo.spaces.pddl.language.replay import InvalidPlan, replay
-from tests.spaces.pddl.random_tasks import RandomTask
+from tests.spaces.pddl.random_tasks import RandomTask, bindings, changes, filled
 
 ADMISSIBLE = (None, "blind", "hmax", "lmcut", "patterns")
 
@@ -48,6 +50,36 @@ def test_no_state_is_overestimated(read, seed):
         rest = search(problem.replace(start=state), compile=False)
         if rest:
             assert max(one.heuristic(state) for one in (hmax, lmcut, patterns)) <= rest.cost + 1e-9
+
+
+def relaxed_cost(task, state, combine):
+    """h-max or h-add of a STRIPS task, by iterating their equations."""
+    costs = dict.fromkeys(state, 0)
+
+    def cost_of(atoms):
+        return combine([0, *(costs.get(atom, math.inf) for atom in set(atoms))])
+
+    for _ in range(12):
+        for scope, condition, effect, price in task.actions.values():
+            for binding in bindings(scope, {}):
+                cost = Fraction(price) + cost_of(filled(atom, binding) for atom in condition[1:])
+                for adds, atom in changes(effect, state, binding):
+                    if adds and cost < costs.get(atom, math.inf):
+                        costs[atom] = cost
+    return cost_of(task.goal[1:])
+
+
+@pytest.mark.parametrize("seed", range(300, 360, 3))
+def test_hmax_and_hadd_follow_their_definitions(read, seed):
+    task = RandomTask(seed)
+    task.goal = tuple(part for part in task.goal if part[0] != "not")
+    problem = read(*task.texts())
+    result, state = search(problem, compile=False), task.start
+    for facts, action in zip(result.path or [], result.actions or [], strict=False):
+        for name, combine in (("hmax", max), ("hadd", sum)):
+            expected = float(relaxed_cost(task, state, combine))
+            assert problem.with_heuristic(name).heuristic(facts) == pytest.approx(expected)
+        state = next(child for child, _, name in task.edges(state) if name == action)
 
 
 @pytest.mark.parametrize("seed", range(200, 225))

@@ -64,8 +64,8 @@ class Grounded:
             if (other := facts.setdefault(encoding.variable_of[fact], fact)) != fact:
                 raise ProblemError(f"no state of this task has both {self._names[other]} and {name}")
         for variable in range(encoding.stored):
-            if variable not in facts and (name := self._names[encoding.first[variable]]) is not None:
-                raise ProblemError(f"every state of this task has {name}, or a fact that takes its place")
+            if variable not in facts and (lacking := self._names[encoding.first[variable]]) is not None:
+                raise ProblemError(f"every state of this task has {lacking}, or a fact that takes its place")
         return self.layout.pack(facts.values())
 
     def name_of(self, operator: int) -> str:

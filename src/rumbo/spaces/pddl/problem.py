@@ -1,5 +1,6 @@
 """`read_pddl`: a planning task as a Problem."""
 
+import math
 from collections.abc import Iterable
 from functools import cached_property
 from threading import RLock
@@ -11,7 +12,7 @@ from rumbo.core.names import suggestion
 from rumbo.core.pickles import pickled_in
 from rumbo.core.system.collector import collector_paused
 from rumbo.engine.engine import INTERPRETED, Engine
-from rumbo.engine.policy import Account, AtOnce, BuiltIn, account_of
+from rumbo.engine.policy import SECONDS_TO_COMPILE_A_LOOP, Account, AtOnce, BuiltIn, account_of
 from rumbo.files.text import FilePath, read_text
 from rumbo.paths import strategies
 from rumbo.paths.options import Options
@@ -32,6 +33,7 @@ HEURISTICS = ("blind", "hmax", "hadd", "ff", "lmcut", "patterns")
 MAX_BYTES = 64 << 20
 _MAY_OVERESTIMATE = ("hadd", "ff", "steps")
 _LONG_STEP = 2000  # units of work; interpreted, a few dozen such steps take as long as compiling
+_MANY_BITS = 18  # of a state
 State = frozenset[str]
 
 
@@ -142,8 +144,11 @@ class PlanningProblem(Problem):
 
     def account(self) -> Account:
         with self.files.lock, collector_paused():
-            is_long = self._catalogue().work_of_a_step(self.choice) > _LONG_STEP
-        return AtOnce() if is_long else account_of((PlanningProblem, self.choice.name), BuiltIn)
+            catalogue = self._catalogue()
+            if catalogue.work_of_a_step(self.choice) > _LONG_STEP:
+                return AtOnce()
+        is_large = sum(map(math.log2, catalogue.encoding.sizes[: catalogue.encoding.stored])) > _MANY_BITS
+        return account_of((PlanningProblem, self.choice.name, is_large), _Impatient if is_large else BuiltIn)
 
     def refutation(self) -> str | None:
         if self.files.catalogue().encoding.is_refuted:
@@ -187,25 +192,33 @@ class PlanningProblem(Problem):
         task = self.files.catalogue().task
         return [task.decode(task.start)]
 
-    def is_goal(self, state: Iterable[str]) -> bool:  # type: ignore[override]
+    def is_goal(self, state: Iterable[str]) -> bool:
         with self.files.lock:
             space = self.files.catalogue().plain(Choice("blind"))
             return space.successors.is_goal(space.task.encode(state))
 
-    def edges(self, state: Iterable[str]) -> list[tuple[State, Any, str]]:  # type: ignore[override]
+    def edges(self, state: Iterable[str]) -> list[tuple[State, Any, str]]:
         with self.files.lock:
             space = self.files.catalogue().plain(Choice("blind"))
             task = space.task
             space.expand(bits := task.encode(state))
             return [(task.decode(child), cost, task.name_of(at)) for child, cost, at in space.edges(bits)]
 
-    def heuristic(self, state: Iterable[str]) -> Any:  # type: ignore[override]
+    def heuristic(self, state: Iterable[str]) -> Any:
         with self.files.lock:
             space = self._catalogue().plain(self.choice)
             return space.advise(space.task.encode(state))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PlanningProblem, (self.files, self.named, tuple(self.choice))
+
+
+class _Impatient(BuiltIn):
+    """For a task with so many states that a search which does not end at once will probably be long."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.spent = 0.6 * SECONDS_TO_COMPILE_A_LOOP
 
 
 class _Ungrounded(Problem):

@@ -60,7 +60,8 @@ class OperatorTables:
         nodes = [list(range(len(needs)))]
         for members in nodes:
             budget.check()
-            here, switches = members, {}
+            here = members
+            switches: dict[int, dict[int, list[int]]] = {}
             if len(members) > _LEAF:
                 # A variable tells most if many operators ask for it, and it has many values.
                 uses = Counter(chain.from_iterable(map(needs.__getitem__, members)))

@@ -1,5 +1,6 @@
 """The heuristics by name, and what each keeps of a task between searches."""
 
+import math
 from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from rumbo.spaces.pddl.heuristics.patterns import Patterns, PatternTables
 from rumbo.spaces.pddl.space import PlanningSpace
 
 _LONGEST_WALK = 60
+_MOST_ROOM_FOR_CUTS = 50_000  # In a larger relaxed task, LM-cut is too slow to be worth comparing.
 _EFFORT_AN_OPERATOR = 30  # With less, no table of any use can be built.
 _MOST_COMPARED, _ROOM_COMPARED = 6, 8000  # LM-cut is tried in Python, so on fewer states of a larger task
 
@@ -47,7 +49,12 @@ class Catalogue:
 
     def space(self, choice: Choice, engine: Engine) -> PlanningSpace:
         """The start is estimated in Python, once. The compiled loop then needs one copy less of the heuristic."""
-        return PlanningSpace(engine, self.task, self._heuristic(choice, engine), self._start_value(choice))
+        heuristic = self._heuristic(choice, engine)
+        if choice.name in ("lmcut", "both") and self.relaxation("lmcut").room > _ROOM_COMPARED:
+            return PlanningSpace(
+                engine, self.task, heuristic
+            )  # Python would take longer than that copy does.
+        return PlanningSpace(engine, self.task, heuristic, self._start_value(choice))
 
     def _start_value(self, choice: Choice) -> int:
         plain = self.plain(choice)
@@ -97,6 +104,8 @@ class Catalogue:
 
     def lead_of_cuts(self, choice: Choice) -> float:
         """By how many steps of a plan LM-cut is above the choice's estimates, in a few states near the start."""
+        if self.relaxation("lmcut").room > _MOST_ROOM_FOR_CUTS:
+            return -math.inf
         if choice not in self._leads:
             own, cuts = self.plain(choice).heuristic, self.plain(Choice("lmcut")).heuristic
             count = min(_MOST_COMPARED, 1 + _ROOM_COMPARED // self.relaxation("lmcut").room)

@@ -22,7 +22,7 @@ _MILLION = 1_000_000
 FIRST_EFFORT = 40_000  # This is quick even interpreted, so a tiny task needs no machine code.
 FAIR_EFFORT = 8 * _MILLION
 _STAGES = {
-    FIRST_EFFORT: Stage(8 * _MILLION, float("inf"), 0),
+    FIRST_EFFORT: Stage(6 * _MILLION, float("inf"), 0),
     FAIR_EFFORT: Stage(30 * _MILLION, -0.5, 10 * _MILLION),
     50 * _MILLION: Stage(200 * _MILLION, 3, 300 * _MILLION),
     300 * _MILLION: Stage(400 * _MILLION, 3, 0),
