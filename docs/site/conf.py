@@ -16,7 +16,7 @@ SECTIONS = {
     "Start": "tutorial porting migrating",
     "Paths": "paths strategies questions heuristics analysis",
     "Maps and files": "graphs streets grids units files",
-    "Games and plans": "games monte-carlo andor",
+    "Games and plans": "games monte-carlo andor planning",
     "Teaching": "pictures exercises lectures",
     "Speed": "compiling side-effects arrays parallel benchmarks",
     "Reference": "reference site/library site/commands limits rumbo-format",
