@@ -118,6 +118,10 @@ def test_the_beam_improves_and_its_bounds_hold():
             assert result.bound <= best and result.optimal <= (result.cost == best)
 
 
+# The value may be among the resources, or only seem to be.
+RESOURCES = [lambda state: (state[1],), lambda state: state[1:], lambda state: (state[1], min(state[2], 30))]
+
+
 def knapsack(seed, **options):
     rng = random.Random(seed)
     items = [(rng.randint(1, 9), rng.randint(0, 20)) for _ in range(9)]
@@ -136,7 +140,7 @@ def knapsack(seed, **options):
     parts = {
         "value": lambda state: state[2],
         "key": lambda state: state[0],
-        "resources": lambda state: (state[1],),
+        "resources": RESOURCES[seed % 3],
     }
     return maximize(start=(0, 17, 0), successors=choices, **parts, **options), best
 

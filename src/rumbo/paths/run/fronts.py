@@ -40,6 +40,9 @@ class Fronts(Part):
         )
         self.points = engine.column("f8")
         self.worth = 0.0
+        # Users often list the value among two resources. A bit stays set for each that has always equalled it.
+        self.may_repeat_worth = self.by_worth and self.resource_count == self.width == 2
+        self.repeats_worth = 0b11
         self.front = 0  # the number of the key last asked about
         self.place = 0  # where in the columns the paths to it begin that cost more
 
@@ -50,6 +53,8 @@ class Fronts(Part):
             at = 0
             for amount in self.space.resources(state):
                 self.point[at] = -amount
+                if self.may_repeat_worth and amount != self.worth:
+                    self.repeats_worth &= ~(1 << at)
                 at += 1  # noqa: SIM113 - a woven generator cannot be enumerated
 
     def covers(self, key: Key, g: Cost, depth: int) -> bool:
@@ -67,9 +72,13 @@ class Fronts(Part):
             at -= 1
             if self.is_no_worse(at):
                 return True
-            if self.width == 1:
+            if self.is_staircase():
                 break
         return False
+
+    def is_staircase(self) -> bool:
+        """Whether only one number of a point counts, so that the points fall as the costs rise."""
+        return self.width == 1 or (self.may_repeat_worth and self.repeats_worth != 0)
 
     def complete_point(self, g: Cost, depth: int) -> None:
         at = int(self.resource_count)
@@ -116,14 +125,14 @@ class Fronts(Part):
         place, end = self.place, first + size
         # A path of the same cost may be driven out too.
         while place > first and self.costs[place - 1] == cost:
-            if self.width == 1 and not self.is_no_better(place - 1):
+            if self.is_staircase() and not self.is_no_better(place - 1):
                 break
             place -= 1
         kept = place
         for at in range(place, end):
             if self.is_no_better(at):
                 yield self.owners[at]
-            elif self.width == 1:  # All that follow stay, and need only close up.
+            elif self.is_staircase():  # All that follow stay, and need only close up.
                 self.move(at, kept, end - at)
                 kept += end - at
                 break
