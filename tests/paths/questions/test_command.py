@@ -41,6 +41,16 @@ def test_examples(line, status, said):
     assert code == status and said in output
 
 
+@pytest.mark.parametrize(
+    ("line", "drawn"),
+    [("tolls --budget none,6", "(45, 5)"), ("trades", "-7"), ("parking -s cabs", "26"), ("metro", "(1, 27)")],
+)
+def test_pictures(line, drawn, tmp_path):
+    for file in (tmp_path / "picture.svg", tmp_path / "page.html"):
+        assert CliRunner().invoke(app, ["show", *line.split(), "-o", str(file)]).exit_code == 0
+    assert drawn in (tmp_path / "picture.svg").read_text(encoding="utf-8")
+
+
 def test_files(tmp_path):
     file, ends = tmp_path / "roads.csv", ("--start", "A", "--goal", "C")
     file.write_text("from,to,minutes,toll\nA,B,30,8\nA,B,50,0\nB,C,5,-1\n")

@@ -47,7 +47,10 @@ class Ways:
 
     def note(self, task: Task, path: list[int]) -> None:
         region, entry = task
-        self.values[entry], self.through[entry] = region.cost_along(path), (region, path)
+        cost = region.cost_along(path)
+        # A search that begins again in machine code first finds the shorter paths again.
+        if entry not in self.values or cost > self.values[entry]:
+            self.values[entry], self.through[entry] = cost, (region, path)
 
     def tasks(self) -> Iterator[Task | None]:
         """Yield the searches that are needed, each after those that it depends on, and None after other work.
