@@ -43,7 +43,12 @@ def test_examples(line, status, said):
 
 @pytest.mark.parametrize(
     ("line", "drawn"),
-    [("tolls --budget none,6", "(45, 5)"), ("trades", "-7"), ("parking -s cabs", "26"), ("metro", "(1, 27)")],
+    [
+        ("tolls --budget none,6", "(45, 5)"),
+        ("trades", "cost 20"),
+        ("parking -s cabs", "26"),
+        ("metro", "(1, 27)"),
+    ],
 )
 def test_pictures(line, drawn, tmp_path):
     for file in (tmp_path / "picture.svg", tmp_path / "page.html"):

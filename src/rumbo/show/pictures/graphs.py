@@ -14,6 +14,7 @@ from rumbo.show.words import counted, figure
 
 _MOST_EDGES_A_NODE = 4  # on average; more make a hairball
 _MOST_LABELS = 80
+_MOST_PARALLEL = 3  # costs in one label
 _MOST_STATES = 1_000  # twice as many take Graphviz eight times as long
 
 
@@ -26,6 +27,7 @@ class StateGraph:
         self.run, room = run, min(room, _MOST_STATES)
         self.states: dict[Hashable, Any] = {}
         self.costs: dict[tuple[Hashable, Hashable], Any] = {}  # of parallel edges, the cheapest
+        self.trade_offs: dict[tuple[Hashable, Hashable], set[Any]] = {}  # with tuple costs, any may be taken
         self.beyond: set[Hashable] = set()
         path = (
             run.path
@@ -51,6 +53,8 @@ class StateGraph:
                 if admit(other):
                     ends = run.key(state), run.key(other)
                     self.costs[ends] = min(cost, self.costs.get(ends, cost))
+                    if isinstance(cost, tuple):
+                        self.trade_offs.setdefault(ends, {self.costs[ends]}).add(cost)
         self.names = {key: f"s{at}" for at, key in enumerate(self.states)}
         self.on_path = set(pairwise(map(run.key, run.path)))
         joined = list(self._joined())
@@ -99,7 +103,9 @@ class StateGraph:
         for tail, head, both in sorted(self.edges, key=lambda edge: self.is_used(*edge)):  # the path on top
             used = self.is_used(tail, head, both)
             priced = weighted and (used or len(self.edges) <= _MOST_LABELS)
-            price = labels.text(figure(self.costs[tail, head]), 10, style.FAINT)
+            costs = sorted(self.trade_offs.get((tail, head), [self.costs[tail, head]]))
+            listed = " or ".join(map(figure, costs[:_MOST_PARALLEL]))
+            price = labels.text(listed + (" …" if len(costs) > _MOST_PARALLEL else ""), 10, style.FAINT)
             diagram.edge(
                 self.names[tail],
                 self.names[head],
