@@ -50,4 +50,5 @@ def row_of_lamps(count):
     """Each lamp is a variable of its own, so a state takes a bit for each."""
     objects = " ".join(f"l{at}" for at in range(count + 1))
     links = " ".join(f"(before l{at} l{at + 1})" for at in range(count))
-    return f"(define (problem row) (:domain lamps) (:objects {objects}) (:init (lit l0) {links}) (:goal (lit l{count})))"
+    sections = f"(:objects {objects}) (:init (lit l0) {links}) (:goal (lit l{count}))"
+    return f"(define (problem row) (:domain lamps) {sections})"
