@@ -30,6 +30,10 @@ class Try(NamedTuple):
     clauses: list[tuple[str, list["Statement"]]]
 
 
+class Raise(str):
+    """A line of Python that raises an exception."""
+
+
 Statement = str | Leave | Block | If | Loop | Try
 
 
@@ -41,7 +45,9 @@ def always_leaves(body: list[Statement]) -> bool:
     last = body[-1] if body else None
     if isinstance(last, If):
         return always_leaves(last.body) and always_leaves(last.orelse)
-    return isinstance(last, Leave)
+    if isinstance(last, Try):
+        return all(always_leaves(inner) for _, inner in last.clauses)
+    return isinstance(last, Leave | Raise)
 
 
 def leaving(body: list[Statement]) -> Iterator[Hashable]:

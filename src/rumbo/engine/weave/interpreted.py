@@ -10,6 +10,7 @@ from typing import Any
 
 from rumbo.engine.code import indent
 from rumbo.engine.parts import BUILDING
+from rumbo.engine.weave.copies import remove_copies
 from rumbo.engine.weave.defining import define
 from rumbo.engine.weave.jumps import python_lines
 from rumbo.engine.weave.shape import survey
@@ -41,4 +42,5 @@ def _define(method: Any, woven: Woven) -> Callable[..., Any]:
         *woven.raising(),
         "return result",
     ]
-    return define(method, body, {"inf": math.inf, "nan": math.nan, **woven.objects})
+    namespace = {"inf": math.inf, "nan": math.nan, **woven.objects}
+    return define(method, body, namespace, partial(remove_copies, fields=places))

@@ -13,7 +13,29 @@ _ROUND = -1  # the label of the end of the innermost loop's body
 
 def python_lines(body: list[Statement]) -> list[str]:
     """The lines of Python that do what the statements do."""
-    return _Renderer().lines(body, _NONE, _Exits(_NONE, _NONE, {}))
+    return _Renderer().lines(_without_idle_blocks(body, set()), _NONE, _Exits(_NONE, _NONE, {}))
+
+
+def _without_idle_blocks(body: list[Statement], used: set[Hashable]) -> list[Statement]:
+    """A block that nothing leaves gives way to its statements. The labels that are jumped to are added to `used`."""
+    plain: list[Statement] = []
+    for statement in body:
+        match statement:
+            case Leave(label):
+                used.add(label)
+                plain.append(statement)
+            case Block(label, inner):
+                inner = _without_idle_blocks(inner, used)
+                plain += [Block(label, inner)] if label in used else inner
+            case If(test, yes, no):
+                plain.append(If(test, _without_idle_blocks(yes, used), _without_idle_blocks(no, used)))
+            case Loop(header, inner):
+                plain.append(Loop(header, _without_idle_blocks(inner, used)))
+            case Try(clauses):
+                plain.append(Try([(header, _without_idle_blocks(inner, used)) for header, inner in clauses]))
+            case _:
+                plain.append(statement)
+    return plain
 
 
 @dataclass
@@ -55,6 +77,10 @@ class _Renderer:
                 case Block():
                     lines += self.block(statement, after, exits)
                 case Loop():
+                    labels = set(leaving(statement.body))
+                    if labels <= ends and not labels <= after:  # Each `break` is to skip the rest.
+                        otherwise = ["else:", *indent(self.lines(rest, ends, exits))]
+                        return lines + self.loop(statement, _NONE, ends, exits) + otherwise
                     lines += self.loop(statement, _NONE, after, exits)
                 case Try(clauses):
                     for header, inner in clauses:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from types import MethodType
 from typing import Any
 
-from rumbo.engine.code import Block, If, Leave, Loop, Statement, Try, always_leaves
+from rumbo.engine.code import Block, If, Leave, Loop, Raise, Statement, Try, always_leaves
 from rumbo.engine.parts import Part
 from rumbo.engine.weave.expressions import SYMBOLS, Expressions, is_woven, part_of
 from rumbo.engine.weave.terms import Known, Pack, Scope, Term, assignments, definition, steady_names
@@ -330,7 +330,7 @@ class _Weaver(Expressions):
         if self.compiled:
             raise NotImplementedError("only `raise self.method()` can be compiled")
         cause = f" from {self.source(self.term(node.cause))}" if node.cause else ""
-        self.out.append(f"raise {self.source(self.term(node.exc))}{cause}")
+        self.out.append(Raise(f"raise {self.source(self.term(node.exc))}{cause}"))
 
     def _Try(self, node: ast.Try) -> None:
         if self.compiled or node.orelse or node.finalbody or any(clause.name for clause in node.handlers):

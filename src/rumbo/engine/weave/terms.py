@@ -75,8 +75,13 @@ def assignments(node: ast.AST) -> Counter[str]:
 
 @cache
 def _names_in(node: ast.AST) -> list[ast.Name]:
+    return names_in(node)
+
+
+def names_in(node: ast.AST | list[Any]) -> list[ast.Name]:
     """This walk takes a quarter of the time that `ast.walk` does."""
-    names, pending = [], [node]
+    names: list[ast.Name] = []
+    pending: list[Any] = [node]
     for inner in pending:
         if type(inner) is ast.Name:
             names.append(inner)
