@@ -131,3 +131,25 @@ def test_text_is_read_as_a_list_of_moves_is():
             except ProblemError as error:
                 outcomes.append(str(error))
         assert outcomes[0] == outcomes[1]
+
+
+@pytest.mark.parametrize("workers", [2, 3])
+def test_a_team_that_takes_short_turns_gives_the_answer_of_one(monkeypatch, workers):
+    """Real threads overlap only by luck. Here they surely do, so each puts off moves and catches up."""
+    turns = []
+
+    def in_turns(_, calls):
+        if calls[0].func.__name__ != "run":
+            return [call() for call in calls]
+        for _ in range(calls[0].args[0] // 256 + 1):
+            turns.append(len(calls))
+            if any(signals := [call.func(1) for call in calls]):
+                break
+        return signals
+
+    monkeypatch.setattr("rumbo.games.team._LEAST_FOR_THREADS", 0)
+    monkeypatch.setattr("rumbo.games.lockstep.Lockstep.run", in_turns)
+    for game in filter(None, (random_game(seed, 13) for seed in range(12))):
+        alone, shared = best_move(game, compile=True), best_move(game, compile=True, workers=workers)
+        assert answer(shared)[:4] == answer(alone)[:4]
+    assert turns.count(workers) > 100

@@ -75,11 +75,7 @@ class TeamLoop(NullWindowLoop):
             return True
         # A mover who needs no more than a draw will probably cut off, and a move beside that is wasted work.
         # The line takes the first of equally good moves, so there the order must stay.
-        if (
-            is_unlikely_to_cut
-            and self.ply + 1 < SHARED_PLIES
-            and not (self.following and self.ply == self.base)
-        ):
+        if self.beta > 0 and self.ply + 1 < SHARED_PLIES and not (self.following and self.ply == self.base):
             self.prefer_a_free_move()
         return False
 
