@@ -76,7 +76,7 @@ class LandmarkCut(Heuristic):
 
     def __init__(self, engine: Engine, task: Relaxation):
         self.stored, self.true_fact, self.goal_fact = task.stored, task.true_fact, task.goal_fact
-        self.needs, self.needed_by = Rows(engine, task.needs), Rows(engine, task.needed_by)
+        self.needs, self.needed_by = Rows(engine, task.rarest_first), Rows(engine, task.needed_by)
         self.gives, self.given_by = Rows(engine, task.gives), Rows(engine, task.given_by)
         rules = len(task.owners)
         self.prices = Scratch(engine, [task.costs[owner] for owner in task.owners])

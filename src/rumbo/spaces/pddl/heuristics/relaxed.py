@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import accumulate, chain
 from typing import Any
 
 from rumbo.engine.engine import Engine
@@ -46,11 +47,7 @@ class Relaxation:
         rules = [(at, needs, [fact for fact in gives if fact in wanted]) for at, needs, gives in rules]
         rules = [rule for rule in rules if rule[2]]
         self.owners = [at for at, _, _ in rules]
-        needed = [needs or [self.true_fact] for _, needs, _ in rules]
-        self.needed_by = Lists(inverted(needed, self.facts))
-        # LM-cut takes the first of equally dear facts. It comes out higher if that is one that few rules need.
-        uses = list(map(len, self.needed_by.lists))
-        self.needs = Lists([sorted(needs, key=uses.__getitem__) for needs in needed])
+        self.needs = Lists([needs or [self.true_fact] for _, needs, _ in rules])
         self.gives = Lists([gives for _, _, gives in rules])
         self.room = self.facts + sum(map(len, self.gives.lists))
         """The most entries that one exploration puts on its frontier."""
@@ -62,8 +59,40 @@ class Relaxation:
         return price * (self.facts + 1) if price <= _LOW_PRICE else None
 
     @cached_property
+    def needed_by(self) -> Lists:
+        return Lists(inverted(self.needs.lists, self.facts))
+
+    @cached_property
     def given_by(self) -> Lists:
         return Lists(inverted(self.gives.lists, self.facts))
+
+    @cached_property
+    def rarest_first(self) -> Lists:
+        """The needs in another order. LM-cut takes the first of equally dear facts, and comes out higher this way."""
+        uses = list(map(len, self.needed_by.lists))
+        return Lists([sorted(needs, key=uses.__getitem__) for needs in self.needs.lists])
+
+    @cached_property
+    def bundles(self) -> "Bundles":
+        return Bundles(self)
+
+
+class Bundles:
+    """Rules with the same needs and price, such as all flights from one place, are explored as one."""
+
+    def __init__(self, task: Relaxation):
+        bundles: dict[tuple[int, ...], dict[int, int]] = {}
+        for rule, (needs, gives) in enumerate(zip(task.needs.lists, task.gives.lists, strict=True)):
+            givers = bundles.setdefault((task.costs[task.owners[rule]], *needs), {})
+            for fact in gives:
+                givers.setdefault(fact, rule)
+        self.prices = [key[0] for key in bundles]
+        self.sizes = [len(key) - 1 for key in bundles]
+        self.needed_by = Lists(inverted((key[1:] for key in bundles), task.facts))
+        self.first_gift = list(accumulate(map(len, bundles.values()), initial=0))
+        self.gifts = list(chain.from_iterable(bundles.values()))
+        self.givers = list(chain.from_iterable(map(dict.values, bundles.values())))
+        """For each gift, a rule that gives it."""
 
 
 class Exploration(Heuristic):
@@ -76,15 +105,19 @@ class Exploration(Heuristic):
     def __init__(self, engine: Engine, task: Relaxation, adds_up: bool, is_exact: bool = True):
         self.adds_up = adds_up
         self.stored, self.true_fact, self.goal_fact = task.stored, task.true_fact, task.goal_fact
-        self.needed_by, self.gives = Rows(engine, task.needed_by), Rows(engine, task.gives)
-        # One word of a rule holds its cost so far, and below that the number of facts that it still lacks.
-        self.count_bits = max(map(len, task.needs.lists)).bit_length()
+        bundles = task.bundles
+        self.needed_by, self.first_gift = (
+            Rows(engine, bundles.needed_by),
+            integers(engine, bundles.first_gift),
+        )
+        self.gifts, self.givers = integers(engine, bundles.gifts), integers(engine, bundles.givers)
+        # One word of a bundle holds its cost so far, and below that the number of facts that it still lacks.
+        self.count_bits = max(bundles.sizes).bit_length()
         self.most_cost = _MOST_SUM >> 2 * self.count_bits
         words = [
-            task.costs[owner] << self.count_bits | len(needs)
-            for owner, needs in zip(task.owners, task.needs.lists, strict=True)
+            price << self.count_bits | size for price, size in zip(bundles.prices, bundles.sizes, strict=True)
         ]
-        self.rules = Scratch(engine, words, "q")
+        self.words = Scratch(engine, words, "q")
         self.costs = Scratch(engine, [UNREACHED] * task.facts, "q")
         self.supporters = zeros(engine, task.facts)  # the rule that reached each fact most cheaply
         most_cost = None if adds_up else task.most_maximum
@@ -93,8 +126,8 @@ class Exploration(Heuristic):
         self.frontier = Frontier(engine, task.room, most_cost)
 
     def value(self, facts: Any) -> int:
-        rules, costs, frontier = self.rules.items, self.costs.items, self.frontier
-        self.rules.reset()
+        words, costs, frontier = self.words.items, self.costs.items, self.frontier
+        self.words.reset()
         self.costs.reset()
         frontier.clear()
         for variable in range(self.stored + 1):
@@ -109,20 +142,21 @@ class Exploration(Heuristic):
             if cost > costs[fact]:
                 continue
             change = (cost << self.count_bits) - 1 if self.adds_up else -1
-            for rule in self.needed_by.of(fact):
-                word = rules[rule] + change
-                rules[rule] = word
+            for bundle in self.needed_by.of(fact):
+                word = words[bundle] + change
+                words[bundle] = word
                 if word & count_mask == 0:
                     total = word >> self.count_bits
-                    self.apply(rule, min(total, self.most_cost) if self.adds_up else total + cost)
+                    self.apply(bundle, min(total, self.most_cost) if self.adds_up else total + cost)
         return costs[self.goal_fact]
 
-    def apply(self, rule: int, cost: int) -> None:
+    def apply(self, bundle: int, cost: int) -> None:
         costs = self.costs.items
-        for fact in self.gives.of(rule):
+        for gift in range(self.first_gift[bundle], self.first_gift[bundle + 1]):
+            fact = self.gifts[gift]
             if cost < costs[fact]:
                 costs[fact] = cost
-                self.supporters[fact] = rule
+                self.supporters[fact] = self.givers[gift]
                 self.frontier.push(cost, fact)
 
 
