@@ -75,6 +75,14 @@ class Driver:
         self.needs_restart = True
         self._begin_again(job)
 
+    def take_over(self, job: Job, seconds: float, is_whole: bool) -> None:
+        """The job has already been interpreted for so long, which counts as a slice. Call `allow` first."""
+        self.seconds = seconds
+        if self._switch is not None:
+            self._switch.note_slice(job, seconds, job.steps, is_whole)
+        self._budget = max(1, job.steps)
+        self._size_next_slice(self._switch, job.steps, seconds)
+
     @property
     def compiled_unasked(self) -> bool:
         return self._switch is not None and self.engine.compiled
@@ -240,22 +248,26 @@ class Driver:
         took = perf_counter() - began
         self.seconds += took
         done = job.steps - steps
-        wanted = min(_SLICE, self.seconds_left + _SLICE / 20)
         if switch is not None:
             switch.note_slice(job, took, done, signal == RUNNING and done >= budget)
-            if switch.patience > 0:
-                wanted = min(wanted, switch.patience / 2 + _SLICE / 10)
         elif self.engine.compiled and (guard := job.guard) is not None:
             # A search that fails the comparison must not be resumed as if it had passed.
             self.needs_restart = True
             guard.after_slice(took, proves=signal == EXHAUSTED and not job.has_answer())
             self.needs_restart = False
-        if done > 0:
-            most = self._budget * _MOST_GROWTH
-            if self._deadline == math.inf:
-                most = max(most, _SECOND_BUDGET)
-            self._budget = max(1, min(int(done * wanted / (took or 1e-9)), most))
+        self._size_next_slice(switch, done, took)
         return signal
+
+    def _size_next_slice(self, switch: Switch | None, done: int, took: float) -> None:
+        if done <= 0:
+            return
+        wanted = min(_SLICE, self.seconds_left + _SLICE / 20)
+        if switch is not None and switch.patience > 0:
+            wanted = min(wanted, switch.patience / 2 + _SLICE / 10)
+        most = self._budget * _MOST_GROWTH
+        if self._deadline == math.inf:
+            most = max(most, _SECOND_BUDGET)
+        self._budget = max(1, min(int(done * wanted / (took or 1e-9)), most))
 
     def _out_of_memory(self) -> bool:
         from rumbo.core.system import memory

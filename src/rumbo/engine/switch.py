@@ -15,7 +15,7 @@ from rumbo.engine.engine import compiled_engine
 from rumbo.engine.job import Job, Outgrown
 from rumbo.engine.policy import Account, Allowance, NotYet
 
-_FIRST_MARK = 256  # steps
+FIRST_MARK = 256  # steps
 _SHORT_SLICE, _LONG_SLICE = 0.0002, 0.002  # seconds
 _FEW_STEPS = 8
 _RACED_SLICE = 0.005  # seconds of the interpreter's
@@ -30,7 +30,7 @@ class Switch:
         """The seconds that are still to be interpreted."""
         self.why_interpreted: str | None = None
         # The fixed count is looked for only at these steps, so that the size of the slices has no say.
-        self._mark = math.inf if account.set_order is False or account.refusal else _FIRST_MARK
+        self._mark = math.inf if account.set_order is False or account.refusal else FIRST_MARK
         self._at_fixed_count = False
         self._is_comparable = True
         self._processor_time: float | None = None

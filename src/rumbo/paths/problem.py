@@ -1,6 +1,7 @@
 """A problem, as the user describes it."""
 
 from collections.abc import Callable, Iterable, Mapping
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, Generic
 
 from rumbo.core.errors import ProblemError, brief
@@ -91,31 +92,47 @@ class Problem(Searchable, Generic[StateT]):
         goal_cost: OfState[StateT] | None = None,
         negative: bool = False,
     ):
-        _at_most_one(start=start is not _ABSENT, starts=starts is not None)
-        _at_most_one(goal=goal is not _ABSENT, goals=goals is not None, is_goal=is_goal is not None)
-        _at_most_one(successors=successors is not None, edges=edges is not None)
-        _at_most_one(predecessors=predecessors is not None, reverse_edges=reverse_edges is not None)
-        _at_most_one(cost=cost is not None, edges=edges is not None)
+        # Some programs make millions of problems, so nothing is called for the parts that are usually left out.
+        if starts is not None:
+            _at_most_one(start=start is not _ABSENT, starts=True)
+        if goals is not None or (is_goal is not None and goal is not _ABSENT):
+            _at_most_one(goal=goal is not _ABSENT, goals=goals is not None, is_goal=is_goal is not None)
+        if edges is not None and successors is not None:
+            _at_most_one(successors=True, edges=True)
+        if predecessors is not None and reverse_edges is not None:
+            _at_most_one(predecessors=True, reverse_edges=True)
+        if edges is not None and cost is not None:
+            _at_most_one(cost=True, edges=True)
         if successors is None and edges is None:
             raise ProblemError("give the moves: successors=f(state), or edges=f(state) with their costs")
         if predecessors is not None and edges is not None:
             raise ProblemError("predecessors= would lose the costs of edges=; give reverse_edges= instead")
-        self.starts: list[StateT] = _states("start", start, starts) or []
+        is_plain = starts is None and start is not _ABSENT and not callable(start)
+        self.starts: list[StateT] = [start] if is_plain else _states("start", start, starts) or []
         if not self.starts:
             raise ProblemError("give where to begin: start=state, or starts=[...] with at least one")
-        self.goals = _states("goal", goal, goals)
+        self.goals: list[Any] | None = None if goal is _ABSENT else [goal]
+        if goals is not None or callable(goal):
+            self.goals = _states("goal", goal, goals)
         self.is_goal, self.successors, self.cost, self.edges = is_goal, successors, cost, edges
         self.heuristic, self.key, self.approximate = heuristic, key, bool(approximate)
         self.predecessors, self.reverse_edges, self.show = predecessors, reverse_edges, show
         self.resources, self.goal_cost, self.negative = resources, goal_cost, bool(negative)
-        self._check_functions()
+        is_usual = cost is key is predecessors is reverse_edges is resources is goal_cost is None
+        if not (
+            is_usual
+            and type(successors if edges is None else edges) is FunctionType
+            and (heuristic is None or type(heuristic) is FunctionType)
+            and (is_goal is None or type(is_goal) is FunctionType)
+        ):
+            self._check_functions()
         if heuristic is not None and hasattr(heuristic, "check_start"):  # as a pattern database has
             heuristic.check_start(self.starts[0])
 
     def _check_functions(self) -> None:
         for name in _FUNCTIONS:
             given = getattr(self, name)
-            if given is None:
+            if given is None or type(given) is FunctionType:
                 continue
             if not (callable(given) or isinstance(given, Mapping)):
                 hint = "; states go under goals=" if name == "is_goal" else ""

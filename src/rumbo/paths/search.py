@@ -14,6 +14,7 @@ from rumbo.engine import policy
 from rumbo.engine.driver import Driver
 from rumbo.engine.engine import NEVER, Engine, compiled_engine
 from rumbo.engine.job import Guard, Job
+from rumbo.paths.kept.shapes import kept_search
 from rumbo.paths.keywords import LimitOptions, SearchOptions, StrategyLike, lists_options
 from rumbo.paths.options import checked_options
 from rumbo.paths.problem import Problem
@@ -49,7 +50,12 @@ def search(
     Result(solved, cost 3, optimal: A → B → C)
     """
     answer = None
-    if strategy is None and isinstance(problem, Problem):
+    if type(problem) is Problem:
+        try:
+            answer = kept_search(problem, strategy, options)
+        except MemoryError:
+            return Result("limit", "max_memory", problem=problem)
+    elif strategy is None and isinstance(problem, Problem):
         if not options or options == {"compile": True}:
             answer = problem.shortcut(bool(options))
         elif options.keys() <= {"max_seconds", "max_expansions"}:

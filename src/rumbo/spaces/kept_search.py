@@ -4,16 +4,14 @@ Building a general search takes far longer than a short query. On a small map, k
 query 68 times as fast.
 """
 
-import math
 from array import array
-from collections.abc import Callable, Sequence
-from dataclasses import fields
-from functools import cached_property, partial
+from collections.abc import Callable
+from functools import partial
 from time import perf_counter
 from typing import Any
 
 from rumbo.core.limits import Limits
-from rumbo.core.status import FOUND, RUNNING, Stats, Status
+from rumbo.core.status import FOUND, RUNNING
 from rumbo.core.types import Key
 from rumbo.engine import policy
 from rumbo.engine.containers import Index
@@ -25,6 +23,7 @@ from rumbo.paths.best_first.loop import AgendaLoop
 from rumbo.paths.best_first.nodes import NONE, Nodes
 from rumbo.paths.best_first.procedure import build_loop
 from rumbo.paths.best_first.ranking import Ranking
+from rumbo.paths.kept.result import KeptResult
 from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
 from rumbo.paths.run.setup import Setup
@@ -129,7 +128,7 @@ class QueryRunner:
 
         self.advance, self.tally = resident(query.advance), query.tally
 
-    def run(self, start: int, goal: int, result: "KeptResult", most: int | None) -> int:
+    def run(self, start: int, goal: int, result: KeptResult, most: int | None) -> int:
         """Search, and note the work in the result. With `most`, only one slice of so many nodes is run."""
         began = perf_counter()
         signal = self.advance(start, goal, SLICE if most is None else min(most, SLICE))
@@ -143,27 +142,6 @@ def surely_allowed(limits: Limits) -> int:
     """The number of nodes that machine code can take and stay well within the limits."""
     by_time = SLICE if limits.max_seconds is None else int(min(limits.max_seconds, 1) * _SLOWEST_RATE)
     return by_time if limits.max_expansions is None else min(by_time, limits.max_expansions)
-
-
-class KeptResult(Result):
-    """A result that is quick to make: take `object.__new__` of it, and set the fields that differ."""
-
-    status: Status = "solved"
-    optimal = True
-    work: tuple[Sequence[int], float]
-
-    @cached_property
-    def stats(self) -> Stats:  # type: ignore[override]
-        counts, seconds = self.work
-        return Stats(*counts, seconds, True)  # type: ignore[call-arg, arg-type]
-
-    def fail(self, closest: Callable[[], Any]) -> None:
-        self.status, self.reason = "unsolvable", "every reachable state was tried"
-        self.optimal, self.bound, self.actions, self.find_closest = False, math.inf, None, closest
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        whole = Result(**{field.name: getattr(self, field.name) for field in fields(Result)})
-        return Result, (self.status,), whole.__getstate__()
 
 
 def search_while_cheap(problem: Problem, step_time: int = 1) -> Result | None:

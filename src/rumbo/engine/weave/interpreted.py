@@ -6,20 +6,34 @@ Weaving was measured to make interpreted searches 1.5 to 2.6 times as fast as ca
 import math
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from rumbo.engine.code import indent
-from rumbo.engine.parts import BUILDING
+from rumbo.engine.parts import BUILDING, Part
 from rumbo.engine.weave.copies import remove_copies
 from rumbo.engine.weave.defining import define
 from rumbo.engine.weave.jumps import python_lines
 from rumbo.engine.weave.shape import survey
 from rumbo.engine.weave.statements import Woven, weave_method
 
-_routines: dict[Hashable, Callable[..., Any]] = {}
+
+class Routine(NamedTuple):
+    """`function` takes the list of parts first. `Woven` explains the rest."""
+
+    function: Callable[..., Any]
+    fields: dict[str, tuple[int, str]]
+    assigned: list[str]
+
+
+_routines: dict[Hashable, Routine] = {}
 
 
 def weave(method: Any) -> Callable[..., Any]:
+    routine, parts = routine_of(method)
+    return partial(routine.function, parts)
+
+
+def routine_of(method: Any) -> tuple[Routine, list[Part]]:
     parts, shape = survey(method.__self__, typed=False)
     key = method.__func__, shape
     if key not in _routines:
@@ -27,10 +41,10 @@ def weave(method: Any) -> Callable[..., Any]:
             _routines[key] = _routines.get(key) or _define(
                 method, weave_method(method, parts, compiled=False)
             )
-    return partial(_routines[key], parts)
+    return _routines[key], parts
 
 
-def _define(method: Any, woven: Woven) -> Callable[..., Any]:
+def _define(method: Any, woven: Woven) -> Routine:
     places = {name: f"parts[{number}].{attribute}" for name, (number, attribute) in woven.fields.items()}
     body = [
         *(f"{name} = {place}" for name, place in places.items()),
@@ -43,4 +57,5 @@ def _define(method: Any, woven: Woven) -> Callable[..., Any]:
         "return result",
     ]
     namespace = {"inf": math.inf, "nan": math.nan, **woven.objects}
-    return define(method, body, namespace, partial(remove_copies, fields=places))
+    function = define(method, body, namespace, partial(remove_copies, fields=places))
+    return Routine(function, woven.fields, woven.assigned)

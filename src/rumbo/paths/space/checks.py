@@ -9,14 +9,22 @@ from rumbo.core.numbers import plain_number
 from rumbo.paths.space.cost_form import CostForm
 
 
+def name_of_cost(state: Any, child: Any) -> str:
+    return f"the cost of the edge from {brief(state)} to {brief(child)}"
+
+
+def name_of_estimate(state: Any) -> str:
+    return f"the heuristic of {brief(state)}"
+
+
 def checked_cost(form: CostForm, state: Any, child: Any, cost: Any) -> Any:
-    return form.cost(cost, lambda: f"the cost of the edge from {brief(state)} to {brief(child)}")
+    return form.cost(cost, lambda: name_of_cost(state, child))
 
 
 def checked_estimate(state: Any, estimate: Any, form: CostForm | None = None) -> Any:
     """Without a form, the estimate must be a number."""
     check = plain_number if form is None else form.estimate
-    return check(estimate, lambda: f"the heuristic of {brief(state)}")
+    return check(estimate, lambda: name_of_estimate(state))
 
 
 def checked_goal_cost(form: CostForm, state: Any, cost: Any) -> Any:
@@ -60,13 +68,15 @@ def holds_costs(found: Any) -> bool:
 
 def looks_like_edge(state: Any, child: Any) -> bool:
     """Whether `child` is (something like `state`, a number), while `state` is nothing of the sort."""
-    if not (isinstance(child, tuple) and len(child) in (2, 3) and isinstance(child[1], Number)):
+    if not (isinstance(child, tuple) and len(child) in (2, 3)):
         return False
     if isinstance(state, tuple):
-        return (
+        is_alike = (
             isinstance(child[0], tuple) and len(state) == len(child[0]) and _nesting(child) > _nesting(state)
         )
-    return type(child[0]) is type(state)
+    else:
+        is_alike = type(child[0]) is type(state)
+    return is_alike and isinstance(child[1], Number)
 
 
 def _nesting(value: Any) -> int:

@@ -24,7 +24,9 @@ class CostForm:
     decimal: Any = None
     """The Decimal class, once a cost was one. Such costs are added as fractions."""
     _decimal_items: frozenset[int] = frozenset()
-    _reason: Any = None  # why costs have that width: the words, or the first cost and what names it
+    _reason: Any = (
+        None  # why costs have that width: the words, or the first cost, what names it, and its arguments
+    )
 
     def __init__(self, negative: bool):
         self.negative = negative
@@ -36,15 +38,19 @@ class CostForm:
         elif self.width != width:
             raise ProblemError(f"{self._why()}, but {reason}")
 
+    def begin_with_number(self, given: Any, what: Callable[..., str], arguments: tuple[Any, ...]) -> None:
+        """The first cost or estimate is a sound int or float, which `what(*arguments)` names."""
+        self.width, self._reason = NUMBERS, (given, what, arguments)
+
     def _why(self) -> str:
         if isinstance(self._reason, str):
             return self._reason
-        what, given = self._reason
-        return f"{what()} is {brief(given)}"
+        given, what, arguments = self._reason
+        return f"{what(*arguments)} is {brief(given)}"
 
     def cost(self, given: Any, what: Callable[[], str]) -> Any:
-        if self.width is None and type(given) in (int, float) and 0 <= given < inf:  # Most searches begin so.
-            self.width, self._reason = NUMBERS, (what, given)
+        if self.width is None and type(given) in (int, float) and 0 <= given < inf:
+            self.begin_with_number(given, what, ())
             return given
         cost = self.estimate(given, what)
         lowest = min(cost) if type(cost) is Totals else cost
@@ -74,7 +80,7 @@ class CostForm:
 
     def _require_width(self, width: int, given: Any, what: Callable[[], str]) -> None:
         if self.width is None:
-            self.width, self._reason = width, (what, given)
+            self.width, self._reason = width, (given, what, ())
         elif self.width != width:
             raise ProblemError(
                 f"{what()} is {brief(given)}, but {self._why()}. Costs and estimates must all be numbers, or "

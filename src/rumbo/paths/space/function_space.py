@@ -1,6 +1,6 @@
 """A user's functions as a space, interpreted."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from math import inf
 from typing import TYPE_CHECKING, Any
 
@@ -70,18 +70,52 @@ class FunctionSpace(Space):
         self.goal_test = _function("is_goal", problem.is_goal, False)
         goals = [self.key(goal) for goal in problem.goals or []]
         self.one_goal = len(goals) == 1
-        self.goals: Any = goals
-        if not self.one_goal and all(map(_can_hash, goals)):
-            self.goals = frozenset(goals)
+        self.goals: Any = goals if self.one_goal else _as_set(goals)
+
+    def take_up(self, problem: "Problem") -> None:
+        """Serve another problem, sooner than a new space could.
+
+        It has the same parts as the last, and they are functions. `rumbo.paths.kept` sees to that.
+        """
+        self.problem, self.origins = problem, problem.starts
+        self.form = form = CostForm(False)
+        if self.weighted:
+            self.given_moves = self.find_moves = problem.edges  # type: ignore[assignment]
+        else:
+            self.given_moves, self.find_moves = problem.successors, self.first_moves  # type: ignore[assignment]
+            if self.priced:
+                self.price = problem.cost  # type: ignore[assignment]
+            else:
+                form.expect(NUMBERS, "every step costs 1")
+        self.heuristic, self.goal_test = problem.heuristic, problem.is_goal  # type: ignore[assignment]
+        self.goals = problem.goals
+        if self.keyed:
+            self.find_key = problem.key  # type: ignore[assignment]
+            self.origin_keys = list(map(self.find_key, self.origins))
+            self.goals = list(map(self.find_key, self.goals or ()))
+        if not (self.one_goal or self.tests_goal):
+            self.goals = _as_set(self.goals)
+
+    def let_go(self) -> None:
+        """Hold nothing of the user's until the next problem is taken up."""
+        nothing: Any = None
+        self.problem = self.origins = self.origin_keys = self.goals = self.form = nothing
+        self.given_moves = self.find_moves = self.price = nothing
+        self.heuristic = self.find_key = self.goal_test = nothing
 
     def starts(self) -> list[Any]:
         return self.origins
 
     def edges(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
-        yield from self.read(state, self.draw(state))
+        found = self.find_moves(state)
+        if type(found) is not list:
+            found = self.opened(state, found)
+        yield from self.read(state, found)
 
     def draw(self, state: State) -> Iterator[Any]:
-        found = self.find_moves(state)
+        return self.opened(state, self.find_moves(state))
+
+    def opened(self, state: State, found: Any) -> Iterator[Any]:
         if self.weighted and isinstance(found, dict):
             found = found.items()
         try:
@@ -89,7 +123,7 @@ class FunctionSpace(Space):
         except TypeError:
             raise checks.no_moves(state, found) from None
 
-    def read(self, state: State, drawn: Iterator[Any]) -> Iterator[tuple[Any, Any, Any]]:
+    def read(self, state: State, drawn: Iterable[Any]) -> Iterator[tuple[Any, Any, Any]]:
         for edge in drawn:
             if not self.weighted:
                 child, step, action = edge, self.step_cost(state, edge), None
@@ -169,10 +203,11 @@ class FunctionSpace(Space):
         self.find_moves = self.given_moves
         name = "predecessors" if self.backward else "successors"
         found = self.given_moves(state)
-        if checks.holds_costs(found):
-            raise checks.misplaced_costs(name, state, found)
-        if not isinstance(found, Iterable):
-            raise checks.no_moves(state, found)
+        if type(found) is not list:
+            if checks.holds_costs(found):
+                raise checks.misplaced_costs(name, state, found)
+            if not isinstance(found, Iterable):
+                raise checks.no_moves(state, found)
         for child in found:
             if checks.looks_like_edge(state, child):
                 raise checks.misplaced_costs(name, state, child)
@@ -183,6 +218,11 @@ class FunctionSpace(Space):
         if self.weighted and type(edge) is not tuple:
             checks.checked_edge(state, edge)
         form = self.form
+        if form.width is None and type(cost) in (int, float) and 0 <= cost < inf:  # Most searches begin so.
+            form.begin_with_number(
+                cost, checks.name_of_cost, (child, state) if self.backward else (state, child)
+            )
+            return cost
         if form.width == NUMBERS and (convert := CONVERTERS.get(type(cost))):
             number = convert(cost)
             if number >= 0 or (form.negative and number > -inf):
@@ -197,6 +237,9 @@ class FunctionSpace(Space):
     def odd_estimate(self, state: State, estimate: Any) -> Any:
         if type(estimate) is int and estimate == 0 and isinstance(self.problem.heuristic, Mapping):
             return 0  # The mapping may lack the state, whatever form the costs have.
+        if self.form.width is None and type(estimate) in (int, float) and estimate < inf:
+            self.form.begin_with_number(estimate, checks.name_of_estimate, (state,))
+            return estimate
         return checks.checked_estimate(state, estimate, self.form)
 
     def require_cost_width(self, width: int, reason: str) -> None:
@@ -238,8 +281,10 @@ class FunctionSpace(Space):
 
     @outside
     def audit(self) -> None:
+        if not self.keyed:
+            return
         for state, key in zip(self.origins, self.origin_keys, strict=True):
-            if self.keyed and self.key(state) != key:
+            if self.key(state) != key:
                 raise ProblemError(
                     f"the state with key {brief(key)} was changed in place, to {brief(state)}: copy a state, "
                     "and each list inside it, before changing it"
@@ -297,9 +342,9 @@ def _all_equal(edges: Any) -> bool:
     return costs is not None and all(cost == first for cost in costs)
 
 
-def _can_hash(key: Hashable) -> bool:
+def _as_set(keys: list[Hashable]) -> Collection[Any]:
+    """A set of the keys, or the list itself if one of them cannot be hashed."""
     try:
-        hash(key)
+        return frozenset(keys)
     except TypeError:
-        return False
-    return True
+        return keys

@@ -1,7 +1,6 @@
 """A query on a graph, as a Problem."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
 from functools import cached_property
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
@@ -13,6 +12,7 @@ from rumbo.core.text import label
 from rumbo.core.types import State
 from rumbo.engine.engine import INTERPRETED, Engine, compiled_engine
 from rumbo.engine.policy import Account, AtOnce
+from rumbo.paths.kept.result import KeptResult
 from rumbo.paths.node import Node
 from rumbo.paths.options import Options
 from rumbo.paths.problem import Problem
@@ -25,7 +25,6 @@ from rumbo.paths.strategy import Strategy
 from rumbo.spaces.graph.routing.bidirectional_strategy import TwoWay
 from rumbo.spaces.graph.routing.hidden import edge_code
 from rumbo.spaces.graph.space import GraphSpace
-from rumbo.spaces.kept_search import KeptResult
 
 if TYPE_CHECKING:
     from rumbo.spaces.graph.graph import Graph
@@ -212,7 +211,7 @@ class GraphProblem(Problem):
         result.strategy, result.problem = _TWO_WAY, self
         result.work = query_state.meeting.tally[:5], perf_counter() - began
         if not query_state.compiled:
-            result.stats = replace(result.stats, compiled=False)
+            result.was_compiled = False
         if signal == FOUND:
             path = query_state.path()
             result.path = graph.nodes.along(path)

@@ -9,13 +9,14 @@ from typing import Any
 
 from rumbo.core.status import EXHAUSTED, FOUND
 from rumbo.engine.engine import compiled_engine
+from rumbo.paths.kept.result import KeptResult
 from rumbo.paths.result import Result
 from rumbo.paths.strategy import Strategy
 from rumbo.spaces.grid.searches.bucket_queue import BucketQueue
 from rumbo.spaces.grid.searches.jumps import JumpSpace
 from rumbo.spaces.grid.searches.steps import EXACT_TOTALS, StepSpace
 from rumbo.spaces.grid.searches.whole_queue import MOST_ESTIMATE, MOST_SLOTS, WholeQueue, slots_for
-from rumbo.spaces.kept_search import AStarAgenda, KeptResult, Query, QueryRunner
+from rumbo.spaces.kept_search import AStarAgenda, Query, QueryRunner
 
 
 class GridResult(KeptResult):

@@ -1,0 +1,1 @@
+"""Searches that are built once and kept, for programs that make many small ones."""
