@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from rumbo import Game, ProblemError, best_move
+from rumbo import CompileError, Game, ProblemError, best_move
 from tests.games.dice_games import dice_game, in_place
 from tests.games.random_games import random_game
 
@@ -152,3 +152,5 @@ def test_python_chess_serves_as_it_is():
     )
     result = best_move(game, max_depth=3)
     assert (result.move.uci(), result.value, board.fen(), board.move_stack) == ("a1a6", 1, fen, [])
+    with pytest.raises(CompileError, match="legal_moves"):
+        best_move(game, max_depth=3, compile=True)

@@ -112,7 +112,7 @@ def call_generic(
     """For a function that is otherwise compiled, if it is given a library's object."""
     if not any(map(is_handle, arguments)):
         return None
-    if b.context.frame.is_ours and function is isinstance:
+    if function is isinstance and b.context.frame is not None and b.context.frame.is_ours:
         return None
     if function is type:
         b.refuse("`type` of a library's object; use `isinstance`")
