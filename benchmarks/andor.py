@@ -1,63 +1,20 @@
 """AO* beside a memoised recursion on the same functions, and compiled beside interpreted."""
 
-import math
-import random
-import sys
-import threading
-from functools import cache, partial
+from functools import partial
 
 from benchmarks.harness import Job, command, timed
+from benchmarks.scripts import recursions
 from rumbo import AndOr, plan
-from rumbo.examples import coins, matrix_chain
+from rumbo.examples import coins
 
 
-def matrices(count):
-    rng = random.Random(count)
-    return matrix_chain.build([rng.randint(5, 100) for _ in range(count + 1)])
+def scripted(name, size):
+    return AndOr(**getattr(recursions, name)(size))
 
 
-def knapsack(count):
-    """The least value to leave behind."""
-    rng = random.Random(count)
-    weights, values = rng.choices(range(1, 50), k=count), rng.choices(range(1, 100), k=count)
-
-    def options(state):
-        item, room = state
-        yield "leave", values[item], [(item + 1, room)]
-        if weights[item] <= room:
-            yield "take", 0, [(item + 1, room - weights[item])]
-
-    return AndOr(start=(0, 8 * count), options=options, is_solved=lambda state: state[0] == count)
-
-
-def chain(length):
-    def options(left):
-        return [("on", 1, [left - 1])]
-
-    return AndOr(start=length, options=options, is_solved=lambda left: left == 0)
-
-
-def ladder(length):
-    """Two chains of nearly equal cost, between which strict AO* would change its mind at each step."""
-
-    def options(node):
-        if node == 0:
-            return [("odd", 1, [1]), ("even", 2, [2])]
-        return [("on", 2, [node + 2])]
-
-    return AndOr(start=0, options=options, is_solved=lambda node: node > length)
-
-
-def tree(depth):
-    """Two options of two parts at each node, none shared, at costs from 1 to 100."""
-    leaves = 4**depth
-
-    def options(node):
-        for side in range(2):
-            first = 4 * node + 2 * side
-            yield side, 1 + first * 2654435761 % 1000003 % 100, [first, first + 1]
-
-    return AndOr(start=1, options=options, is_solved=lambda node: node >= leaves)
+matrices, knapsack, chain, ladder, tree = (
+    partial(scripted, name) for name in ("matrices", "knapsack", "chain", "ladder", "tree")
+)
 
 
 def slippery_grid(side):
@@ -88,32 +45,11 @@ def rumbo(build, size, **options):
 
 
 def memoised(build, size):
-    """It finds the cost alone, and cannot take cycles."""
     problem = build(size)
-    options, is_solved = problem.options, problem.is_solved
-    join = sum if problem.combine == "sum" else max
-
-    def solve():
-        @cache
-        def cost(subproblem):
-            if is_solved(subproblem):
-                return 0
-            best = math.inf
-            for _, price, parts in options(subproblem):
-                total = price + join(map(cost, parts))
-                if total < best:
-                    best = total
-            return best
-
-        return cost(problem.start)
-
-    timings = []
-    sys.setrecursionlimit(10**7)
-    threading.stack_size(1 << 30)
-    thread = threading.Thread(target=lambda: timings.append(timed(solve, repeat=2)))
-    thread.start()
-    thread.join()
-    return timings[0]
+    solve = partial(
+        recursions.cheapest_plan, problem.start, problem.options, problem.is_solved, problem.combine
+    )
+    return recursions.with_deep_stack(lambda: timed(solve, repeat=2))
 
 
 def jobs():

@@ -17,7 +17,8 @@ def resetter(method: Any) -> Callable[[], None]:
     for part in parts:
         # Once `vars` has been called on an object, CPython 3.11 reads its fields quickly only from a new dictionary.
         part.__dict__ = dict(vars(part).items())
-    lines, values = [], []
+    lines: list[str] = []
+    values: list[Any] = []
     for name, (number, attribute) in routine.fields.items():
         value = getattr(parts[number], attribute)
         if name in routine.assigned:
