@@ -61,7 +61,8 @@ def check(
         return Report(0, False, problem.approximate, **found)
     if watching:
         found["pure"] = found["repeatable"] = Finding(True, inspection.whole)
-    return Report(len(inspection.survey), inspection.whole, problem.approximate, **found)
+    stops = 0 if problem.goal_cost is None else len(inspection.goals)  # They are no states to the user.
+    return Report(len(inspection.survey) - stops, inspection.whole, problem.approximate, **found)
 
 
 def _safe_to_spoil(problem: Problem) -> Problem:

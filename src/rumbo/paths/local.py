@@ -19,6 +19,7 @@ from rumbo.paths.run.bounds import Bounds
 from rumbo.paths.run.procedure import Procedure, node_later
 from rumbo.paths.run.setup import Setup
 from rumbo.paths.space.base import Route
+from rumbo.paths.space.cost_form import NUMBERS
 from rumbo.paths.strategy import Properties, Strategy
 from rumbo.paths.trace import Recorder
 
@@ -73,6 +74,7 @@ class Annealing(Strategy):
 
     def procedure(self, setup: Setup) -> Procedure:
         self._require_heuristic(setup, "use a strategy that needs none")
+        setup.space.require_cost_width(NUMBERS, "annealing needs a number, to weigh a rise of the heuristic")
         return LocalSearch(setup, lambda loop: Metropolis(loop, self))
 
 

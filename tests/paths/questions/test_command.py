@@ -48,6 +48,8 @@ def test_examples(line, status, said):
         ("trades", "cost 20"),
         ("parking -s cabs", "26"),
         ("metro", "(1, 27)"),
+        ("tolls --pareto", "(75, 0)"),
+        ("trades --longest", "longest"),
     ],
 )
 def test_pictures(line, drawn, tmp_path):
@@ -73,6 +75,7 @@ def test_reopening_costs_the_hasty_driver_time():
 
 
 def test_the_tools_of_analysis_allow_for_them():
+    assert check(parking.problem).states == check(parking.problem.replace(goal_cost=None)).states
     assert check(parking.problem, lambda place: 5 if place == 16 else 0).admissible.holds
     assert check(parking.problem, lambda place: 11 if place == 16 else 0).admissible.holds is False
     assert check(metro.problem, lambda ride: (0, 4), against=lambda ride: (0, 0)).admissible.holds is False

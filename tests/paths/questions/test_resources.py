@@ -5,7 +5,7 @@ from itertools import combinations, permutations
 
 import pytest
 
-from rumbo import Problem, ProblemError, count_solutions, distances, maximize, search, solutions
+from rumbo import Problem, ProblemError, count_solutions, distances, longest_path, maximize, search, solutions
 from tests.paths.questions.samples import counts, sample
 
 CHEAPEST = [
@@ -53,6 +53,7 @@ def test_questions_about_all_paths_see_dominated_ones():
     for seed in range(15):
         plain, ranked = fuel_problem(seed), fuel_problem(seed, **DOMINANCE)
         assert count_solutions(ranked) == count_solutions(plain)
+        assert longest_path(ranked).cost == longest_path(plain).cost
         assert dict(distances(ranked)) == dict(distances(plain))
         assert [r.cost for r in solutions(ranked, max_cost=6)] == [
             r.cost for r in solutions(plain, max_cost=6)

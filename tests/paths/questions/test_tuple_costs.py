@@ -204,6 +204,9 @@ def test_other_mistakes():
         search(steps(lambda n: 1 if n < 77 else (1, 2)))
     with pytest.raises(ProblemError, match="heuristic of 70"):
         search(pairs.replace(heuristic=lambda n: 3))
+    for compile in (False, True):
+        with pytest.raises(ProblemError, match="annealing needs a number"):
+            search(pairs.replace(heuristic=lambda n: (99 - n, 0)), "anneal", compile=compile)
     with pytest.raises(ProblemError, match="'B' to 'C'"):
         Problem(start="A", edges={"A": {"B": (1, 2)}, "B": {"C": 3}})
     with pytest.raises(ProblemError, match="'B' to 'C'"):

@@ -48,6 +48,10 @@ class Request:
     pruned: Annotated[bool, Option("--pruned/--no-pruned", help="Draw the successors that were refused.")] = (
         True
     )
+    longest: Annotated[bool, Option("--longest", help="Draw the dearest loop-free path.")] = False
+    pareto: Annotated[
+        bool, Option("--pareto", help="With tuple costs: draw the search up to its last trade-off.")
+    ] = False
 
 
 def command(target: Target, request: Request, options: SearchOptions) -> int:
@@ -61,6 +65,8 @@ def command(target: Target, request: Request, options: SearchOptions) -> int:
     form = checked_format(request.output)
     if os.path.realpath(request.output) == os.path.realpath(target.name):
         raise ProblemError(f"the picture would replace {target.name} itself; give it another name")
+    if request.longest + request.pareto + bool(request.strategy) > 1:
+        raise ProblemError("give only one of --longest, --pareto and --strategy")
     if request.kind == "field":
         return _field(target, request, options)
     strategies: list[Any] = request.strategy or [None]
@@ -75,7 +81,7 @@ def command(target: Target, request: Request, options: SearchOptions) -> int:
     for note in loaded.notes:
         tell(note)
     with redirect_stdout(sys.stderr):
-        results = [_solved(loaded.subject, strategy, request.kind, form, options) for strategy in strategies]
+        results = [_solved(loaded.subject, strategy, request, form, options) for strategy in strategies]
         with without_font_warnings():
             save(results, request.output, **looks)
     for result in results:
@@ -87,13 +93,15 @@ def command(target: Target, request: Request, options: SearchOptions) -> int:
 def _field(target: Target, request: Request, options: SearchOptions) -> int:
     from rumbo.cli.commands import field
 
-    if request.strategy or options.given().keys() - {"compile"}:
+    if request.strategy or request.longest or request.pareto or options.given().keys() - {"compile"}:
         raise ProblemError("a field has a search of its own, which takes neither a strategy nor limits")
     return field.command(target, Path(request.output), compile=options.compile)
 
 
-def _solved(subject: Any, strategy: Any, kind: str | None, form: str, options: SearchOptions) -> Any:
+def _solved(subject: Any, strategy: Any, request: Request, form: str, options: SearchOptions) -> Any:
     given = options.given()
+    if (request.longest or request.pareto) and kind_of(subject) != "path":
+        raise ProblemError("--longest and --pareto apply only to path problems")
     if kind_of(subject) == "plan":
         from rumbo.andor import plan
 
@@ -104,11 +112,19 @@ def _solved(subject: Any, strategy: Any, kind: str | None, form: str, options: S
         raise ProblemError(f"{brief(subject)} is not a Problem, a Game or an AndOr")
     if options.combine is not None:
         raise ProblemError("--combine applies only to AND/OR problems")
-    if pictures.chosen(kind, pictures.kinds_of(subject)) not in pictures.UNTRACED or form == "html":
+    if pictures.chosen(request.kind, pictures.kinds_of(subject)) not in pictures.UNTRACED or form == "html":
         given = {"max_expansions": MOST_TRACED, **given, "trace": True}
     if strategy is None:
         strategy = subject.strategy_to_draw
     with Watch() as watch:
+        if request.longest:
+            from rumbo.paths.longest.search import longest_path
+
+            return longest_path(subject, **given, progress=watch)
+        if request.pareto:
+            from rumbo.paths.many.pareto import TradeOff
+
+            return list(TradeOff(subject, **given, progress=watch).results(or_failure=True))[-1]
         return search(subject, strategy, **given, progress=watch)
 
 

@@ -39,6 +39,8 @@ def longest_path(problem: Problem[StateT], **options: Unpack[SerialOptions]) -> 
     >>> longest_path(Problem(start="A", goal="C", edges={"A": {"B": 1, "C": 2}, "B": {"A": 1, "C": 2}}))
     Result(solved, cost 3, optimal: A → B → C)
     """
+    # A problem with resources would otherwise be pruned by dominance.
+    options["prune"] = options.get("prune") or Dearest.prune
     return _LongestSearch(problem, Dearest(), **options).run()
 
 
