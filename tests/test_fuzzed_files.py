@@ -185,7 +185,7 @@ def mutated(content, chance):
                 (rb"[\d.]+", ODD_NUMBERS),
                 (rb'"\w*"|\w+|\[[^][]*\]', ODD_WORDS + ODD_NUMBERS),
                 (rb"\w+", re.findall(rb"\w+", content)),
-                (rb".*\n", [b"", *content.splitlines(keepends=True)]),
+                (rb"(?m)^.*\n", [b"", *content.splitlines(keepends=True)]),
                 (rb"(?m)^", content.splitlines(keepends=True)),
                 (rb"(?s).", [bytes([chance.randrange(256)])]),
                 (rb"", ODD_WORDS),

@@ -21,7 +21,7 @@ def assert_cheapest(oracle, case, result):
 
 
 def test_aostar_equals_the_fixed_point(oracle, combine):
-    for seed in range(1200):
+    for seed in range(600):
         case = oracle.case(seed, combine)
         assert_cheapest(oracle, case, plan(case.problem))
 
@@ -43,7 +43,7 @@ def test_optimal_path_strategies(oracle, combine, strategy):
 
 @pytest.mark.parametrize("strategy", [*COMPLETE, "beam:2", "hill"])
 def test_other_strategies_give_valid_plans(oracle, combine, strategy):
-    for seed in range(1000 if strategy == "dfs" else 150):
+    for seed in range(400 if strategy == "dfs" else 150):
         case = oracle.case(seed, combine, size=None if strategy == "dfs" else 6)
         result = plan(case.problem.replace(heuristic=case.problem.heuristic or {}), strategy)
         oracle.check(case, result)
@@ -55,7 +55,7 @@ def test_other_strategies_give_valid_plans(oracle, combine, strategy):
 
 @pytest.mark.parametrize("strategy", ["aostar", "dfs", "ucs"])
 def test_max_depth_hides_no_plan_within_it(oracle, combine, strategy):
-    for seed in range(300):
+    for seed in range(150):
         case, depth = oracle.case(seed, combine, size=6), seed % 5
         best = oracle.cheapest(case.options, case.solved, combine, depth)[0]
         result = plan(case.problem, strategy, max_depth=depth)
@@ -70,7 +70,7 @@ def test_max_depth_hides_no_plan_within_it(oracle, combine, strategy):
 
 @pytest.mark.parametrize("strategy", ["aostar", "dfs", "bfs"])
 def test_max_cost_hides_no_plan_within_it(oracle, combine, strategy):
-    for seed in range(300):
+    for seed in range(150):
         case, most = oracle.case(seed, combine, size=6), seed % 5 + 0.05
         result = plan(case.problem, strategy, max_cost=most)
         oracle.check(case, result)

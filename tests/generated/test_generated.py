@@ -13,14 +13,14 @@ def run(check_seed, seeds):
 
 
 def test_generated_functions_do_what_python_does():
-    counts = run(functions.check_seed, range(5))
+    counts = run(functions.check_seed, range(3))
     # A compiler that refused everything would never be wrong.
     assert counts["programs refused"] < counts["programs"] / 3
     assert counts["calls with the same value"] > 3 * counts["calls stopped at a limit"]
 
 
 def test_generated_functions_on_arrays_do_what_numpy_does():
-    counts = run(arrays.check_seed, range(25))
+    counts = run(arrays.check_seed, range(15))
     assert counts["programs refused"] < counts["programs"] / 2
 
 

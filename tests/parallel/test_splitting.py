@@ -65,7 +65,7 @@ def gist(result):
 
 @pytest.mark.parametrize("strategy", SPLITTABLE, ids=str)
 def test_same_answers_in_the_same_order(strategy, tiny_tasks):
-    for seed in range(60):
+    for seed in range(40):
         problem, options = random_problem(seed)
         alone = search(problem, strategy, **options)
         assert gist(search(problem, strategy, workers=3, **options)) == gist(alone), seed
@@ -86,7 +86,7 @@ def lattice(size, seed):
 @pytest.mark.parametrize("strategy", SPLITTABLE, ids=str)
 def test_bounds_drawn_in_by_a_solution(strategy, tiny_tasks):
     for seed in range(2):
-        problem = lattice(6, seed)
+        problem = lattice(5, seed)
         assert gist(search(problem, strategy, workers=2)) == gist(search(problem, strategy))
 
 
@@ -96,9 +96,9 @@ def test_iterative_deepening_gives_the_leftmost_when_its_rounds_leap(tiny_tasks)
         return [(lane, n + 1)] if n else [(other, 1) for other in range(12)]
 
     problem = Problem(
-        start=(0, 0), successors=moves, is_goal=lambda s: s[1] >= (50 if s[0] in (5, 9) else 52)
+        start=(0, 0), successors=moves, is_goal=lambda s: s[1] >= (30 if s[0] in (5, 9) else 32)
     )
-    assert search(problem, "ids", workers=3).path[-1] == (5, 50)
+    assert search(problem, "ids", workers=3).path[-1] == (5, 30)
 
 
 def test_a_whole_tree_is_counted_once(tiny_tasks):

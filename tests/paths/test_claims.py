@@ -81,7 +81,7 @@ def check_claims(strategy, combination, seeds, compiled=False):
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES, ids=str)
-def test_every_combination_of_options(strategy):
+def test_every_combination_of_options(strategy, never_woven):
     rng = random.Random(str(strategy))
     assert sum(check_claims(strategy, each, [rng.randrange(400)]) for each in COMBINATIONS) > 30
 

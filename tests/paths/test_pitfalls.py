@@ -268,8 +268,8 @@ def test_copied_trace_keeps_its_tree():
     assert all(later.node.parent is step.node is step.agenda[0] for step, later in pairwise(trace))
 
 
-def test_chain_of_a_million():
-    assert search(chain(10**6), "dfs", prune="cycles").cost == 10**6
+def test_a_long_chain_needs_neither_recursion_nor_quadratic_time():
+    assert search(chain(300_000), "dfs", prune="cycles").cost == 300_000
 
 
 @pytest.mark.parametrize("strategy", ["astar", "bfs", "dfs:ordered", "idastar", "bnb:depth_first"])

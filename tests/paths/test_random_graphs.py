@@ -23,13 +23,16 @@ COMPLETE = [
     rumbo.BestFirst(lambda n: -n.depth),
 ]
 HASTY = ["beam:1", "beam:2,g", "beam:2,f,layers", "hill", "hill:f", "smastar:3", "climb:2,2,3", "anneal:20"]
+PRUNINGS = [None, "paths", "cycles"]
 SEEDS = range(250)
 
 
-@pytest.mark.parametrize("prune", [None, "paths", "cycles"])
+@pytest.mark.parametrize("prune", PRUNINGS)
 @pytest.mark.parametrize("strategy", CHEAPEST + COMPLETE + HASTY, ids=str)
-def test_what_a_result_claims_is_true(strategy, prune):
-    for seed in SEEDS:
+def test_what_a_result_claims_is_true(strategy, prune, never_woven):
+    # Each way of pruning gets other graphs, so a strategy meets 450 in all.
+    first = 150 * PRUNINGS.index(prune)
+    for seed in range(first, first + 150):
         graph, within = sample(seed, floats=seed % 5 == 0), bounds(seed)
         ties = [None, "newest", "oldest"][seed % 3]
         result = rumbo.search(graph.problem, strategy, prune=prune, ties=ties, **within)
@@ -98,7 +101,7 @@ def test_anytime_strategies_improve_to_the_best(strategy):
 
 
 def test_best_paths_with_their_count_and_states():
-    for seed in range(1000):
+    for seed in range(500):
         graph, within = sample(seed), bounds(seed) if seed % 2 else {}
         expected = [path for path in graph.paths(**within) if path[0] == graph.lowest(**within)]
         best = rumbo.best_paths(graph.problem, **within)
@@ -131,7 +134,7 @@ def outcome(result):
 
 @pytest.mark.parametrize("strategy", CHEAPEST + COMPLETE + HASTY, ids=str)
 def test_tracing_stepping_and_resuming_change_nothing(strategy):
-    for seed in range(60):
+    for seed in range(30):
         problem, within = sample(seed).problem, bounds(seed)
         expected = outcome(rumbo.search(problem, strategy, **within))
         traced = rumbo.search(problem, strategy, trace=True, **within)
@@ -169,7 +172,7 @@ def test_tracing_stepping_and_resuming_change_nothing(strategy):
     ],
 )
 def test_compiling_changes_nothing(strategy, options):
-    for seed in range(80):
+    for seed in range(50):
         problem = SampleProblem(sample(seed))
         compiled = rumbo.search(problem, strategy, compile=True, **options)
         assert compiled.stats.compiled

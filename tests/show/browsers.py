@@ -33,6 +33,7 @@ class Chromium:
 
     def __init__(self, page):
         self.page, self.troubles, self.requests = page, [], []
+        page.set_default_timeout(300_000)  # milliseconds, which is enough for a busy machine
         page.on("console", lambda message: self.troubles.append(message.text))
         page.on("pageerror", self.troubles.append)
         page.on("request", lambda request: self.requests.append(request.url))

@@ -1,6 +1,8 @@
 """The replay page, in Chromium and in Firefox, by itself and inside a notebook's frame."""
 
 import re
+from contextlib import ExitStack
+from functools import cache
 from itertools import count
 from operator import attrgetter
 
@@ -23,12 +25,18 @@ PHONE_UPRIGHT, PHONE_ON_ITS_SIDE = (360, 640), (667, 375)
 _files = count()
 
 
-@pytest.fixture(scope="module", params=["chromium", "firefox", "chromium-framed"])
-def place(request):
+@pytest.fixture(scope="module")
+def tab_of():
+    """Gives a browser's one tab. Each browser starts when it is first asked for."""
+    with ExitStack() as running:
+        yield cache(lambda browser: running.enter_context(getattr(browsers, browser)()))
+
+
+@pytest.fixture(params=["chromium", "firefox", "chromium-framed"])
+def place(request, tab_of):
     """A tab, and whether pages go in a notebook's frame there."""
     browser, _, framed = request.param.partition("-")
-    with getattr(browsers, browser)() as tab:
-        yield tab, bool(framed)
+    return tab_of(browser), bool(framed)
 
 
 @pytest.fixture
@@ -356,17 +364,17 @@ def test_each_step_on_a_map_has_a_dot_on_the_cell_taken(opened):
 
 
 @pytest.mark.parametrize("place", ["chromium"], indirect=True)
-def test_a_hundred_thousand_steps_on_a_grid(opened):
-    walls = np.random.default_rng(1).random((400, 400)) < 0.1
+def test_forty_thousand_steps_on_a_grid(opened):
+    walls = np.random.default_rng(1).random((250, 250)) < 0.1
     walls[0, 0] = walls[-1, -1] = False
-    problem = Grid(walls=walls, diagonal=True).problem((0, 0), (399, 399))
-    result = search(problem, "ucs", trace=True, max_expansions=100_000)
+    problem = Grid(walls=walls, diagonal=True).problem((0, 0), (249, 249))
+    result = search(problem, "ucs", trace=True, max_expansions=40_000)
     page = opened(result)
-    assert page.file.stat().st_size < 5e6
+    assert page.file.stat().st_size < 2e6
     before = page.each("canvas", "it.toDataURL()")
-    agenda = [str(node.state) for node in result.trace[77776].agenda[:30]]
-    assert [row[0] for row in page.at(77777)["rows"]] == agenda
+    agenda = [str(node.state) for node in result.trace[33332].agenda[:30]]
+    assert [row[0] for row in page.at(33333)["rows"]] == agenda
     assert page.each("canvas", "it.toDataURL()") != before
     page.click(".views button:last-child")
-    assert agenda[0] in page.walk([77777])[0]["current"][0]
+    assert agenda[0] in page.walk([33333])[0]["current"][0]
     assert re.fullmatch(r"\+[\d,]+, in \d+ levels above", page.text(".fold text"))

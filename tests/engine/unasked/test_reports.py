@@ -54,7 +54,7 @@ def nested(extra, state):
     return [(state, extra)]
 
 
-@pytest.mark.parametrize("successors", [lambda state: [[state]], functools.partial(nested, None)])
+@pytest.mark.parametrize("successors", [lambda state: [(state,)], functools.partial(nested, None)])
 def test_an_error_about_the_states_names_the_users_function(successors):
     with pytest.raises(CompileError) as caught:
         search(

@@ -302,6 +302,11 @@ def test_the_command_says_once_why_a_long_search_is_interpreted(tmp_path):
         "import random\nfrom rumbo import Problem\n"
         "problem = Problem(start=0, goal=-1, successors=lambda n: [n + random.choice([1, 2])])"
     )
-    arguments = [sys.executable, "-m", "rumbo", "solve", tmp_path / "noisy.py", "--max-seconds", "3"]
+    # Every search counts as long here, and reports after each slice, so that the clock decides nothing.
+    script = (
+        "from rumbo.cli import main, progress; from rumbo.engine import driver, policy\n"
+        "progress._LONG = driver._REPORT_EVERY = policy.SECONDS_TO_LOAD = 0; main()"
+    )
+    arguments = [sys.executable, "-c", script, "solve", tmp_path / "noisy.py", "--max-expansions", "100000"]
     [line] = subprocess.run(arguments, capture_output=True, text=True).stderr.splitlines()
     assert "noisy.py, line 3" in line and "choice" in line

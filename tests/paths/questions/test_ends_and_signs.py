@@ -59,7 +59,7 @@ def test_goal_cost(strategy):
             )
 
 
-def test_goal_cost_in_the_other_questions():
+def test_goal_cost_in_the_other_questions(never_woven):
     for seed in range(50):
         graph, stops = with_goal_costs(seed)
         problem, costs = graph.problem(goal_cost=stops), graph.costs(goal_cost=stops)
@@ -84,7 +84,7 @@ def test_a_heuristic_may_foresee_the_goal_cost():
     assert search(Problem(**parts, heuristic={"G": 6})).overestimate.state == "G"
 
 
-def test_without_reopening():
+def test_without_reopening(never_woven):
     for seed in range(150):
         graph, rng = sample(seed, most=10), random.Random(seed)
         heuristic = {state: h * rng.choice([0, 1]) for state, h in graph.heuristic().items() if h != math.inf}

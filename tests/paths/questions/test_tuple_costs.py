@@ -104,7 +104,7 @@ def test_the_look_at_the_first_cost_goes_unnoticed():
     assert (result.cost, calls[0]) == ((50, 100), 50)
 
 
-def test_many_answers():
+def test_many_answers(never_woven):
     for seed in range(40):
         graph = sample(seed, width=2)
         problem, costs = graph.problem(), graph.costs()
@@ -118,7 +118,7 @@ def test_many_answers():
 @pytest.mark.parametrize(
     "strategy", [None, "ucs", "idastar", "bnb:depth_first", "smastar:100", "cabs", "bfs", "dfs"]
 )
-def test_budget(strategy):
+def test_budget(strategy, never_woven):
     for seed in range(60):
         graph = sample(seed, width=2 + seed % 2)
         budget = [(None, 1), (6, 1.25, None), (7, 2), (None, 5, 1.5), (4, None), (None, None, None)][seed % 6]
@@ -134,7 +134,7 @@ def test_budget(strategy):
                 assert (result.status, result.reason) == ("limit", "budget")
 
 
-def test_budget_with_many_answers():
+def test_budget_with_many_answers(never_woven):
     for seed in range(30):
         graph, budget = sample(seed, width=2), (None, 2)
         costs = [cost for cost in graph.costs() if within(cost, budget)]

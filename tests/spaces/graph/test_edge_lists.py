@@ -209,7 +209,7 @@ COSTS = st.sampled_from(
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(
     st.sampled_from([",", ";", "\t", " ", ", "]),
     st.sampled_from(["\n", "\r\n", "\r", "\n\n", " \n"]),

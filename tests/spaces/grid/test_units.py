@@ -68,7 +68,7 @@ def test_both_engines_agree_with_dijkstra_before_and_after_changes(
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("strategy", ["ucs", "bidirectional", "listed", "replaced", "distances"])
-def test_other_searches_pay_for_turns_too(kind, strategy):
+def test_other_searches_pay_for_turns_too(kind, strategy, never_woven):
     rng = random.Random(kind + strategy)
     for wrap, turn_cost in [(False, 0), (True, 0), (False, 3), (True, 0.25)] * 2:
         world = random_world(rng, kind, (1, 2), wrap, walled=0.3)
@@ -157,7 +157,7 @@ def test_scattered_changes_on_a_large_map_leave_the_tables_as_new(shape, rules):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_nearest_leads_to_the_closest_cell_that_can_be_reached(kind):
+def test_nearest_leads_to_the_closest_cell_that_can_be_reached(kind, never_woven):
     rng = random.Random(kind)
     for wrap, size in [(False, 1), (True, 1), (False, 1 if kind == "hexagons" else 2)] * 4:
         world = random_world(rng, kind, (1, 3), wrap, walled=0.45 if size == 1 else 0.08)

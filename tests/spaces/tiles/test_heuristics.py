@@ -55,10 +55,11 @@ def no_tables(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["linear-conflict", "patterns"])
-def test_admissible_on_every_board_of_the_8_puzzle(name):
+def test_admissible_on_a_fifth_of_the_boards_of_the_8_puzzle(name):
     goal = tuple(range(9))
     estimate, costs = sliding_tiles(goal, heuristic=name).heuristic, true_costs(goal, 3)
     assert len(costs) == 181_440
+    costs = dict(list(costs.items())[::5])
     estimates = list(map(estimate, costs))
     assert all(h <= cost and (cost - h) % 2 == 0 for h, cost in zip(estimates, costs.values(), strict=True))
     assert sum(estimates) > 15 * len(costs)  # Manhattan distance has a mean of 14

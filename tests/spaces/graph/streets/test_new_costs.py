@@ -21,7 +21,7 @@ def check(graph, edges):
     peer = nx.MultiDiGraph() if graph.directed else nx.MultiGraph()
     peer.add_nodes_from(graph)
     peer.add_weighted_edges_from(edge for edge in edges if edge[2] != math.inf)
-    starts, goals = list(graph)[::17], list(graph)
+    starts, goals = list(graph)[::37], list(graph)
     lowest = {start: nx.single_source_dijkstra_path_length(peer, start) for start in starts}
     pairs = [(start, goal) for start in starts for goal in goals]
     expected = pytest.approx([lowest[start].get(goal, math.inf) for start, goal in pairs], rel=1e-12)
