@@ -53,6 +53,10 @@ class Index(Part):
     def prefetch(self, key: Any) -> None:
         """The key will soon be asked for."""
 
+    def guess(self, key: Any) -> int:
+        """A position that is probably the key's, if it has one. This is quick, and only good for prefetching."""
+        return 0
+
     def crowded(self) -> bool:
         """Whether a loop should end its slice, so that the next can `tidy`."""
         return False

@@ -8,6 +8,7 @@ from typing import Any
 from rumbo.core.errors import ProblemError, brief
 from rumbo.core.pickles import pickled_in
 from rumbo.paths.best_first import agendas
+from rumbo.paths.best_first.loop import AgendaLoop
 from rumbo.paths.best_first.nodes import Nodes
 from rumbo.paths.best_first.procedure import AgendaProcedure, build_loop
 from rumbo.paths.best_first.ranking import Ranking
@@ -161,9 +162,18 @@ class AStar(Strategy):
             by_cost=True,
             improving=self.anytime,
             reopens=self.reopen,
+            loop_kind=self._loop_kind(setup),
         )
         in_order = self.weight == 1 or not loop.bounds.informed
         return AgendaProcedure(setup, loop, "order" if in_order else "scan")
+
+    def _loop_kind(self, setup: Setup) -> Callable[..., AgendaLoop]:
+        if setup.space.cheap_estimates and self == AStar():
+            from rumbo.paths.best_first.batch_loop import LevelLoop, goes_by_levels, suits_batches
+
+            if suits_batches(setup) and goes_by_levels(setup):
+                return LevelLoop
+        return AgendaLoop
 
 
 @pickled_in("rumbo")

@@ -31,6 +31,11 @@ def _move(to: int, source: int, count: int) -> None:
     ctypes.memmove(to, source, count)
 
 
+@compiles_to("fill_bytes({0}, 0, {1})")
+def _zero(to: int, count: int) -> None:
+    ctypes.memset(to, 0, count)
+
+
 @cache
 def _operations(kind: Kind) -> tuple[Operation, Operation]:
     if width := width_of(kind):
@@ -227,6 +232,10 @@ class Column(Table):
         self.check(max(source, to) + count - 1)
         _move(self.address + to * self.stride, self.address + source * self.stride, count * self.stride)
 
+    def zero(self, start: int, end: int) -> None:
+        self.check(end - 1)
+        _zero(self.address + start * self.stride, (end - start) * self.stride)
+
     def pop(self) -> Any:
         value = self[self.size - 1]
         self.size -= 1
@@ -240,7 +249,14 @@ class Column(Table):
 
     def reserve(self, room: int) -> None:
         """Make room for at least so many items."""
-        room = 2 * room + 64
+        self.make_room(2 * room + 64)
+
+    def resize(self, size: int) -> None:
+        """Lengthen the column to exactly this size. The new items hold rubbish."""
+        self.make_room(size)
+        self.size = size
+
+    def make_room(self, room: int) -> None:
         address = memory.reallocate(self.home, room * self.stride, False)
         if address == 0:
             raise self.exhausted()

@@ -10,7 +10,7 @@ from rumbo.engine.engine import NEVER, Engine
 from rumbo.engine.native import background, kernel, loader
 from rumbo.engine.native.column import Column, Table
 from rumbo.engine.native.lookups import Index, KeyStack
-from rumbo.engine.native.queues import Heap, Piles
+from rumbo.engine.native.queues import Buckets, Heap, Piles
 from rumbo.engine.parts import Kind
 from rumbo.engine.policy import SECONDS_TO_LOAD, Account, require_time
 from rumbo.engine.vectors import width_of
@@ -58,6 +58,9 @@ class CompiledEngine(Engine):
 
     def piles(self, value_kind: Kind, tie_kind: Kind | None) -> Piles:
         return Piles(value_kind, tie_kind)
+
+    def buckets(self) -> Buckets:
+        return Buckets()
 
     def infinity(self, kind: Kind) -> Any:
         if width := width_of(kind):

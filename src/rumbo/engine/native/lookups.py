@@ -3,41 +3,51 @@
 from typing import Any
 
 from rumbo.engine import containers
-from rumbo.engine.bits import shift_down
+from rumbo.engine.bits import select, shift_down
 from rumbo.engine.native.column import Column, hasher
 from rumbo.engine.parts import Kind
 
 _FIRST_BITS = 10
-_SMALL_BITS = 20  # a table smaller than this grows fourfold, to be rebuilt less often
+_SMALL_BITS = 24  # a table smaller than this grows fourfold, to be rebuilt less often
 _MOST_BITS = 31
-_TIDY_SHARE = 1 << 18
-_AHEAD = 32
-_SLOTS_PER_PAGE = 1024
-_SLOTS_PER_KEY = 32  # Touching this many slots takes about as long as putting one key in.
+_TIDY_SHARE = 1 << 20  # slots
+_AHEAD = 16
+_SLOTS_PER_KEY = 8  # Moving this many slots takes about as long as putting one key in.
+_STEP = 1 << 30  # in a slot, for each place that it lies beyond its home
+_FAR = 3 * _STEP
 _LINE_BITS = 12
 
 
 class Index(containers.Index):
-    """A hash table with open addressing.
+    """A hash table with open addressing. The first bits of a key's hash are its home.
 
-    A slot takes 4 bytes. Its low bits are a position plus one, and its other bits are more of the key's hash.
-    Comparing those bits first avoids nearly every look at a key that is not the one wanted.
+    A slot takes 4 bytes. From the top, it holds its distance from home (0, 1, 2 or far), the next bits of the hash,
+    and a position plus one. Comparing the first two avoids nearly every look at a key that is not the one wanted.
+
+    They also tell a key's home in a larger table. So the table grows in place, in one pass from its end, and reads
+    only the keys of the few strays for which that fails.
     """
 
     def __init__(self, keys: Column):
         self.keys = keys
         self.hash: Any = hasher(keys.kind)
-        self.bits = _FIRST_BITS
+        self.bits = self.old_bits = _FIRST_BITS
         self.slots = Column("u4", 1 << _FIRST_BITS)
         self.mask = len(self.slots) - 1
-        self.stale = 0  # While the table is being rebuilt, this many of the last keys are not in it yet.
-        self.written = 0  # The pages of a new table have been touched up to this slot.
+        self.farthest = _FAR
+        self.stale = 0  # While the table grows, so many of its first slots have not been moved yet,
+        self.strays = Column("i4")  # and the keys at these positions are not in it.
+        self.blank = 0  # The slots that it has gained hold rubbish below this one.
         self.slot = self.tag = 0  # of the key last looked for
 
-    def probe(self, key: Any) -> int:
+    def home(self, key: Any) -> tuple[int, int]:
+        """The key's first slot, and the high bits that it would have there."""
         code = self.hash(key)
-        self.slot = shift_down(code, 64 - self.bits)
-        self.tag = shift_down(code, 32) << self.bits & 0xFFFFFFFF
+        tag = (shift_down(code, 32) << self.bits & 0xFFFFFFFF) >> 2 & ~self.mask
+        return shift_down(code, 64 - self.bits), tag
+
+    def probe(self, key: Any) -> int:
+        self.slot, self.tag = self.home(key)
         while True:
             held = self.slots[self.slot]
             if held == 0:
@@ -46,6 +56,7 @@ class Index(containers.Index):
             if held <= self.mask and self.keys[held - 1] == key:
                 return held - 1
             self.slot = self.slot + 1 & self.mask
+            self.tag = select(self.tag < self.farthest, self.tag + _STEP, self.tag)
 
     def get(self, key: Any) -> int:
         self.make_ready()
@@ -66,51 +77,79 @@ class Index(containers.Index):
         self.slots[self.slot] = 0
 
     def clear(self) -> None:
-        self.resize(_FIRST_BITS)
+        self.bits, self.mask, self.farthest = _FIRST_BITS, (1 << _FIRST_BITS) - 1, _FAR
+        self.slots.renew(1 << _FIRST_BITS)
+        self.strays.clear()
         self.stale = 0
 
     def prefetch(self, key: Any) -> None:
         self.slots.prefetch(shift_down(self.hash(key), 64 - self.bits))
 
+    def guess(self, key: Any) -> int:
+        slot, tag = self.home(key)
+        first, second = self.slots[slot] ^ tag, self.slots[slot + 1 & self.mask] ^ tag + _STEP
+        entry = min(first, second)
+        return select(entry <= self.mask, entry - 1, 0)
+
+    def is_growing(self) -> bool:
+        return self.stale + len(self.strays) > 0
+
     def crowded(self) -> bool:
-        return self.stale > 0 or len(self.keys) > self.mask >> 1
+        return self.is_growing() or len(self.keys) > self.mask >> 1
 
     def tidy(self) -> None:
         if self.crowded():
-            self.rebuild(_TIDY_SHARE)
+            self.grow(_TIDY_SHARE)
 
     def make_ready(self) -> None:
-        if self.stale > 0 or len(self.keys) > self.mask - (self.mask >> 2):
-            self.rebuild(len(self.keys))
+        if self.is_growing() or len(self.keys) > self.mask - (self.mask >> 2):
+            self.grow(_SLOTS_PER_KEY * len(self.slots))
 
-    def rebuild(self, share: int) -> None:
-        if self.stale == 0:
-            if self.bits == _MOST_BITS:
-                raise self.slots.exhausted()
-            self.resize(self.bits + (2 if self.bits < _SMALL_BITS else 1))
-            self.stale = len(self.keys)
-        # Write to each page first, since a fresh page that is read and then written faults twice.
-        end = min(len(self.slots), self.written + share * _SLOTS_PER_KEY)
-        while self.written < end:
-            self.slots[self.written] = 0
-            self.written += _SLOTS_PER_PAGE
-        if self.written < len(self.slots):
-            return
-        position = len(self.keys) - self.stale
-        share = min(share, self.stale)
-        self.stale -= share
-        end = position + share
-        while position < end:
-            self.prefetch(self.keys[min(position + _AHEAD, end - 1)])
+    def grow(self, share: int) -> None:
+        if not self.is_growing():
+            self.widen()
+        end = max(self.stale - share, 0)
+        # The new slots are emptied just before they are needed, since touching fresh memory takes time.
+        blank = max(end - 2 << self.bits - self.old_bits, 1 << self.old_bits)
+        self.slots.zero(blank, self.blank)
+        self.blank = blank
+        while self.stale > end:
+            self.stale -= 1
+            self.move_slot(self.stale)
+        end = max(len(self.strays) - share // _SLOTS_PER_KEY, 0)
+        while self.stale == 0 and len(self.strays) > end:
+            self.keys.prefetch(self.strays[max(len(self.strays) - 2 * _AHEAD, 0)])
+            self.prefetch(self.keys[self.strays[max(len(self.strays) - _AHEAD, 0)]])
+            position = self.strays.pop()
             key = self.keys[position]
             self.probe(key)
             self.move(key, position)
-            position += 1
 
-    def resize(self, bits: int) -> None:
-        self.bits, self.written = bits, 0
-        self.mask = (1 << bits) - 1
-        self.slots.renew(1 << bits)
+    def widen(self) -> None:
+        if self.bits == _MOST_BITS:
+            raise self.slots.exhausted()
+        bits = self.bits + (2 if self.bits < _SMALL_BITS else 1)
+        self.slots.resize(1 << bits)
+        self.stale, self.old_bits, self.bits, self.mask = self.mask + 1, self.bits, bits, (1 << bits) - 1
+        self.blank = len(self.slots)
+        self.farthest = _FAR if self.mask < _STEP else 0  # The largest table needs those bits for positions.
+
+    def move_slot(self, at: int) -> None:
+        """Move a slot of the smaller table. All the slots beyond it belong to the larger one."""
+        more = self.bits - self.old_bits
+        held, self.slots[at] = self.slots[at], 0
+        entry, rest = held & (1 << self.old_bits) - 1, held & _STEP - 1
+        to = (at - (held >> 30) << more) + (rest >> 30 - more)
+        to = select(held == 0, at, to)  # An empty slot stays where it is, with no branch to guess.
+        tag = rest - entry << more & _STEP - 1
+        if held > self.farthest or to < at:
+            to = self.mask + 1
+        while to <= self.mask and self.slots[to] != 0:
+            to, tag = to + 1, select(tag < _FAR, tag + _STEP, tag)
+        if to <= self.mask:
+            self.slots[to] = tag | entry
+        else:
+            self.strays.append(entry - 1)
 
 
 class KeyStack(containers.KeyStack):

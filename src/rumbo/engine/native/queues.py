@@ -9,6 +9,7 @@ from rumbo.engine.native.column import Column, hasher
 from rumbo.engine.parts import Kind, pad
 
 _RECENT_BITS = 10
+_TIE_BITS = 8
 
 
 class Heap(containers.Heap):
@@ -168,3 +169,38 @@ class Piles(containers.Heap):
             self.bottoms[self.slot(self.heap.values[at], self.heap.tie(at))] = -1
         self.heap.clear()
         self.links.clear()
+
+
+class Buckets(containers.Heap):
+    """A stack for each priority that there could be."""
+
+    def __init__(self) -> None:
+        self.tops = Column("i4")  # of each stack, or -1
+        self.links = Column("i4")  # for each item, the one below it
+        self.first = self.size = 0  # No stack before the first holds anything.
+
+    def __len__(self) -> int:
+        return self.size
+
+    def push(self, value: Any, tie: Any, item: int) -> None:
+        bucket = (value << _TIE_BITS) + value + tie
+        pad(self.tops, bucket + 1, -1)
+        pad(self.links, item + 1, -1)
+        self.links[item], self.tops[bucket] = self.tops[bucket], item
+        self.first = min(self.first, bucket)
+        self.size += 1
+
+    def peek(self) -> int:
+        while self.tops[self.first] < 0:
+            self.first += 1
+        return self.tops[self.first]
+
+    def pop(self) -> int:
+        item = self.peek()
+        self.tops[self.first] = self.links[item]
+        self.size -= 1
+        return item
+
+    def lowest(self) -> Any:
+        self.peek()
+        return self.first >> _TIE_BITS

@@ -39,11 +39,11 @@ class AgendaLoop(Part):
     def advance(self, budget: int) -> int:
         """Take up to `budget` nodes. After FOUND, `node` is the goal, and the search can go on."""
         space, nodes = self.space, self.nodes
-        self.pruning.tidy()
+        self.tidy()
         if self.begins_itself and not self.begun:
             self.add_starts()
         stop = self.tested + budget
-        while (self.tested < stop or self.node != NONE) and not self.pruning.crowded():
+        while (self.tested < stop or self.node != NONE) and not self.must_tidy():
             if self.node == NONE:
                 # 1. Take the next node. With none left, there is no solution.
                 self.node = self.take()
@@ -80,7 +80,7 @@ class AgendaLoop(Part):
         return NONE
 
     def expand(self, node: int) -> None:
-        """Extend the node's path by each of its moves, and add those that pruning lets through."""
+        """Extend the node's path by each of its moves."""
         space, nodes = self.space, self.nodes
         state, g, h = nodes.states[node], nodes.costs[node], nodes.estimate(node)
         child_depth = nodes.depth(node) + 1
@@ -94,17 +94,21 @@ class AgendaLoop(Part):
             self.generated += 1
             key = space.key(child)
             self.observer.generated(node, key, step)
-            if self.prefetcher.is_step_back(key, parent_key):
-                continue
-            new, child_g = len(nodes), space.total(g, step)
-            self.pruning.look_at(child)
-            if self.pruning.drops(key, child_g, child_depth, new):
-                self.observer.pruned(node, child, child_g, action)
-            else:
-                child_h = self.bounds.estimate(state, h, action, child)
-                self.add(new, node, child, key, child_g, child_h, child_depth, action)
+            if not self.prefetcher.is_step_back(key, parent_key):
+                self.offer(node, state, h, child, key, space.total(g, step), child_depth, action)
         self.observer.finished(node)
         self.settle()
+
+    def offer(
+        self, node: int, state: State, h: Cost, child: State, key: Key, g: Cost, depth: int, action: Any
+    ) -> None:
+        """Add the path that goes on from the node to `child`, at a cost of `g` in all, unless pruning drops it."""
+        new = len(self.nodes)
+        self.pruning.look_at(child)
+        if self.pruning.drops(key, g, depth, new):
+            self.observer.pruned(node, child, g, action)
+        else:
+            self.add(new, node, child, key, g, self.bounds.estimate(state, h, action, child), depth, action)
 
     def add_starts(self) -> None:
         self.begun = 1
@@ -134,6 +138,13 @@ class AgendaLoop(Part):
         self.agenda.settle()
         if self.nodes.waiting > self.peak_agenda:
             self.peak_agenda = self.nodes.waiting
+
+    def must_tidy(self) -> bool:
+        """Whether to end the slice, so that the next one can begin with `tidy`."""
+        return self.pruning.crowded()
+
+    def tidy(self) -> None:
+        self.pruning.tidy()
 
     def restart(self, start: Any) -> None:
         """Begin on another query, with the memory of the last."""

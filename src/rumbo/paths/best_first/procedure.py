@@ -32,6 +32,7 @@ def build_loop(
     improving: bool = False,
     reopens: bool = True,
     deferred: bool = False,
+    loop_kind: Callable[..., AgendaLoop] = AgendaLoop,
 ) -> AgendaLoop:
     """Assemble the loop from its parts.
 
@@ -56,7 +57,7 @@ def build_loop(
         agenda = GoalsFirst(setup, nodes, agenda)
     if deferred:
         agenda = guidance.Deferring(setup, bounds, nodes, agenda)
-    return AgendaLoop(setup, bounds, nodes, pruning, agenda)
+    return loop_kind(setup, bounds, nodes, pruning, agenda)
 
 
 class AgendaProcedure(Procedure):

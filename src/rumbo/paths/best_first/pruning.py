@@ -34,6 +34,9 @@ class Pruning(Part):
     def prefetch(self, key: Key) -> None:
         pass
 
+    def prefetch_rival(self, key: Key) -> None:
+        """Some time after `prefetch`, start to fetch the node that has the key. Only called in compiled code."""
+
     def crowded(self) -> bool:
         """Whether the loop should end its slice, so that `tidy` can be called."""
         return False
@@ -169,6 +172,11 @@ class Paths(Pruning):
 
     def prefetch(self, key: Key) -> None:
         self.index.prefetch(key)
+
+    def prefetch_rival(self, key: Key) -> None:
+        rival = self.index.guess(key)
+        self.nodes.keys.prefetch(rival)
+        self.nodes.costs.prefetch(rival)
 
     def crowded(self) -> bool:
         return self.index.crowded()

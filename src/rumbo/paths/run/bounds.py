@@ -54,10 +54,13 @@ class Bounds(Part):
         self.too_deep = self.too_dear = 0  # whether each bound has cut anything
 
     def first_estimate(self, state: State) -> Cost:
-        h = self.floored(self.space.estimate(state)) if self.informed else 0
+        h = self.fresh_estimate(state)
         if h < self.lowest_start:
             self.lowest_start = h
         return h
+
+    def fresh_estimate(self, state: State) -> Cost:
+        return self.floored(self.space.estimate(state)) if self.informed else 0
 
     def floor(self) -> Cost:
         """The lowest estimate of a start. All starts must have been estimated."""
