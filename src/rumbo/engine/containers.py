@@ -64,6 +64,9 @@ class Index(Part):
     def tidy(self) -> None:
         """Do a bounded share of growing. Without this, `claim` does it all at once."""
 
+    def tidy_early(self) -> None:
+        """As `tidy`, but also if the table will soon be crowded."""
+
 
 class KeyStack(Part):
     """A stack of distinct keys that knows what it holds."""

@@ -63,6 +63,9 @@ class Column(Table, Protocol):
     def reserve(self, room: int, /) -> None:
         """Make room for at least so many items."""
 
+    def point_at(self, address: int, size: int, /) -> None:
+        """Show the items of another column."""
+
     def renew(self, size: int, /) -> None:
         """Replace the items with so many zeros."""
 

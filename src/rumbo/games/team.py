@@ -4,7 +4,7 @@ from functools import partial
 
 from rumbo.core.status import FOUND
 from rumbo.engine.engine import NEVER
-from rumbo.games.lockstep import Lockstep
+from rumbo.workers.lockstep import Lockstep
 from rumbo.games.loops.packed_transposition import FIRST_SLOTS, MOST_SLOTS
 from rumbo.games.loops.teamwork import SHARED_PLIES, TeamLoop
 from rumbo.games.request import LoopFactory

@@ -174,6 +174,10 @@ class Search(Job, Generic[StateT]):
     def _procedure_for(self, setup: Setup) -> Procedure:
         if self.options.parallel:
             self.on_many_threads = True
+            if self.options.executor is None and self.strategy in (AStar(), UniformCost()):
+                from rumbo.paths.best_first.split.procedure import split_by_hash
+
+                return split_by_hash(self, setup)
             from rumbo.paths.depth_first.split.procedure import split_procedure
 
             return split_procedure(self, setup)

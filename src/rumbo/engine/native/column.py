@@ -270,5 +270,9 @@ class Column(Table):
         if self.address == 0:
             raise self.exhausted()
 
+    def point_at(self, address: int, size: int) -> None:
+        """Let an empty column show the items of another, of the same kind. It must not grow afterwards."""
+        self.address, self.size = address, size
+
     def exhausted(self) -> MemoryError:
         return MemoryError()

@@ -101,6 +101,10 @@ class Index(containers.Index):
         if self.crowded():
             self.grow(_TIDY_SHARE)
 
+    def tidy_early(self) -> None:
+        if self.is_growing() or len(self.keys) > (self.mask >> 1) - (self.mask >> 4):
+            self.grow(_TIDY_SHARE)
+
     def make_ready(self) -> None:
         if self.is_growing() or len(self.keys) > self.mask - (self.mask >> 2):
             self.grow(_SLOTS_PER_KEY * len(self.slots))

@@ -8,7 +8,7 @@ from rumbo.core.status import FOUND, RUNNING
 from rumbo.engine.driver import Driver
 from rumbo.engine.engine import NEVER, Engine
 from rumbo.engine.job import Guard, Job
-from rumbo.games.lockstep import Lockstep
+from rumbo.workers.lockstep import Lockstep
 from rumbo.games.loops.walk import Answer
 from rumbo.games.monte_carlo import branches
 from rumbo.games.monte_carlo.branches import Branch

@@ -3,7 +3,7 @@
 from typing import Any
 
 from rumbo.core.types import Cost, Key, State
-from rumbo.engine.parts import Part
+from rumbo.engine.parts import Column, Part
 from rumbo.paths.run.setup import Setup
 
 
@@ -51,6 +51,9 @@ class Batch(Part):
             self.estimates.append(self.estimates[0])
         if self.has_actions:
             self.actions.append(0)
+
+    def columns(self) -> tuple[Column, ...]:
+        return self.parents, self.states, self.keys, self.costs, self.estimates, self.actions
 
     def action(self, at: int) -> Any:
         return self.actions[at] if self.has_actions else self.no_action

@@ -135,10 +135,14 @@ class Nodes(Part):
                 require_room(len(line) * ROUTE_STEP_BYTES)
             node = parents[node]
         line.reverse()
+        states, actions, costs, estimates = self.fields(line)
+        return Route(states, actions[1:], costs, estimates)
 
+    def fields(self, line: list[int]) -> list[list[Any]]:
+        """The states of these nodes, the actions that led to them, their costs and their estimates."""
         if self.sparse_actions or not self.has_actions:
             actions = list(map((self.actions or {}).get, line))
         else:
             actions = gathered(self.actions, line)
         estimates = gathered(self.estimates, line) if self.informed else [0] * len(line)
-        return Route(gathered(self.states, line), actions[1:], gathered(self.costs, line), estimates)
+        return [gathered(self.states, line), actions, gathered(self.costs, line), estimates]

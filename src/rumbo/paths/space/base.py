@@ -162,6 +162,13 @@ class Space(Part):
     def on_worker(self) -> None:
         """This copy of the space serves a worker, whose slices no guard looks at."""
 
+    def twin(self, problem: Any, engine: Engine) -> "Space | None":
+        """A space that stores each state just as this one does, and can work beside it on another thread.
+
+        None means that A* is not to be split, because it cannot be or would gain nothing.
+        """
+        return None
+
     def index(self, engine: Engine, keys: Column) -> Index:
         """What finds a key among those reached. A space with dense keys may know better than hashing."""
         return engine.index(keys)

@@ -121,6 +121,9 @@ class PlanningSpace(Space):
     def moves(self, engine: Engine, may_return: bool) -> Moves:
         return BufferedMoves(self, engine)  # The next `expand` overwrites the edges, so they cannot wait.
 
+    def twin(self, problem: Any, engine: Engine) -> Space:
+        return problem.space(engine)
+
     def backwards(self) -> Space:
         raise ProblemError(
             "a planning task's goal is a condition and no state, so it cannot be searched backwards"

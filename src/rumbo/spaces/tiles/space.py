@@ -64,6 +64,9 @@ class TileSpace(Space):
     def moves(self, engine: Engine, may_return: bool) -> Moves:
         return TileMoves(self, engine, may_return)
 
+    def twin(self, problem: Any, engine: Engine) -> Space:
+        return problem.space(engine)
+
     def backwards(self) -> Space:
         turned = copy(self)
         turned.start, turned.goal, turned.informed = self.goal, self.start, False

@@ -126,6 +126,17 @@ def _load_constant(out: "Frame", address: Scalar, index: Scalar) -> Scalar:
     return out.emit(INT, f"load i64, {out.pointer(INT, address, index)}, !invariant.load !{{}}")
 
 
+@_intrinsic("load_acquire", INT, INT)
+def _load_acquire(out: "Frame", address: Scalar, index: Scalar) -> Scalar:
+    """Whatever another thread wrote before its `store_release` of this word can be read after this."""
+    return out.emit(INT, f"load atomic i64, {out.pointer(INT, address, index)} acquire, align 8")
+
+
+@_intrinsic("store_release", INT, INT, INT)
+def _store_release(out: "Frame", address: Scalar, index: Scalar, word: Scalar) -> None:
+    out.lines.append(f"store atomic {word}, {out.pointer(INT, address, index)} release, align 8")
+
+
 @_intrinsic("load_long", INT, INT)
 def _load_long(out: "Frame", address: Scalar, length: Scalar) -> Scalar:
     return out.emit(Long(int(length.text)), f"add {address}, 0")

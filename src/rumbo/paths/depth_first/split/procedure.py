@@ -52,7 +52,8 @@ def _obstacle(procedure: Procedure, strategy: Any) -> str | None:
     if type(procedure) not in (OneRound, Rounds):
         return (
             f"{strategy!r} cannot be split among workers. IDAStar(), IterativeDeepening(), BritishMuseum() "
-            "and BranchAndBound(depth_first=True) can, and search_many shares out a batch under any strategy"
+            "and BranchAndBound(depth_first=True) can. So can AStar() and UniformCost(), but not with executor=. "
+            "search_many shares out a batch under any strategy"
         )
     if procedure.setup.prune == "paths":
         return 'prune="paths" cannot be split among workers, since it keeps one table of states; use "cycles"'

@@ -308,6 +308,13 @@ class LoweredSpace(Space, Caller):
     def on_worker(self) -> None:
         allow_misses(self.python.program.workspace, False)
 
+    def twin(self, problem: Any, engine: Engine) -> Space | None:
+        lowered = copy(self.python.lowered)
+        if self.notes_keys or lowered.program.writes or lowered.program.calls_python:
+            return None
+        lowered.program = lowered.program.fork()
+        return LoweredSpace(lowered)
+
     def backwards(self) -> Space:
         lowered = self.python.lowered
         lowered.python.backwards()

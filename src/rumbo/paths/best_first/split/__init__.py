@@ -1,0 +1,1 @@
+"""One best-first search, split among threads by the hash of its states."""
