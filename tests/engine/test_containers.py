@@ -6,7 +6,7 @@ from array import array
 import pytest
 
 from rumbo.engine.engine import INTERPRETED, compiled_engine
-from rumbo.engine.parts import Part
+from rumbo.engine.parts import Operation, Part
 
 engines = pytest.mark.parametrize("compiled", [False, True])
 
@@ -79,8 +79,17 @@ def test_queue_gives_lowest_value_then_lowest_tie_then_newest(compiled, kind, hi
     assert work.run(work.queue_work) == expected
 
 
-@engines
-def test_index_finds_the_latest_position_while_it_grows(compiled):
+@pytest.mark.parametrize(
+    ("compiled", "share", "mixing"),
+    [
+        (False, 0, None),
+        (True, 1 << 20, None),
+        (True, 100, None),
+        (True, 1 << 20, "{0}[1] - 128 << 56 | {0}[0] << 40"),
+    ],
+    ids=["interpreted", "compiled", "a share at a time", "with long runs of full slots"],
+)
+def test_index_finds_the_latest_position_while_it_grows(compiled, share, mixing):
     given = numbers(60_000, 40_000)
     positions, size, expected = {}, 0, []
     for number in given:
@@ -91,6 +100,9 @@ def test_index_finds_the_latest_position_while_it_grows(compiled):
     work = Work(compiled, given)
     work.keys = work.engine.column(2)
     work.index = work.engine.index(work.keys)
+    work.index.share = share
+    if mixing:
+        work.index.hash = Operation(mixing)
     assert work.run(work.index_work) == expected
 
 

@@ -4,11 +4,11 @@ from functools import partial
 
 from rumbo.core.status import FOUND
 from rumbo.engine.engine import NEVER
-from rumbo.workers.lockstep import Lockstep
 from rumbo.games.loops.packed_transposition import FIRST_SLOTS, MOST_SLOTS
 from rumbo.games.loops.teamwork import SHARED_PLIES, TeamLoop
 from rumbo.games.request import LoopFactory
 from rumbo.games.searcher import Searcher
+from rumbo.workers.lockstep import Lockstep
 
 _LEAST_FOR_THREADS = 10_000  # positions in a slice; a shorter one is left to the first thread
 _POSITIONS_A_STORE = 4  # roughly, to make room for a slice ahead of it

@@ -60,7 +60,7 @@ class SerialOptions(RunOptions, total=False):
 
 class SearchOptions(SerialOptions, total=False):
     workers: int | None
-    """Split a depth-first strategy among so many threads, or so many workers of the executor."""
+    """Split the search among so many threads, or so many workers of the executor."""
     executor: AnyExecutor | None
     """Split it over this `concurrent.futures.Executor` or Dask client."""
 

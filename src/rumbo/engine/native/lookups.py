@@ -34,7 +34,7 @@ class Index(containers.Index):
         self.bits = self.old_bits = _FIRST_BITS
         self.slots = Column("u4", 1 << _FIRST_BITS)
         self.mask = len(self.slots) - 1
-        self.farthest = _FAR
+        self.farthest, self.share = _FAR, _TIDY_SHARE
         self.stale = 0  # While the table grows, so many of its first slots have not been moved yet,
         self.strays = Column("i4")  # and the keys at these positions are not in it.
         self.blank = 0  # The slots that it has gained hold rubbish below this one.
@@ -99,11 +99,11 @@ class Index(containers.Index):
 
     def tidy(self) -> None:
         if self.crowded():
-            self.grow(_TIDY_SHARE)
+            self.grow(self.share)
 
     def tidy_early(self) -> None:
         if self.is_growing() or len(self.keys) > (self.mask >> 1) - (self.mask >> 4):
-            self.grow(_TIDY_SHARE)
+            self.grow(self.share)
 
     def make_ready(self) -> None:
         if self.is_growing() or len(self.keys) > self.mask - (self.mask >> 2):

@@ -8,7 +8,6 @@ from rumbo.core.status import FOUND, RUNNING
 from rumbo.engine.driver import Driver
 from rumbo.engine.engine import NEVER, Engine
 from rumbo.engine.job import Guard, Job
-from rumbo.workers.lockstep import Lockstep
 from rumbo.games.loops.walk import Answer
 from rumbo.games.monte_carlo import branches
 from rumbo.games.monte_carlo.branches import Branch
@@ -19,6 +18,7 @@ from rumbo.games.result import GameStats
 from rumbo.games.rules.base import CHANCE, Purpose, Rules
 from rumbo.games.rules.playouts import MODULUS
 from rumbo.games.strategies import MonteCarlo
+from rumbo.workers.lockstep import Lockstep
 
 _SHARE_TO_GROW = 0.7  # of max_memory; the rest is for the last slice, and for columns that move as they grow
 _SECONDS_ALONE = (

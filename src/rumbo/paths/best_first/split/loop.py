@@ -10,6 +10,7 @@ from rumbo.engine.parts import pad
 from rumbo.paths.best_first.batch import Batch
 from rumbo.paths.best_first.batch_loop import BatchLoop
 from rumbo.paths.best_first.nodes import NONE
+from rumbo.paths.best_first.pruning import Paths
 from rumbo.paths.best_first.split import meeting as at
 from rumbo.paths.best_first.split.meeting import ROW, Meeting
 from rumbo.paths.run.setup import Setup
@@ -33,6 +34,8 @@ class SplitLoop(BatchLoop):
     A node's name is its number times the number of threads, plus that of its thread.
     """
 
+    pruning: Paths
+
     def __init__(self, setup: Setup, *parts: Any, meeting: Meeting, me: int):
         super().__init__(setup, *parts)
         column = setup.engine.column
@@ -45,7 +48,9 @@ class SplitLoop(BatchLoop):
         self.their_keys = column(setup.key_kind)
         self.sent = (self.owners, *self.batch.columns())
         self.received = (self.their_owners, *self.their_batch.columns())
-        self.incumbent = self.bounds.endless  # g + h of `node`, which is the best goal that this thread has taken
+        self.incumbent = (
+            self.bounds.endless
+        )  # g + h of `node`, which is the best goal that this thread has taken
         self.phase = self.work = 0
 
     def run(self, stop: int, most: int) -> int:
@@ -180,10 +185,13 @@ class SplitLoop(BatchLoop):
     def report(self) -> None:
         counts, totals, row, keys = self.meeting.counts, self.meeting.totals, ROW * self.me, self.nodes.keys
         if self.name_of(len(keys)) > _MOST_NAMES:
-            raise keys.exhausted()
+            raise self.exhausted()
         counts[row + at.WORK], counts[row + at.TESTED] = self.work, self.tested
         counts[row + at.EXPANDED], counts[row + at.WAITING] = self.expanded, self.nodes.waiting
         counts[row + at.IS_CROWDED] = 1 if self.pruning.crowded() else 0
         counts[row + at.KEYS], counts[row + at.KEY_COUNT] = keys.address, len(keys)
         totals[row + at.LOWEST], totals[row + at.NEXT_LEVEL] = self.lowest_waiting(), self.next_level
         totals[row + at.INCUMBENT] = self.incumbent
+
+    def exhausted(self) -> MemoryError:
+        return MemoryError()

@@ -8,7 +8,7 @@ PHASE, WORK, TESTED, EXPANDED, WAITING, IS_CROWDED, KEYS, KEY_COUNT, BATCH = ran
 """The places in a row of `counts`. From BATCH on come the batch's size, and the address of each of its columns."""
 LOWEST, NEXT_LEVEL, INCUMBENT = range(3)
 """The places in a row of `totals`, which are values of g + h."""
-_SPINS = 200_000  # about a fifth of a millisecond
+_SPINS = 100_000  # about a tenth of a millisecond
 
 
 @compiles_to("load_acquire({0}, {1})")

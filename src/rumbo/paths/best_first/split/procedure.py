@@ -22,7 +22,7 @@ from rumbo.paths.space.base import Route
 SECONDS_ALONE = 0.01  # A shorter search would gain less than starting the threads costs.
 LEAST_WAITING = 128  # nodes for each thread
 _NARROW = 256  # With this many nodes taken for each that waits, there would be too many rounds.
-_SECONDS_ON_TRIAL = 0.1
+SECONDS_ON_TRIAL = 0.1
 _SLOWEST = 0.25  # of the pace on one thread, which was measured while the table still fitted in the cache
 _MOST_THREADS = 64
 
@@ -36,7 +36,12 @@ def split_by_hash(search: Any, setup: Setup) -> Procedure:
             "and without trace, ties, goal_test, max_depth, budget or resources"
         )
     workers = min(search.options.workers, cores(), _MOST_THREADS)
-    if workers == 1 or not setup.engine.compiled or not suits_batches(setup) or width_of(setup.space.cost_kind):
+    if (
+        workers == 1
+        or not setup.engine.compiled
+        or not suits_batches(setup)
+        or width_of(setup.space.cost_kind)
+    ):
         return alone
     spaces = [setup.space.twin(setup.problem, setup.engine) for _ in range(workers)]
     return alone if None in spaces else SplitProcedure(alone, spaces)
@@ -96,7 +101,7 @@ class SplitProcedure(Procedure):
         return self.seconds_alone >= SECONDS_ALONE and self.loop.nodes.waiting >= least
 
     def is_team_slow(self) -> bool:
-        if self.seconds_split < max(_SECONDS_ON_TRIAL, self.seconds_alone):
+        if self.seconds_split < max(SECONDS_ON_TRIAL, self.seconds_alone):
             return False
         _, expanded, _, reopened, _ = self.team_counts
         return (expanded - reopened) * self.seconds_alone < _SLOWEST * self.loop.expanded * self.seconds_split
@@ -108,7 +113,12 @@ class SplitProcedure(Procedure):
     def stats(self, seconds: float) -> Stats:
         own = self.alone.stats(seconds)
         tested, expanded, generated, reopened, peak = self.team_counts
-        counts = own.tested + tested, own.expanded + expanded, own.generated + generated, own.reopened + reopened
+        counts = (
+            own.tested + tested,
+            own.expanded + expanded,
+            own.generated + generated,
+            own.reopened + reopened,
+        )
         return Stats(*counts, max(own.peak_agenda, peak), seconds, own.compiled)
 
     def solution(self) -> Route:
