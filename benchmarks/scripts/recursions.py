@@ -84,6 +84,11 @@ def loot(count):
     return dict(start=(0, 4 * count, 0), successors=choices, value=lambda state: state[2])
 
 
+def climb(length):
+    """Every step sets a record, on a path that is as long as the search."""
+    return dict(start=0, successors=lambda n: [n + 1, n + 2] if n < length else [], value=lambda n: n)
+
+
 def valves(count):
     """Visit places in the time allowed. Each pays its rate for the time that is then left."""
     rng = random.Random(count)

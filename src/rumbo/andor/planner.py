@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Generic, Unpack
 
@@ -14,6 +15,7 @@ from rumbo.andor.loops.graph import NONE, ROOT, SOLVED, Graph
 from rumbo.andor.problem import AndOr, checked_combine
 from rumbo.andor.result import PlanResult
 from rumbo.andor.sources.depth_layers import Layers
+from rumbo.andor.sources.source import Source
 from rumbo.andor.strategy import AOStar, plan_strategy
 from rumbo.core.errors import CompileError, ProblemError, brief
 from rumbo.core.limits import Limits
@@ -21,7 +23,7 @@ from rumbo.core.numbers import exceeds, padded
 from rumbo.core.status import RUNNING, Stats
 from rumbo.core.types import StateT
 from rumbo.engine.driver import Driver
-from rumbo.engine.engine import NEVER, Engine
+from rumbo.engine.engine import NEVER, Engine, compiled_engine
 from rumbo.engine.job import Guard, Job
 from rumbo.engine.policy import Account, is_unasked
 from rumbo.paths.keywords import LimitOptions, SerialOptions, StrategyLike, lists_options
@@ -119,9 +121,9 @@ class Planner(Generic[StateT]):
     def _marks_dead_ends(self) -> bool:
         return math.inf in self.problem.heuristic.values()  # type: ignore[union-attr]
 
-    def new_graph(self, engine: Engine, informed: bool) -> Graph:
+    def new_graph(self, engine: Engine, informed: bool, source: Source | None = None) -> Graph:
         worst_case, depth = self.combine == "max", self.options.max_depth
-        graph = Graph(self.problem.source(engine), engine, worst_case, informed)
+        graph = Graph(source or self.problem.source(engine), engine, worst_case, informed)
         return graph if depth is None else Graph(Layers(graph, depth), engine, worst_case, informed)
 
     @property
@@ -175,9 +177,17 @@ class _OnGraph(Job):
                 "cannot compile options that come in the order of a set, since the answer depends on it; use sorted()",
                 *site,
             )
-        self.attempt = _Attempt(
+        self.attempt = self.attempt_on(graph)
+
+    def attempt_on(self, graph: Graph) -> _Attempt:
+        return _Attempt(
             graph, AOStarLoop(graph, self.max_cost(graph)) if self.best_first else Backtracking(graph)
         )
+
+    def rehearse(self, stand_in: Source) -> None:
+        # The real attempt will raise it too, unless it was the stand-in's fault.
+        with suppress(CompileError):
+            self.attempt_on(self.planner.new_graph(compiled_engine(), self.best_first, stand_in))
 
     def max_cost(self, graph: Graph) -> Any:
         most = graph.endless if self.options.max_cost is None else padded(self.options.max_cost)
@@ -273,6 +283,11 @@ class _PlanProblem(Problem):
         return PartialPlans(self.planner.new_graph(engine, informed=True), own)
 
 
+class _PlanSearch(Search):
+    def rehearse(self, stand_in: Any) -> None:
+        """The stand-in is a source, and not a space, so this search only waits for its functions."""
+
+
 class _OverPlans:
     """The other strategies, as searches for a path through partial plans."""
 
@@ -280,7 +295,7 @@ class _OverPlans:
         self.problem = _PlanProblem(planner)
         # No partial plan is met twice, and the graph sees to the depth.
         self.options: dict[str, Any] = {**given, "prune": "none", "max_depth": None}
-        self.search = Search(self.problem, planner.strategy, **self.options)
+        self.search = _PlanSearch(self.problem, planner.strategy, **self.options)
 
     @property
     def plans(self) -> Any:
@@ -307,7 +322,7 @@ class _OverPlans:
             if self.search.options.compile or not self.graph.compiled:
                 raise
             self.options["compile"] = False
-            self.search = Search(self.problem, self.search.strategy, **self.options)
+            self.search = _PlanSearch(self.problem, self.search.strategy, **self.options)
             result = self.run(limits)
             result.stats = replace(result.stats, why_interpreted=str(error))
             return result

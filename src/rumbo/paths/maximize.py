@@ -11,8 +11,12 @@ from rumbo.core.pickles import pickled_in
 from rumbo.core.status import EXHAUSTED, FOUND
 from rumbo.core.text import label, number
 from rumbo.core.types import Cost, Key, State, StateT
+from rumbo.engine.engine import Engine
+from rumbo.engine.parts import Part
 from rumbo.paths.best_first.anytime_beam import Widening
 from rumbo.paths.best_first.procedure import AgendaProcedure
+from rumbo.paths.depth_first.loop import DepthFirstLoop
+from rumbo.paths.depth_first.moves import Moves
 from rumbo.paths.depth_first.procedure import OneRound
 from rumbo.paths.keywords import SerialOptions, StrategyLike, lists_options
 from rumbo.paths.problem import Function, Problem, Successors
@@ -26,6 +30,8 @@ from rumbo.paths.space.overestimates import Overestimate
 from rumbo.paths.strategies import AnytimeBeam, BranchAndBound
 from rumbo.paths.strategy import Strategy
 from rumbo.paths.strategy_names import as_strategy
+
+_STATES_TOLD_AT_FIRST, _STEPS_A_STATE_TOLD = 300, 2000
 
 
 @pickled_in("rumbo.stored")
@@ -113,7 +119,11 @@ class Maximization(Problem):
         self.value = value
 
     def checked_value(self, state: State) -> Any:
-        value = self.value(state) if callable(self.value) else self.value.get(state, 0)
+        return self.plain_value(
+            state, self.value(state) if callable(self.value) else self.value.get(state, 0)
+        )
+
+    def plain_value(self, state: State, value: Any) -> Any:
         return value if type(value) is int else plain_number(value, lambda: f"the value of {brief(state)}")
 
     def overestimate(self) -> Overestimate | None:
@@ -198,6 +208,11 @@ class Negated(Space):
         for child, _, action in self.inner.edges(state):
             yield child, 0, action
 
+    def moves(self, engine: Engine, may_return: bool) -> Moves:
+        if engine.compiled:
+            return super().moves(engine, may_return)
+        return _FreeMoves(self.inner.moves(engine, may_return))
+
     def key(self, state: State) -> Any:
         return self.inner.key(state)
 
@@ -231,23 +246,82 @@ class Negated(Space):
         self.inner.audit()
 
 
+class _FreeMoves(Moves):
+    """The interpreted space's own moves at no cost, which spares each of them two generators."""
+
+    def __init__(self, inner: Moves):
+        self.inner = inner
+
+    @property
+    def cursor(self) -> Any:  # type: ignore[override]
+        return self.inner.cursor
+
+    def open(self, state: State, estimate: Any, slack: Any) -> Any:
+        return self.inner.open(state, estimate, slack)
+
+    def rest(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
+        for child, _, action in self.inner.rest(state):
+            yield child, 0, action
+
+    def resume(self, cursor: Any) -> None:
+        self.inner.resume(cursor)
+
+
+class _RecordKeeper(Part):
+    """Runs the depth-first loop on through its records, and gives FOUND only for those that are to be told.
+
+    A dive may set a record at every step, and telling each of their paths would take quadratic time. So beyond the
+    first few, a record is told only as often as that takes a small share of the time. The path to the last one is
+    always remembered, and is told when the search stops.
+    """
+
+    def __init__(self, loop: DepthFirstLoop, space: Any):
+        self.loop, self.space = loop, space
+        self.states_told = 0
+        self.is_untold = 0
+
+    def advance(self, budget: int) -> int:
+        loop = self.loop
+        stop = loop.generated + budget
+        while True:
+            signal = loop.advance(stop - loop.generated)
+            if signal == EXHAUSTED and self.is_untold:
+                break
+            if signal != FOUND:
+                return signal
+            loop.bounds.incumbent = -self.space.record
+            loop.line.remember()
+            self.is_untold = 1
+            allowance = _STATES_TOLD_AT_FIRST + loop.generated // _STEPS_A_STATE_TOLD
+            if self.states_told + len(loop.line) <= allowance:
+                break
+        self.states_told += len(loop.line)
+        self.is_untold = 0
+        return FOUND
+
+
 class _Records(OneRound):
     def __init__(self, setup: Setup):
-        super().__init__(setup, informed=True, improving=True, by_cost=False)
         self.space: Any = setup.space
+        super().__init__(setup, informed=True, improving=True, by_cost=False)
+
+    def outermost_part(self) -> Part:
+        self.keeper = _RecordKeeper(self.loop, self.space)
+        return self.keeper
 
     @property
     def uses_heuristic(self) -> bool:
         return self.space.inner.informed
 
     def advance(self, budget: int) -> int:
-        if self.signal == FOUND:
-            self.loop.bounds.beat(-self.space.record)
-        self.signal = self.advance_loop(budget, onward=True)
+        self.signal = self.run(budget)
         return self.signal
 
+    def has_untold_solution(self) -> bool:
+        return bool(self.keeper.is_untold)
+
     def narrated(self) -> Route:
-        return _narrated(self.solution(), self.setup)
+        return _narrated(self.loop.line.closest(), self.setup)
 
     def bound(self) -> Cost:
         if self.signal == EXHAUSTED:

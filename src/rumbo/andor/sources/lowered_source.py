@@ -12,7 +12,7 @@ from rumbo.core.errors import CompileError, brief
 from rumbo.core.types import Cost, State
 from rumbo.engine.containers import Index
 from rumbo.engine.parts import Fixed
-from rumbo.engine.policy import is_unasked
+from rumbo.engine.policy import is_unasked, rehearsal
 from rumbo.lowering.adapter import Adapter, require_pure
 from rumbo.lowering.audit import Audit
 from rumbo.lowering.calling import Caller, PackedMemory, as_float, word_at
@@ -75,9 +75,22 @@ class _Lowered(Adapter):
             raise
         if problem.key is None and self.state.needs_key:
             program = self._infer(identity)
+        if (rehearse := rehearsal()) and program.order():
+            self._rehearse(program, rehearse)
         self.program = program.load()
         self.program.wander("options")
         self._listed: tuple[Any, list[Any]] = None, []
+
+    def _rehearse(self, program: Program, rehearse: Callable[[Source], None]) -> None:
+        """Compile the loop while another process compiles the functions."""
+        from rumbo.paths.space.lowered.stand_in import StandIn, seems_small
+
+        if seems_small(self.problem.start) and not program.defaultdicts:
+            twin: Any = copy(self)
+            twin.program = StandIn(program)
+            source = LoweredSource(twin)
+            source.program = program  # The woven text is looked up by the classes of the fields too.
+            rehearse(source)
 
     def _infer(self, key: Function | None) -> Program:
         problem, is_solved = self.problem, _test(self.problem.is_solved)

@@ -47,6 +47,8 @@ class Expressions:
         if isinstance(term, Pack):
             return "(" + "".join(f"{self.source(item)}, " for item in term.items) + ")"
         value = term.value
+        if not self.compiled and type(value) is float and math.isinf(value):
+            return "1e999" if value > 0 else "(-1e999)"  # To Python `inf` is no constant, but a name.
         if (text := literal(value)) is not None:
             return text
         name = getattr(value, "__name__", "")

@@ -1,6 +1,6 @@
 """Inlined code needs to jump forward, and Python has no goto: turn jumps into else, break and continue."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -77,10 +77,11 @@ class _Renderer:
                 case Block():
                     lines += self.block(statement, after, exits)
                 case Loop():
-                    labels = set(leaving(statement.body))
-                    if labels <= ends and not labels <= after:  # Each `break` is to skip the rest.
+                    if not (ends - after).isdisjoint(
+                        leaving(statement.body)
+                    ):  # A `break` is to skip the rest.
                         otherwise = ["else:", *indent(self.lines(rest, ends, exits))]
-                        return lines + self.loop(statement, _NONE, ends, exits) + otherwise
+                        return lines + self.loop(statement, _NONE, ends, exits, otherwise)
                     lines += self.loop(statement, _NONE, after, exits)
                 case Try(clauses):
                     for header, inner in clauses:
@@ -118,10 +119,12 @@ class _Renderer:
         once = Loop("while True:", [*block.body, Leave(block.label)])
         return self.loop(once, frozenset([block.label]), after, exits)
 
-    def loop(self, loop: Loop, own: Labels, after: Labels, exits: _Exits) -> list[str]:
+    def loop(
+        self, loop: Loop, own: Labels, after: Labels, exits: _Exits, otherwise: Sequence[str] = ()
+    ) -> list[str]:
         beyond = [label for label in dict.fromkeys(leaving(loop.body)) if label not in own | after]
         flags = {label: f"leave_{next(self.serial)}" for label in beyond}
         inner = self.lines(loop.body, frozenset([_ROUND]), _Exits(_NONE, own | after - {_ROUND}, flags))
         onward: list[Statement] = [If(flag, [Leave(label)], []) for label, flag in flags.items()]
         reset = [f"{flag} = False" for flag in flags.values()]
-        return [*reset, loop.header, *indent(inner), *self.lines(onward, after, exits)]
+        return [*reset, loop.header, *indent(inner), *otherwise, *self.lines(onward, after, exits)]

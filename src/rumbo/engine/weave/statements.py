@@ -117,6 +117,15 @@ class _Weaver(Expressions):
             return returns[0][0]
         if all(term == Known(None) for term, _ in returns):
             return Known(None)
+        widths = {len(term.items) if isinstance(term, Pack) else 0 for term, _ in returns}
+        if not self.compiled and len(widths) == 1 and 0 not in widths:  # Python would build each tuple.
+            names = [f"t_{next(self.serial)}" for _ in range(widths.pop())]
+            for term, place in returns:
+                assert isinstance(term, Pack)
+                place.body.extend(
+                    f"{name} = {self.source(item)}" for name, item in zip(names, term.items, strict=True)
+                )
+            return Pack([*names])
         name = f"t_{next(self.serial)}"
         for term, place in returns:
             place.body.append(f"{name} = {self.source(term)}")

@@ -69,12 +69,12 @@ class CurrentPath(Steps):
 
     def __init__(self, setup: Setup, bounds: Bounds):
         super().__init__(setup, bounds)
-        self.prunes = (
-            setup.prune != "none" and not setup.has_fronts
-        )  # A key may come again with more resources.
+        # With fronts, a key may come again with more resources. Where steps are free, `Seen` drops every cycle.
+        leaves_it_to_seen = setup.prune == "paths" and setup.space.has_free_steps and setup.record is None
+        self.prunes = setup.prune != "none" and not setup.has_fronts and not leaves_it_to_seen
         self.keys = setup.engine.key_stack(setup.key_kind)
         self.cursors = setup.engine.column("i8", 1)  # where each state's moves were left
-        self.lowest_estimate = bounds.dead_end
+        self.lowest_estimate = self.dead_end = bounds.dead_end
         self.shared = 0  # how many steps the two paths share
         self.undone = Steps(setup, bounds)  # the other steps to the lowest h, last first
 
@@ -111,6 +111,11 @@ class CurrentPath(Steps):
         if self.prunes and recurs:
             self.keys.pop()
         return self.cursors[self.size + 1]
+
+    def remember(self) -> None:
+        """From now on `closest` gives the path as it is now, whatever the estimates."""
+        self.shared, self.undone.size = self.size, 0
+        self.lowest_estimate = -self.dead_end
 
     def can_leap(self) -> bool:
         return False
@@ -192,8 +197,9 @@ class Seen(Part):
         at = self.index.claim(key, len(self.keys))
         if at == len(self.keys):
             self.keys.append(key)
-            self.costs.append(g)
-            self.depths.append(depth)
+            if self.by_cost or self.by_depth:
+                self.costs.append(g)
+                self.depths.append(depth)
         elif (not self.by_cost or self.costs[at] <= g) and (not self.by_depth or self.depths[at] <= depth):
             return True
         else:

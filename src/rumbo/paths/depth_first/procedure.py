@@ -33,9 +33,13 @@ class OneRound(Procedure):
         self.loop = DepthFirstLoop(
             setup, bounds, by_cost and deepens != "depth", deepens == "depth", deepens == "cost"
         )
-        self.run = setup.engine.sliced(self.loop.advance)
+        self.run = setup.engine.sliced(self.outermost_part().advance)
         self.signal = RUNNING
         self.at_goal = False
+
+    def outermost_part(self) -> Any:
+        """The part whose `advance` is woven. A subclass may put one of its own around the loop."""
+        return self.loop
 
     @property
     def steps(self) -> int:

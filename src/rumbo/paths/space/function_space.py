@@ -66,6 +66,8 @@ class FunctionSpace(Space):
             self.find_resources = _function("resources", problem.resources, _REQUIRED)
             first = problem.start
             self.resource_count = Fixed(len(checked_amounts(first, self.find_resources(first), None)))
+        if (value := getattr(problem, "value", None)) is not None:  # as the problem of `maximize` has
+            self.find_worth = value if callable(value) else lambda state: value.get(state, 0)
         self.tests_goal = problem.is_goal is not None
         self.goal_test = _function("is_goal", problem.is_goal, False)
         goals = [self.key(goal) for goal in problem.goals or []]
@@ -196,7 +198,8 @@ class FunctionSpace(Space):
             yield amount
 
     def worth(self, state: State) -> Any:
-        return self.problem.checked_value(state)  # type: ignore[attr-defined]
+        value = self.find_worth(state)
+        return value if type(value) is int else self.problem.plain_value(state, value)  # type: ignore[attr-defined]
 
     def first_moves(self, state: State) -> Iterator[Any]:
         """Check that the user's first successors are not edges with costs. Later calls skip this, for speed."""

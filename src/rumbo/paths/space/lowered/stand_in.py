@@ -31,7 +31,7 @@ def seems_small(state: Any) -> bool:
     return True
 
 
-class _StandIn:
+class StandIn:
     """It has what a space asks of a program while it is being built, and every routine of it gives 0."""
 
     writes = may_write = calls_python = False
@@ -54,7 +54,7 @@ class _StandIn:
     def wide(self) -> tuple[str, ...]:
         raise CompileError("a stand-in cannot be lowered again with a function of the node")
 
-    def fork(self) -> "_StandIn":
+    def fork(self) -> "StandIn":
         return self
 
     def take_seconds_lowering(self) -> float:
@@ -63,6 +63,6 @@ class _StandIn:
 
 def standing_in(lowered: Lowered) -> Any:
     twin: Any = copy(lowered)
-    twin.program = _StandIn(lowered.program)
+    twin.program = StandIn(lowered.program)
     twin.many_ties = not (lowered.cost.is_float or lowered.estimate.is_float)
     return twin
