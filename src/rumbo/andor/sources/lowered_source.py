@@ -175,7 +175,7 @@ class LoweredSource(Source, Caller):
         )
 
     def start(self) -> Any:
-        return self.states.value_of(self.program.fits(self.lowered.state, self.lowered.problem.start))
+        return self.states.value_of(self.lowered.program.fits(self.lowered.state, self.lowered.problem.start))
 
     def options(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         self.row = self.rows
