@@ -93,8 +93,9 @@ class Preferring(Agenda):
     def __init__(self, setup: Setup, nodes: Nodes, preference: Preference, is_deferred: bool):
         self.space, self.nodes, self.preference = setup.space, nodes, preference
         nodes.has_marks = True
-        self.all = Ranked(setup, Ranking(setup, nodes, "h"))
-        self.preferred = Ranked(setup, Ranking(setup, nodes, "h"))
+        ties = setup.ties or "oldest"  # This solves more of the competitions' tasks than the lowest g does.
+        self.all = Ranked(setup, Ranking(setup, nodes, "h", ties=ties))
+        self.preferred = Ranked(setup, Ranking(setup, nodes, "h", ties=ties))
         # The space finds its preferred moves while it estimates, which `Deferring` has it do anyway.
         self.asks_again = preference.by_space and not is_deferred
         self.turns = 0  # how many the preferred nodes are owed
