@@ -8,16 +8,18 @@ from functools import partial
 from itertools import count
 from unittest.mock import patch
 
+from benchmarks import corpus
 from benchmarks.harness import Job, timed
 from benchmarks.inputs import boards, called, data_file, either
-from benchmarks.paths import EASY_BOARD
-from rumbo import Search, search
+from benchmarks.paths import EASY_BOARD, plain
+from rumbo import Problem, Search, search
 from rumbo.parallel import search_many
 from rumbo.spaces import read_graph, read_grid, read_scenarios, sliding_tiles
 
 HARD = either((7, 14), (69, 76))  # of Korf's boards; seconds each under Manhattan distance
 EASY = either((4, 8, 24, 25), (20, 22, 29, 60))
 SIMULATED = either((7, 25), (69, 20))
+TWENTY_TWO_MOVES = "4 8 0 3 1 6 2 5 9 13 10 7 12 14 15 11"
 MINUTE = either((88,), (46,))
 
 
@@ -30,6 +32,29 @@ def split(numbers, **options):
     solve = partial(search, strategy="idastar", compile=True, **options)
     solve(korf([EASY_BOARD])[0])
     return timed(lambda: [solve(board).path for board in korf(numbers)])
+
+
+def best_first(name, workers):
+    """The clock includes setting the search up, and giving its memory back."""
+    make, strategy = BEST_FIRST[name]
+    problems = make()
+    solve = partial(search, strategy=strategy, compile=True, workers=workers)
+    solve(problems[0], max_expansions=200_000)
+    return timed(lambda: [solve(problem).cost for problem in problems], repeat=2)
+
+
+def as_functions(start):
+    edges, is_goal, manhattan = plain()
+    return [Problem(start=start, edges=edges, is_goal=is_goal, heuristic=manhattan)]
+
+
+BEST_FIRST = {
+    "A* on tiles, four boards": (lambda: korf(either((2, 4, 8, 25), (20, 22, 29, 60))), "astar"),
+    "A* on the 15-puzzle as functions": (lambda: as_functions(boards("korf100")[either(2, 20)][0]), "astar"),
+    "uniform cost on tiles": (lambda: [sliding_tiles(TWENTY_TWO_MOVES, heuristic="manhattan")], "ucs"),
+    "A* on sokoban": (lambda: [corpus.build("sokoban", large=True)], "astar"),
+    "A* on terrain": (lambda: [corpus.build("terrain", large=True)], "astar"),
+}
 
 
 @contextmanager
@@ -73,6 +98,10 @@ def jobs():
     for numbers in (HARD, EASY):
         entries = {"two threads": partial(split, numbers, workers=2), "one thread": partial(split, numbers)}
         yield Job(f"IDA* on {korfs} {numbers}", entries)
+    for name in BEST_FIRST:
+        yield Job(
+            name, {"two threads": partial(best_first, name, 2), "one thread": partial(best_first, name, 1)}
+        )
     batches = {f"300 routes in {called('New York')}": road_queries}
     for name in ("random512-10-0.map", "Berlin_0_1024.map"):
         batches[f"the scenarios of {called(name)}"] = partial(grid_queries, name)

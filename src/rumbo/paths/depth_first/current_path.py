@@ -4,9 +4,7 @@ from typing import Any
 
 from rumbo.core.system.room import require_room
 from rumbo.core.types import Cost, Key, State
-from rumbo.engine.bits import select
 from rumbo.engine.parts import Part
-from rumbo.paths.depth_first.moves import Moves
 from rumbo.paths.run.bounds import Bounds
 from rumbo.paths.run.setup import Setup
 from rumbo.paths.space.base import ROUTE_STEP_BYTES, Route
@@ -117,9 +115,6 @@ class CurrentPath(Steps):
         self.shared, self.undone.size = self.size, 0
         self.lowest_estimate = -self.dead_end
 
-    def can_leap(self) -> bool:
-        return False
-
     def route(self) -> Route:
         states, actions, costs, estimates = self.fields(self.size)
         return Route(states, actions[1:], costs, estimates)
@@ -128,52 +123,6 @@ class CurrentPath(Steps):
         halves = zip(self.fields(self.shared), self.undone.fields(len(self.undone)), strict=True)
         states, actions, costs, estimates = (first + last[::-1] for first, last in halves)
         return Route(states, actions[1:], costs, estimates) if states else None
-
-
-class LeapingPath(CurrentPath):
-    """Backtracks from a node without moves to the nearest ancestor that has some left, in one step.
-
-    It uses `select` and not `if`, because the processor cannot predict whether the search will backtrack.
-    Its wrong guesses took a quarter of IDA*'s time.
-    """
-
-    def __init__(self, setup: Setup, bounds: Bounds, moves: Moves):
-        super().__init__(setup, bounds)
-        self.moves = moves
-        self.fallbacks = setup.engine.column("i8", 1)  # `fallback`, for each length of the line
-        self.fallback = 0  # the line's length up to the last ancestor with moves left
-        self.held = 0  # no key is held beyond this length
-
-    def push(self, state: State, key: Key, g: Cost, h: Cost, action: Any, cursor: Any, recurs: bool) -> None:
-        self.fallback = select(self.moves.any_left(cursor), self.size, self.fallback)
-        super().push(state, key, g, h, action, cursor, recurs)
-        self.fallbacks[self.size] = self.fallback
-        if recurs:
-            self.held = self.size
-
-    def lengthen(self) -> None:
-        super().lengthen()
-        self.fallbacks.append(0)
-
-    def pop(self, recurs: bool) -> Any:
-        cursor = super().pop(recurs)
-        self.fallback, self.held = self.fallbacks[self.size], min(self.held, self.size)
-        return cursor
-
-    def can_leap(self) -> bool:
-        """Whether the steps past the fallback can go without a `pop` each."""
-        return self.fallback > self.shared and self.fallback > self.held
-
-    def leap(self, state: State, g: Cost, h: Cost) -> tuple[Any, Any, Any]:
-        """Given the last node, which has just been opened, return the node whose successors are drawn next."""
-        stays, back = self.moves.any_left(self.moves.cursor), self.fallback
-        self.moves.resume(select(stays, self.moves.cursor, self.cursors[back + 1]))
-        self.size, self.fallback = select(stays, self.size, back), select(stays, back, self.fallbacks[back])
-        return (
-            select(stays, state, self.states[back - 1]),
-            select(stays, g, self.costs[back - 1]),
-            select(stays, h, self.estimates[back - 1]),
-        )
 
 
 class Seen(Part):

@@ -6,7 +6,7 @@ from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
 from rumbo.core.types import Cost, Key, State
 from rumbo.engine.engine import NEVER
 from rumbo.engine.parts import Part
-from rumbo.paths.depth_first.current_path import CurrentPath, LeapingPath, Seen
+from rumbo.paths.depth_first.current_path import CurrentPath, Seen
 from rumbo.paths.run.bounds import Bounds
 from rumbo.paths.run.observers import DepthFirstObserver
 from rumbo.paths.run.setup import Setup
@@ -30,8 +30,10 @@ class DepthFirstLoop(Part):
         self.has_horizon = by_depth or bounds.depth_bounded
         self.moves = space.moves(engine, may_return=setup.prune == "none")
         self.knows_girth = has_threshold and self.moves.girth > 0
-        leaps = self.knows_girth and engine.compiled and self.moves.peeks
-        self.line: Any = LeapingPath(setup, bounds, self.moves) if leaps else CurrentPath(setup, bounds)
+        self.line: Any = CurrentPath(setup, bounds)
+        may_sweep = self.knows_girth and engine.compiled and setup.prune == "cycles" and not self.has_horizon
+        self.sweeper: Any = self.moves.sweeper(engine) if may_sweep and not bounds.limits_cost else None
+        self.sweeps = self.sweeper is not None
         if setup.has_fronts:
             from rumbo.paths.run.dominance import SeenFronts
 
@@ -73,9 +75,10 @@ class DepthFirstLoop(Part):
             if self.stage == TESTED:
                 if self.expanded == self.allowed:
                     return SPENT
-                self.open(state, g, h)
-                if line.can_leap():  # a quicker way to do step 4 for a node without moves
-                    state, g, h = line.leap(state, g, h)
+                if self.sweeps and self.sweep(state, g, h, stop):
+                    self.stage = BARREN
+                else:
+                    self.open(state, g, h)
             # 3. Go down to its next successor that is not dropped, and test that.
             if self.stage == OPEN:
                 for child, step, action in self.moves.rest(state):
@@ -107,6 +110,24 @@ class DepthFirstLoop(Part):
         rise = self.moves.open(state, h, self.threshold - g - h if self.has_threshold else NEVER)
         if self.has_threshold and g + h + rise < self.beyond and rise:
             self.beyond = g + h + rise
+
+    def sweep(self, state: State, g: Cost, h: Cost, stop: int) -> bool:
+        """Try to count the last node's subtree in bulk. That fails if anything but the counts would change."""
+        sweeper, line = self.sweeper, self.line
+        slack = self.threshold - g - h
+        if slack > sweeper.most_slack or self.bounds.is_beaten(self.threshold, 0):
+            return False
+        if self.beyond > self.threshold + sweeper.least_rise - slack % sweeper.least_rise:
+            return False
+        most = min(stop - self.generated, self.allowed - self.expanded)
+        if not sweeper.sweep(state, h, slack, max(line.lowest_estimate, 1), most, line):
+            return False
+        self.tested += sweeper.expanded - 1
+        self.expanded += sweeper.expanded
+        self.generated += sweeper.generated
+        while line.longest < len(line) + sweeper.depth:
+            line.lengthen()
+        return True
 
     def enter(
         self, state: State, h: Cost, child: State, key: Key, g: Cost, action: Any, is_start: bool = False

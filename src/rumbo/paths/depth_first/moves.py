@@ -14,7 +14,6 @@ class Moves(Part):
 
     cursor: Any = None
     girth = 0  # no cycle of these moves costs less
-    peeks = False  # whether `any_left` is implemented
 
     def begin(self, start: Any) -> None:
         """The next state to be opened is a start, and not the successor last drawn."""
@@ -34,12 +33,28 @@ class Moves(Part):
         """Yield the edges not yet drawn. The loop may stop, and come back for more."""
         raise NotImplementedError
 
-    def any_left(self, cursor: Any) -> bool:
-        """Whether `rest` would yield anything from this cursor."""
-        raise NotImplementedError
+    def sweeper(self, engine: Engine) -> "Sweeper | None":
+        return None
 
     def resume(self, cursor: Any) -> None:
         self.cursor = cursor
+
+
+class Sweeper(Part):
+    """For compiled IDA*: a quick way to find that a subtree holds nothing of note, and what its counts would be."""
+
+    most_slack = 0  # It is less than the girth of the moves.
+    least_rise = 1  # Where g + h rises, it does so by a multiple of this.
+
+    def __init__(self) -> None:
+        self.expanded = self.generated = self.depth = 0  # of the last subtree
+
+    def sweep(self, state: State, h: int, slack: int, least_estimate: int, most: int, line: Any) -> bool:
+        """Go through the subtree of the state last drawn, as far as g + h rises by at most `slack`.
+
+        Give up, and return False, at a node of lower estimate, at one that the line holds, or at `most` successors.
+        """
+        raise NotImplementedError
 
 
 class LazyMoves(Moves):

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 from rumbo.core.types import State
 from rumbo.engine.bits import select, trailing_zeros
 from rumbo.engine.engine import Engine
-from rumbo.paths.depth_first.moves import Moves
+from rumbo.paths.depth_first.moves import Moves, Sweeper
 from rumbo.spaces.tiles.estimates import TILE_BITS
+from rumbo.spaces.tiles.sweeping import TileSweeper
 
 if TYPE_CHECKING:
     from rumbo.spaces.tiles.space import TileSpace
@@ -29,7 +30,6 @@ class TileMoves(Moves):
 
     def __init__(self, space: "TileSpace", engine: Engine, may_return: bool):
         self.space = space
-        self.peeks = space.heuristic.local  # Without peeking, most moves would be drawn only to be refused.
         self.cursor = 0
         # This is 4 * blank + way for the move last drawn. Higher values stand for a start, which no move led to.
         self.side = 0
@@ -73,12 +73,12 @@ class TileMoves(Moves):
         self.cursor ^= rising
         return select(rising != 0, space.heuristic.least_rise, 0)
 
-    def any_left(self, cursor: Any) -> bool:
-        return cursor & 15 != 0
+    def sweeper(self, engine: Engine) -> Sweeper | None:
+        return TileSweeper(self.space, self, engine) if self.space.heuristic.local else None
 
     def rest(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         packing = self.space.packing
-        while self.any_left(self.cursor):
+        while self.cursor & 15:
             blank, way = self.cursor >> _BLANK, trailing_zeros(self.cursor)
             cell = self.cursor >> 8 >> 8 * way & 31
             tile = packing.tile(state, cell)
