@@ -292,11 +292,11 @@ class Graph:
         from rumbo.spaces.graph.routing.matrix import cost_matrix
 
         workers = checked_workers(workers)
-        rows, columns = (
-            range(len(self)) if nodes is None else self.numbers(listed(name, nodes))
-            for name, nodes in (("sources", sources), ("targets", targets))
-        )
-        return cost_matrix(self, rows, columns, workers)
+        return cost_matrix(self, self._or_all("sources", sources), self._or_all("targets", targets), workers)
+
+    def _or_all(self, name: str, nodes: Iterable[Any] | None) -> Sequence[int]:
+        """The numbers of the nodes that were given as this argument, or of all nodes."""
+        return range(len(self)) if nodes is None else self.numbers(listed(name, nodes))
 
     def reach(
         self, start: Any = _ABSENT, max_cost: Any = None, *, starts: Iterable[Any] | None = None

@@ -3,8 +3,6 @@
 import threading
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
-from operator import and_
 
 from rumbo.core.errors import ProblemError
 from rumbo.spaces.grid.cells import Cells
@@ -32,7 +30,8 @@ class Floor:
         ways = self.neighbourhood
         self.open = cells.open if size == 1 and not cells.wrap else bytearray(len(cells.open))
         self.offsets = array("q", map(cells.offset, ways.steps + ways.shifted_steps))
-        self._brushed = [list(map(cells.offset, steps)) for steps in ways.brushed]
+        self._brushed = [list(map(ways.steps.index, steps)) for steps in ways.brushed]
+        """For each way, the ways that lead to the cells which it brushes."""
         self._width = 1 if ways.count <= 8 else 4  # the bytes of a set of ways
         self._move_bytes = bytearray(self._width * len(cells.open))
         self.moves = memoryview(self._move_bytes).cast("B" if self._width == 1 else "I")
@@ -157,14 +156,16 @@ class Floor:
             self._move_bytes[first * width + at : end * width : width] = moves
 
     def _on_squares(self, band: "_Band") -> Iterator[tuple[int, int]]:
+        is_open = list(map(band.beside, self.offsets[: len(self._brushed)]))
         for way, brushed in enumerate(self._brushed):
-            passable = band.beside(self.offsets[way])
+            passable = is_open[way]
             if self.cut_corners == 0:
-                passable = reduce(and_, map(band.beside, brushed), passable)
+                for other in brushed:
+                    passable &= is_open[other]
             elif self.cut_corners < len(brushed):
                 # Each byte counts the open cells that are brushed, and reaches 8 if there are enough.
                 head_start = 8 - (len(brushed) - self.cut_corners)
-                passable &= sum(map(band.beside, brushed), head_start * band.ones) >> 3
+                passable &= sum((is_open[other] for other in brushed), head_start * band.ones) >> 3
             yield way, passable
 
     def _on_hexagons(self, band: "_Band") -> Iterator[tuple[int, int]]:
@@ -190,15 +191,12 @@ class _Band:
         self.area, self.margin = floor.cells.area, floor.cells.stride + 1
         self.ones = int.from_bytes(b"\1" * self.count, "little")
         self._layers: dict[int, int] = {}
-        self._beside: dict[int, int] = {}
 
     def beside(self, offset: int) -> int:
         """For each cell of the run, whether the cell so far on is open. Bytes past the run are of no use."""
-        if offset not in self._beside:
-            layer, within = divmod(offset + self.margin, self.area)
-            if layer not in self._layers:
-                first = self.first + layer * self.area - self.margin
-                around = self.open[first : first + self.count + 2 * self.margin]
-                self._layers[layer] = int.from_bytes(around, "little")
-            self._beside[offset] = self._layers[layer] >> 8 * within
-        return self._beside[offset]
+        layer, within = divmod(offset + self.margin, self.area)
+        if layer not in self._layers:
+            first = self.first + layer * self.area - self.margin
+            around = self.open[first : first + self.count + 2 * self.margin]
+            self._layers[layer] = int.from_bytes(around, "little")
+        return self._layers[layer] >> 8 * within

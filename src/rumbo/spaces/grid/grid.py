@@ -302,8 +302,8 @@ class Grid:
 
     def _box(self, where: Any) -> list[range]:
         parts = where if isinstance(where, tuple | list) and len(where) == len(self.shape) else ()
-        if not any(isinstance(part, slice) for part in parts):
-            return [range(at, at + 1) for at in self.cells.place(self.number(where))]
+        if slice not in map(type, parts):
+            return [range(at, at + 1) for at in self.cells.place(self.cells.checked_number(where))]
         self.number([0 if isinstance(part, slice) else part for part in parts])
         box = [
             range(size)[part] if isinstance(part, slice) else range(part, part + 1)

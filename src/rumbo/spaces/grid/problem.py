@@ -128,8 +128,12 @@ class GridProblem(Problem):
 
     def shortcut(self, compile: bool = False, most: int | None = None) -> Result | None:
         grid = self.grid
-        is_ready = self._plain_at == grid.cells.version and not grid.floor.stale_rows
-        idle = grid.idle if is_ready else self._idle()
+        if self._plain_at == grid.cells.version:
+            if grid.floor.stale_rows:
+                grid.floor.refresh()
+            idle = grid.idle
+        else:
+            idle = self._idle()
         runner = idle.take()
         if runner is None:
             if not compile and (result := search_while_cheap(self, self._step_time())) is not None:

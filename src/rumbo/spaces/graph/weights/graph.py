@@ -104,10 +104,8 @@ class UnroutedGraph(Graph):
                 "a matrix holds numbers, and this graph's costs are tuples; use graph.costs(pairs)"
             )
         checked_workers(workers)
-        rows, columns = (
-            self.nodes.take(range(len(self)) if nodes is None else self.numbers(listed(name, nodes)))
-            for name, nodes in (("sources", sources), ("targets", targets))
-        )
+        rows = self.nodes.take(self._or_all("sources", sources))
+        columns = self.nodes.take(self._or_all("targets", targets))
         matrix = np.empty((len(rows), len(columns)))
         for at, source in enumerate(rows):
             reached = distances(self.problem(source))

@@ -22,6 +22,7 @@ from rumbo.spaces.kept_search import DenseIndex
 EXACT_TOTALS = 2.0**53
 _QUICKLY_ZEROED = 1 << 21  # keys
 _FIRST_THROUGH_A_CUBE = 18  # the first of the ways that go along all three axes
+_FIRST_WAY = [0, *map(trailing_zeros, range(1, 256))]  # of each set of up to eight ways
 
 
 class Trip:
@@ -65,6 +66,8 @@ class StepSpace(Space):
             cells.is_volume,
             ways.straight_count,
         )
+        # In the interpreter, a call for each step would take a tenth of a search's time.
+        self.looks_up_ways = not engine.compiled and ways.count <= 8
         self.wrap, self.uniform, self.backward = cells.wrap, cells.uniform, trip.backward
         self.moves_at, self.offsets = engine.table(floor.moves), engine.table(floor.offsets)
         self.costs = None if self.uniform else engine.table(cells.costs)
@@ -110,7 +113,7 @@ class StepSpace(Space):
         if self.hexagonal:  # The six offsets of a shifted line follow those of a line that is in place.
             first_offset, ways = 6 * (ways >> SHIFTED), ways & ~(1 << SHIFTED)
         while ways:
-            way = trailing_zeros(ways)
+            way = _FIRST_WAY[ways] if self.looks_up_ways else trailing_zeros(ways)
             ways &= ways - 1
             child = state + self.offsets[first_offset + way]
             if self.wrap:
