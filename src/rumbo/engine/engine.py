@@ -77,16 +77,16 @@ class Engine:
 class _WovenOnceItPays:
     def __init__(self, advance: Any):
         self.advance = advance
-        self.account = policy.account_of(advance.__func__, policy.Account)
+        self.account = policy.account_of(advance.__func__, policy.Unwoven)
         self.woven: Callable[[int], int] | None = None
 
     def __call__(self, budget: int) -> int:
         if self.woven is None:
-            # A search that may compile decides that first, and then needs no weaving here.
-            if self.account.spent < 1.25 * policy.SECONDS_TO_LOAD:
+            if not self.account.pays_to_weave():
                 began = perf_counter()
                 signal = int(self.advance(budget))
                 self.account.spent += perf_counter() - began
+                self.account.steps += budget
                 return signal
             self.woven = INTERPRETED.weave(self.advance)
         return self.woven(budget)

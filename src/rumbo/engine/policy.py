@@ -31,6 +31,7 @@ _RETRY_AFTER = 40  # times what a failed attempt cost, so that such attempts tak
 _WORTH_A_LOOK = 0.004  # seconds, which is what the first look into the cache takes
 _FADING = 0.995  # of a measured set-up, with each search, so that a slow one is some day measured again
 _STEPS_WORTH_TIMING = 8
+_STEPS_WORTH_WEAVING = 2000
 _MOST_ACCOUNTS = 1000
 _SECONDS_TO_CALL_BACK = 3e-7  # beyond what the function itself takes
 _SHARE_IN_PYTHON = (
@@ -182,6 +183,20 @@ class AtOnce(BuiltIn):
 
     def patience(self) -> float:
         return 0
+
+
+class Unwoven(Account):
+    """The time that one loop has run in the interpreter as its parts' plain methods."""
+
+    steps = 0
+    """The budgets of its slices."""
+
+    def pays_to_weave(self) -> bool:
+        """A search that may compile decides that first, and then needs no weaving for the interpreter.
+
+        Weaving saves the calls between the parts, so it gains less where the steps are few and long.
+        """
+        return self.spent >= (1.25 if self.steps >= _STEPS_WORTH_WEAVING else 8) * SECONDS_TO_LOAD
 
 
 _accounts: dict[object, Any] = {}

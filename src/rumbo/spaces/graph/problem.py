@@ -199,23 +199,24 @@ class GraphProblem(Problem):
         return None
 
     def shortcut(self, compile: bool = False) -> Result | None:
-        if not self._goes_two_way() or (self.closed and self.refutation()):
+        graph, closed = self.graph, self.closed
+        if len(graph.arcs.heads) < TEXTBOOK_ARCS or not self.is_plain_query or (closed and self.refutation()):
             return None
-        graph, began = self.graph, perf_counter()
+        began = perf_counter()
         if compile:
             if not graph.router.may_compile:
                 return None
             graph.router.engine = compiled_engine()
-        query_state, signal = graph.router.answer(graph, self.origins[0], self.ends[0], self.closed)
+        query_state, signal = graph.router.answer(graph, self.origins[0], self.ends[0], closed)
         result = object.__new__(_GraphResult)
-        result.strategy, result.problem = _TWO_WAY, self
-        result.work = query_state.meeting.tally[:5], perf_counter() - began
+        result.problem = self
+        result.work = query_state.tally[:5], perf_counter() - began
         if not query_state.compiled:
             result.was_compiled = False
         if signal == FOUND:
             path = query_state.path()
             result.path = graph.nodes.along(path)
-            result.cost = result.bound = query_state.meeting.lowest_cost[0]
+            result.cost = result.bound = query_state.lowest_cost[0]
             if graph.actions is None:
                 result.actions = [None] * (len(path) - 1)
             else:
@@ -236,6 +237,7 @@ class GraphProblem(Problem):
 class _GraphResult(KeptResult):
     """Finding the actions takes many times as long as a prepared query, so that waits until they are read."""
 
+    strategy = _TWO_WAY
     along: tuple["Graph", Any]
 
     @cached_property

@@ -9,7 +9,7 @@ tree alone left the bound up to a quarter too low on clustered cities.
 """
 
 from array import array
-from collections.abc import Iterator
+from typing import Any
 
 from rumbo.engine.engine import Engine
 from rumbo.engine.parts import Part
@@ -17,9 +17,19 @@ from rumbo.engine.parts import Part
 FAR, _TINY = 1e300, 1e-9
 # Found by trial on random cities, even and clustered.
 _FIRST_STRIDE, _LEAST_STRIDE, _LONGER, _SHORTER = 0.3, 1e-4, 1.5, 0.7
-_PATIENCE = 5  # rounds without a better bound, before the stride shortens
-_SHARE = 0.1  # the largest share that the newest tree has in the direction
+_PATIENCE = 4  # rounds without a better bound, before the stride shortens
+_SHARE = 0.3  # the largest share that the newest tree has in the direction
+_MOST_LISTED = 100**2  # distances
 _MOST_RISE = 0.05  # the largest rise to aim for, as a share of the bound
+
+
+def distance_table(engine: Engine, distances: array) -> Any:
+    """Python reads a list twice as quickly as an array, but a long one would take four times the memory."""
+    return (
+        distances.tolist()
+        if not engine.compiled and len(distances) <= _MOST_LISTED
+        else engine.table(distances)
+    )
 
 
 class TreeBound(Part):
@@ -32,11 +42,12 @@ class TreeBound(Part):
     LINKS = 2  # that a tour has at each side of a city
 
     def __init__(self, engine: Engine, distances: array, count: int):
-        self.count, self.distances = count, engine.table(distances)
+        self.count, self.distances = count, distance_table(engine, distances)
         self.size = 0
         self.cities = engine.column("i8", count)
         self.width = width = count * len(self.SIDES)
         self.penalties, self.directions = engine.column("f8", width, 0.0), engine.column("f8", width, 0.0)
+        self.sides = engine.column("i8")  # where the penalties of the cities that are left lie
         self.degrees = engine.column("i8", width)
         # For each city outside the tree, these are the cost of its cheapest link to the tree, and that link's other
         # end.
@@ -58,6 +69,7 @@ class TreeBound(Part):
         for city in range(self.width):
             self.penalties[city] = self.kept[row * self.width + city]
             self.directions[city] = 0.0
+        self.list_sides()
         best, stride, idle = -FAR, _FIRST_STRIDE, 0
         for turn in range(rounds):
             bound = self.span(last)
@@ -80,16 +92,18 @@ class TreeBound(Part):
 
     def keep(self, depth: int) -> None:
         self.bases[depth] = self.base
+        kept, penalties, row = self.kept, self.penalties, (depth + 1) * self.width
         for city in range(self.width):
-            self.kept[(depth + 1) * self.width + city] = self.penalties[city]
+            kept[row + city] = penalties[city]
 
     def products(self) -> tuple[float, float, float]:
         """Three dot products of the cities' excess links and the direction: excess², excess · direction,
         direction².
         """
+        sides, degrees, directions, links = self.sides, self.degrees, self.directions, self.LINKS
         squares = agreement = old = 0.0
-        for side in self.sides():
-            excess, direction = self.degrees[side] - self.LINKS, self.directions[side]
+        for side in sides:
+            excess, direction = degrees[side] - links, directions[side]
             squares += excess * excess
             agreement += excess * direction
             old += direction * direction
@@ -97,28 +111,32 @@ class TreeBound(Part):
 
     def move(self, depth: int, share: float, rise: float) -> None:
         """Blend the last tree into the direction, and go that way from the best penalties, to gain `rise`."""
+        sides, degrees, directions, links = self.sides, self.degrees, self.directions, self.LINKS
+        penalties, kept = self.penalties, self.kept
         squares = _TINY
-        for side in self.sides():
-            self.directions[side] += share * (self.degrees[side] - self.LINKS - self.directions[side])
-            squares += self.directions[side] * self.directions[side]
+        for side in sides:
+            direction = directions[side]
+            directions[side] = direction = direction + share * (degrees[side] - links - direction)
+            squares += direction * direction
         step, row = rise / squares, (depth + 1) * self.width
-        for side in self.sides():
-            self.penalties[side] = self.kept[row + side] + step * self.directions[side]
+        for side in sides:
+            penalties[side] = kept[row + side] + step * directions[side]
 
-    def sides(self) -> Iterator[int]:
-        """Where the penalties of the cities that are left lie."""
+    def list_sides(self) -> None:
+        self.sides.clear()
         for at in range(self.size):
             for side in self.SIDES:
-                yield side * self.count + self.cities[at]
+                self.sides.append(side * self.count + self.cities[at])
 
     def span(self, last: int) -> float:
         """The bound under the penalties as they are. It leaves each city's links counted in `degrees`."""
+        cities, gaps, degrees, penalties = self.cities, self.gaps, self.degrees, self.penalties
         total = 0.0
         for at in range(self.size):
-            city = self.cities[at]
-            self.gaps[at] = FAR
-            self.degrees[city] = 0
-            total -= 2 * self.penalties[city]
+            city = cities[at]
+            gaps[at] = FAR
+            degrees[city] = 0
+            total -= 2.0 * penalties[city]
         total += self.tree()
         # The two ends must link to different cities. If they want the same, one takes its second choice, whichever
         # costs less.
@@ -139,15 +157,16 @@ class TreeBound(Part):
 
         Cities not yet joined stay at the front of `cities`.
         """
-        cities, gaps, links = self.cities, self.gaps, self.links
+        cities, gaps, links, degrees = self.cities, self.gaps, self.links, self.degrees
+        distances, penalties = self.distances, self.penalties
         total, outside = 0.0, self.size - 1
         joined = cities[outside]
         while outside > 0:
-            row, penalty = joined * self.count, self.penalties[joined]
+            row, penalty = joined * self.count, penalties[joined]
             least, choice = FAR, 0
             for at in range(outside):
                 city, gap = cities[at], gaps[at]
-                cost = self.distances[row + city] + self.penalties[city] + penalty
+                cost = distances[row + city] + penalties[city] + penalty
                 if cost < gap:
                     gaps[at] = gap = cost
                     links[at] = joined
@@ -155,8 +174,8 @@ class TreeBound(Part):
                     least, choice = gap, at
             total += least
             joined = cities[choice]
-            self.degrees[joined] += 1
-            self.degrees[links[choice]] += 1
+            degrees[joined] += 1
+            degrees[links[choice]] += 1
             outside -= 1
             cities[choice], gaps[choice], links[choice] = cities[outside], gaps[outside], links[outside]
             cities[outside] = joined
@@ -164,9 +183,9 @@ class TreeBound(Part):
 
     def two_nearest(self, end: int) -> tuple[int, float, int, float]:
         first, first_cost, second, second_cost = 0, FAR, 0, FAR
-        for at in range(self.size):
-            city = self.cities[at]
-            cost = self.distances[end * self.count + city] + self.penalties[city]
+        sides, distances, penalties, row = self.sides, self.distances, self.penalties, end * self.count
+        for city in sides:
+            cost = distances[row + city] + penalties[city]
             if cost < first_cost:
                 first, first_cost, second, second_cost = city, cost, first, first_cost
             elif cost < second_cost:

@@ -4,6 +4,7 @@ from array import array
 
 from rumbo.engine.engine import Engine
 from rumbo.engine.parts import Part
+from rumbo.spaces.tsp.bound import distance_table
 
 CANDIDATES = 8  # nearest cities that a new link may go to
 LONGEST_PIECE = 30
@@ -45,7 +46,7 @@ class Improver(Part):
     def __init__(self, engine: Engine, distances: array, nearest: array, width: int, tour: list[int]):
         self.width = width
         self.count = count = len(tour)
-        self.distances, self.nearest = engine.table(distances), engine.table(nearest)
+        self.distances, self.nearest = distance_table(engine, distances), engine.table(nearest)
         self.tour, self.best = engine.table(array("q", tour)), engine.table(array("q", tour))
         self.places = engine.table(array("q", sorted(range(count), key=tour.__getitem__)))
         self.waiting = engine.column("i8")  # cities whose links have changed
@@ -65,7 +66,8 @@ class Improver(Part):
             for at in range(self.count):
                 if length <= self.shortest:
                     self.best[at] = self.tour[at]
-                self.put(at, self.best[at])
+                else:
+                    self.put(at, self.best[at])
             self.shortest = min(self.shortest, length)
             self.kick()
 

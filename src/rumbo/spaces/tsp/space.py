@@ -88,9 +88,10 @@ class TourSpace(Space):
         self.bound = (TreeBound if cities.symmetric else OneWayBound)(engine, cities.distances, count)
         # For each depth, this is the key of the state whose tree is kept there.
         self.owners = engine.column(self.key_kind, count + 1, self.pack(_CITY, ()))
-        # Rounds of penalties for the start and for the rest; fewer where each takes long.
+        # Rounds of penalties for the start and for the rest; fewer where each takes long. A child begins from
+        # its parent's penalties, and 40 rounds in place of 12 spared few nodes and took twice the time.
         self.first_rounds = min(20 * count, 1 + 25_000_000 // count**2)
-        self.rounds = min(40, 1 + 600_000 // count**2)
+        self.rounds = min(12, 1 + 600_000 // count**2)
         self.in_haste = int(count > MANY)  # until the first tour, its steps get no bounds of their own
 
     def pack(self, city: int, left: Any) -> Any:

@@ -50,7 +50,11 @@ class QueryState:
             self.run = resident(self.meeting.run)
         else:
             self.run = fastest(engine, self.meeting.run)
-        self.compiled = engine.compiled
+        self.compiled, self.tally, self.lowest_cost = (
+            engine.compiled,
+            self.meeting.tally,
+            self.meeting.lowest_cost,
+        )
         self.give_back = partial(home.give_back, self)
         self.nodes = self.meeting.path.pointer if engine.compiled else self.meeting.path
         self.may_loop = graph.arcs.has_free_edges
@@ -65,7 +69,7 @@ class QueryState:
 
     def path(self) -> Any:
         """A list, or a NumPy array that lasts until the next query."""
-        size = self.meeting.tally[5]
+        size = self.tally[5]
         if not self.reads_array:
             return _without_loops(self.nodes[:size]) if self.may_loop else self.nodes[:size]
         if (

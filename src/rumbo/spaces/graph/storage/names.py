@@ -3,6 +3,7 @@
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -25,7 +26,10 @@ class Names(Sequence[Any]):
         raise NotImplementedError
 
     def along(self, path: Any) -> list[Any]:
-        """The nodes of a path, which is a list or a NumPy array. This is the slowest step of a prepared query."""
+        """The nodes of a path, which is a NumPy array, or a list that the caller has no more use for.
+
+        This is the slowest step of a prepared query.
+        """
         return self.take(path if isinstance(path, list) else path.tolist())
 
     def __getitem__(self, at: Any) -> Any:
@@ -65,6 +69,11 @@ class ListedNames(Names):
         nodes = self.nodes
         return [nodes[number] for number in numbers]
 
+    def along(self, path: Any) -> list[Any]:
+        if type(path) is list and len(path) > 1:
+            return list(itemgetter(*path)(self.nodes))
+        return super().along(path)
+
 
 @pickled_in("rumbo.stored")
 class CountedNames(Names):
@@ -77,6 +86,8 @@ class CountedNames(Names):
         return self.size
 
     def number(self, node: Any) -> int:
+        if type(node) is int:
+            return node - self.first if 0 <= node - self.first < self.size else -1
         try:
             number = int(node) - self.first
         except (TypeError, ValueError, OverflowError):
@@ -88,6 +99,8 @@ class CountedNames(Names):
         return [number + first for number in numbers]
 
     def along(self, path: Any) -> list[Any]:
+        if self.first == 0:
+            return path if isinstance(path, list) else path.tolist()
         if isinstance(path, list) or abs(self.first) + self.size >= 1 << 31:
             return super().along(path)
         return (path + self.first).tolist()
