@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from time import perf_counter
 from typing import TypeVar
 
@@ -10,7 +11,8 @@ from rumbo.core.limits import Limits
 Item = TypeVar("Item")
 
 _SHARE_OF_HEADROOM = 0.6
-_FIRST_WEIGHING, _WEIGH_EVERY = 0.1, 0.005  # seconds; weighing begins with an import
+_FIRST_WEIGHING = 0.1  # seconds; weighing begins with an import
+_WEIGH_EVERY, _WEIGH_EVERY_UNDER_A_LIMIT = 0.05, 0.005  # seconds
 _TRIFLE = 4 << 20  # bytes that are not worth a weighing of their own
 _BATCH = 2000
 
@@ -46,7 +48,7 @@ class Budget:
             self._ceiling = used + (room if self.max_memory is None else min(self.max_memory, room))
         if used + wanted > self._ceiling:
             raise MemoryError("the task is too large to ground in the memory that there is")
-        self._due = perf_counter() + _WEIGH_EVERY
+        self._due = perf_counter() + (_WEIGH_EVERY if self.max_memory is None else _WEIGH_EVERY_UNDER_A_LIMIT)
 
     def take_from(self, limits: Limits) -> None:
         """Lower the limits by what has been used, which leaves the search its share."""
@@ -64,5 +66,4 @@ class Budget:
             yield items[at : at + _BATCH]
 
     def each(self, items: Sequence[Item]) -> Iterator[Item]:
-        for batch in self.batches(items):
-            yield from batch
+        return chain.from_iterable(self.batches(items))

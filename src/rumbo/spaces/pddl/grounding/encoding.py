@@ -7,11 +7,11 @@ has a value. Facts are numbered, those of one variable in a row, and conditions 
 import heapq
 import math
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 from typing import Any, NamedTuple
 
 from rumbo.spaces.pddl.grounding.budget import Budget
-from rumbo.spaces.pddl.grounding.ground import NOTHING, Action, GroundTask, Literals
+from rumbo.spaces.pddl.grounding.ground import NOTHING, Action, GroundTask, Literals, negations
 from rumbo.spaces.pddl.language.model import Arguments, written
 
 Facts = list[int]
@@ -31,20 +31,21 @@ class Encoding:
     """The variables that a state stores come first, and the derived ones follow in the order of their strata."""
 
     def __init__(self, task: GroundTask, atoms: list[int], groups: list[list[int]], budget: Budget):
-        self._groups_of: dict[int, list[int]] = {}
-        for number, group in enumerate(groups):
-            for atom in group:
-                self._groups_of.setdefault(atom, []).append(number)
-        self._groups = list(map(frozenset, groups))
+        rivals = _Rivals(len(task.atoms), groups)
+        every_atom = frozenset(range(len(task.atoms)))
         actions: list[Action] = []
         impossible: list[Action] = []
+        intricate: list[Action] = []
         for action in budget.each(task.actions):
-            if self._are_mutex(action.precondition):
+            if rivals.are_mutex(action.precondition):
                 impossible.append(action)
+            elif _is_plain(action, every_atom):
+                actions.append(action)
             else:
-                actions.append(self._without_implied(action))
+                intricate.append(rivals.without_implied(action))
+                actions.append(intricate[-1])
 
-        stored = _cover([atom for atom in atoms if atom not in task.strata], groups, _loners(task, actions))
+        stored = _cover([atom for atom in atoms if atom not in task.strata], groups, _loners(task, intricate))
         derived = sorted((atom for atom in atoms if atom in task.strata), key=task.strata.__getitem__)
         emptied = _may_be_empty(stored, actions, task.start)
         # None is the value of a variable when none of its atoms holds.
@@ -67,7 +68,7 @@ class Encoding:
             next((self._fact_of[atom] for atom in own if atom in task.start), self.first[variable])
             for variable, own in enumerate(stored)
         ]
-        self.is_refuted = task.goal is None or self._are_mutex(task.goal)
+        self.is_refuted = task.goal is None or rivals.are_mutex(task.goal)
         self.goal = [] if self.is_refuted else self._facts(task.goal or ())
         self.axioms = [(self._fact_of[atom], self._facts(body)) for atom, body in task.axioms]
         self.operators = [self._operator(action) for action in budget.each(actions)]
@@ -91,54 +92,78 @@ class Encoding:
         atom = self._atoms[fact]
         return None if atom is None else written(*self._task_atoms[atom])
 
-    def _are_mutex(self, literals: Literals) -> bool:
-        numbers = [number for atom in literals for number in self._groups_of.get(atom, ())]
+    def _facts(self, literals: Iterable[int]) -> Facts:
+        return sorted(map(self._fact_of.__getitem__, literals))
+
+    def _operator(self, action: Action) -> Operator:
+        name, cost, needed, changes, others = action
+        fact_of, variable_of = self._fact_of, self.variable_of
+        precondition = sorted(map(fact_of.__getitem__, needed))
+        effects = {}
+        for literal in sorted(
+            changes
+        ):  # Deletions sort first, so an addition to the same variable takes their place.
+            if literal in fact_of:
+                effects[variable_of[fact_of[literal]]] = fact_of[literal]
+        changed = sorted(filterfalse(precondition.__contains__, effects.values()))
+        if not others:
+            return Operator(name, cost, precondition, changed, ())
+        conditional = []
+        for literal, when in sorted((one, self._facts(when)) for when, then in others for one in then):
+            fact = fact_of.get(literal)
+            if fact is not None and (literal >= 0 or variable_of[fact] not in effects):
+                conditional.append((when, fact))
+        return Operator(name, cost, precondition, changed, conditional or ())
+
+    def _relaxed_operator(self, action: Action) -> Operator:
+        needed, added = (self._facts(atom for atom in each if atom >= 0) for each in action[2:4])
+        return Operator(action.name, action.cost, needed, added, ())
+
+
+class _Rivals:
+    """Answers questions about the atoms that exclude each other."""
+
+    def __init__(self, atoms: int, groups: list[list[int]]):
+        # A negative literal indexes from the end, where there are no groups.
+        self.groups_of: list[list[int]] = [[] for _ in range(2 * atoms)]
+        for number, group in enumerate(groups):
+            for atom in group:
+                self.groups_of[atom].append(number)
+        self.groups = list(map(frozenset, groups))
+
+    def are_mutex(self, literals: Literals) -> bool:
+        numbers = []
+        for literal in literals:
+            numbers += self.groups_of[literal]
         return len(set(numbers)) < len(numbers)
 
-    def _without_implied(self, action: Action) -> Action:
+    def without_implied(self, action: Action) -> Action:
         """The action, without demanding or making false an atom that its condition rules out anyway."""
         name, cost, precondition, changes, conditional = action
         effects = tuple(
             (self._unimplied(when, both), self._unimplied(then, both))
             for when, then in conditional
-            if not self._are_mutex(both := precondition | when)
+            if not self.are_mutex(both := precondition | when)
         )
         changes = self._unimplied(changes, precondition)
         return Action(name, cost, self._unimplied(precondition, precondition), changes, effects)
 
     def _unimplied(self, literals: Literals, given: Literals) -> Literals:
-        implied = [
-            literal
-            for literal in literals
-            if literal < 0
-            and ~literal not in given
-            and any(not self._groups[at].isdisjoint(given) for at in self._groups_of.get(~literal, ()))
-        ]
+        implied = []
+        for literal in literals:
+            if literal < 0 and ~literal not in given:
+                for number in self.groups_of[~literal]:
+                    if not self.groups[number].isdisjoint(given):
+                        implied.append(literal)
         return literals.difference(implied) if implied else literals
 
-    def _facts(self, literals: Iterable[int]) -> Facts:
-        return sorted(map(self._fact_of.__getitem__, literals))
 
-    def _operator(self, action: Action) -> Operator:
-        fact_of, variable_of = self._fact_of, self.variable_of
-        precondition = self._facts(action.precondition)
-        # Deletions sort first, so an addition to the same variable takes their place.
-        effects = {
-            variable_of[fact]: fact for fact in map(fact_of.get, sorted(action.changes)) if fact is not None
-        }
-        conditional = []
-        for literal, when in sorted(
-            (one, self._facts(when)) for when, then in action.conditional for one in then
-        ):
-            fact = fact_of.get(literal)
-            if fact is not None and (literal >= 0 or variable_of[fact] not in effects):
-                conditional.append((when, fact))
-        changed = sorted(fact for fact in effects.values() if fact not in precondition)
-        return Operator(action.name, action.cost, precondition, changed, conditional or ())
-
-    def _relaxed_operator(self, action: Action) -> Operator:
-        needed, added = (self._facts(atom for atom in each if atom >= 0) for each in action[2:4])
-        return Operator(action.name, action.cost, needed, added, ())
+def _is_plain(action: Action, every_atom: Literals) -> bool:
+    """Whether it needs only atoms, deletes only what it needs, and has no conditional effects, as most actions do."""
+    _, _, precondition, changes, conditional = action
+    if conditional or not precondition <= every_atom:
+        return False
+    return every_atom.intersection(negations(changes)) <= precondition
 
 
 def _loners(task: GroundTask, actions: list[Action]) -> set[int]:
@@ -173,9 +198,11 @@ def _cover(atoms: list[int], groups: list[list[int]], loners: set[int]) -> list[
 def _may_be_empty(variables: list[list[int]], actions: list[Action], start: Literals) -> set[int]:
     """The variables that need a value for when none of their atoms holds."""
     variable_of = {atom: variable for variable, own in enumerate(variables) for atom in own}
+    variable_of |= {~atom: ~variable for atom, variable in variable_of.items()}
+    changes = [action.changes for action in actions]
+    changes += [then | action.changes for action in actions for _, then in action.conditional]
     emptied = {at for at, own in enumerate(variables) if len(own) == 1 or start.isdisjoint(own)}
-    for action in actions:
-        for _, then in ((NOTHING, action.changes), *action.conditional):
-            filled = [variable_of.get(literal) for literal in then | action.changes if literal >= 0]
-            emptied.update([variable_of[~one] for one in then if one < 0 and variable_of[~one] not in filled])
+    # Many actions fill and empty the same variables.
+    for touched in {frozenset(map(variable_of.__getitem__, literals)) for literals in changes}:
+        emptied.update(~one for one in touched if one < 0 and ~one not in touched)
     return emptied

@@ -1,5 +1,7 @@
 """A task without variables. Atoms are numbered, and a literal is an atom's number or its complement, `~atom`."""
 
+from collections.abc import Iterable, Iterator
+from operator import invert
 from typing import Any, NamedTuple
 
 from rumbo.spaces.pddl.language.model import Arguments
@@ -31,5 +33,9 @@ class GroundTask(NamedTuple):
     """None if the goal can never hold."""
 
 
+def negations(literals: Iterable[int]) -> Iterator[int]:
+    return map(invert, literals)
+
+
 def contradicts_itself(literals: Literals) -> bool:
-    return any(literal < 0 and ~literal in literals for literal in literals)
+    return not literals.isdisjoint(map(invert, literals))

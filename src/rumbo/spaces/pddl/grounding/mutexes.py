@@ -5,9 +5,10 @@ A candidate names some predicates, and for each the places of the arguments that
 the ground actions. One that fails is tried again with a predicate that the offending action deletes.
 """
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import combinations, product
+from typing import Any
 
 from rumbo.spaces.pddl.grounding.budget import Budget
 from rumbo.spaces.pddl.grounding.datalog import Row, picker
@@ -25,15 +26,17 @@ def mutex_groups(task: GroundTask, budget: Budget) -> list[list[int]]:
 class _Prover:
     def __init__(self, task: GroundTask):
         self.task = task
-        self.adders: dict[str, list[Action]] = {}
+        self.adders: dict[str, list[Action]] = defaultdict(list)
+        # A negative literal indexes from the end, where there are no names.
+        added_name: list[Any] = [name for name, _ in task.atoms] + [None] * len(task.atoms)
         changed: set[int] = set()
         for action in task.actions:
             changes = action.changes
             for _, then in action.conditional:
                 changes |= then
             changed |= changes
-            for name in {task.atoms[atom][0] for atom in changes if atom >= 0}:
-                self.adders.setdefault(name, []).append(action)
+            for name in set(map(added_name.__getitem__, changes)):
+                self.adders[name].append(action)
         self.atoms: dict[str, list[int]] = {}
         for atom, (name, _) in enumerate(task.atoms):
             if atom in changed or ~atom in changed:
@@ -82,9 +85,12 @@ class _Prover:
 
     def _offence(self, candidate: Candidate, group_of: dict[int, Row]) -> tuple[Action, Row] | None:
         """An action that may leave two atoms of a group true, and that group."""
+        members = frozenset(group_of)
         for name in reversed(candidate) if group_of else ():
             for action in self.adders.get(name, ()):
                 self.looks_left -= 1
+                if _swaps_one(action, members, group_of):
+                    continue
                 if (key := _overfilled(action, group_of)) is not None:
                     return action, key
         return None
@@ -107,6 +113,18 @@ def _canonical(candidate: Candidate) -> frozenset[tuple[str, tuple[int, ...]]]:
     first = candidate[min(candidate)]
     reorder = picker(sorted(range(len(first)), key=first.__getitem__))
     return frozenset((name, reorder(places)) for name, places in candidate.items())
+
+
+def _swaps_one(action: Action, members: Literals, group_of: dict[int, Row]) -> bool:
+    """A quick test for the usual case: the action adds one member, and uses up another of the same group."""
+    _, _, precondition, changes, conditional = action
+    added = changes & members
+    if len(added) == 1 and not conditional:
+        [atom] = added
+        for other in precondition & members:
+            if ~other in changes and group_of[other] == group_of[atom]:
+                return True
+    return False
 
 
 def _overfilled(action: Action, group_of: dict[int, Row]) -> Row | None:

@@ -1,7 +1,9 @@
 """Takes out of a ground task what cannot happen, and what cannot help to reach the goal."""
 
+from collections import defaultdict
+
 from rumbo.spaces.pddl.grounding.budget import Budget
-from rumbo.spaces.pddl.grounding.ground import NOTHING, Action, GroundTask, Literals
+from rumbo.spaces.pddl.grounding.ground import NOTHING, Action, GroundTask, Literals, contradicts_itself
 
 
 def without_unreachable(task: GroundTask, budget: Budget) -> GroundTask:
@@ -9,8 +11,12 @@ def without_unreachable(task: GroundTask, budget: Budget) -> GroundTask:
     reached = _reachable_literals(task, budget)
     constant = frozenset(literal for literal in reached if ~literal not in reached)
     actions = []
-    for name, cost, precondition, changes, conditional in budget.each(task.actions):
+    for action in budget.each(task.actions):
+        name, cost, precondition, changes, conditional = action
         if not precondition <= reached:
+            continue
+        if not conditional and constant.isdisjoint(precondition) and not contradicts_itself(changes):
+            actions.append(action)
             continue
         precondition -= constant
         effects: dict[Literals, Literals] = {}
@@ -36,12 +42,16 @@ def _net(changes: Literals, along_with: Literals) -> Literals:
 
 def _reachable_literals(task: GroundTask, budget: Budget) -> set[int]:
     """A derived atom counts as false at first, so it is never taken for one that always holds."""
+    reached = {atom if atom in task.start else ~atom for atom in range(len(task.atoms))}
+    if not task.axioms and not any(action.conditional for action in task.actions):
+        needed = NOTHING.union(*[action.precondition for action in task.actions])
+        if min(needed, default=0) >= 0:  # The grounding has then left out the actions that cannot be reached.
+            return reached.union(*[action.changes for action in task.actions])
     rules = [(body, frozenset([atom])) for atom, body in task.axioms]
     for action in budget.each(task.actions):
         rules.append((action.precondition, action.changes))
         for when, then in action.conditional:
             rules.append((action.precondition | when, then))
-    reached = {atom if atom in task.start else ~atom for atom in range(len(task.atoms))}
     # Each rule waits for one literal that it lacks, and is looked at again when that comes.
     waiting: dict[int, list[tuple[Literals, Literals]]] = {}
     while rules:
@@ -61,16 +71,15 @@ def without_irrelevant(task: GroundTask, budget: Budget) -> tuple[GroundTask, li
     A literal is wanted if the goal needs it, or an action that makes a wanted literal true. Both a literal and
     its negation are wanted if it decides whether an effect on such an atom takes place.
     """
-    makers: dict[int, list[int]] = {}
+    makers: dict[int, list[int]] = defaultdict(list)
     needs: dict[int, list[Literals]] = {}
     for number, action in enumerate(budget.each(task.actions)):
-        for literal in action.changes:
-            if literal not in action.precondition or action.conditional:
-                makers.setdefault(literal, []).append(number)
+        for literal in action.changes if action.conditional else action.changes - action.precondition:
+            makers[literal].append(number)
         for when, then in action.conditional:
             either_way = when | {~literal for literal in when}
             for literal in then:
-                makers.setdefault(literal, []).append(number)
+                makers[literal].append(number)
                 needs.setdefault(literal, []).append(either_way)
                 needs.setdefault(~literal, []).append(either_way)
     for atom, body in task.axioms:
@@ -78,13 +87,14 @@ def without_irrelevant(task: GroundTask, budget: Budget) -> tuple[GroundTask, li
         needs.setdefault(~atom, []).append(frozenset(~literal for literal in body))
 
     wanted = set(task.goal or ())
+    preconditions = [action.precondition for action in task.actions]
     useful: set[int] = set()
     waiting = list(wanted)
     while waiting:
         literal = waiting.pop()
-        fresh = [number for number in makers.get(literal, ()) if number not in useful]
-        useful.update(fresh)
-        more = NOTHING.union(*needs.get(literal, ()), *(task.actions[at].precondition for at in fresh))
+        fresh = set(makers[literal]) - useful
+        useful |= fresh
+        more = NOTHING.union(*needs.get(literal, ()), *map(preconditions.__getitem__, fresh))
         waiting += more - wanted
         wanted |= more
     atoms = {literal if literal >= 0 else ~literal for literal in wanted}
