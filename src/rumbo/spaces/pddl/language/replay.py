@@ -3,8 +3,9 @@
 This shares nothing with the grounding, so a fault there cannot pass for a plan.
 """
 
+import math
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 from rumbo.spaces.pddl.language.model import (
@@ -20,6 +21,7 @@ from rumbo.spaces.pddl.language.model import (
 )
 
 Binding = dict[Any, str]
+_MOST_CASES = 32
 
 
 class InvalidPlan(Exception):
@@ -54,13 +56,18 @@ def replay(task: Task, plan: Sequence[str]) -> Any:
 
 
 class _World:
-    """The facts that hold now."""
+    """The facts that hold now. Those of a derived predicate are worked out when a condition asks for them."""
 
     def __init__(self, task: Task):
         self.task = task
         self.facts = {predicate: set(facts) for predicate, facts in task.start.items()}
         self.indices: dict[str, dict[tuple[int, str], list[Arguments]]] = {}
-        self._derive()
+        self.sources = {predicate: _sources(task, predicate) for predicate in task.strata}
+        self.rules = [
+            rule._replace(condition=All(case)) for rule in task.derivations for case in _cases(rule.condition)
+        ]
+        self.outdated = set(task.strata)
+        self.free: dict[int, list[Variable]] = {}  # by the identity of a condition
 
     def change(self, changes: list[tuple[bool, str, Arguments]]) -> None:
         # Deletions sort first, so a fact that is both deleted and added holds afterwards.
@@ -70,10 +77,23 @@ class _World:
                 self.facts[predicate].add(arguments)
             else:
                 self.facts[predicate].discard(arguments)
-        self._derive()
+        changed = {predicate for _, predicate, _ in changes}
+        self.outdated.update(name for name, sources in self.sources.items() if sources & changed)
 
     def holds(self, condition: Condition, binding: Binding) -> bool:
+        if isinstance(condition, Literal) and all(map(binding.__contains__, self._free_in(condition))):
+            return (bound(condition, binding) in self._facts_of(condition.predicate)) == condition.positive
         return next(self.ways(condition, binding), None) is not None
+
+    def _free_in(self, condition: Condition) -> list[Variable]:
+        if id(condition) not in self.free:
+            self.free[id(condition)] = _free_in(condition)
+        return self.free[id(condition)]
+
+    def _facts_of(self, predicate: str) -> set[Arguments]:
+        if predicate in self.outdated:
+            self._derive(self.outdated & self.sources[predicate])
+        return self.facts[predicate]
 
     def ways(self, condition: Condition, binding: Binding) -> Iterator[Binding]:
         """Yield extensions of the binding under which the condition holds, whatever the other variables are."""
@@ -84,7 +104,7 @@ class _World:
                 for part in condition.parts:
                     yield from self.ways(part, binding)
         elif condition.variables:
-            for outer in _completed(binding, _free_in(condition)):
+            for outer in _completed(binding, self._free_in(condition)):
                 cases = _completed(outer, condition.variables)
                 if all(self.holds(part, case) for case in cases for part in condition.parts):
                     yield outer
@@ -94,7 +114,7 @@ class _World:
     def _ways_of_all(self, parts: Sequence[Condition], binding: Binding) -> Iterator[Binding]:
         open_parts = []
         for part in parts:
-            if any(variable not in binding for variable in _free_in(part)):
+            if not all(map(binding.__contains__, self._free_in(part))):
                 open_parts.append(part)
             elif not self.holds(part, binding):
                 return
@@ -110,7 +130,7 @@ class _World:
         """About how many ways there are, so that the narrowest part is tried first."""
         if isinstance(part, Literal) and part.positive:
             return len(self._candidates(part, binding))
-        return float("inf") if isinstance(part, Literal) else 5
+        return math.inf if isinstance(part, Literal) else 5
 
     def _ways_of_literal(self, literal: Literal, binding: Binding) -> Iterator[Binding]:
         free = [term for term in bound(literal, binding) if isinstance(term, Variable)]
@@ -120,12 +140,12 @@ class _World:
                     yield extended
         else:
             for extended in _completed(binding, free):
-                if (bound(literal, extended) in self.facts[literal.predicate]) == literal.positive:
+                if (bound(literal, extended) in self._facts_of(literal.predicate)) == literal.positive:
                     yield extended
 
     def _candidates(self, literal: Literal, binding: Binding) -> Any:
         """Facts among which are all that match the literal."""
-        facts = self.facts[literal.predicate]
+        facts = self._facts_of(literal.predicate)
         if literal.predicate not in self.indices:
             self.indices[literal.predicate] = {}
             self._index(literal.predicate, facts)
@@ -139,13 +159,14 @@ class _World:
                 for place in enumerate(arguments):
                     index.setdefault(place, []).append(arguments)
 
-    def _derive(self) -> None:
-        strata = self.task.strata
+    def _derive(self, predicates: set[str]) -> None:
+        strata = {predicate: self.task.strata[predicate] for predicate in predicates}
+        self.outdated -= predicates
         for predicate in strata:
             self.facts[predicate] = set()
             self.indices.pop(predicate, None)
         for stratum in sorted(set(strata.values())):
-            rules = [rule for rule in self.task.derivations if strata[rule.predicate] == stratum]
+            rules = [rule for rule in self.rules if strata.get(rule.predicate) == stratum]
             trials: list[tuple[Derivation, Binding]] = [(rule, {}) for rule in rules]
             while trials:
                 news: dict[str, set[Arguments]] = {rule.predicate: set() for rule in rules}
@@ -158,6 +179,32 @@ class _World:
                     self.facts[predicate] |= facts
                     self._index(predicate, facts)
                 trials = [(rule, seed) for rule in rules for seed in _seeds(rule.condition, news)]
+
+
+def _cases(condition: Condition) -> list[tuple[Condition, ...]]:
+    """Conjunctions of which one must hold. A rule is quicker in this form, since their parts can be tried in any order."""
+    if isinstance(condition, Literal) or (isinstance(condition, All) and condition.variables):
+        return [(condition,)]
+    if not all(variable.objects for variable in condition.variables):
+        return []
+    cases = list(map(_cases, condition.parts))
+    if not isinstance(condition, All):
+        return list(chain.from_iterable(cases))
+    if math.prod(map(len, cases)) > _MOST_CASES:
+        return [condition.parts]
+    return [tuple(chain.from_iterable(choice)) for choice in product(*cases)]
+
+
+def _sources(task: Task, predicate: str) -> set[str]:
+    """A derived predicate, and all on which it depends."""
+    found, waiting = set(), [predicate]
+    while waiting:
+        if (name := waiting.pop()) not in found:
+            found.add(name)
+            for rule in task.derivations:
+                if rule.predicate == name:
+                    waiting += [literal.predicate for literal in literals_in(rule.condition)]
+    return found
 
 
 def _seeds(condition: Condition, news: dict[str, set[Arguments]]) -> Iterator[Binding]:
