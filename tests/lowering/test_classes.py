@@ -34,6 +34,7 @@ EXACT = """
     Colour(n) in Colour, Colour(True).name, Colour["RED"].value + n
     bool(Colour(n)), bool(Level(n)), Colour(n) == 1, Level(n) == 1, Level(n) + 1, attempted(lambda: Colour(2 * n).name)
     LETTERS[n % 2] == "a", LETTERS[n % 2] + "c", HALVES[n % 2] == 0.5, not HALVES[n % 2], HALVES[n % 2] * 2
+    Cached(n).listed, "%s" % HALVES[n % 2] == "Half.A", f"{HALVES[n % 2]}".lower(), f"{LETTERS[n % 2]}".lower()
     WAYS[n % 2].y, WAYS[n % 2][1], WAYS[n % 2] == (0, 1), [*WAYS[n % 2]], len(WAYS[n % 2])
     (Door(n) | Door.A).value, Door.A in Door(n), (1 | Bits(n)) is Bits(3), (Bits(n) & 2).value, Bits(n) + 1
     {2**62: 1, **{k: k for k in range(30)}}.get(2.0**62 + n), (0.0 * n) ** -math.inf
@@ -51,7 +52,7 @@ REFUSED = {
     "DESCRIBED[n].triple": "which is a Tripling",
     "PATCHED[n].done()": "in place of the method",
     "changed_after_caching(n)": "the cached `twice`",
-    "Cached(n).listed": "the cached `listed`",
+    "Cached(n).listed.pop()": "the cached `listed`",
     "STALE_SPOTS[n].far": "not what it would be now",
     "Left(n) - Left(n)": "`-` between Left and Left",
     "NOSY[1].done()": "its own `__getattribute__`",
@@ -81,7 +82,7 @@ REFUSED = {
     "copy.copy(Pickled(n)).n": "its own `__getstate__`",
     "Hiding(n).x": "its own `x`",
     "divmod(Cell(n), 2)": "`divmod` of anything",
-    "'%s' % HALVES[n % 2] == '0.5'": "formatted text",
+    "'%s' % HALVES[n % 2].value == '0.5'": "formatted text",
 }
 
 

@@ -46,7 +46,7 @@ def names():
         ("global COUNT; COUNT += 1", "an assignment to `COUNT` here"),
         ("with LOG: pass", "`with LOG:`"),
         ("x += 2**200", "more than 190 bits"),
-        ("x = hash(x)", "`hash`"),
+        ("x = hash(frozenset([x]))", "`hash`"),
         ("x = x + 'a'", "`+` between int and str"),
         ("x = len(f'{x:.2f}')", "formatted text"),
     ],

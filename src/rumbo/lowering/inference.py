@@ -137,11 +137,13 @@ def _refuse(unit: Unit, entries: Mapping[str, Entry]) -> NoReturn:
 
 
 def _error(faults: list[Fault]) -> CompileError:
-    """One error for them all, with the first refusal on each line."""
+    """One error for them all, with the first refusal on each line, in the order of each file's lines."""
     by_line: dict[tuple[str | None, int | None], Fault] = {}
     for fault in faults:
         by_line.setdefault((fault.file, fault.line), fault)
-    return CompileError.of_all([fault.error() for fault in by_line.values()])
+    files = list(dict.fromkeys(file for file, _ in by_line))
+    in_order = sorted(by_line.values(), key=lambda fault: (files.index(fault.file), fault.line or 0))
+    return CompileError.of_all([fault.error() for fault in in_order])
 
 
 @contextmanager

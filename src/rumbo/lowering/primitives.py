@@ -360,6 +360,13 @@ def call_unseen(b: Builder, function: Value, *values: Value) -> Value:
 
 
 @Primitive
+def survey(b: Builder, function: Value, *values: Value) -> None:
+    """Where refusals are being gathered, add those of a call that a refusal before it may hide. It writes no code."""
+    if b.unit.is_survey:
+        b.branch(b.let("0"), lambda: calls.call(b, function, *values), None)
+
+
+@Primitive
 def new_counter(b: Builder, start: Value) -> Value:
     """Unlike a variable, it never makes the loops around it be written a second time."""
     return integer(b.let(arithmetic.as_int(b, start)))

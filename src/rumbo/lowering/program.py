@@ -120,18 +120,23 @@ class Program:
         self._slots = list(self._image.slots)
         self._slots[unit.LASTS] = bool(self._unit.places)
         self._spelt: list[str] = []
-        self._server: Any = None
-        if self.calls_python:
-            from rumbo.lowering.callbacks.serving import Server
-
-            self._server = Server(self._unit, self._spelt_names)
-            self._slots[unit.PYTHON] = self._server.address
+        self._server = self._serve(self._slots, self._spelt_names)
         self._is_sized = False
         self.workspace = self.new_workspace()
         if not (lowering.sized and self._begin_from(lowering.sized)):
             self._adopt(lowering.unsized)
             self.encode_all()
         return self
+
+    def _serve(self, slots: list[int], names: Callable[[], Sequence[str]]) -> Any:
+        """Let code that runs on these slots call Python, for as long as the result is kept."""
+        if not self.calls_python:
+            return None
+        from rumbo.lowering.callbacks.serving import Server
+
+        server = Server(self._unit, names)
+        slots[unit.PYTHON] = server.address
+        return server
 
     def _begin_from(self, sized: list[Layout]) -> bool:
         """Take the layouts of the earlier searches, since another number of words would need another loop."""
@@ -148,7 +153,11 @@ class Program:
         return True
 
     def _index(self, image: Image, memory: Memory) -> None:
-        self._build_indices(Workspace(image.slots), memory)
+        slots, names = list(image.slots), list(image.names)
+        server = self._serve(slots, lambda: names)  # A key's `__hash__` may call back into Python.
+        self._build_indices(Workspace(slots), memory)
+        if server is not None:
+            server.raise_interruption()
 
     def _build_indices(self, workspace: Workspace, memory: Memory) -> None:
         for kind, header in memory.unindexed:

@@ -188,7 +188,7 @@ def _unchecked_writer(kind: Kind, captured: Captured) -> Writer:
             memory.wide_words(value) if value.bit_length() < 64 else _refuse(value, scope)
         )
     if kinds.is_integer(kind):
-        return lambda value, scope: (int(value),) if -(2**63) <= value < 2**63 else _refuse(value, scope)
+        return lambda value, scope: (int(value),) if -(2**63) <= int(value) < 2**63 else _refuse(value, scope)
     if kinds.is_real(kind):
         return lambda value, scope: _WORD.unpack(_DOUBLE.pack(value))
     return _refuse

@@ -106,6 +106,11 @@ def call_library(
     return _call(b, _Call(function, name, is_maker), arguments, keywords)
 
 
+def call_hash(b: Builder, value: Value) -> Value:
+    """The caller has seen to it that the hash does not rest on the address of an object."""
+    return _call(b, _Call(hash, "hash", gives_own=True), [value], {})
+
+
 def call_generic(
     b: Builder, function: Any, arguments: Sequence[Value], keywords: dict[str, Value]
 ) -> Value | None:

@@ -82,6 +82,7 @@ class Unit:
         self.read_only: str | None = (
             None  # the special method being lowered, if it may change nothing captured
         )
+        self.hides_hashes = False  # whether the `__hash__` being lowered is called by a table
         # These are for `surveying.py`.
         self.is_survey = False
         self.lost: set[Any] = set()

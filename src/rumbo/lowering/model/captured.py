@@ -40,6 +40,7 @@ class Guesses:
         self.wide = set(wide)  # the operators that give more than 64 bits, and perhaps ANY_DIVISOR
         self.deep_copies = False  # whether the functions can tell that a value holds one list twice
         self.spells = False  # whether formatted text is really made
+        self.real_hashes = False  # whether the functions can see what `hash` gives
         self.signed_zeros = False  # whether the functions can tell -0.0 from 0.0
         self.by_value: set[type] = set()  # classes whose objects are records, not numbered members
         self.boxed: set[tuple[type, str]] = set()  # attributes that are assigned to

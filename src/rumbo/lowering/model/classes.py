@@ -43,7 +43,7 @@ _MODELLED = _special(
     "eq ne lt le gt ge hash bool len iter contains getitem setitem delitem call neg pos invert abs copy deepcopy "
     + " ".join(f"{name} r{name} i{name}" for name in _ARITHMETIC.split())
 )
-# These are only called by what is refused, or looked at, where it is used. Text is never made from an object.
+# These are only called by what is refused, or looked at, where it is used.
 _PASSIVE = _special(
     "int float complex index round floor ceil trunc divmod rdivmod bytes next reversed length_hint missing "
     "enter exit setattr delattr dir sizeof array fspath reduce reduce_ex getstate setstate getnewargs replace"

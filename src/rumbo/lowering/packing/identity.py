@@ -8,7 +8,7 @@ from typing import Any
 
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
-from rumbo.lowering.evaluate.operations import attributes, comparison
+from rumbo.lowering.evaluate.operations import attributes, comparison, objects
 from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.evaluate.syntax.source import Definition, definition_of
 from rumbo.lowering.model.classes import compared_fields
@@ -31,6 +31,9 @@ def has_own_identity(kind: Kind) -> bool:
 
 def identity_of(b: Builder, value: Value) -> Value:
     cls = convert.class_of(value)
+    if cls is objects.Keywords:  # `self.__dict__ == other.__dict__`
+        names = getattr(convert.kind_of(b, value), "names", ())
+        return Bundle([b.captured.literal(" ".join(names)), *(convert.fields(b, value) or ())])
     if attributes.own_method(cls, "__eq__"):
         kind = convert.kind_of(b, value)
         if not _accepts(b, kind, kind):

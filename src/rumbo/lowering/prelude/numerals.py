@@ -20,6 +20,10 @@ def listing(items: Any) -> Any:
     )
 
 
+def pairs(table: Any) -> Any:
+    return "{" + ", ".join(repr(key) + ": " + repr(value) for key, value in table.items()) + "}"
+
+
 def constant_name(value: Any) -> Any:
     return "None" if value is None else "True" if value else "False"
 

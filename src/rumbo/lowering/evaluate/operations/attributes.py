@@ -13,7 +13,15 @@ from rumbo.engine.policy import is_unasked
 from rumbo.lowering.arrays import indexing
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
-from rumbo.lowering.evaluate.operations import containers, folding, hooks, numpy_numbers, objects, operators
+from rumbo.lowering.evaluate.operations import (
+    containers,
+    effects,
+    folding,
+    hooks,
+    numpy_numbers,
+    objects,
+    operators,
+)
 from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.model import classes, kinds
 from rumbo.lowering.model.classes import ABSENT, class_attribute
@@ -143,11 +151,7 @@ def _of_class(b: Builder, value: Value, name: str) -> Value:
             b.captured.recomputed.add((cls, name))
         with history.remembered(b) if is_cached else nullcontext():
             result = calls.call(b, b.captured.derive(getter, lambda: getter), value)
-        if is_cached and (_may_change(b, value) or _may_change(b, result)):
-            b.refuse(
-                f"the cached `{name}`, since it or its {cls.__name__} may change; use a property, or tuples"
-            )
-        return result
+        return _as_cached(b, value, name, result) if is_cached else result
     if isinstance(found, _METHODS):
         return Method(known, value)
     if found is ABSENT or is_cached or inspect.isdatadescriptor(found):
@@ -155,13 +159,23 @@ def _of_class(b: Builder, value: Value, name: str) -> Value:
     return known
 
 
+def _as_cached(b: Builder, whole: Value, name: str, result: Value) -> Value:
+    """Compiled code works a cached property out each time, which is the same if nothing that it rests on changes."""
+    if isinstance(result, Runtime) and result.kind.cls in (list, set, dict):
+        result = call_method(b, result, "copy")  # The copy bears no marks of how the first was filled.
+    if _may_change(b, whole) or _may_change(b, result):
+        owner = convert.describe(whole)
+        b.refuse(f"the cached `{name}`, since it or its {owner} may change; use a property, or tuples")
+    return result
+
+
 def _may_change(b: Builder, value: Value) -> bool:
     if not convert.is_storable(value):
         return True
-    containers_in = (
-        kind for kind in kinds.parts(convert.kind_of(b, value)) if isinstance(kind, kinds.Container)
+    return any(
+        part.cls not in (list, set, dict) or effects.CHANGED in part.cell.marks
+        for part in effects.changeable_parts([convert.kind_of(b, value)])
     )
-    return any(kind.cls not in (*kinds.SPANS, frozenset) for kind in containers_in)
 
 
 def _has_own(whole: Any, name: str) -> bool:
@@ -176,6 +190,12 @@ def _must_stay_uncached(whole: Any, name: str) -> bool:
     return is_unasked() and hooks.awaits_caching(whole, name)
 
 
+def _read_once(cls: type) -> tuple[str, ...]:
+    """The properties that a class of Rumbo's own asks to have worked out by Python, before the search."""
+    names = class_attribute(cls, "_read_once_when_compiled")
+    return () if names is ABSENT else names
+
+
 def _of_known(b: Builder, value: Known, name: str, found: Any) -> Value:
     whole = value.value if isinstance(value.held, type) else value.held
     if own_method(type(whole), "__getattribute__"):
@@ -187,6 +207,8 @@ def _of_known(b: Builder, value: Known, name: str, found: Any) -> Value:
     ):
         # Watching a container for changes goes through its methods, so it must not have any of the user's.
         classes.extended_type(cls)
+    if name in _read_once(type(whole)):
+        return b.captured.derive((value, name, "read once"), lambda: getattr(value.held, name))
     if b.captured.ask(value, _has_getter, name):
         getter = hooks.getter_of(value.value, name) or ()
         parts = (

@@ -132,9 +132,7 @@ def _super(b: Builder, cls: Any = None, receiver: Value | None = None) -> Value:
 @replaces(hash)
 @Primitive
 def _hash(b: Builder, value: Value) -> Value:
-    if not any(getattr(caller, "__name__", "") == "__hash__" for caller in b.context.callers):
-        b.refuse("`hash`, whose values differ from run to run; use the value itself")
-    return integer(hashing.fingerprint(b, value))
+    return hashing.hash_of(b, value)
 
 
 @replaces(defaultdict)

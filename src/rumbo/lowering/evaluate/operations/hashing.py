@@ -1,6 +1,7 @@
-"""A hash for any hashable kind. It is not Python's, so user code never gets to see it."""
+"""A hash for any hashable kind. It is not Python's, so user code that looks at a hash gets Python's instead."""
 
 import dataclasses
+from functools import partial
 
 from rumbo.engine.policy import is_unasked
 from rumbo.lowering.emit import convert, routines
@@ -8,6 +9,7 @@ from rumbo.lowering.emit.builder import Builder
 from rumbo.lowering.evaluate.operations import arithmetic, attributes, containers, iteration, operators
 from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.model import kinds
+from rumbo.lowering.model.captured import StartOver
 from rumbo.lowering.model.classes import compared_fields
 from rumbo.lowering.model.values import Value, Word, float_in, integer, real
 from rumbo.lowering.prelude import tables
@@ -41,10 +43,39 @@ def require_pure_hash(b: Builder, kind: kinds.Kind) -> None:
         is_own = isinstance(part, kinds.Record | kinds.Member) and attributes.own_method(part.cls, "__hash__")
         if is_own and part.cls.__hash__ not in b.context.callers:
             with history.read_only(b, "__hash__"):
-                routine = routines.routine_for(
-                    b, "hash", [part], lambda inner, one: attributes.call_method(inner, one, "__hash__")
-                )
+                routine = routines.routine_for(b, "hash", [part], _call_own_hash)
             b.unit.refusals += routine.refusals
+
+
+def _call_own_hash(b: Builder, value: Value) -> Value:
+    """For a table, which shows nobody the result."""
+    outer, b.unit.hides_hashes = b.unit.hides_hashes, True
+    try:
+        return attributes.call_method(b, value, "__hash__")
+    finally:
+        b.unit.hides_hashes = outer
+
+
+def hash_of(b: Builder, value: Value) -> Value:
+    """The built-in `hash`. Once the user's code can see one, all are Python's own, so that they agree."""
+    guesses = b.captured.guesses
+    if guesses.real_hashes:
+        return convert.apply(b, partial(_hash_as_python, b), value)
+    if b.unit.hides_hashes:
+        return integer(fingerprint(b, value))
+    guesses.real_hashes = True
+    raise StartOver
+
+
+def _hash_as_python(b: Builder, value: Value) -> Value:
+    if attributes.own_method(convert.class_of(value), "__hash__"):
+        code = arithmetic.as_index(b, attributes.call_method(b, value, "__hash__"))
+        return integer(b.let(f"select({code} == -1, -2, {code})"))  # CPython keeps -1 for errors.
+    for part in kinds.parts(convert.kind_of(b, value)):
+        is_plain = kinds.is_integer(part) or part.cls in (tuple, str, bytes, type(None))
+        if not (is_plain or isinstance(part, kinds.Union) or part is kinds.NEVER):
+            b.refuse(f"`hash` of a {part} outside `__hash__`; use the value itself")
+    return calls.python().call_hash(b, value)
 
 
 def may_be_unhashable(b: Builder, value: Value) -> bool:
@@ -80,7 +111,7 @@ def _stirred(b: Builder, words: tuple[Word, ...] | list[Word]) -> Word:
 def _fingerprint(b: Builder, value: Value) -> Word:
     cls = convert.class_of(value)
     if attributes.own_method(cls, "__hash__"):
-        code = attributes.call_method(b, value, "__hash__")
+        code = _call_own_hash(b, value)
         return arithmetic.as_int(b, convert.apply(b, lambda one: integer(_fingerprint(b, one)), code))
     if cls.__hash__ is None:
         b.throw(TypeError)

@@ -8,7 +8,7 @@ from functools import partial
 from rumbo.engine.policy import is_unasked
 from rumbo.lowering.emit import convert
 from rumbo.lowering.emit.builder import Builder
-from rumbo.lowering.evaluate.operations import arithmetic, containers, folding, hooks, operators
+from rumbo.lowering.evaluate.operations import arithmetic, containers, folding, hooks, object_text, operators
 from rumbo.lowering.evaluate.syntax import calls, stars
 from rumbo.lowering.model import kinds
 from rumbo.lowering.model.values import Bundle, Known, Runtime, Value
@@ -17,6 +17,7 @@ from rumbo.lowering.registry import Primitive, replaces
 from rumbo.lowering.writes import history
 
 UNSPELT = Runtime(kinds.UNSPELT, [])
+_LISTINGS = {str: numerals.quoted, tuple: numerals.listing, list: numerals.listing, dict: numerals.pairs}
 _EXAMPLES = {int: 1, bool: True, float: 1.0, str: "a", type(None): None}
 
 
@@ -44,7 +45,7 @@ def _rehearse(b: Builder, write: Callable[..., str], values: Sequence[Value]) ->
 
 
 def _call_own_writers(b: Builder, values: Sequence[Value]) -> None:
-    """Text is never made from an object, so its `__repr__` and the like must be seen to have no side effects."""
+    """The text of an object may not be made, so its `__repr__` and the like must be seen to have no side effects."""
 
     def call_each(one: Value) -> None:
         cls = convert.class_of(one)
@@ -83,8 +84,10 @@ def formatted(b: Builder, value: Value, style: Value, conversion: str = "") -> V
             return UNSPELT  # a subclass may be written in another way
         if kind.cls is str and not spec and conversion in ("", "s"):
             return one
-        if not spec and kind.cls in (str, tuple, list) and all(map(_has_plain_repr, kinds.parts(kind))):
-            return calls.call_ours(b, numerals.quoted if kind.cls is str else numerals.listing, one)
+        if not spec and kind.cls in _LISTINGS and all(map(_has_plain_repr, kinds.parts(kind))):
+            return calls.call_ours(b, _LISTINGS[kind.cls], one)
+        if not spec and isinstance(kind, kinds.Record | kinds.Member):
+            return object_text.spell(b, one, conversion)
         if (kind in (kinds.BOOL, kinds.NONE) or (kinds.is_truth(kind) and conversion != "r")) and not spec:
             return calls.call_ours(b, numerals.constant_name, one)
         padding, letter = (spec[:-1], spec[-1]) if spec[-1:] in ("d", "b") else (spec, "d")
@@ -105,10 +108,9 @@ def formatted(b: Builder, value: Value, style: Value, conversion: str = "") -> V
 
 
 def _has_plain_repr(kind: kinds.Kind) -> bool:
-    is_nested = isinstance(kind, kinds.Union) or kind.cls in (tuple, list)
-    return (
-        is_nested or kind in (kinds.INT, kinds.WIDE, kinds.BOOL, kinds.NONE, kinds.NEVER) or kind.cls is str
-    )
+    is_nested = isinstance(kind, kinds.Union) or kind.cls in (*_LISTINGS, kinds.Box)
+    is_plain = kind in (kinds.INT, kinds.WIDE, kinds.BOOL, kinds.NONE, kinds.NEVER)
+    return is_nested or is_plain or object_text.can_spell(kind, "r")
 
 
 @replaces(str)

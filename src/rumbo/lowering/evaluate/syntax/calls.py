@@ -32,7 +32,7 @@ from rumbo.lowering.evaluate.operations import (
     objects,
     subscripts,
 )
-from rumbo.lowering.evaluate.syntax import frames, memo, recursion, stars, statements
+from rumbo.lowering.evaluate.syntax import frames, memo, messages, recursion, stars, statements
 from rumbo.lowering.evaluate.syntax.frames import Closure
 from rumbo.lowering.evaluate.syntax.source import Definition, definition_of, is_borrowed, is_ours
 from rumbo.lowering.evaluate.syntax.stars import Starred
@@ -128,6 +128,8 @@ def _call_known(b: Builder, known: Known, arguments: Any, keywords: dict[str, Va
         return call_ours(b, operator.contains, *arguments)
     if attributes.own_method(type(function), "__call__"):
         return _call_object(b, known, arguments, keywords)
+    if messages.is_silent(b, function, arguments):
+        return NOTHING
     from rumbo.lowering.callbacks import libraries
 
     if libraries.is_pure(function) and (result := python().call_library(b, function, arguments, keywords)):
@@ -256,9 +258,8 @@ def call_defined(
             inner.of_state.update(getattr(parameter, "words", ()))
         return inline(inner, function, definition, dict(zip(values, parameters, strict=True)))
 
-    return routines.outline(
-        b, (function, of_state, b.unit.read_only if b.captured.guesses.written else None), given, body
-    )
+    read_only = b.unit.read_only if b.captured.guesses.written else None
+    return routines.outline(b, (function, of_state, read_only, b.unit.hides_hashes), given, body)
 
 
 def _holds_changeable(value: Runtime) -> bool:

@@ -21,6 +21,7 @@ from rumbo.lowering.evaluate.syntax import (
     expressions,
     flooding,
     frames,
+    messages,
     patterns,
     surveying,
 )
@@ -144,7 +145,13 @@ def _return(b: Builder, node: ast.Return) -> None:
 @_lowers(ast.If)
 def _if(b: Builder, node: ast.If) -> None:
     if not (accumulation.lower(b, node) or flooding.guarded(b, node)):
-        conditions.choose(b, node.test, lambda: execute(b, node.body), lambda: execute(b, node.orelse))
+        conditions.choose(b, node.test, lambda: _branch(b, node.body), lambda: _branch(b, node.orelse, True))
+
+
+def _branch(b: Builder, body: list[ast.stmt], is_else: bool = False) -> None:
+    if not b.context.frame.is_ours:
+        messages.stop_at_complaint(b, body, is_else)
+    execute(b, body)
 
 
 def _loop_body(b: Builder, body: list[ast.stmt], leave: Label) -> None:

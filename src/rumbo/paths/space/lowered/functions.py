@@ -86,6 +86,8 @@ def expansion(
     """Rows of a child, its cost, and its key if there is one."""
 
     def expand(state: Any) -> Iterator[Any]:
+        if cost is not None:
+            low.survey(cost, state, state)
         for move in low.each_case(_edges_in, moves(state)) if weighted else moves(state):
             if weighted:
                 child, step = low.each_case(_two_or_three, move)
