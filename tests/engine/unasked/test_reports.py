@@ -50,6 +50,16 @@ def test_all_refusals_come_together_before_any_compiling(monkeypatch):
     assert error.line == min(marked_lines(moves))
 
 
+def toll(board, after):
+    return random.random()  # refused
+
+
+def test_a_refusal_in_the_moves_does_not_hide_one_in_the_cost():
+    with pytest.raises(CompileError) as caught:
+        search(Problem(start=[0], goal=[9], key=tuple, successors=moves, cost=toll), compile=True)
+    assert [each.line for each in caught.value.refusals] == sorted(marked_lines(moves, toll))
+
+
 def nested(extra, state):
     return [(state, extra)]
 
@@ -67,3 +77,5 @@ def test_an_error_about_the_states_names_the_users_function(successors):
 def test_an_action_before_the_cost_gets_a_hint(compile):
     with pytest.raises(ProblemError, match="swap"):
         search(Problem(start=0, goal=3, edges=lambda n: [(n + 1, "East", 1)]), compile=compile)
+    with pytest.raises(ProblemError, match="swap"):
+        Problem(start=0, goal=1, edges={0: [(1, "East", 1)]})

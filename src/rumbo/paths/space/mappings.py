@@ -124,7 +124,10 @@ def _edges(given: Mapping[Any, Any], form: CostForm) -> dict[Any, list[tuple[Any
         return table
     for state, edges in table.items():
         for edge in edges:
-            checks.checked_cost(form, state, *checks.checked_edge(state, edge)[:2])
+            child, cost, _ = checks.checked_edge(state, edge)
+            if not isinstance(cost, tuple | list):
+                checks.require_cost_before_action(state, edge)
+            checks.checked_cost(form, state, child, cost)
         table[state] = list(map(tuple, edges))
     return table
 
