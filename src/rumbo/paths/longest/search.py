@@ -40,7 +40,7 @@ def longest_path(problem: Problem[StateT], **options: Unpack[SerialOptions]) -> 
     Result(solved, cost 3, optimal: A → B → C)
     """
     # A problem with resources would otherwise be pruned by dominance.
-    options["prune"] = options.get("prune") or Dearest.prune
+    options["prune"] = options.get("prune") or "cycles"
     return _LongestSearch(problem, Dearest(), **options).run()
 
 
