@@ -15,7 +15,7 @@ from rumbo.workers.pool import WorkerPool
 from rumbo.workers.remote import Failure
 
 # The overhead of a task, and the shortest and the longest, in seconds: for threads, and for other processes.
-_NEAR, _FAR = (0.0007, 0.004, 0.25), (0.02, 0.04, 0.6)
+_NEAR, _FAR = (0.003, 0.004, 0.25), (0.02, 0.04, 0.6)
 _HANDLING = 0.003  # seconds of a distant task for each other one, or the scheduler could not keep up
 _WAIT = 0.01
 _MOST_BRANCHES = 4096  # in a task
@@ -118,7 +118,7 @@ class Scheduler:
 
     def _hand_out(self, onward: bool) -> None:
         plan, at, waiting = self.plan, 0, 0
-        while at < len(plan) and self.worker_pool.free > 0 and waiting < _MOST_WAITING:
+        while at < len(plan) and self._free() > 0 and waiting < _MOST_WAITING:
             item = plan[at]
             if isinstance(item, Branch):
                 if self._expansions_left() <= 0 and item.tip is not None:
@@ -132,6 +132,11 @@ class Scheduler:
                 return  # what lies beyond is likely to be moot
             else:
                 at, waiting = at + 1, waiting + 1
+
+    def _free(self) -> int:
+        """No task is queued for a thread. By its turn, branches further to the left would have been handed back."""
+        worker_pool = self.worker_pool
+        return worker_pool.size - worker_pool.busy if worker_pool.local else worker_pool.free
 
     def _expansions_left(self) -> int:
         return self.ledger.allowed - self.ledger.expanded - self.promised
@@ -154,7 +159,7 @@ class Scheduler:
             del plan[at:end]
             return False
         limited = ledger.allowed < NEVER
-        share = -(-max(0, self._expansions_left()) // self.worker_pool.free) * limited
+        share = -(-max(0, self._expansions_left()) // self._free()) * limited
         task = Task(branches, share, seconds, weight >= seconds * self.boldness)
         plan[at:end] = [task]
         self.promised += task.expansions

@@ -24,7 +24,7 @@ from rumbo.workers.remote import Failure
 from rumbo.workers.worker_context import WorkerContext
 
 _LONGEST_SLICE = 0.01  # seconds
-_SLICES = 8  # in a task, at least
+_SLICES = 4  # in a task, at least
 _MOST_GROWTH = 8
 _MOST_SIBLINGS = 2_000_000
 _SIBLING_SHARE, _HEAVIEST = 0.5, 1000.0
