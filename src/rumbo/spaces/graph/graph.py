@@ -218,6 +218,15 @@ class Graph:
         `hide_nodes` and `hide_edges`, as (from, to), are left out of this problem alone. If the nodes
         are given by their labels, the answer has labels too.
         """
+        # A short trip takes a few microseconds, so the usual call skips what follows.
+        is_usual = starts is goals is hide_nodes is hide_edges is None and type(self) is Graph
+        if is_usual and self.turns is None and self.exercise.heuristic is None:
+            number = self.nodes.number
+            if (origin := number(start)) >= 0 and (end := number(goal)) >= 0:
+                problem = object.__new__(GraphProblem)
+                problem.graph, problem.starts, problem.goals = self, [start], [goal]
+                problem.origins, problem.ends = [origin], [end]
+                return problem
         if (starts is not None and start is not _ABSENT) or (goals is not None and goal is not _ABSENT):
             raise ProblemError("give start or starts=, and goal or goals=, but not both")
         if start is _ABSENT and starts is None and self.exercise.start is not None:

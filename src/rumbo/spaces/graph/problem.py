@@ -217,9 +217,8 @@ class GraphProblem(Problem):
             path = query_state.path()
             result.path = graph.nodes.along(path)
             result.cost = result.bound = query_state.lowest_cost[0]
-            if graph.actions is None:
-                result.actions = [None] * (len(path) - 1)
-            else:
+            result.steps = len(path) - 1
+            if graph.actions is not None:
                 result.along = graph, path.copy()
         else:
             result.fail(self.closest_reachable)
@@ -238,10 +237,13 @@ class _GraphResult(KeptResult):
     """Finding the actions takes many times as long as a prepared query, so that waits until they are read."""
 
     strategy = _TWO_WAY
-    along: tuple["Graph", Any]
+    steps: int
+    along: tuple["Graph", Any] | None = None
 
     @cached_property
     def actions(self) -> list[Any]:  # type: ignore[override]
+        if self.along is None:
+            return [None] * self.steps
         graph, path = self.along
         assert graph.actions is not None
         return [graph.actions[arc] for arc in graph.arcs.cheapest_along(list(map(int, path)))]

@@ -17,8 +17,9 @@ from rumbo.engine.parts import Part
 FAR, _TINY = 1e300, 1e-9
 # Found by trial on random cities, even and clustered.
 _FIRST_STRIDE, _LEAST_STRIDE, _LONGER, _SHORTER = 0.3, 1e-4, 1.5, 0.7
-_PATIENCE = 4  # rounds without a better bound, before the stride shortens
-_SHARE = 0.3  # the largest share that the newest tree has in the direction
+# The rounds without a better bound before the stride shortens, and the largest share that the newest tree has in the
+# direction. The bold pair needs half the rounds, but on many clustered cities it stalls up to 5% too low.
+_BOLD, _STEADY, _MOST_CITIES_IF_BOLD = (4, 0.3), (5, 0.1), 100
 _MOST_LISTED = 100**2  # distances
 _MOST_RISE = 0.05  # the largest rise to aim for, as a share of the bound
 
@@ -43,6 +44,7 @@ class TreeBound(Part):
 
     def __init__(self, engine: Engine, distances: array, count: int):
         self.count, self.distances = count, distance_table(engine, distances)
+        self.patience, self.share = _BOLD if count <= _MOST_CITIES_IF_BOLD else _STEADY
         self.size = 0
         self.cities = engine.column("i8", count)
         self.width = width = count * len(self.SIDES)
@@ -80,13 +82,13 @@ class TreeBound(Part):
                 self.keep(depth)
                 if agreement >= 0:
                     stride = min(2.0, stride * _LONGER)
-            elif idle == _PATIENCE:
+            elif idle == self.patience:
                 stride, idle = stride * _SHORTER, 0
             if best >= enough or excess == 0 or stride < _LEAST_STRIDE:  # with no excess, the tree is a path
                 break
             # The share that makes the direction shortest, within limits.
             share = (old - agreement) / max(excess + old - 2 * agreement, _TINY)
-            share = max(_SHARE / 10, min(_SHARE, share)) if turn else 1.0
+            share = max(self.share / 10, min(self.share, share)) if turn else 1.0
             self.move(depth, share, stride * min(target - best, _MOST_RISE * abs(best)))
         return best
 

@@ -21,6 +21,8 @@ from rumbo.spaces.graph.storage.buffers import engine_for, fastest
 if TYPE_CHECKING:
     from rumbo.spaces.graph.graph import Graph
 
+_LEAST_FOR_NUMPY = 16  # nodes in a path
+
 
 def new_meeting(graph: "Graph", engine: Engine, climbing: bool) -> Meeting:
     rough = graph.arcs.is_even_enough
@@ -70,11 +72,10 @@ class QueryState:
     def path(self) -> Any:
         """A list, or a NumPy array that lasts until the next query."""
         size = self.tally[5]
-        if not self.reads_array:
+        if not self.reads_array or size < _LEAST_FOR_NUMPY:
             return _without_loops(self.nodes[:size]) if self.may_loop else self.nodes[:size]
-        if (
-            size > len(self.array) or self.address.value != self.array_address
-        ):  # The column moves as it grows.
+        # The column moves as it grows.
+        if size > len(self.array) or self.address.value != self.array_address:
             from numpy.ctypeslib import as_array
 
             self.array, self.array_address = as_array(self.nodes, (size,)), self.address.value
@@ -117,9 +118,12 @@ class Router:
         if closed:
             query_state = self.borrow(graph, self.engine, closed)
         else:
-            query_state = self.idle_opaque.take() or QueryState(
-                graph, self.engine, graph.hierarchy is not None, True, self.idle_opaque
-            )
+            try:
+                query_state = self.idle_opaque.pop()
+            except IndexError:
+                query_state = QueryState(
+                    graph, self.engine, graph.hierarchy is not None, True, self.idle_opaque
+                )
         signal = query_state.run(start, goal, SLICE)
         if signal == RUNNING:
             signal = finish(query_state.run, goal)

@@ -127,6 +127,8 @@ class SortedNames(Names):
         return list(map(self.ids.__getitem__, numbers))
 
     def along(self, path: Any) -> list[Any]:
+        if isinstance(path, list):
+            return self.take(path)
         import numpy as np
 
         return np.frombuffer(self.ids, np.int64).take(path).tolist()
