@@ -247,9 +247,32 @@ def test_a_parent_that_is_never_read_is_left_out(successors):
     assert all(child.parent is parent for parent, child in zip(result.path, result.path[1:], strict=False))
 
 
-def test_a_parent_that_is_read_is_refused():
-    def successors(node):
-        return [Linked(node.number + (node.parent.number if node.parent else 1), node)]
+def fibonacci(node):
+    return [Linked(node.number + (node.parent.number if node.parent else 1), node)]
 
-    with pytest.raises(CompileError, match=r"reading `\.parent`"):
+
+def fibonacci_adopted(node):
+    child = Linked(node.number + (1 if node.parent is None else node.parent.number))
+    child.parent = node
+    return [child]
+
+
+@pytest.mark.parametrize("successors", [fibonacci, fibonacci_adopted])
+@pytest.mark.parametrize(("start", "steps"), [(Linked(1), 9), (Linked(3, Linked(2, Linked(1))), 7)])
+def test_a_parent_that_is_read_is_kept(successors, start, steps):
+    assert search(Problem(start=start, goal=Linked(89), successors=successors), compile=True).cost == steps
+
+
+def to_the_root(node):
+    ancestor, total = node, 0
+    while ancestor:
+        ancestor, total = ancestor.parent, total + 1
+    return [Linked(total + 1, node)]
+
+
+@pytest.mark.parametrize(
+    "successors", [to_the_root, lambda node: [node.parent if node.parent else Linked(2, node)]]
+)
+def test_a_grandparent_is_refused(successors):
+    with pytest.raises(CompileError, match=r"following `\.parent`|nest ever deeper"):
         search(Problem(start=Linked(1), goal=Linked(89), successors=successors), compile=True)

@@ -39,6 +39,22 @@ def test_each_search_sees_the_grid_as_it_is_then():
     assert costs == [2, 2, 6, 5.5]
 
 
+def test_the_arrays_of_a_grid():
+    grid = Grid(walls=[[0, 1, 0], [0, 0, 0]])
+
+    def steps(cell):
+        for to in (cell[0] + 1, cell[1]), (cell[0], cell[1] + 1):
+            if to in grid and not grid.walls[to]:
+                yield to, grid.costs[to]
+
+    problem = Problem(start=(0, 0), goal=(1, 2), edges=steps)
+    costs = [search(problem, compile=True).cost]
+    for cell, cost in ((1, 1), 5), ((0, 1), 1), ((0, 2), math.inf):
+        grid[cell] = cost
+        costs.append(search(problem, compile=True).cost)
+    assert costs == [3, 7, 3, 7]
+
+
 @pytest.mark.parametrize(
     "names", [[0, 1, 2, 3], [5, 90, 700, 9], ["a", "bb", "c", "z"], [(0, 1), (1, 1), (2, 0), (3, 3)]]
 )

@@ -46,6 +46,7 @@ class Guesses:
         self.boxed: set[tuple[type, str]] = set()  # attributes that are assigned to
         self.links: set[tuple[type, str]] = set()  # attributes that hold an object of their own class
         self.left_out: set[tuple[type, str]] = set()  # those of them that would make a state nest without end
+        self.kept_once: set[tuple[type, str]] = set()  # those that are read, and so lead back one step only
         self.written = Written()
         self.in_python: dict[Any, Any] = {}  # the functions that Python runs whole, and a refusal in each
         self.reaches: dict[Any, Any] = {}  # what the calls back into Python can touch
@@ -318,14 +319,26 @@ class Captured:
     def fields_of(self, value: Any, names: Sequence[str]) -> Sequence[Any]:
         if isinstance(value, tuple):
             return value
-        left_out = self.guesses.left_out
-        found = [
-            (name, kinds.LeftOut if (type(value), name) in left_out else getattr(value, name, None))
-            for name in names
-        ]
-        return [
-            kinds.Box([part]) if (type(value), name) in self.guesses.boxed else part for name, part in found
-        ]
+        return [self._field_of(value, name) for name in names]
+
+    def _field_of(self, value: Any, name: str) -> Any:
+        guesses, attribute, part = self.guesses, (type(value), name), getattr(value, name, None)
+        if attribute in guesses.left_out:
+            if attribute not in guesses.kept_once or part is kinds.LeftOut:
+                return kinds.LeftOut
+            part = self._without_links(part)
+        return kinds.Box([part]) if attribute in guesses.boxed else part
+
+    def _without_links(self, value: Any) -> Any:
+        """A shallow copy of a parent, that does not lead on to its own."""
+        cls: Any = type(value)
+        links = [name for owner, name in self.guesses.left_out if owner is cls]
+        if not links:
+            return value
+        twin = object.__new__(cls)
+        for name in classes.record_names(value):
+            object.__setattr__(twin, name, kinds.LeftOut if name in links else getattr(value, name))
+        return twin
 
     def _columns(self, columns: Any, site: Site, depth: int) -> list[Kind]:
         return [self.kind_of_all(column, site[at], depth) for at, column in enumerate(columns)]

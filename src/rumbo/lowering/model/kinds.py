@@ -171,7 +171,7 @@ LASTING = "has containers that outlive a call, and may be changed"  # a mark of 
 
 
 class LeftOut:
-    """Stands in an attribute that links an object to another of its class, such as its parent, and is never read."""
+    """Stands in an attribute that links an object to another of its class, such as its parent, and is not read."""
 
 
 class Unbound:

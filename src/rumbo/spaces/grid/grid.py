@@ -55,6 +55,8 @@ class Grid:
     """
 
     _water: "Grid | None" = None
+    _read_once_when_compiled = ("walls", "costs")
+    _read_once_when_compiled = ("walls", "costs")
 
     def __init__(
         self,

@@ -240,12 +240,7 @@ def _field(b: Builder, value: Value, name: str) -> Value | None:
     names = value.names if isinstance(value, Bundle) else kind.names if isinstance(kind, Record) else ()
     if name in names:
         field = (convert.fields(b, value) or [])[names.index(name)]
-        if isinstance(field, Known) and field.held is kinds.LeftOut:
-            b.refuse(
-                f"reading `.{name}`, which links each {convert.describe(value)} to another without end; keep what "
-                "you need of that one in an attribute of its own",
-                python_could=False,
-            )
+        objects.require_kept(b, convert.class_of(value), name, field)
         return containers.item_at(b, field, "0") if convert.class_of(field) is kinds.Box else field
     if name == "__dict__" and names:
         return Bundle([get_attribute(b, value, each) for each in names], objects.Keywords, names)
@@ -311,6 +306,8 @@ def _set_attribute(b: Builder, whole: Value, name: str, value: Value, is_direct:
     if objects.is_left_out(b, cls, name, value):
         return
     box = (convert.fields(b, whole) or [])[names.index(name)]
+    objects.require_kept(b, cls, name, box)
+    value = objects.as_kept(b, cls, name, value)
     if convert.class_of(box) is not kinds.Box:
         b.captured.box(cls, name)
     containers.put_at(b, containers.changeable(b, box, cls.__name__), "0", value)

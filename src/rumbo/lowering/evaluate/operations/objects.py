@@ -13,6 +13,7 @@ from rumbo.lowering.emit.builder import Builder, ages
 from rumbo.lowering.evaluate.operations import attributes, comparison, containers, folding, hooks, subscripts
 from rumbo.lowering.evaluate.syntax import calls
 from rumbo.lowering.model import classes, kinds
+from rumbo.lowering.model.captured import StartOver
 from rumbo.lowering.model.classes import field_names
 from rumbo.lowering.model.kinds import Box
 from rumbo.lowering.model.values import Bundle, Draft, Known, Runtime, Value
@@ -178,13 +179,49 @@ def is_left_out(b: Builder, cls: Any, name: str, value: Value) -> bool:
         methods = [name for name in ("__eq__", "__hash__", "__lt__") if is_generated(getattr(cls, name))]
         if not any(name in classes.compared_fields(cls, method) for method in methods):
             guesses.links.add((cls, name))
-    return (cls, name) in guesses.left_out
+    return (cls, name) in guesses.left_out and (cls, name) not in guesses.kept_once
+
+
+def as_kept(b: Builder, cls: Any, name: str, value: Value) -> Value:
+    """What the attribute holds of the value. Of a parent that is all but its own parent."""
+    left_out = b.captured.guesses.left_out
+
+    def without_links(one: Value) -> Value:
+        kind = convert.kind_of(b, one)
+        if not isinstance(kind, kinds.Record) or not any(owner is kind.cls for owner, _ in left_out):
+            return one
+        fields = [
+            b.captured.literal(kinds.LeftOut) if (kind.cls, each) in left_out else field
+            for each, field in zip(kind.names, convert.fields(b, one) or (), strict=True)
+        ]
+        return Bundle(fields, kind.cls, kind.names)
+
+    return convert.cases(b, value, without_links) if (cls, name) in left_out else value
+
+
+def require_kept(b: Builder, cls: Any, name: str, field: Value) -> None:
+    """The attribute is about to be used."""
+    if isinstance(field, Known):
+        is_missing = field.held is kinds.LeftOut
+    else:
+        is_missing = isinstance(field, Runtime) and kinds.LEFT_OUT in kinds.members(field.kind)
+    if not is_missing:
+        return
+    if (cls, name) not in b.captured.guesses.kept_once:
+        b.captured.guesses.kept_once.add((cls, name))
+        raise StartOver
+    b.refuse(
+        f"following `.{name}` from one {cls.__name__} to another for more than one step; keep what you need of "
+        "those in an attribute of its own",
+        python_could=False,
+    )
 
 
 def assemble(b: Builder, cls: Any, values: dict[str, Value]) -> Value:
     def field(name: str, value: Value) -> Value:
         if is_left_out(b, cls, name, value):
-            value = b.captured.literal(kinds.LeftOut)
+            return b.captured.literal(kinds.LeftOut)
+        value = as_kept(b, cls, name, value)
         if (cls, name) not in b.captured.guesses.boxed:
             return value
         return containers.recast(b, containers.display(b, list, [value]), Box)
