@@ -239,6 +239,8 @@ class Allowance:
         """Whether the search has come to the count at which one with moves in a set's order goes over."""
         self.seconds_a_step = 0.0
         """What an interpreted step of the search has taken."""
+        self.has_paid_before = False
+        """Whether an earlier run found these functions worth compiling, and so their data worth copying."""
         self.set_order = False
         self.rehearse: Callable[[Any], None] | None = None
 
@@ -286,11 +288,9 @@ def may_compile(seconds: float) -> bool:
 def afford_data(seconds: float) -> None:
     """Raise NotYet unless the search can wait so long for the user's data to be copied."""
     allowance = _allowance.get()
-    if (
-        allowance is not None
-        and seconds > SECONDS_TO_SET_UP
-        and not allowance.covers(seconds, _GRACE_FOR_DATA)
-    ):
+    if allowance is None or seconds <= SECONDS_TO_SET_UP:
+        return
+    if not allowance.covers(seconds, _GRACE_FOR_CODE if allowance.has_paid_before else _GRACE_FOR_DATA):
         raise NotYet(max(2 * seconds - allowance.earned, allowance.earned))
 
 

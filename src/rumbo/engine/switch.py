@@ -82,6 +82,7 @@ class Switch:
         allowance.seconds_a_step = (
             self._seconds / job.steps if job.steps > _FEW_STEPS else account.seconds_a_step
         )
+        allowance.has_paid_before = not account.has_been_lowered and account.was_compiled_before()
         allowance.rehearse = None if job.on_many_threads else job.rehearse
         self._at_fixed_count = switched = False
         began_on_processor = thread_time()  # The clock would also count waiting for the GIL, or for a core.
