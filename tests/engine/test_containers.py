@@ -32,7 +32,9 @@ class Work(Part):
     def index_work(self):
         for number in self.numbers:
             key = (number >> 8, number & 255)
-            if number % 1000 == 0:
+            if number % 2000 == 1:
+                self.index.tidy()
+            while number % 500 == 0 and self.index.crowded():
                 self.index.tidy()
             fresh = len(self.keys)
             position = self.index.claim(key, fresh)

@@ -77,10 +77,7 @@ class Index(containers.Index):
         self.slots[self.slot] = 0
 
     def clear(self) -> None:
-        self.bits, self.mask, self.farthest = _FIRST_BITS, (1 << _FIRST_BITS) - 1, _FAR
-        self.slots.renew(1 << _FIRST_BITS)
-        self.strays.clear()
-        self.stale = 0
+        self.empty(_FIRST_BITS)
 
     def prefetch(self, key: Any) -> None:
         self.slots.prefetch(shift_down(self.hash(key), 64 - self.bits))
@@ -99,20 +96,51 @@ class Index(containers.Index):
 
     def tidy(self) -> None:
         if self.crowded():
-            self.grow(self.share)
+            self.grow()
 
     def tidy_early(self) -> None:
         if self.is_growing() or len(self.keys) > (self.mask >> 1) - (self.mask >> 4):
-            self.grow(self.share)
+            self.grow()
 
     def make_ready(self) -> None:
-        if self.is_growing() or len(self.keys) > self.mask - (self.mask >> 2):
-            self.grow(_SLOTS_PER_KEY * len(self.slots))
+        """Where `tidy` has not kept up, put all the keys in a new table.
 
-    def grow(self, share: int) -> None:
+        That takes longer than growing, but this code is woven into every look-up, and is far quicker to compile.
+        """
+        if self.is_growing() or len(self.keys) > self.mask - (self.mask >> 2):
+            self.empty(self.bits if self.is_growing() else self.more_bits())
+            for position in range(len(self.keys)):
+                self.prefetch(self.keys[min(position + _AHEAD, len(self.keys) - 1)])
+                self.put_back(position)
+
+    def put_back(self, position: int) -> None:
+        key = self.keys[position]
+        self.probe(key)
+        self.move(key, position)
+
+    def empty(self, bits: int) -> None:
+        self.slots.renew(1 << bits)
+        self.set_bits(bits)
+        self.strays.clear()
+        self.stale = 0
+
+    def set_bits(self, bits: int) -> None:
+        self.bits, self.mask = bits, (1 << bits) - 1
+        self.farthest = _FAR if self.mask < _STEP else 0  # The largest table needs those bits for positions.
+
+    def more_bits(self) -> int:
+        if self.bits == _MOST_BITS:
+            raise self.slots.exhausted()
+        return self.bits + (2 if self.bits < _SMALL_BITS else 1)
+
+    def grow(self) -> None:
+        """Do a share of the growing."""
         if not self.is_growing():
-            self.widen()
-        end = max(self.stale - share, 0)
+            bits = self.more_bits()
+            self.slots.resize(1 << bits)
+            self.stale, self.old_bits, self.blank = self.mask + 1, self.bits, len(self.slots)
+            self.set_bits(bits)
+        end = max(self.stale - self.share, 0)
         # The new slots are emptied just before they are needed, since touching fresh memory takes time.
         blank = max(end - 2 << self.bits - self.old_bits, 1 << self.old_bits)
         self.slots.zero(blank, self.blank)
@@ -120,23 +148,11 @@ class Index(containers.Index):
         while self.stale > end:
             self.stale -= 1
             self.move_slot(self.stale)
-        end = max(len(self.strays) - share // _SLOTS_PER_KEY, 0)
+        end = max(len(self.strays) - self.share // _SLOTS_PER_KEY, 0)
         while self.stale == 0 and len(self.strays) > end:
             self.keys.prefetch(self.strays[max(len(self.strays) - 2 * _AHEAD, 0)])
             self.prefetch(self.keys[self.strays[max(len(self.strays) - _AHEAD, 0)]])
-            position = self.strays.pop()
-            key = self.keys[position]
-            self.probe(key)
-            self.move(key, position)
-
-    def widen(self) -> None:
-        if self.bits == _MOST_BITS:
-            raise self.slots.exhausted()
-        bits = self.bits + (2 if self.bits < _SMALL_BITS else 1)
-        self.slots.resize(1 << bits)
-        self.stale, self.old_bits, self.bits, self.mask = self.mask + 1, self.bits, bits, (1 << bits) - 1
-        self.blank = len(self.slots)
-        self.farthest = _FAR if self.mask < _STEP else 0  # The largest table needs those bits for positions.
+            self.put_back(self.strays.pop())
 
     def move_slot(self, at: int) -> None:
         """Move a slot of the smaller table. All the slots beyond it belong to the larger one."""

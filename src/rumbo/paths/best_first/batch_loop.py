@@ -25,6 +25,7 @@ class BatchLoop(AgendaLoop):
 
     def __init__(self, setup: Setup, *parts: Any):
         super().__init__(setup, *parts)
+        self.compiled = setup.engine.compiled
         self.by_levels = goes_by_levels(setup) and self.bounds.informed
         if self.by_levels:
             self.agenda.queue = setup.engine.buckets()
@@ -46,8 +47,9 @@ class BatchLoop(AgendaLoop):
             count = select(child_h < h, on_level, above_level) if self.by_levels else 1
             if space.undoable:
                 count = select(key == parent_key, 0, count)
-            self.announce(key, count)
-            self.batch.add(name, child, key, space.total(g, step), child_h, action, count)
+            if self.compiled or count:
+                self.announce(key, count)
+                self.batch.add(name, child, key, space.total(g, step), child_h, action, count)
         return moves
 
     def leave_unfinished(self, node: int) -> None:
@@ -95,7 +97,6 @@ class LevelLoop(BatchLoop):
 
     def __init__(self, setup: Setup, *parts: Any):
         super().__init__(setup, *parts)
-        self.compiled = setup.engine.compiled
         self.few_nodes = FEW_NODES
         self.is_large = self.is_finishing = 0
 
