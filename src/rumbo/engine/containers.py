@@ -111,7 +111,7 @@ class Heap(Part):
         heappush(self.entries, (value, tie, -item) if self.tied else (value, -item))
 
     def pop(self) -> int:
-        return -heappop(self.entries)[-1]
+        return -heappop(self.entries)[2 if self.tied else 1]
 
     def peek(self) -> int:
         return -self.entries[0][-1]

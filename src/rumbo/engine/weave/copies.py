@@ -41,6 +41,8 @@ class _Simplifier:
         for statement in body:
             for block in _blocks(statement):
                 self.simplify(block)
+            if isinstance(statement, ast.Try):  # On a line of its own, `try` would be an instruction.
+                statement.lineno, statement.col_offset = statement.body[0].lineno, 0
         at = len(body) - 1
         while at >= 0:
             if self.removes_one(body, at):

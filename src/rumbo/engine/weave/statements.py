@@ -272,16 +272,20 @@ class _Weaver(Expressions):
         if len(node.targets) > 1:
             term = self.kept_through(node, term)
         for target in node.targets:
-            if isinstance(target, ast.Tuple) and isinstance(term, Pack):
-                pairs = list(zip(target.elts, term.items, strict=True))
-                aliases = {ast.unparse(name): item for name, item in pairs if self.is_alias(name, item)}
-                self.scope.names.update(aliases)
-                if rest := [(name, item) for name, item in pairs if ast.unparse(name) not in aliases]:
-                    self.unpack(ast.Tuple([name for name, _ in rest]), Pack([item for _, item in rest]))
-            elif self.is_alias(target, term):
-                self.scope.names[ast.unparse(target)] = term
-            else:
-                self.assign(target, term)
+            self.bind(target, term)
+
+    def bind(self, target: ast.expr, term: Term) -> None:
+        """As `assign`, but a local that is a constant needs no statement."""
+        if isinstance(target, ast.Tuple) and isinstance(term, Pack):
+            pairs = list(zip(target.elts, term.items, strict=True))
+            aliases = {ast.unparse(name): item for name, item in pairs if self.is_alias(name, item)}
+            self.scope.names.update(aliases)
+            if rest := [(name, item) for name, item in pairs if ast.unparse(name) not in aliases]:
+                self.unpack(ast.Tuple([name for name, _ in rest]), Pack([item for _, item in rest]))
+        elif self.is_alias(target, term):
+            self.scope.names[ast.unparse(target)] = term
+        else:
+            self.assign(target, term)
 
     def is_alias(self, target: ast.expr, term: Term) -> bool:
         """A local that is given a constant, in one place only, is that constant."""
@@ -392,10 +396,10 @@ class _Weaver(Expressions):
         after = next(self.serial)
 
         def one_round(term: Term) -> None:
-            if self.is_alias(node.target, term):
-                self.scope.names[ast.unparse(node.target)] = term
-            else:
+            if self.compiled and isinstance(node.target, ast.Tuple):  # LLVM finds the constants itself.
                 self.assign(node.target, term)
+            else:
+                self.bind(node.target, term)
             self.out.append(self.round(node, after))
 
         with self.aside() as body:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from math import inf
+from types import GeneratorType
 from typing import TYPE_CHECKING, Any
 
 from rumbo.core.errors import ProblemError, brief
@@ -37,14 +38,17 @@ class FunctionSpace(Space):
         )
         self.weighted = edges is not None
         self.named = 0  # whether the last edge had an action, which the next is then expected to have
-        self.good_step: Any = _REQUIRED  # the last cost that was checked
+        self.good_step: Any = _REQUIRED  # a cost that has been checked, which is often the only one
         self.priced = problem.cost is not None
         self.form = CostForm(problem.negative)
         if not (self.weighted or self.priced):
             self.form.expect(NUMBERS, "every step costs 1")
         elif width := getattr(edges or problem.cost, "cost_width", None):
             self.form.expect(width, f"the costs in the mapping are tuples of {width}")
-        self.in_numbers = int(self.form.width == NUMBERS)  # whether plain numbers are known to be right
+        # These are None until plain numbers are known to be right, so that one comparison tests for both.
+        self.int_type, self.float_type = (int, float) if self.form.width == NUMBERS else (None, None)
+        self.other_type: Any = None  # the last class of cost, such as NumPy's, that `convert` made plain
+        self.convert: Any = None
         self.even = _all_equal(edges) if self.weighted else not self.priced
         self.given_moves = _function("moves", states if edges is None else edges, ())
         self.find_moves = (
@@ -110,7 +114,7 @@ class FunctionSpace(Space):
 
     def edges(self, state: State) -> Iterator[tuple[Any, Any, Any]]:
         found = self.find_moves(state)
-        if type(found) is not list:
+        if type(found) is not list and type(found) is not GeneratorType:
             found = self.opened(state, found)
         yield from self.read(state, found)
 
@@ -126,9 +130,15 @@ class FunctionSpace(Space):
             raise checks.no_moves(state, found) from None
 
     def read(self, state: State, drawn: Iterable[Any]) -> Iterator[tuple[Any, Any, Any]]:
+        if not (self.weighted or self.priced):
+            for successor in drawn:
+                self.audit_if_same(state, successor)
+                yield successor, 1, None
+            return
         for edge in drawn:
-            if not self.weighted:
-                child, step, action = edge, self.step_cost(state, edge), None
+            if self.priced:
+                child, action = edge, None
+                step = self.price(edge, state) if self.backward else self.price(state, edge)
             else:
                 try:
                     if self.named:
@@ -139,24 +149,36 @@ class FunctionSpace(Space):
                 except (TypeError, ValueError):
                     child, step, action = checks.checked_edge(state, edge)
                     self.named = len(edge) - 2
-            if (self.weighted or self.priced) and step is not self.good_step:
-                if self.in_numbers and (
-                    step >= 0 if type(step) is int else type(step) is float and 0.0 <= step < inf
-                ):
-                    self.good_step = step
-                else:
-                    step = self.odd_cost(state, edge, child, step)
-                    self.in_numbers = 1 if self.form.width == NUMBERS else 0
-                    if step == inf:
-                        continue
-            if self.keyed and child is state:
-                self.audit()
+            if step is not self.good_step and not self.is_plain(step):
+                step = self.made_plain(state, edge, child, step)
+                if step == inf:
+                    continue
+            self.audit_if_same(state, child)
             yield child, step, action
 
-    def step_cost(self, state: State, child: State) -> Any:
-        if not self.priced:
-            return 1
-        return self.price(child, state) if self.backward else self.price(state, child)
+    def audit_if_same(self, state: State, child: State) -> None:
+        if self.keyed and child is state:
+            self.audit()
+
+    def is_plain(self, step: Any) -> bool:
+        return (
+            step >= 0 if type(step) is self.int_type else type(step) is self.float_type and 0.0 <= step < inf
+        )
+
+    def made_plain(self, state: State, edge: Any, child: State, step: Any) -> Any:
+        """A cost as the loops take it. This also learns how to pass the next one like it more quickly."""
+        if type(step) is self.other_type:
+            number = self.convert(step)
+            if 0 <= number < inf:
+                return number
+        cost = self.odd_cost(state, edge, child, step)
+        if self.form.width == NUMBERS:
+            self.int_type, self.float_type = int, float
+            if self.is_plain(step):
+                self.good_step = step
+            elif type(step) in CONVERTERS:
+                self.other_type, self.convert = type(step), CONVERTERS[type(step)]
+        return cost
 
     def is_goal(self, state: State, key: Key) -> bool:
         if self.tests_goal:
@@ -173,8 +195,8 @@ class FunctionSpace(Space):
 
     def estimate(self, state: State) -> Cost:
         estimate = self.heuristic(state)
-        if not self.in_numbers or (
-            type(estimate) is not int and (type(estimate) is not float or estimate != estimate)
+        if type(estimate) is not self.int_type and (
+            type(estimate) is not self.float_type or estimate != estimate
         ):
             estimate = self.odd_estimate(state, estimate)
         return estimate
