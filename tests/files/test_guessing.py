@@ -276,3 +276,11 @@ def test_water_is_crossed_from_water_only():
     grid = Grid.from_text("type octile\nheight 2\nwidth 3\nmap\n.W.\nWWW")
     assert search(grid.problem((1, 0), (1, 2))).cost == 2
     assert search(grid.problem((0, 0), (0, 2))).status == "unsolvable"
+
+
+@pytest.mark.parametrize("text", ["0 0\n4 3\n4 0\n0 3\n", "1 0.5 0\n2 4 3\n3 4 0\n4 0 3\n"])
+def test_rows_of_a_few_numbers_are_not_solved_until_the_user_says_what_they_are(rumbo, saved, text):
+    asked = rumbo("solve", saved("a.txt", text))
+    assert asked.exit_code == 2 and "--layout points" in asked.stderr and "ROW,COLUMN" in asked.stderr
+    assert "4 cities" in rumbo("solve", "a.txt", "--layout", "points").output
+    assert "--layout" not in rumbo("solve", saved("b.txt", "A B 1\n")).stderr

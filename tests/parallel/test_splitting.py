@@ -185,7 +185,7 @@ def test_a_listing_that_is_dropped_stops_its_threads():
 @pytest.mark.parametrize(
     ("strategy", "options", "words"),
     [
-        ("astar", {"workers": 2}, r"AStar\(.*\) cannot be split"),
+        ("astar:2", {"workers": 2}, r"AStar\(.*\) cannot be split"),
         ("ids", {"workers": 2, "prune": "paths"}, "one table"),
         ("ids", {"workers": 2, "trace": True}, "trace"),
         ("ids", {"workers": 0}, "1 or more"),

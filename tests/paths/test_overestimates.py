@@ -100,3 +100,17 @@ def test_tables_of_upper_bounds_against_brute_force():
             assert (found.estimate, found.cost) == (upper[found.state], best[found.state]), seed
         else:
             assert result.optimal and result.value == best[0], seed
+
+
+@pytest.mark.parametrize("strategy", [None, "idastar", "greedy"])
+def test_unsolvable_says_when_it_rests_on_a_functions_dead_ends(strategy):
+    def estimate(n):
+        return math.inf if n == 3 else 0
+
+    line = Problem(start=0, goal=5, successors=lambda n: [n + 1] if n < 9 else [], heuristic=estimate)
+    parts = rumbo.AndOr(start=0, is_solved={5}, options=lambda n: [("on", 1, [n + 1])], heuristic=estimate)
+    for _ in range(3):  # Later searches take the kept loop.
+        for result in search(line, strategy), rumbo.plan(parts, strategy):
+            assert result.status == "unsolvable" and result.trusts_heuristic
+            assert result.reason.endswith("the heuristic calls a dead end")
+    assert search(line.replace(goal=10)).reason == "every reachable state was tried"

@@ -117,6 +117,8 @@ class Planner(Generic[StateT]):
             result.overestimate = problem.overestimate(self.combine)
         if result.overestimate is not None and result.status == "unsolvable" and self._marks_dead_ends():
             result.status, result.reason = "gave_up", _UNSURE["overestimate"]
+        elif result.status == "unsolvable" and result.trusts_heuristic:
+            result.reason = f"{_NO_PLAN}, or that the heuristic calls a dead end"
 
     def _marks_dead_ends(self) -> bool:
         return math.inf in self.problem.heuristic.values()  # type: ignore[union-attr]

@@ -49,7 +49,7 @@ class Result(Shown, Generic[StateT]):
     overestimate: Overestimate | None = None
     """Where the heuristic was found to overestimate. The result then has neither `optimal` nor `bound`."""
     trusts_heuristic: bool = False
-    """Whether `optimal` and `bound` rest on a heuristic that could not be checked, such as a function."""
+    """Whether `optimal`, `bound` and "unsolvable" rest on a heuristic that could not be checked, such as a function."""
 
     @property
     def closest(self) -> Node[StateT] | None:

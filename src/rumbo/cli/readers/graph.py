@@ -10,6 +10,8 @@ from rumbo.cli.options import Target
 from rumbo.cli.streets import options as streets
 from rumbo.cli.targets import TABLE_OPTIONS, Loaded, refuse_others, table_options
 from rumbo.core.errors import FormatError, ProblemError, brief
+from rumbo.files.endings import format_of
+from rumbo.files.numbers import as_number
 from rumbo.paths.search import search
 from rumbo.spaces.graph import Graph, read_graph
 
@@ -72,6 +74,11 @@ def load(path: Path, target: Target) -> Loaded:
             some += ", or near:X,Y for the nearest to a point"
         if "from a matrix" in graph.description:
             some += ". For a round trip through all of them, give --layout distances"
+        elif target.start is None and target.goal is None and _may_be_bare_numbers(path, graph):
+            some += (
+                ". If its rows are the points of a round trip, give --layout points. "
+                "If it is a grid, give --start and --goal as ROW,COLUMN"
+            )
         raise ProblemError(
             f"give {missing}. {path.name} has {graph.description}; its nodes are such as {some}"
         )
@@ -82,6 +89,12 @@ def load(path: Path, target: Target) -> Loaded:
     if graph.exercise.heuristic is not None and problem.estimates is None:
         notes.append("the file's heuristic is for another goal, so it is not used")
     return Loaded(problem, notes, if_unsolvable=direction_hint(graph))
+
+
+def _may_be_bare_numbers(path: Path, graph: Graph) -> bool:
+    """Rows of two or three numbers look the same whether they are edges, points or the rows of a grid."""
+    are_numbers = not any(isinstance(as_number(node), str) for node in graph.nodes[:3])
+    return are_numbers and "grid" in format_of(path).kinds
 
 
 def between(graph: Graph, texts: tuple[str, str], ends: tuple[Any, ...]) -> Any:

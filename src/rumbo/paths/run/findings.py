@@ -117,7 +117,10 @@ class Findings:
         if self.overestimate is not None and self.overestimate.estimate == math.inf:
             reason = f"the heuristic wrongly calls {label(self.overestimate.state)} a dead end"
             return self.unsolved("gave_up", f"{reason}, so a path may still exist", procedure)
-        return self.unsolved("unsolvable", "every reachable state was tried", procedure)
+        reason = "every reachable state was tried"
+        if self.trusts_heuristic:
+            reason += ", except any that the heuristic calls a dead end"
+        return self.unsolved("unsolvable", reason, procedure)
 
     def unsolved(self, status: Any, reason: str, procedure: Procedure | None) -> Result:
         result: Result = Result(

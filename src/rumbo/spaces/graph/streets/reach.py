@@ -107,7 +107,9 @@ def _outline(points: list[Point], streets: list[list[Point]], aspect: float) -> 
         import shapely
         from shapely.geometry.polygon import orient
     except ImportError:
-        raise ProblemError('drawing an outline needs Shapely: pip install "rumbo[osm]"') from None
+        raise ProblemError(
+            "drawing an outline needs Rumbo's `osm` extra, rumbo[osm]: pip install shapely"
+        ) from None
     stretch = np.array([aspect, 1])
     corners = np.array([*points, *(point for line in streets for point in line)]) * stretch
     cell = max(math.hypot(*np.ptp(corners, axis=0)) / _CELLS, _LEAST_CELL)
