@@ -22,6 +22,10 @@ def split(problem, strategy="astar", workers=2, **options):
     return Search(problem, strategy, workers=workers, compile=True, **options)
 
 
+def has_given_up(running):
+    return running.procedure.team_counts[0] > 0 and not running.procedure.is_split
+
+
 def random_problem(seed, scale=1):
     """Zero costs, cycles, parallel edges, two starts, and a heuristic that is admissible but not consistent."""
     rng, size = random.Random(seed), 600
@@ -89,7 +93,7 @@ def test_an_exception_is_raised_only_where_one_thread_meets_it():
         return [(n + 1, 1), (-n - 1, 1000)] if n >= 0 else [(n // (n - n), 1)]
 
     running = split(Problem(start=0, goal=30, edges=edges), "ucs")
-    assert running.run().cost == 30 and running.procedure.team is None
+    assert running.run().cost == 30 and has_given_up(running)
     with pytest.raises(ZeroDivisionError):
         split(Problem(start=0, goal=3000, edges=edges), "ucs").run()
 
@@ -97,7 +101,7 @@ def test_an_exception_is_raised_only_where_one_thread_meets_it():
 def test_a_slow_team_gives_way_to_one_thread(monkeypatch):
     monkeypatch.setattr(procedure.SplitProcedure, "is_team_slow", lambda self: True)
     running = split(sliding_tiles("8 0 6 5 4 7 2 3 1", heuristic="manhattan"))
-    assert running.run().cost == 31 and running.procedure.team is None
+    assert running.run().cost == 31 and has_given_up(running)
 
 
 def test_what_cannot_be_split():

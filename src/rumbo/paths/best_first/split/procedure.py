@@ -43,8 +43,10 @@ def split_by_hash(search: Any, setup: Setup) -> Procedure:
         or width_of(setup.space.cost_kind)
     ):
         return alone
-    spaces = [setup.space.twin(setup.problem, setup.engine) for _ in range(workers)]
-    return alone if None in spaces else SplitProcedure(alone, spaces)
+    procedure = SplitProcedure(alone, workers)
+    if search.is_timed:  # Compiling in the middle of a slice would take it past max_seconds.
+        procedure.make_team()
+    return procedure
 
 
 class SplitProcedure(Procedure):
@@ -54,16 +56,23 @@ class SplitProcedure(Procedure):
     meets it too.
     """
 
-    def __init__(self, alone: AgendaProcedure, spaces: list[Any]):
-        from rumbo.paths.best_first.split.team import Team
-
+    def __init__(self, alone: AgendaProcedure, workers: int):
         super().__init__(alone.setup)
-        self.alone, self.loop = alone, alone.loop
-        self.team: Any = Team(alone.setup, alone.loop.bounds, spaces)
+        self.alone, self.loop, self.workers = alone, alone.loop, workers
+        self.team: Any = None
+        self.may_split = True
         self.is_split = False
         self.team_counts = [0] * 5
         self.seconds_alone = self.seconds_split = 0.0
         self.allowed, self.signal = NEVER, RUNNING
+
+    def make_team(self) -> None:
+        from rumbo.paths.best_first.split.team import Team
+
+        setup = self.setup
+        spaces: list[Any] = [setup.space.twin(setup.problem, setup.engine) for _ in range(self.workers)]
+        if None not in spaces:
+            self.team = Team(setup, self.loop, spaces)
 
     @property
     def steps(self) -> int:
@@ -73,8 +82,10 @@ class SplitProcedure(Procedure):
         self.allowed = expanded
 
     def advance(self, budget: int) -> int:
-        if not self.is_split and self.team is not None and budget > 1:
-            self.is_split = self.is_worth_splitting()
+        if self.may_split and budget > 1 and self.is_worth_splitting():
+            if self.team is None:
+                self.make_team()
+            self.is_split, self.may_split = self.team is not None, False
         began = perf_counter()
         if self.is_split:
             self.signal = self.advance_team(budget)
@@ -97,7 +108,7 @@ class SplitProcedure(Procedure):
         return signal
 
     def is_worth_splitting(self) -> bool:
-        least = max(LEAST_WAITING * len(self.team.loops), self.loop.tested // _NARROW)
+        least = max(LEAST_WAITING * self.workers, self.loop.tested // _NARROW)
         return self.seconds_alone >= SECONDS_ALONE and self.loop.nodes.waiting >= least
 
     def is_team_slow(self) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 from rumbo.core.status import RUNNING
 from rumbo.core.types import Cost
 from rumbo.paths.best_first.agendas import Ranked
+from rumbo.paths.best_first.loop import AgendaLoop
 from rumbo.paths.best_first.nodes import NONE
 from rumbo.paths.best_first.procedure import build_loop
 from rumbo.paths.best_first.ranking import Ranking
@@ -23,11 +24,13 @@ _NAP = 0.00002  # seconds
 
 
 class Team:
-    """`bounds` are those of the same search on one thread."""
+    """`alone` is the loop of the same search on one thread. There is a thread for each of the spaces."""
 
-    def __init__(self, setup: Setup, bounds: Bounds, spaces: list[Space]):
+    def __init__(self, setup: Setup, alone: AgendaLoop, spaces: list[Space]):
+        bounds = alone.bounds
         self.meeting = at.Meeting(setup.engine, len(spaces), bounds.sum_kind)
         self.loops = [self._loop(replace(setup, space=space), bounds, me) for me, space in enumerate(spaces)]
+        self.loops[0].starts = alone.starts
         self.runs = [setup.engine.weave(loop.run) for loop in self.loops]
         self.lockstep = Lockstep(len(spaces))
         self.errors: list[BaseException] = []
@@ -41,8 +44,7 @@ class Team:
             by_cost=True,
             loop_kind=partial(SplitLoop, meeting=self.meeting, me=me),
         )
-        if me > 0:
-            loop.starts.clear()
+        loop.starts.clear()
         return loop
 
     def advance(self, budget: int, allowed: int) -> int:
