@@ -182,7 +182,7 @@ class _World:
 
 
 def _cases(condition: Condition) -> list[tuple[Condition, ...]]:
-    """Conjunctions of which one must hold. A rule is quicker in this form, since their parts can be tried in any order."""
+    """Conjunctions of which one must hold. A rule is quicker so, since their parts can be tried in any order."""
     if isinstance(condition, Literal) or (isinstance(condition, All) and condition.variables):
         return [(condition,)]
     if not all(variable.objects for variable in condition.variables):
