@@ -129,6 +129,39 @@ def test_a_cached_list_compiles_unless_it_is_changed():
         search(walk(Counted, cost=lambda _, place: place.digits.pop()), compile=True)
 
 
+class Late:
+    note = "none"
+
+    def __init__(self, n):
+        self.n = n
+
+    def copy(self, n):
+        twin = Late.__new__(Late)
+        twin.note = self.note + "!"
+        twin.n = n
+        return twin
+
+
+def noted(n):
+    made = Late(n)
+    made.note = "made"
+    made.extra = [n]
+    return made
+
+
+def noted_too_late(n):
+    made = Late(n)
+    both = [made, made]
+    made.extra = n
+    return hasattr(both[0], "extra")
+
+
+def test_attributes_that_are_added_to_a_new_object():
+    check(lambda n: (noted(n).note, noted(n).extra, noted(n).copy(3).note, Late(n).copy(n + 1).n), 1, 2)
+    with pytest.raises(CompileError, match="extra"):
+        check(noted_too_late, 1)
+
+
 def stairs(broken):
     def climb(n, way):
         if n == broken:

@@ -217,7 +217,7 @@ def require_kept(b: Builder, cls: Any, name: str, field: Value) -> None:
     )
 
 
-def assemble(b: Builder, cls: Any, values: dict[str, Value]) -> Value:
+def assemble(b: Builder, cls: Any, values: dict[str, Value]) -> Bundle:
     def field(name: str, value: Value) -> Value:
         if is_left_out(b, cls, name, value):
             return b.captured.literal(kinds.LeftOut)
@@ -227,6 +227,26 @@ def assemble(b: Builder, cls: Any, values: dict[str, Value]) -> Value:
         return containers.recast(b, containers.display(b, list, [value]), Box)
 
     return Bundle([field(name, value) for name, value in values.items()], cls, tuple(values))
+
+
+def with_attribute(b: Builder, whole: Bundle, name: str, value: Value) -> Value:
+    """The object with one more attribute, in the order in which `_record` has them."""
+    added = assemble(b, whole.cls, {name: value})
+    fields = dict(zip((*whole.names, name), (*whole.fields, *added.fields), strict=True))
+    declared = field_names(whole.cls)
+    names = (*declared, *sorted(set(fields) - set(declared)))
+    return Bundle([fields[each] for each in names], whole.cls, names)
+
+
+@replaces(object.__new__)
+@Primitive
+def _bare_object(b: Builder, cls: Value) -> Value:
+    if not (isinstance(cls, Known) and isinstance(cls.value, type) and classes.is_plain_class(cls.value)):
+        b.refuse("this call of `__new__`; call the class")
+    b.captured.admit(cls.value)
+    if inspect.isabstract(cls.value):
+        b.throw(TypeError)
+    return _record(b, cls.value, {})
 
 
 @replaces(dataclasses.replace)

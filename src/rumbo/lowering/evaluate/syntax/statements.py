@@ -22,6 +22,7 @@ from rumbo.lowering.evaluate.syntax import (
     flooding,
     frames,
     messages,
+    newborns,
     patterns,
     surveying,
 )
@@ -43,16 +44,23 @@ def _lowers(*classes: type) -> Callable[[Any], Any]:
 
 
 def execute(b: Builder, body: Sequence[ast.stmt]) -> None:
+    makers = {} if b.context.frame.is_ours else newborns.additions(body)
     for node in body:
+        handler = partial(_addition, makers[node]) if node in makers else _HANDLERS.get(type(node))
         if b.unit.is_survey and not b.context.frame.is_ours:
-            surveying.run(b, node, partial(_execute_one, b, node), execute)
+            surveying.run(b, node, partial(_execute_one, b, node, handler), execute)
         else:
-            _execute_one(b, node)
+            _execute_one(b, node, handler)
 
 
-def _execute_one(b: Builder, node: ast.stmt) -> None:
+def _execute_one(b: Builder, node: ast.stmt, handler: Any) -> None:
     with history.statement(b, node):
-        expressions.lower_node(b, node, _HANDLERS.get(type(node)))
+        expressions.lower_node(b, node, handler)
+
+
+def _addition(maker: ast.expr, b: Builder, node: ast.Assign) -> None:
+    if not newborns.add_attribute(b, node, maker):
+        _assignment(b, node)
 
 
 def assign(b: Builder, target: ast.expr, value: Value) -> None:
