@@ -162,6 +162,21 @@ def test_attributes_that_are_added_to_a_new_object():
         check(noted_too_late, 1)
 
 
+class Column:
+    def __init__(self, rows):
+        self.rows = rows
+
+    def __getitem__(self, index):
+        if isinstance(index, slice):
+            return [row[0] for row in self.rows[index]], index.stop
+        return self.rows[index][0]
+
+
+def test_a_slice_reaches_the_objects_own_method():
+    rows = [[1], [2], [3]]
+    check(lambda n: (Column(rows)[:n], Column(rows)[n::-1], Column(rows)[n]), 0, 2, 5)
+
+
 def stairs(broken):
     def climb(n, way):
         if n == broken:

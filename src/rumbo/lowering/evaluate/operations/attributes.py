@@ -236,6 +236,8 @@ def _of_known(b: Builder, value: Known, name: str, found: Any) -> Value:
 def _field(b: Builder, value: Value, name: str) -> Value | None:
     if isinstance(value, Draft):
         return b.variables.get((value.frame, name))
+    if convert.class_of(value) is slice and name in ("start", "stop", "step"):
+        return getattr(value, name, None)
     kind = getattr(value, "kind", None)
     names = value.names if isinstance(value, Bundle) else kind.names if isinstance(kind, Record) else ()
     if name in names:

@@ -46,10 +46,10 @@ def get_item(b: Builder, whole: Value, index: Value) -> Value:
 
 def _get_item(b: Builder, whole: Value, index: Value) -> Value:
     cls = convert.class_of(whole)
-    if isinstance(index, Slice) and not containers.is_array(b, whole):
-        return _get_slice(b, whole, index)
     if attributes.own_method(cls, "__getitem__"):
         return attributes.call_method(b, whole, "__getitem__", index)
+    if isinstance(index, Slice) and not containers.is_array(b, whole):
+        return _get_slice(b, whole, index)
     if cls is not defaultdict and (folded := folding.fold_part(b, operator.getitem, whole, index)):
         return folded
     if isinstance(whole, Known) and isinstance(whole.held, enum.EnumType):

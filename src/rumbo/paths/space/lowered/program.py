@@ -14,6 +14,7 @@ from rumbo.engine.containers import unhashable
 from rumbo.engine.policy import is_unasked
 from rumbo.lowering.adapter import Adapter, require_pure
 from rumbo.lowering.defaultdicts.adding import allow_misses
+from rumbo.lowering.evaluate.operations import hooks
 from rumbo.lowering.model.written import WHOLE_FUNCTIONS, WRITES
 from rumbo.lowering.program import Program
 from rumbo.lowering.roles import Entry, Number, Packed, Rows
@@ -46,6 +47,8 @@ class Lowered(Adapter):
         self.many_ties = True  # until a first cost or estimate is seen to have a fraction
         self.backward_error: CompileError | None = None
         self.key_function = functions.as_function(problem.key)
+        if self.key_function is None and hooks.is_users(type(problem.start).__eq__):
+            self.key_function = functions.identity  # Inference would find that out, and have to begin again.
         self.goal_keys = [self.python.key(goal) for goal in problem.goals or ()]
         for key in (*self.python.origin_keys, *self.goal_keys):
             _require_hashable(key)
