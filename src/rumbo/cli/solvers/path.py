@@ -9,8 +9,9 @@ from typing import Any
 
 from rumbo.cli.commands.solve import Request
 from rumbo.cli.options import SearchOptions
-from rumbo.cli.output import EXIT_STATUS, INTERRUPT, INTERRUPTED, option_name, say, say_json, tell
+from rumbo.cli.output import EXIT_STATUS, INTERRUPT, INTERRUPTED, say, say_json, tell
 from rumbo.cli.progress import Watch
+from rumbo.cli.solvers.verdict import verdict, work_done
 from rumbo.cli.targets import Loaded
 from rumbo.core.errors import ProblemError
 from rumbo.core.text import label, number
@@ -18,7 +19,6 @@ from rumbo.paths.result import Result
 from rumbo.paths.search import Enumeration, search
 
 _WIDTH = 100
-TRUST = " if the heuristic never overestimates"
 
 
 def solve(loaded: Loaded, request: Request, options: SearchOptions) -> int:
@@ -100,33 +100,22 @@ def _print_trace(result: Result, form: str) -> None:
 
 
 def report(result: Result, problem: Any) -> str:
-    stats = result.stats
-    lines = [_verdict(result), *_route(result, problem)]
+    lines = [verdict(result, "path", _solution(result)), *_route(result, problem)]
     if result.overestimate is not None:
         lines.insert(1, str(result.overestimate))
     closest = result.closest if problem.heuristic is not None and result.stats.tested else None
     if closest is not None:
         lines.append(f"closest: {label(closest.state)}, with h = {number(closest.h)}")
-    if stats.tested:
-        engine = "compiled" if stats.compiled else "interpreted"
-        work = f"{stats.expanded:,} expanded, {stats.generated:,} generated, {stats.seconds:.3f} s"
-        lines.append(f"{result.strategy}, {engine}: {work}")
+    if result.stats.tested:
+        lines.append(work_done(result))
     return "\n".join(lines)
 
 
-def _verdict(result: Result) -> str:
-    trust = TRUST if result.trusts_heuristic else ""
-    floor = ""
-    if result.bound and not result.optimal:
-        floor = f"; no path costs less than {number(result.bound)}{trust}"
+def _solution(result: Result) -> str:
     if result.path is None:
-        if result.status == "limit":
-            return f"stopped by {option_name(result.reason or '')}{floor}"
-        return f"{result.status.replace('_', ' ')}: {result.reason}"
+        return ""
     moves = len(result.path) - 1
-    proof = f"optimal{trust}" if result.optimal else "not proven optimal"
-    stopped = f" (stopped by {option_name(result.reason)})" if result.reason else ""
-    return f"solved: {moves} move{'' if moves == 1 else 's'}, cost {number(result.cost)}, {proof}{stopped}{floor}"
+    return f"{moves} move{'' if moves == 1 else 's'}, cost {number(result.cost)}"
 
 
 def _route(result: Result, problem: Any) -> list[str]:

@@ -13,11 +13,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
-from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType, SimpleNamespace
+from types import FunctionType, MappingProxyType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 from rumbo.lowering.callbacks import libraries
-from rumbo.lowering.evaluate.syntax.source import definition_of
+from rumbo.lowering.evaluate.syntax.source import definition_of, nested_code
 from rumbo.lowering.model import classes
 from rumbo.lowering.model.captured import is_buffer
 from rumbo.lowering.model.kinds import Unbound, Unrepresentable
@@ -185,7 +185,7 @@ class Reach:
         self.owners.append(function)
         self.may_write |= _may_write(function)
         yield from (*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values())
-        for step in chain.from_iterable(map(dis.get_instructions, _nested(code))):
+        for step in chain.from_iterable(map(dis.get_instructions, nested_code(code))):
             name, action = step.argval, step.opname
             if action.endswith(("_GLOBAL", "_NAME")) and action != "IMPORT_NAME":
                 variable = Variable(space, name)
@@ -260,13 +260,6 @@ def _imported(name: str) -> Any:
     if name not in sys.modules and not libraries.is_pure_module(name):
         raise Unsafe(f"`{name}`")
     return sys.modules.get(name)
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)
 
 
 def _may_write(function: FunctionType) -> bool:

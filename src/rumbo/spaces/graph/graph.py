@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -10,13 +9,11 @@ from rumbo.core.errors import ProblemError
 from rumbo.core.pickles import pickled_in
 from rumbo.core.workers import checked_workers
 from rumbo.engine.engine import can_compile
-from rumbo.files.endings import ending_of
 from rumbo.files.text import FilePath
 from rumbo.paths.result import Result
 from rumbo.spaces.graph.geometry import Geometry, calibrate
 from rumbo.spaces.graph.lookup import node_from_text, unknown_node
 from rumbo.spaces.graph.problem import TEXTBOOK_ARCS, GraphProblem, listed
-from rumbo.spaces.graph.readers import Options, read_edges
 from rumbo.spaces.graph.routing.router import Router
 from rumbo.spaces.graph.storage import convert
 from rumbo.spaces.graph.storage.arcs import Arcs, group_arcs
@@ -39,60 +36,7 @@ if TYPE_CHECKING:
 _ABSENT: Any = object()  # None is a name like any other
 
 
-def read_graph(
-    path: FilePath,
-    directed: bool | None = None,
-    weight: Weight | Sequence[Weight] = None,
-    source: str | int | None = None,
-    target: str | int | None = None,
-    *,
-    mode: str | None = None,
-    speeds: Mapping[str, float] | None = None,
-    turns: str | None = None,
-    layout: str | None = None,
-    nodes: FilePath | None = None,
-    header: bool | None = None,
-    sheet: str | int | None = None,
-    encoding: str | None = None,
-    negative: bool = False,
-) -> "Graph":
-    """Read a table, a graph in one of the usual formats, a TOML exercise, OpenStreetMap, GeoJSON or a .rumbo file.
-
-    A table may be text, a sheet of an .xlsx workbook, or Parquet. The formats are DIMACS, GraphML, GML, GEXF, Pajek,
-    TNTP, JSON and DOT.
-
-    Args:
-        directed: overrides the file. A file that does not say is directed.
-        weight: the column or attribute with the cost, by name or by number from 1. False counts steps. By
-            default it is the only one that can be the cost; if several can, that is an error. With a tuple or a list
-            of columns, each cost is a tuple.
-        negative: costs may be negative.
-        source, target: the columns with an edge's ends.
-        mode: on OpenStreetMap, "car", "bike" or "foot". `weight` is then "time", in seconds, or "length", in metres.
-        speeds: km/h by kind of highway, in place of the defaults.
-        turns: "lawful" obeys turn restrictions; "u-turns" also lets a route turn round in mid-street;
-            "free" ignores them.
-        layout: what a table holds, where that is in doubt: "edges", "matrix" or "adjacency".
-        nodes: a second table, with the nodes' names and positions.
-        header: whether a table's first row names its columns, where that is in doubt.
-        sheet: of a workbook, by name or by number from 1.
-        encoding: of a text file, if it is not UTF-8.
-    """
-    options = Options(
-        directed, None, source, target, layout, nodes, header, sheet, encoding, mode, speeds, turns
-    )
-    if ending_of(path) == ".rumbo":
-        from rumbo.spaces.graph.saved.graphs import open_graph
-
-        if negative or isinstance(weight, tuple | list):
-            raise ProblemError("a .rumbo file has one cost for each edge, which is not negative")
-        return open_graph(path, replace(options, weight=None if weight is True else weight))  # type: ignore[arg-type]
-    with negative_costs(negative):
-        edges = _weighed(lambda one: read_edges(path, replace(options, weight=one)), weight)
-    return Graph._built(edges, edges.directed, None, negative)
-
-
-def _weighed(read: Callable[[Any], Edges], weight: Any) -> Edges:
+def weighed(read: Callable[[Any], Edges], weight: Any) -> Edges:
     """The edges that `read` gives for this weight, or for each of several."""
     if not isinstance(weight, tuple | list):
         return read(None if weight is True else weight)
@@ -173,7 +117,7 @@ class Graph:
         A multigraph's keys become the actions. Positions are the nodes' `x` and `y`, or `pos`.
         """
         with negative_costs(negative):
-            edges = _weighed(lambda one: convert.networkx_edges(graph, one), weight)
+            edges = weighed(lambda one: convert.networkx_edges(graph, one), weight)
         return cls._built(edges, edges.directed, positions, negative)
 
     @classmethod

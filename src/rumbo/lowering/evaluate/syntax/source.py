@@ -184,7 +184,7 @@ def _our_definition(code: CodeType, file: str) -> Definition:
 def _find(code: CodeType, text: str, verify: bool) -> Definition | None:
     nodes, compiled = _parse(text)
     # pytest rewrites the asserts of a test module, and their code with them.
-    rewritten = any("@py" in name for each in _nested(code) for name in each.co_names)
+    rewritten = any("@py" in name for each in nested_code(code) for name in each.co_names)
     namesakes = compiled.get((code.co_name, code.co_firstlineno), [])
     if verify and not rewritten and code not in namesakes and _gist(code) not in map(_gist, namesakes):
         return None
@@ -229,23 +229,24 @@ def _parse(text: str) -> tuple[dict[Any, list[Any]], dict[Any, list[CodeType]]]:
         elif isinstance(node, ast.FunctionDef):
             first = node.decorator_list[0] if node.decorator_list else node
             nodes.setdefault((node.name, first.lineno), []).append(node)
-    for code in _nested(module):
+    for code in nested_code(module):
         compiled.setdefault((code.co_name, code.co_firstlineno), []).append(code)
     return nodes, compiled
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
+def nested_code(code: CodeType) -> Iterator[CodeType]:
+    """The code, and that of every function and class that is defined inside it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _nested(constant)
+            yield from nested_code(constant)
 
 
 def _gist(code: CodeType) -> list[Any]:
     """The instructions, without the choices that depend on what else was compiled along with them."""
     return [
         (step.opname.replace("METHOD", "ATTR"), None if step.opcode in dis.hasjrel else repr(step.argval))
-        for each in _nested(code)
+        for each in nested_code(code)
         for step in dis.get_instructions(each)
         if step.opname not in ("PUSH_NULL", "EXTENDED_ARG", "NOP") and not isinstance(step.argval, CodeType)
     ]
