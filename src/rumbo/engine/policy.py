@@ -31,7 +31,11 @@ _RETRY_AFTER = 40  # times what a failed attempt cost, so that such attempts tak
 _WORTH_A_LOOK = 0.004  # seconds, which is what the first look into the cache takes
 _FADING = 0.995  # of a measured set-up, with each search, so that a slow one is some day measured again
 _STEPS_WORTH_TIMING = 8
-_STEPS_WORTH_WEAVING = 2000
+_SECONDS_TO_BE_WOVEN, _SEVERAL = 4 * SECONDS_TO_LOAD, 3
+_STEPS_WORTH_WEAVING, _GAIN_OF_WEAVING = 2000, 3
+# The usual length of a search is a mean of so many, and a longer one counts as so many seconds. A few long searches
+# among short ones must not send them all to machine code.
+_SEARCHES_REMEMBERED, _LONG_SEARCH = 64, 0.05
 _MOST_ACCOUNTS = 1000
 _SECONDS_TO_CALL_BACK = 3e-7  # beyond what the function itself takes
 _SHARE_IN_PYTHON = (
@@ -72,7 +76,7 @@ class Account:
         self._in_cache: bool | None = None
         self._setups: tuple[float, ...] = ()
         self.seconds_a_step = 0.0
-        self._usual_steps = 0.0
+        self._usual_steps, self._ended = 0.0, 0
 
     def was_compiled_before(self) -> bool:
         """Whether the cache probably holds the code of these functions."""
@@ -123,10 +127,16 @@ class Account:
         """A search has ended, in either engine. `overhead` is what telling its compiled paths has cost."""
         if len(self._setups) == 2:
             self._setups = _FADING * self._setups[0], _FADING * self._setups[1] + overhead
-        self._usual_steps += (steps - self._usual_steps) / (4 if self._usual_steps else 1)
+        self._ended += 1
+        if self.seconds_a_step:
+            steps = min(steps, int(_LONG_SEARCH / self.seconds_a_step) + 1)
+        self._usual_steps += (steps - self._usual_steps) / min(self._ended, _SEARCHES_REMEMBERED)
 
     def note_compiled(self, seconds: float) -> None:
         """A search went over to machine code, which took so long. The first time is no guide to the next."""
+        if not self._setups and self.spent < _SECONDS_TO_BE_WOVEN:
+            # The steps were timed before their loop was woven. If this is too low, the next searches correct it.
+            self.seconds_a_step /= _GAIN_OF_WEAVING
         self._setups = (self._setups[-1], seconds) if self._setups else (SECONDS_TO_SET_UP,)
         self.refusal, self.due = None, min(self.due, self.spent)
 
@@ -148,9 +158,16 @@ class Account:
         """Whether the searches so far would have gained nothing, however many there were."""
         return 0 < self._usual_seconds() < 1.5 * SECONDS_TO_SET_UP
 
+    def _may_prove_too_short(self) -> bool:
+        """The first searches run before their loop is woven, so several short ones wait to be timed again."""
+        is_early = self.spent < _SECONDS_TO_BE_WOVEN and self._ended >= _SEVERAL
+        return is_early and self._usual_seconds() < 2 * _GAIN_OF_WEAVING * 1.5 * SECONDS_TO_SET_UP
+
     def patience(self) -> float:
         """How long a search that begins now should be interpreted."""
         waiting = self.due - self.spent
+        if not self._setups and self._may_prove_too_short():
+            return max(waiting, _SECONDS_TO_BE_WOVEN - self.spent + SECONDS_TO_LOAD)
         if not self._setups:
             return max(waiting, SECONDS_TO_LOAD if self._are_too_short() else SECONDS_TO_SET_UP)
         setup, usual = min(self._setups), self._usual_seconds()

@@ -211,9 +211,11 @@ class Column(Table):
         self.truncate(tail.start)
 
     def view(self) -> memoryview:
-        block: Any = (ctypes.c_char * (self.size * self.stride)).from_address(self.address or self.home)
+        size = self.size * self.stride
+        # ctypes takes 10 µs to make a class for each new length, so the length is rounded up, and the view is cut.
+        block: Any = (ctypes.c_char * (1 << size.bit_length())).from_address(self.address or self.home)
         block.owner = self
-        return memoryview(block).cast("B").cast(_FORMATS[self.cell])  # type: ignore[call-overload]
+        return memoryview(block).cast("B")[:size].cast(_FORMATS[self.cell])  # type: ignore[call-overload]
 
     def append(self, value: Any) -> None:
         if self.size == self.room:
