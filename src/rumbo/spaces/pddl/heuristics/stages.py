@@ -21,11 +21,13 @@ class Stage(NamedTuple):
 _MILLION = 1_000_000
 FIRST_EFFORT = 40_000  # This is quick even interpreted, so a tiny task needs no machine code.
 FAIR_EFFORT = 8 * _MILLION
+_CLEAR_LEAD = 3  # steps
+_TRIAL_WITH_A_CLEAR_LEAD = 300 * _MILLION
 _STAGES = {
-    FIRST_EFFORT: Stage(6 * _MILLION, float("inf"), 0),
-    FAIR_EFFORT: Stage(30 * _MILLION, -0.5, 10 * _MILLION),
-    50 * _MILLION: Stage(200 * _MILLION, 3, 300 * _MILLION),
-    300 * _MILLION: Stage(400 * _MILLION, 3, 0),
+    FIRST_EFFORT: Stage(3 * _MILLION, float("inf"), 0),
+    FAIR_EFFORT: Stage(22 * _MILLION, -1, 35 * _MILLION),
+    50 * _MILLION: Stage(200 * _MILLION, _CLEAR_LEAD, 300 * _MILLION),
+    300 * _MILLION: Stage(400 * _MILLION, _CLEAR_LEAD, 0),
 }
 
 
@@ -36,7 +38,11 @@ def trial_steps(catalogue: Catalogue, choice: Choice, may_cut: bool) -> int | No
     if _next_effort(catalogue, choice) is None and following(catalogue, choice, may_cut) is None:
         return None
     stage = _STAGES[choice.effort]
-    work = stage.trial_with_cuts if choice.name == "both" else stage.trial
+    work = stage.trial
+    if choice.name == "both":
+        work = stage.trial_with_cuts
+        if catalogue.lead_of_cuts(Choice("patterns", choice.effort)) >= _CLEAR_LEAD:
+            work = max(work, _TRIAL_WITH_A_CLEAR_LEAD)
     return max(1, int(work / catalogue.work_of_a_step(choice)))
 
 
