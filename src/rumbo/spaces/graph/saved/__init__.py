@@ -1,1 +1,1 @@
-"""The .rumbo file, whose format is in docs/streets.md. Every later release must open what this one writes."""
+"""The .rumbo file, whose format is in docs/rumbo-format.md. Every later release must open what this one writes."""
