@@ -12,7 +12,7 @@ from math import inf
 
 import pytest
 
-from rumbo import AStar, Problem, ProblemError, Result, Search, search
+from rumbo import AStar, Problem, ProblemError, Result, Search, search, search_many
 from rumbo.paths.kept import shapes
 
 
@@ -149,6 +149,12 @@ def test_threads_share_no_loop():
     with ThreadPoolExecutor(4) as pool:
         paths = list(pool.map(lambda length: search(line(length)).path, lengths))
     assert paths == [list(range(length + 1)) for length in lengths]
+
+
+def test_a_batch_uses_them_too():
+    results = search_many([line(length) for length in range(1, 400, 3)], workers=2, compile=False)
+    assert [result.cost for result in results] == [2 * length for length in range(1, 400, 3)]
+    assert idle_loops()
 
 
 @pytest.mark.parametrize("error", [ValueError, KeyboardInterrupt, MemoryError])

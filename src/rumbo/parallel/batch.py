@@ -12,6 +12,7 @@ from rumbo.core.progress import Bar
 from rumbo.core.status import Stats
 from rumbo.core.types import StateT
 from rumbo.core.workers import AnyExecutor
+from rumbo.paths.kept.shapes import kept_search
 from rumbo.paths.keywords import SerialOptions, StrategyLike, lists_options
 from rumbo.paths.options import checked_options
 from rumbo.paths.problem import Problem
@@ -138,7 +139,9 @@ class Batch:
 
         watch.leaves_data_alone = True  # type: ignore[attr-defined]
         result = None
-        if self.strategy is None and self.options in ({}, {"compile": True}):
+        if type(problem) is Problem:
+            result = kept_search(problem, self.strategy, self.options, watch)
+        elif self.strategy is None and self.options in ({}, {"compile": True}):
             result = problem.shortcut(bool(self.options))
         if result is None:
             result = run_search(problem, self.strategy, {**self.options, "progress": watch})

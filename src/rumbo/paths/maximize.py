@@ -253,7 +253,7 @@ class _FreeMoves(Moves):
         self.inner = inner
 
     @property
-    def cursor(self) -> Any:  # type: ignore[override]
+    def cursor(self) -> Any:
         return self.inner.cursor
 
     def open(self, state: State, estimate: Any, slack: Any) -> Any:

@@ -51,10 +51,7 @@ def search(
     """
     answer = None
     if type(problem) is Problem:
-        try:
-            answer = kept_search(problem, strategy, options)
-        except MemoryError:
-            return Result("limit", "max_memory", problem=problem)
+        answer = kept_search(problem, strategy, options)
     elif strategy is None and isinstance(problem, Problem):
         if not options or options == {"compile": True}:
             answer = problem.shortcut(bool(options))

@@ -45,8 +45,10 @@ def routine_of(method: Any) -> tuple[Routine, list[Part]]:
 
 
 def _define(method: Any, woven: Woven) -> Routine:
-    places = {name: f"parts[{number}].{attribute}" for name, (number, attribute) in woven.fields.items()}
+    places = {name: f"part_{number}.{attribute}" for name, (number, attribute) in woven.fields.items()}
+    numbers = sorted({number for number, _ in woven.fields.values()})
     body = [
+        *(f"part_{number} = parts[{number}]" for number in numbers),
         *(f"{name} = {place}" for name, place in places.items()),
         "result, raised = None, 0",
         "try:",

@@ -1,7 +1,8 @@
 """Puts the parts of an interpreted routine back as they were, so that they can serve another search."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
+from types import CodeType, FunctionType
 from typing import Any
 
 from rumbo.engine.weave.interpreted import routine_of
@@ -22,17 +23,20 @@ def resetter(method: Any) -> Callable[[], None]:
     for name, (number, attribute) in routine.fields.items():
         value = getattr(parts[number], attribute)
         if name in routine.assigned:
-            lines.append(f"parts[{number}].{attribute} = value_{len(values)}")
+            lines.append(f"part_{number}.{attribute} = value_{len(values)}")
             values.append(value)
         if type(value) in (list, dict, set) and not value:
             lines.append(f"value_{len(values)}.clear()")
             values.append(value)
-    return partial(_function(tuple(lines), len(values)), parts, *values)
+    names = {f"part_{number}": part for number, part in enumerate(parts)}
+    names |= {f"value_{at}": value for at, value in enumerate(values)}
+    return FunctionType(
+        _code(tuple(lines)).replace(), names
+    )  # Python tunes each code object to one namespace.
 
 
 @cache
-def _function(lines: tuple[str, ...], values: int) -> Callable[..., None]:
-    parameters = "".join(f", value_{at}" for at in range(values))
+def _code(lines: tuple[str, ...]) -> CodeType:
     namespace: dict[str, Any] = {}
-    exec("\n    ".join([f"def reset(parts{parameters}):", *(lines or ["pass"])]), namespace)
-    return namespace["reset"]
+    exec("\n    ".join(["def reset():", *(lines or ["pass"])]), namespace)
+    return namespace["reset"].__code__

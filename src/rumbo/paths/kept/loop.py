@@ -10,6 +10,7 @@ from typing import Any
 
 from rumbo.core.numbers import EXACT_AS_FLOAT, exceeds
 from rumbo.core.status import EXHAUSTED, FOUND, RUNNING, SPENT
+from rumbo.engine.driver import Progress
 from rumbo.engine.engine import NEVER, Engine
 from rumbo.engine.parts import SourceMissing
 from rumbo.engine.switch import FIRST_MARK
@@ -239,7 +240,8 @@ class _Continued(Search):
     def _drive(self) -> int | str:
         return super()._drive() if self._signal in (RUNNING, FOUND) else self._signal
 
-    def finish(self) -> Result:
+    def finish(self, watch: Progress) -> Result:
+        self._driver.progress = watch
         result = self._finish()
         assert result is not None
         kept = self._kept

@@ -7,6 +7,7 @@ and functions, so once a shape has come often enough, its loop is woven and kept
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from rumbo.engine.driver import Progress
 from rumbo.engine.kept import Idle
 from rumbo.paths.problem import Problem
 from rumbo.paths.result import Result
@@ -36,8 +37,13 @@ class Shape:
 _shapes: dict[tuple[Any, ...], Shape] = {}
 
 
-def kept_search(problem: Problem, strategy: Any, options: Mapping[str, Any]) -> Result | None:
-    """The result of `search` from a kept loop, or None if the search must be built."""
+def kept_search(
+    problem: Problem, strategy: Any, options: Mapping[str, Any], watch: Progress = None
+) -> Result | None:
+    """The result of `search` from a kept loop, or None if the search must be built.
+
+    `watch` is as the option `progress`, except that it is not called for a search that ends at once.
+    """
     if problem.negative or problem.approximate or not (problem.resources is problem.goal_cost is None):
         return None
     edges, successors, goals = problem.edges, problem.successors, problem.goals
@@ -65,13 +71,16 @@ def kept_search(problem: Problem, strategy: Any, options: Mapping[str, Any]) -> 
         return None
     except IndexError:
         kept = None
-    if kept is not None:
-        kept.take_up(problem)
-    elif (kept := _built(shape, problem, strategy, options)) is None:
-        return None
-    outcome = kept.run(problem, strategy, options)
-    del kept  # A search that goes on in machine code must be able to free this loop's nodes.
-    return outcome if isinstance(outcome, Result) else outcome.finish()
+    try:
+        if kept is not None:
+            kept.take_up(problem)
+        elif (kept := _built(shape, problem, strategy, options)) is None:
+            return None
+        outcome = kept.run(problem, strategy, options)
+        del kept  # A search that goes on in machine code must be able to free this loop's nodes.
+        return outcome if isinstance(outcome, Result) else outcome.finish(watch)
+    except MemoryError:
+        return Result("limit", "max_memory", problem=problem)
 
 
 def _note_shape(key: tuple[Any, ...], strategy: Any, options: Mapping[str, Any]) -> None:

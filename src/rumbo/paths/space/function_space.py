@@ -46,7 +46,8 @@ class FunctionSpace(Space):
         elif width := getattr(edges or problem.cost, "cost_width", None):
             self.form.expect(width, f"the costs in the mapping are tuples of {width}")
         # These are None until plain numbers are known to be right, so that one comparison tests for both.
-        self.int_type, self.float_type = (int, float) if self.form.width == NUMBERS else (None, None)
+        self.int_type: Any = int if self.form.width == NUMBERS else None
+        self.float_type: Any = float if self.form.width == NUMBERS else None
         self.other_type: Any = None  # the last class of cost, such as NumPy's, that `convert` made plain
         self.convert: Any = None
         self.even = _all_equal(edges) if self.weighted else not self.priced
@@ -243,7 +244,8 @@ class FunctionSpace(Space):
         if self.weighted and type(edge) is not tuple:
             checks.checked_edge(state, edge)
         form = self.form
-        if form.width is None and type(cost) in (int, float) and 0 <= cost < inf:  # Most searches begin so.
+        is_plain = type(cost) is int or type(cost) is float
+        if form.width is None and is_plain and 0 <= cost < inf:  # Most searches begin so.
             form.begin_with_number(
                 cost, checks.name_of_cost, (child, state) if self.backward else (state, child)
             )
