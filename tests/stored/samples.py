@@ -16,6 +16,7 @@ from pathlib import Path
 
 import rumbo
 from rumbo import AndOr, Problem, best_move, plan, search
+from rumbo.examples.games import pig
 from rumbo.spaces import Graph, Grid, connect_four, read_graph, read_tsp, sliding_tiles
 
 PATH_STRATEGIES = [
@@ -35,6 +36,12 @@ p = 3
 q = 2
 r = 0
 """
+LANES = {
+    "type": "Feature",
+    "properties": {"name": "Mill Lane"},
+    "geometry": {"type": "LineString", "coordinates": [[0, 0], [300, 400], [300, 900]]},
+}
+TOLLS = [("a", "b", (30, 8)), ("a", "b", (50, 0)), ("b", "c", (10, 2))]
 RECIPES = {"soup": [("cook", 2, ["stock", "salt"]), ("order", 9, [])], "stock": [("boil", 3, ["salt"])]}
 
 
@@ -68,6 +75,11 @@ def graphs(folder):
         "exercise": read("sheet.toml", EXERCISE),
         "labelled": read("names.dot", 'digraph { a [label="Alpha"]; a -> b [weight=2]; b -> c [weight=1] }'),
         "packed": read("long.csv", long),
+        "turns": placed.with_turns({(0, 1, 2): math.inf, (0, 12, 13): 4}).prepare(),
+        "new-costs": Graph.from_edges(streets(12), directed=False).prepare().with_costs({(0, 1): 50}),
+        "streets": read("lanes.geojson", json.dumps(LANES)),
+        "tuples": Graph.from_edges(TOLLS),
+        "negative": Graph.from_edges([("a", "b", 4), ("b", "c", -3), ("a", "c", 2)], negative=True),
     }
 
 
@@ -77,6 +89,7 @@ def grids():
     return {
         "walls": Grid(walls=[[0, 1, 0, 0], [0, 1, 0, 0], [0, 0, 0, 0]], diagonal=True, cut_corners=1),
         "costs": changed,
+        "hexagons": Grid(walls=[[0, 1, 0], [0, 0, 0], [1, 0, 0]], hexagonal="odd-r"),
         "maze": Grid.from_text(["S.#.", "..#.", "...G"]),
     }
 
@@ -98,6 +111,14 @@ def path_results(graph, grid):
         "graph": search(graph.problem(0, 143)),
         "grid": search(grid.problem((0, 0), (0, 3)), compile=True),
         "jumps": search(Grid(walls=[[0] * 3] * 3, diagonal=True).problem((0, 0), (2, 1))),
+        "budget": search(Graph.from_edges(TOLLS).problem("a", "c"), budget=(None, 5)),
+        "pareto": next(rumbo.pareto(Graph.from_edges(TOLLS).problem("a", "c"))),
+        "longest": rumbo.longest_path(trip),
+        "negative": search(Problem(start="quay", goal="cove", edges=FERRIES, negative=True)),
+        "cabs": search(trip, "cabs"),
+        "turns": search(graph.with_turns({(0, 1, 2): 5}).problem(0, 3), "ucs", trace=True),
+        "headings": search(grid.problem((0, 0), (0, 3), turn_cost=1), trace=True),
+        "any-angle": search(grid.problem((0, 0), (0, 3), any_angle=True)),
     }
 
 
@@ -106,6 +127,8 @@ def game_results():
     return {
         **{name: best_move(tree, name, trace=True) for name in ("minimax", "alphabeta", "scout", "sss")},
         "default": best_move(tree, every_move=True),
+        "mcts": best_move(tree, "mcts:20", trace=True),
+        "chance": best_move(pig.build(target=6), max_depth=2, trace=True),
         "connect-four": best_move(connect_four(), "alphabeta", max_depth=2, trace=True),
     }
 
@@ -138,6 +161,9 @@ def problems(graph, grid):
         "graph": graph.problem(0, 30, hide_nodes=[1]),
         "grid": grid.problem((0, 0), (0, 3)),
         "nearest": grid.problem((0, 0), goals=[(0, 3), (2, 3)]),
+        "wide": grid.problem((1, 2), (0, 2), size=2, turn_cost=1),
+        "approach": grid.problem((0, 0), (0, 1), nearest=True),
+        "turns": graph.with_turns({(0, 1, 2): 5}).problem(0, 3),
         "tiles": sliding_tiles("1 2 5 3 4 0 6 7 8"),
         "tour": read_tsp([(0, 0), (5, 1), (4, 4), (0, 3)]),
     }
@@ -149,6 +175,7 @@ def samples(folder):
     maps = kinds["graph"]["placed"], kinds["grid"]["walls"]
     kinds |= {"path": path_results(*maps), "game": game_results(), "plan": plan_results()}
     kinds |= {"database": databases(), "problem": problems(*maps)}
+    kinds["field"] = {"goals": maps[1].field([(0, 3), (2, 0)])}
     return {f"{kind}/{name}": thing for kind, things in kinds.items() for name, thing in things.items()}
 
 
@@ -173,6 +200,8 @@ def facts(name, thing):
             "rules": [thing.diagonal, thing.wrap, thing.cut_corners, thing.starts, thing.goals],
             "cost": round(search(thing.problem((0, 0), (2, 2)), compile=True).cost, 9),
         }
+    elif kind == "field":
+        found = {"costs": thing.costs.round(9).tolist(), "next": thing.next_cells.tolist()}
     elif kind == "database":
         found = {"estimates": [thing((row, column)) for row in range(7) for column in range(6)]}
     elif kind == "problem":
