@@ -213,9 +213,12 @@ def test_moves_in_the_order_of_a_set_stay_interpreted_where_that_matters(options
         search(SETS, "dfs", compile=True)
 
 
-def test_large_data_waits_until_copying_it_would_pay(switch_at):
+def test_large_data_waits_until_copying_it_would_pay(switch_at, monkeypatch):
     tolls = [[1] * 1000 for _ in range(1000)]
     switch_at(5)
+    # Neither an earlier run nor a pause of the machine may make the copy seem worth its time.
+    monkeypatch.setattr(policy.Account, "was_compiled_before", lambda account: False)
+    monkeypatch.setattr(policy.Account, "note_interpreted", lambda account, seconds, steps: None)
     result = search(Problem(start=0, goal=30, successors=onward, cost=lambda n, m: tolls[n][m]))
     assert (result.cost, result.stats.compiled, result.stats.why_interpreted) == (10, False, None)
 
