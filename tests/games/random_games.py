@@ -94,3 +94,12 @@ def holds(game, state, scored, test):
         return test(game.score(state))
     tests = (holds(game, game.play(state, move), scored, test) for move in game.moves(state))
     return all(tests) if is_min(game, state) else any(tests)
+
+
+def weigh_early(monkeypatch, few, sparse):
+    """Make a small search decide, as a large one does, whether its game has few transpositions."""
+    monkeypatch.setattr("rumbo.games.loops.pvs._FIRST_UPKEEP", 4)
+    monkeypatch.setattr("rumbo.games.loops.pvs._FIRST_WEIGHING", 4)
+    monkeypatch.setattr("rumbo.games.loops.pvs._FEW", few)
+    monkeypatch.setattr("rumbo.games.loops.shortcuts._SPARSE", sparse)
+    monkeypatch.setattr("rumbo.games.loops.shortcuts._LEAST_HORIZON", 3)

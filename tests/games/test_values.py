@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from rumbo import AlphaBeta, Game, Minimax, Scout, SSSStar, best_move, game_tree
-from tests.games.random_games import alpha_beta, random_game, random_tree, scout, worth, worths
+from tests.games.random_games import alpha_beta, random_game, random_tree, scout, weigh_early, worth, worths
 
 STRATEGIES = [None, Minimax(), AlphaBeta(), Scout(), SSSStar()]
 SCORES = [(-2, -1, 0, 1, 2), (-1, 1), (-math.inf, -0.5, 0.25, Fraction(1, 3), 7, math.inf), range(-50, 50)]
@@ -125,16 +125,16 @@ def test_perfect_order_gives_knuth_and_moores_minimum(branching, depth):
     assert best_move(game, AlphaBeta()).stats.leaves == least
 
 
-def test_a_table_that_is_spared_next_to_the_horizon_changes_no_answer(monkeypatch):
-    for name, value in (("_FIRST_UPKEEP", 4), ("_WEIGHED_OVER", 3), ("_LEAST_HITS", 0.2)):
-        monkeypatch.setattr(f"rumbo.games.loops.pvs.{name}", value)
-    for seed in range(150):
+@pytest.mark.parametrize(("few", "sparse"), [(0, 9), (0.1, 0.3), (9, 0), (9, 9)])
+def test_glancing_and_trusting_only_the_same_line_change_no_answer(monkeypatch, few, sparse):
+    weigh_early(monkeypatch, few, sparse)
+    for seed in range(80):
         game = random_game(seed, 20, seed % 2, scores=SCORES[seed % 4])
         for depth in (3, 5, 6):
-            result = best_move(game, max_depth=depth, trace=seed % 5 == 0)
-            expected = worths(game, depth)
-            assert result.move == (min if game.turn(0) else max)(expected, key=expected.get)
-            assert result.value == expected[result.move][0]
+            result, _ = check(game, None, depth, history=[5] if seed % 3 == 0 else [])
+            if seed % 3:
+                traced = best_move(game, max_depth=depth, trace=True)
+                assert (traced.line, traced.stats.visited) == (result.line, result.stats.visited)
 
 
 def test_standing_on_the_score_before_listing_noisy_moves_changes_no_answer():

@@ -16,6 +16,7 @@ from rumbo.games.searcher import Searcher
 
 # A game whose moves come in a set's order goes over to machine code after so many positions.
 _FIXED_COUNT = 20_000
+_EARLY_ROUNDS = 512  # Until then the turns double, since each costs a slice and little can be wasted.
 
 
 class _Turns:
@@ -191,5 +192,5 @@ def _turns(searchers: list[Searcher], shares: dict[bool, int]) -> Iterator[tuple
             if searcher.is_lost():
                 playing.remove(searcher)
                 break
-        rounds += rounds // 2 + 1
+        rounds += rounds if rounds < _EARLY_ROUNDS else rounds // 2
     yield playing[0], NEVER

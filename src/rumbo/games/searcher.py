@@ -70,7 +70,6 @@ class Searcher:
             depth = self.horizon if hurry else depth + stride
 
     def to(self, horizon: int) -> Passes:
-        self.loop.is_last_pass = int(horizon == self.horizon)
         if not self.loop_factory.request.every_move or horizon == 0:
             return (yield from self.loop.search(horizon))
         answers = [(yield from self.loop.search(horizon, 0))]

@@ -11,7 +11,7 @@ from rumbo.core.errors import ProblemError, brief
 from rumbo.core.names import named
 from rumbo.core.pickles import pickled_in
 from rumbo.games.game import Game
-from rumbo.games.loops.pvs import PVSLoop
+from rumbo.games.loops.shortcuts import ShortcutLoop
 from rumbo.games.loops.sss_star import SSSLoop
 from rumbo.games.loops.textbook import AlphaBetaLoop, MinimaxLoop, ScoutLoop
 from rumbo.games.loops.walk import Walk
@@ -112,7 +112,7 @@ class Strongest(GameStrategy):
     null_move: bool = False
     reductions: bool = False
 
-    loop = PVSLoop
+    loop = ShortcutLoop
     name = "strongest"
     textbook = False
 

@@ -20,9 +20,9 @@ class TeamSearcher(Searcher):
     def __init__(self, loop_factory: LoopFactory, workers: int):
         engine, state = loop_factory.engine, loop_factory.request.state
         self.words = engine.column("i8", FIRST_SLOTS)
-        notices = engine.column("i8", workers * SHARED_PLIES + 1)
+        self.notices = engine.column("i8", workers * SHARED_PLIES + 1)
         self.loops = [
-            TeamLoop(loop_factory.rulebook("solving"), state, self.words, notices, number)
+            TeamLoop(loop_factory.rulebook("solving"), state, self.words, self.notices, number)
             for number in range(workers)
         ]
         for loop in self.loops:
@@ -43,6 +43,7 @@ class TeamSearcher(Searcher):
     def advance(self, budget: int) -> None:
         loops = self.loops if budget >= _LEAST_FOR_THREADS else self.loops[:1]
         self.make_room(budget // _POSITIONS_A_STORE + sum(loop.table.stores for loop in self.loops))
+        self.notices[len(self.notices) - 1] = 0
         signals = self.lockstep.run([partial(loop.run, budget // len(loops) + 1) for loop in loops])
         if FOUND in signals:
             try:

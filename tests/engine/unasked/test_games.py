@@ -16,7 +16,7 @@ from rumbo.games import schedule
 from rumbo.games.loops import pvs, sightings, transposition
 from rumbo.spaces import connect_four
 from rumbo.spaces.connect4.game import ConnectFour
-from tests.games.random_games import worth
+from tests.games.random_games import weigh_early, worth
 
 SIZE = 36
 
@@ -73,6 +73,19 @@ def test_any_switch_point(cycles, forgets, switch_at, monkeypatch):
             result = best_move(game, **options)
             assert result.stats.compiled, result.stats.why_interpreted
             assert outline(result) == outline(expected)
+
+
+@pytest.mark.parametrize(("few", "sparse"), [(0.1, 0.3), (9, 9)])
+def test_a_game_that_is_searched_as_a_tree(few, sparse, switch_at, monkeypatch):
+    for seed in range(10):
+        game, depth = seeded_game(seed, cycles=True), 5 + seed % 3
+        weigh_early(monkeypatch, few, sparse)
+        expected = best_move(game, max_depth=depth, compile=False)
+        assert expected.value == worth(game, game.start, depth)[0]
+        switch_at(expected.stats.visited // 3)
+        weigh_early(monkeypatch, few, sparse)
+        result = best_move(game, max_depth=depth)
+        assert result.stats.compiled and outline(result) == outline(expected)
 
 
 def test_forgetting_changes_no_answer(monkeypatch):

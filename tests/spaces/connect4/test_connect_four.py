@@ -138,17 +138,21 @@ def test_a_team_that_takes_short_turns_gives_the_answer_of_one(monkeypatch, work
     """Real threads overlap only by luck. Here they surely do, so each puts off moves and catches up."""
     turns = []
 
+    def take_turn(loop):
+        loop.notices[len(loop.notices) - 1] = 0  # The last turn has asked all the others to pause.
+        return loop.run(1)
+
     def in_turns(_, calls):
         if calls[0].func.__name__ != "run":
             return [call() for call in calls]
         for _ in range(calls[0].args[0] // 256 + 1):
             turns.append(len(calls))
-            if any(signals := [call.func(1) for call in calls]):
+            if any(signals := [take_turn(call.func.__self__) for call in calls]):
                 break
         return signals
 
     monkeypatch.setattr("rumbo.games.team._LEAST_FOR_THREADS", 0)
-    monkeypatch.setattr("rumbo.games.lockstep.Lockstep.run", in_turns)
+    monkeypatch.setattr("rumbo.workers.lockstep.Lockstep.run", in_turns)
     for game in filter(None, (random_game(seed, 13) for seed in range(12))):
         alone, shared = best_move(game, compile=True), best_move(game, compile=True, workers=workers)
         assert answer(shared)[:4] == answer(alone)[:4]

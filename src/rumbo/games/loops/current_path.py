@@ -1,6 +1,9 @@
 """The positions from the root to the one in hand, to tell when one repeats."""
 
+from typing import Any
+
 from rumbo.core.types import Key
+from rumbo.engine.containers import unhashable
 from rumbo.engine.parts import Part
 from rumbo.games.rules.base import Rules
 
@@ -32,6 +35,9 @@ class PositionStack(Part):
             place = older
         return place
 
+    def has(self, key: Key, code: int) -> bool:
+        return self.find(key, code) > 0
+
     def push(self, key: Key, code: int) -> None:
         self.keys.append(key)
         self.links.append((code, self.heads[code & _CHAINS - 1]))
@@ -41,3 +47,43 @@ class PositionStack(Part):
         self.keys.pop()
         code, older = self.links.pop()
         self.heads[code & _CHAINS - 1] = older
+
+
+class PositionDictionary(Part):
+    """The same for the interpreted engine, where a dictionary is quicker than chains. It ignores the codes.
+
+    Only the history and the root can hold a key twice. Such a key has its first place.
+    """
+
+    def __init__(self) -> None:
+        self.places: dict[Any, int] = {}
+        self.size = 0
+
+    def __len__(self) -> int:
+        return self.size
+
+    def find(self, key: Key, code: int) -> int:
+        return self.places[key] if self.has(key, code) else 0
+
+    def has(self, key: Key, code: int) -> bool:
+        try:
+            return key in self.places
+        except TypeError:
+            raise unhashable(key) from None
+
+    def push(self, key: Key, code: int) -> None:
+        self.size += 1
+        try:
+            self.places.setdefault(key, self.size)
+        except TypeError:
+            raise unhashable(key) from None
+
+    def pop(self) -> None:
+        key, place = self.places.popitem()
+        if place != self.size:
+            self.places[key] = place
+        self.size -= 1
+
+
+def position_stack(rules: Rules) -> PositionStack | PositionDictionary:
+    return PositionStack(rules) if rules.compiled else PositionDictionary()

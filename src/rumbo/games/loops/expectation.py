@@ -29,6 +29,7 @@ class ExpectationLoop(Walk):
     prunes = False
     """Whether two players cut off as in alpha-beta, and chance does by Ballard's Star1 where there are bounds."""
     remembers = False
+    tags_codes = True
 
     def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool | int, tracing: bool):
         super().__init__(rules, root, [] if rules.has_chance else history, limited, tracing)

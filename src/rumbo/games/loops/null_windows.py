@@ -90,11 +90,14 @@ class NullWindowLoop(PVSLoop):
             )
 
     def save(self) -> None:
+        self.states.append(self.state)
+        self.keys.append(self.key)
         self.frames.append((
             self.side, self.first, self.cursor, self.code, self.began, self.alpha, self.beta, self.best,
         ))  # fmt: skip
 
     def restore(self) -> None:
+        self.state, self.key = self.states.pop(), self.keys.pop()
         (
             self.side, self.first, self.cursor, self.code, self.began, self.alpha, self.beta, self.best,
         ) = self.frames.pop()  # fmt: skip

@@ -6,25 +6,29 @@ from rumbo.core.status import FOUND, RUNNING
 from rumbo.core.types import Key, State
 from rumbo.engine.engine import NEVER
 from rumbo.games.loops.ordering import Ordering
-from rumbo.games.loops.scores import TimedScale
+from rumbo.games.loops.scores import FAR, TimedScale, later
 from rumbo.games.loops.sightings import Sightings
-from rumbo.games.loops.transposition import AT_LEAST, AT_MOST, Table
+from rumbo.games.loops.transposition import ESTIMATED, Table
 from rumbo.games.loops.walk import EVERY, Passes, Walk
 from rumbo.games.rules.base import Rules, zero
 from rumbo.games.trace import BOUNDS, FINISHED, HORIZON, NOISY, OPEN, REPEAT, TABLE
 
 UNSTORED = -1  # This is the code of a position that is not worth a place in the table.
 _STANDS = -1  # This is the choice of a mover who makes none of the noisy moves.
-_FIRST_UPKEEP, _LEAST_ROOM = 256, 1 << 15  # positions visited
-_WEIGHED_OVER = 1 << 12  # positions visited
-_LEAST_HITS = 0.025  # the share of them that the table must settle, to be kept up just short of the horizon
+_BEGAN = 4  # This is the place of `began` in a frame.
+_FIRST_UPKEEP, _LEAST_ROOM = 1024, 1 << 15  # positions visited
+_FIRST_WEIGHING = 1 << 12  # positions visited
+_FEW = 0.01  # With fewer transpositions for each position in the table, a game counts as a tree.
 
 
 class PVSLoop(Walk):
     """The fields are those of the position in hand, and worths are for its mover.
 
-    Two numbers say what a worth rests on. `reach` is the deepest ply that it needs, or NEVER if it needs an
-    estimate. `taint` is the lowest ply of a position that repeated below it, or NEVER if none did.
+    Two numbers say what a worth rests on. `reach` is the deepest ply that it needs, or ESTIMATED if it needs
+    an estimate. `taint` is the lowest ply of a position that repeated below it, or FAR if none did.
+
+    `began` is the count of visits when the position was first entered by way of this line, so it also names the line.
+    An estimate that was found on the same line is always safe to use again. One from another line needs `sightings`.
     """
 
     compact = False
@@ -34,7 +38,6 @@ class PVSLoop(Walk):
         super().__init__(rules, root, history, limited, tracing)
         column = rules.engine.column
         self.watchful = rules.repeats and limited
-        self.skims = not rules.quiesces and limited
         # A finished game need not have a turn, so this asks that either be known without listing the moves.
         self.stands_first = rules.quiesces and (rules.alternates or rules.ends) and limited
         self.scale, self.table = self.equipment()
@@ -52,23 +55,20 @@ class PVSLoop(Walk):
         self.base = 0  # the ply of `root`, which goes down the best line when `following`
         self.following = 0
         self.upkeep = _FIRST_UPKEEP
-        self.is_sparing = 0  # whether the table has saved too little to be kept up next to the horizon
-        self.hits = 0  # the positions that the table has settled since it was last weighed
-        self.weighed = 0  # the positions visited by then
+        self.transpositions = 0  # how many estimates the table has offered that were found on another line
+        self.is_tree = 0  # whether those are so few that the game may as well be searched as a tree
         self.notes = 0  # whether sightings are noted, which only an estimate needs
 
     # Called from Python
 
     def equipment(self) -> tuple[Any, Any]:
-        scale = TimedScale(self.rules.top)
-        return scale, Table(self.rules, scale)
+        return TimedScale(self.rules.top), Table(self.rules)
 
     def search(self, horizon: int, only: int = EVERY, beat: Any = None) -> Passes:
         self.begin(horizon, only)
         self.found.clear()
         self.root_side = 1  # This stays if the root is a leaf.
-        self.base = self.following = self.reach = self.trusted = 0
-        self.is_sparing = self.is_sparing and self.is_last_pass
+        self.base = self.following = self.reach = self.trusted = self.began = 0
         if self.watchful:
             self.notes = 0
             self.wipe()
@@ -76,7 +76,7 @@ class PVSLoop(Walk):
         self.aim()
         yield
         value = self.scale.score(self.worth) * self.root_side
-        return self.answer(self.worth, value, self.found[:], self.reach != NEVER)
+        return self.answer(self.worth, value, self.found[:], self.reach != ESTIMATED)
 
     def aim(self) -> None:
         self.restart(self.beat, self.scale.highest)
@@ -90,7 +90,7 @@ class PVSLoop(Walk):
         """Make room in the tables. This comes at fixed counts, so that the slices do not change the search."""
         self.table.tidy()
         room = self.table.room
-        if self.skims and self.is_last_pass and self.visited >= self.weighed + _WEIGHED_OVER:
+        if self.limited and self.visited >= _FIRST_WEIGHING:
             self.weigh_table()
         if self.watchful:
             if self.sightings.room <= 0:
@@ -100,9 +100,13 @@ class PVSLoop(Walk):
         self.upkeep = self.visited + min(self.visited // 2, max(room, _LEAST_ROOM))
 
     def weigh_table(self) -> None:
-        """Where positions seldom come twice, storing those next to the horizon costs more than it saves."""
-        self.is_sparing = int(self.hits < _LEAST_HITS * (self.visited - self.weighed))
-        self.hits, self.weighed = 0, self.visited
+        """In a tree it is quicker to note no sightings, and so to trust only the estimates of the same line."""
+        is_tree = int(self.transpositions < _FEW * len(self.table.keys))
+        if is_tree != self.is_tree:
+            self.is_tree = is_tree
+            if self.watchful:
+                self.notes = int(self.estimated and not is_tree)
+                self.wipe()
 
     def wipe(self) -> None:
         """Forget the sightings, and so stop trusting the estimates that they vouched for."""
@@ -121,12 +125,9 @@ class PVSLoop(Walk):
         while self.visited < stop:
             # 1. Make the next move, and go down unless its worth is plain.
             ply = self.ply + 1
-            state = self.rules.play(self.state, self.moves[self.cursor]) if ply > self.base else self.root
-            worth = self.arrive(state, ply)
+            worth = self.try_next(ply, stop)
             if self.ply == ply:
-                if not (self.skims and self.may_skim(ply)):
-                    continue
-                worth, self.cursor = self.skim(self.state, self.side, self.first, self.beta)
+                continue
             # 2. Back the worth up through every position that it completes.
             base = self.base
             while self.ply >= base and self.completes(worth):
@@ -156,21 +157,31 @@ class PVSLoop(Walk):
         self.ply, self.side, self.scouting = -1, 1, 0
         self.alpha, self.beta, self.best = alpha, beta, self.scale.lowest
 
+    def try_next(self, ply: int, stop: int) -> Any:
+        """Make the next move and `arrive`. A subclass may go on to later moves, until it has visited `stop`."""
+        state = self.rules.play(self.state, self.moves[self.cursor]) if ply > self.base else self.root
+        return self.arrive(state, ply)
+
+    def floor(self) -> Any:
+        """The worth that the next move has to beat."""
+        return self.best if not self.compact and self.best > self.alpha else self.alpha
+
     def arrive(self, state: State, ply: int) -> Any:
         """Descend to the position, or give its worth for the mover in hand."""
         rules, scale = self.rules, self.scale
         self.visited += 1
-        alpha, beta = self.alpha, self.beta
+        alpha, beta = self.floor(), self.beta
         if not self.compact:
-            if self.best > alpha:
-                alpha = self.best
             if self.scouting:
                 beta = scale.step(alpha, 1)
-            self.child_reach, self.child_taint = ply, NEVER
+            self.child_reach, self.child_taint = ply, FAR
         if self.tracing:
             self.recorder.arrive(state, self.moves[self.cursor] if ply > self.base else None)
             self.recorder.window(self.side, scale.score(alpha), scale.score(beta))
         why, worth, key, code, side = self.recognise(state, ply, alpha, beta)
+        if why >= TABLE:
+            self.note_settled(key, code, ply, why, worth, alpha, beta)
+            return worth
         first = len(self.moves)
         is_scored = False
         if self.stands_first and why == OPEN and ply >= self.horizon and self.estimated:
@@ -188,27 +199,21 @@ class PVSLoop(Walk):
                 self.side = self.root_side = side
                 if self.tracing:
                     self.recorder.window(side, scale.score(alpha), scale.score(beta))
-        if OPEN < why < TABLE:
+        if why != OPEN:
             if not (self.stands_first and is_scored):
                 worth = scale.of(0 if why == REPEAT else rules.score(state, ply) * self.side, ply)
             self.count_leaf(why)
             if rules.quiesces and why == NOISY and (worth >= beta if side == self.side else worth <= alpha):
                 del self.moves[first:]
                 why = HORIZON
-        if why >= FINISHED:
-            self.note_settled(key, code, ply, why)
-            if self.tracing:
-                slack = 0 if why < TABLE else 1 if worth >= beta else -1 if worth <= alpha else 0
-                self.recorder.leave(scale.score(worth) * self.side, why, slack * self.side)
-        elif self.skims and self.is_sparing and self.may_skim(ply):
-            enough = beta if side == self.side else scale.negated(alpha)
-            worth = self.glance(state, key, code, side, first, enough)
-        else:
-            if rules.quiesces and side != self.side:
-                worth = scale.negated(worth)
-            self.descend(state, key, code, side, first, alpha, beta)
-            if rules.quiesces and why == NOISY:  # the mover may stand on the score
-                self.best, self.reach = worth, NEVER
+            if why >= FINISHED:
+                self.note_settled(key, code, ply, why, worth, alpha, beta)
+                return worth
+        if rules.quiesces and side != self.side:
+            worth = scale.negated(worth)
+        self.descend(state, key, code, side, first, alpha, beta)
+        if rules.quiesces and why == NOISY:  # the mover may stand on the score
+            self.best, self.reach = worth, ESTIMATED
         return worth
 
     def count_leaf(self, why: int) -> None:
@@ -216,21 +221,26 @@ class PVSLoop(Walk):
         if why != NOISY:
             self.scouting = 0  # it is exact, so needs no second search
         if self.limited and why != FINISHED and why != REPEAT:
-            self.child_reach = NEVER
+            self.child_reach = ESTIMATED
             self.guesses += 1
-            if self.watchful and not self.notes:
+            if self.watchful and not (self.notes or self.is_tree):
                 # Only the estimates of searches that begin from now on are vouched for by the sightings.
                 self.notes, self.table.since = 1, self.visited + 1
 
-    def note_settled(self, key: Key, code: int, ply: int, why: int) -> None:
+    def note_settled(
+        self, key: Key, code: int, ply: int, why: int, worth: Any, alpha: Any, beta: Any
+    ) -> None:
         if self.watchful and self.notes:
             if why == HORIZON:
                 self.sightings.note(key, code, 0)
             else:
-                self.sightings.is_suspect(key, code, max(0, self.horizon - ply))
+                self.sightings.is_suspect(key, code, self.depth_at(ply))
+        if self.tracing:
+            slack = 0 if why < TABLE else 1 if worth >= beta else -1 if worth <= alpha else 0
+            self.recorder.leave(self.scale.score(worth) * self.side, why, slack * self.side)
 
-    def may_skim(self, ply: int) -> bool:
-        return ply + 1 == self.horizon and self.estimated > 0 and ply > self.base
+    def depth_at(self, ply: int) -> int:
+        return self.horizon - ply if ply < self.horizon else 0
 
     def recognise(self, state: State, ply: int, alpha: Any, beta: Any) -> tuple[int, Any, Any, int, int]:
         """Try to settle the position without listing its moves.
@@ -242,8 +252,8 @@ class PVSLoop(Walk):
         # 1. It has come before.
         if rules.repeats:
             key = rules.key(state)
-            code = rules.code(key)
-            if self.watchful:
+            code = rules.code_if_needed(key)
+            if self.watchful and rules.compiled and self.notes:
                 self.sightings.expect(code)
             place = self.line.find(key, code)
             if place and ply:
@@ -258,16 +268,16 @@ class PVSLoop(Walk):
                 low, high = rules.bounds(state, side)
                 lower, upper = scale.negated(scale.ceiling(-low, ply)), scale.ceiling(high, ply)
                 why, worth = self.settle(BOUNDS, ply, side, lower, upper, alpha, beta)
-        elif not rules.bounded and (alpha[0] == rules.top or -beta[0] == rules.top) and why == OPEN:
+        elif not rules.bounded and abs(alpha[0]) == rules.top and why == OPEN:
             upper = scale.ceiling(rules.top, ply)
             why, worth = self.settle(BOUNDS, ply, self.side, scale.negated(upper), upper, alpha, beta)
         # 3. The table's bounds lie outside the window.
         if self.compact and why == OPEN and rules.is_forced(state):
             code = UNSTORED
-        elif why == OPEN and not (self.limited and ply + self.is_sparing >= self.horizon):
+        elif why == OPEN and not (self.limited and ply >= self.horizon):
             if not rules.repeats:
                 key = rules.key(state)
-                code = rules.code(key)
+                code = rules.code_if_needed(key)
             if self.table.knows(key, code):
                 if not rules.bounded:
                     side = rules.side(state, ply)
@@ -279,15 +289,21 @@ class PVSLoop(Walk):
 
     def consult(self, ply: int, side: int, alpha: Any, beta: Any) -> tuple[int, Any]:
         """Give TABLE and a worth if the record just found leaves nothing to search; or OPEN."""
-        table, why = self.table, OPEN
-        claim, worth = table.claim(ply, self.horizon - ply, side == self.side)
-        is_enough = worth <= alpha if claim == AT_MOST else worth >= beta if claim == AT_LEAST else claim > 0
-        if is_enough and ply != self.base and not (self.limited and not table.is_trusted(self.trusted)):
-            why = TABLE
-            if self.limited:
-                self.child_reach = table.reach
-                self.hits += 1
-        return why, worth
+        table, is_own = self.table, not self.rules.alternates and side == self.side
+        height, worth = table.most(ply, is_own)
+        if ply == self.base or not (0 <= height <= self.horizon - ply or height == ply - self.horizon - 1):
+            return OPEN, worth
+        if worth > alpha:
+            most, worth = worth, table.least(ply, is_own)
+            if worth < beta and worth != most:
+                return OPEN, worth
+        if self.limited:
+            if height < 0 and table.parent() != self.began:
+                self.transpositions += 1
+                if self.watchful and not table.is_trusted(self.trusted):
+                    return OPEN, worth
+            self.child_reach = ply + height if height >= 0 else ESTIMATED
+        return TABLE, worth
 
     def settle(self, why: int, ply: int, side: int, lower: Any, upper: Any, alpha: Any, beta: Any) -> Any:
         """Gives `why` and a worth if these bounds, which are for `side`, leave nothing to search; or OPEN."""
@@ -303,8 +319,6 @@ class PVSLoop(Walk):
         scale = self.scale
         if side != self.side:
             alpha, beta = scale.negated(beta), scale.negated(alpha)
-        self.states.append(self.state)
-        self.keys.append(self.key)
         self.save()
         self.ply += 1
         if self.ply > self.deepest:
@@ -314,79 +328,29 @@ class PVSLoop(Walk):
         if self.following and self.ply == self.base:
             self.beta = scale.step(alpha, 1)
         self.first = self.cursor = first
-        self.began = self.visited
+        if self.limited and self.estimated and self.table.slot and self.is_back_on_line():
+            self.began = self.table.began()
+        else:
+            self.began = self.visited
         if not self.compact:
-            self.choice, self.reach, self.taint = _STANDS, 0, NEVER
+            self.choice, self.reach, self.taint = _STANDS, 0, FAR
             self.scouting = 1 if self.ply == 0 and alpha > scale.lowest else 0  # there is a worth to beat
         self.reorder()
         if self.rules.repeats:
             self.line.push(key, code)
-        if (
-            self.watchful
-            and self.notes
-            and self.sightings.is_suspect(key, code, max(0, self.horizon - self.ply))
-        ):
+        if self.watchful and self.notes and self.sightings.is_suspect(key, code, self.depth_at(self.ply)):
             self.trusted = self.visited
         if self.tracing:
             self.recorder.open(side, self.moves[first:])
 
-    def glance(self, state: State, key: Key, code: int, side: int, first: int, beta: Any) -> Any:
-        """Give the worth of a position just short of the horizon, without descending to it or storing it."""
-        moves, ply = self.moves, self.horizon - 1
-        self.ordering.meet(ply, moves[first])
-        self.ordering.promote_killer(moves, first, ply)
-        if self.rules.repeats:
-            self.line.push(key, code)
-            self.sightings.note(key, code, 0)
-        if self.tracing:
-            self.recorder.open(side, moves[first:])
-        worth, last = self.skim(state, side, first, beta)
-        if worth >= beta:
-            self.ordering.note_cutoff(ply, moves[last])
-        if last + 1 < len(moves):
-            self.cutoffs += 1
-        else:
-            self.scouting = 0  # It is exact, so it needs no second search.
-        if self.tracing:
-            self.recorder.back_up(self.scale.score(worth) * side)
-        if self.rules.repeats:
-            self.line.pop()
-        del moves[first:]
-        return worth if side == self.side else self.scale.negated(worth)
-
-    def skim(self, parent: State, side: int, first: int, beta: Any) -> tuple[Any, int]:
-        """Try moves that lead to the horizon until one cuts off. Give the best worth and the last move's place.
-
-        The best move is put in that place. Most positions are such leaves, and this is quicker for them than `arrive`.
-        """
-        rules, moves, ply = self.rules, self.moves, self.horizon
-        best, choice, enough = -rules.top, first, self.scale.score(beta)
-        self.child_reach, self.child_taint = NEVER, NEVER
-        for at in range(first, len(moves)):
-            state = rules.play(parent, moves[at])
-            place = 0
-            if rules.repeats:
-                key = rules.key(state)
-                code = rules.code(key)
-                self.sightings.note(key, code, 0)
-                place = self.line.find(key, code)
-                if place and place > self.past + 1:
-                    self.child_taint = min(self.child_taint, place - self.past - 1)
-            score = 0 if place else rules.score(state, ply) * side
-            if self.tracing:
-                self.recorder.arrive(state, moves[at])
-                self.recorder.leave(score * side, REPEAT if place else HORIZON)
-            if score > best:
-                best, choice = score, at
-            if score >= enough and self.scale.of(score, ply) >= beta:
-                break
-        tried = at + 1 - first
-        self.visited += tried
-        self.leaves += tried
-        self.guesses += tried
-        if choice != at:
-            moves[at], moves[choice] = moves[choice], moves[at]
-        return self.scale.of(best, ply), at
+    def is_back_on_line(self) -> bool:
+        """Whether the position being entered was last searched by way of the same line, to the same horizon."""
+        table = self.table
+        return (
+            self.ply < self.horizon
+            and table.parent() == self.began
+            and table.height() == self.ply - self.horizon - 1
+        )
 
     def reorder(self) -> None:
         """Put first the move that was best here before, and then the last to cause a cut-off at this ply."""
@@ -394,7 +358,7 @@ class PVSLoop(Walk):
         # Of equally good moves, the line takes the first as given, whatever the table holds.
         if not (self.following and self.ply == self.base):
             self.ordering.promote_killer(self.moves, self.first, self.ply)
-            if self.table.slot and self.ply + self.is_sparing < self.horizon:
+            if self.table.slot and self.ply < self.horizon:
                 self.ordering.promote(self.moves, self.first, self.table.moves[self.table.slot])
 
     def prepare_for(self, state: State) -> None:
@@ -425,7 +389,7 @@ class PVSLoop(Walk):
     def ascend(self) -> Any:
         """Return to the parent, with this position's worth as the parent sees it."""
         scale, moves = self.scale, self.moves
-        worth, side, trusted = self.best, self.side, self.trusted
+        worth, side, trusted, began = self.best, self.side, self.trusted, self.began
         if self.cursor < len(moves):
             self.cutoffs += 1
         self.remember()
@@ -440,41 +404,50 @@ class PVSLoop(Walk):
         del moves[self.first :]
         if not self.compact:
             self.child_reach, self.child_taint = self.reach, self.taint
-        self.state, self.key = self.states.pop(), self.keys.pop()
         self.restore()
-        if self.watchful and self.base > self.ply:
-            self.trusted = trusted
+        if self.limited and self.base > self.ply:  # The mock parent stands for this position from now on.
+            self.trusted, self.began = trusted, began
         self.ply -= 1
         return worth if side == self.side else scale.negated(worth)
 
     def remember(self) -> None:
-        if self.limited and self.ply + self.is_sparing >= self.horizon:
+        if self.limited and self.ply >= self.horizon:
             return
-        move, claim, height = self.moves[self.choice], 0, 0
+        move, least, most, height = self.moves[self.choice], self.scale.lowest, self.scale.highest, 0
         if self.best >= self.beta:
             self.ordering.note_cutoff(self.ply, move)
-            claim = AT_LEAST
-        else:
-            claim = AT_LEAST | AT_MOST if self.best > self.alpha else AT_MOST
-        if self.rules.repeats and self.taint < self.ply:
-            claim = 0  # it depended on the line, so only the move is kept
+        if not (self.rules.repeats and self.taint < self.ply):  # Otherwise it depended on the line.
+            if self.best > self.alpha:
+                least = later(self.best[0], self.best[1], -self.ply)
+            if self.best < self.beta:
+                most = later(self.best[0], self.best[1], -self.ply)
+        depth = self.horizon - self.ply
         if self.limited:
-            height = self.ply - self.horizon - 1 if self.reach == NEVER else self.reach - self.ply
-        score, tempo = self.best
+            height = -1 - depth if self.reach == ESTIMATED else self.reach - self.ply
+        parent = self.frames[len(self.frames) - 1][_BEGAN] if self.limited and self.estimated else -1
         work = self.visited - self.began
-        self.table.store(self.key, self.code, (work, self.began, height, self.ply, claim, score, tempo), move)
+        self.table.store(self.key, self.code, move, work, self.began, parent, height, depth, least, most)
 
     def save(self) -> None:
         self.frames.append((
             self.side, self.first, self.cursor, self.code, self.began, self.choice, self.reach, self.taint,
             self.trusted, self.scouting,
         ))  # fmt: skip
-        for worth in (self.alpha, self.beta, self.best):
-            self.worths.append(worth)
+        if self.rules.compiled:
+            self.states.append(self.state)
+            self.keys.append(self.key)
+            for worth in (self.alpha, self.beta, self.best):
+                self.worths.append(worth)
+        else:  # A list takes any tuple, and one call is quicker than five.
+            self.states.append((self.state, self.key, self.alpha, self.beta, self.best))
 
     def restore(self) -> None:
         (
             self.side, self.first, self.cursor, self.code, self.began, self.choice, self.reach, self.taint,
             self.trusted, self.scouting,
         ) = self.frames.pop()  # fmt: skip
-        self.best, self.beta, self.alpha = self.worths.pop(), self.worths.pop(), self.worths.pop()
+        if self.rules.compiled:
+            self.state, self.key = self.states.pop(), self.keys.pop()
+            self.best, self.beta, self.alpha = self.worths.pop(), self.worths.pop(), self.worths.pop()
+        else:
+            self.state, self.key, self.alpha, self.beta, self.best = self.states.pop()

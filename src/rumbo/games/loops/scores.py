@@ -2,9 +2,15 @@
 
 from typing import Any
 
-from rumbo.engine.parts import Kind, Part
+from rumbo.engine.parts import Kind, Part, inline
 
-_FAR = 1 << 28  # more plies than any line has
+FAR = 1 << 28  # more plies than any line has
+
+
+@inline
+def later(score: Any, tempo: int, plies: int) -> Any:
+    """The worth on a `TimedScale` of the same end, so many plies later."""
+    return score, tempo - plies if score > 0 else tempo + plies if score < 0 else tempo
 
 
 class Scale(Part):
@@ -43,13 +49,13 @@ class TimedScale(Scale):
     kind = 2
 
     def __init__(self, top: Any):
-        self.lowest, self.highest = (-top, -2 * _FAR), (top, 2 * _FAR)
+        self.lowest, self.highest = (-top, -2 * FAR), (top, 2 * FAR)
 
     def of(self, score: Any, ply: int) -> Any:
-        return score, _FAR - ply if score > 0 else ply - _FAR if score < 0 else 0
+        return score, FAR - ply if score > 0 else ply - FAR if score < 0 else 0
 
     def ceiling(self, score: Any, ply: int) -> Any:
-        return score, _FAR - ply if score > 0 else 0
+        return score, FAR - ply if score > 0 else 0
 
     def score(self, worth: Any) -> Any:
         return worth[0]
@@ -59,7 +65,3 @@ class TimedScale(Scale):
 
     def step(self, worth: Any, by: int) -> Any:
         return worth[0], worth[1] + by
-
-    def later(self, score: Any, tempo: int, plies: int) -> Any:
-        """The worth of the same end, so many plies later."""
-        return score, tempo - plies if score > 0 else tempo + plies if score < 0 else tempo

@@ -4,7 +4,8 @@ from typing import Any
 
 from rumbo.core.types import Key, State
 from rumbo.engine.engine import NEVER
-from rumbo.games.loops.pvs import PVSLoop
+from rumbo.games.loops.shortcuts import ShortcutLoop
+from rumbo.games.loops.transposition import ESTIMATED
 from rumbo.games.loops.walk import EVERY, Passes
 from rumbo.games.rules.base import Rules
 
@@ -13,8 +14,10 @@ _EARLY_MOVES, _FAIRLY_EARLY_MOVES = 3, 8  # The first are not reduced, and the r
 _NULL_REDUCTION, _DEEP = 2, 6  # From that depth on, either kind of reduction is a ply greater.
 
 
-class SelectiveLoop(PVSLoop):
+class SelectiveLoop(ShortcutLoop):
     """A move is reduced by drawing the horizon nearer for as long as the move is searched."""
+
+    hurries = False
 
     def __init__(self, *arguments: Any, passes: bool, reduces: bool):
         super().__init__(*arguments)
@@ -30,9 +33,12 @@ class SelectiveLoop(PVSLoop):
         self.own_horizon = horizon
         return super().search(horizon, only, beat)
 
-    def arrive(self, state: State, ply: int) -> Any:
+    def try_next(self, ply: int, stop: int) -> Any:
         self.horizon = self.own_horizon - self.reduction
-        return super().arrive(state, ply)
+        return super().try_next(ply, stop)
+
+    def may_skim(self) -> bool:
+        return self.reduction == 0  # A reduction is for one move alone.
 
     def descend(
         self, state: State, key: Key, code: int, side: int, first: int, alpha: Any, beta: Any
@@ -74,7 +80,12 @@ class SelectiveLoop(PVSLoop):
             if worth < self.beta:
                 return False
             # No real move has shown this, so it is an estimate. The table is given the first of them.
-            self.best, self.choice, self.reach, self.taint = self.beta, self.cursor, NEVER, self.child_taint
+            self.best, self.choice, self.reach, self.taint = (
+                self.beta,
+                self.cursor,
+                ESTIMATED,
+                self.child_taint,
+            )
             return True
         if reduction and worth > self.alpha and worth > self.best:
             self.scouting = 1
@@ -102,12 +113,7 @@ class SelectiveLoop(PVSLoop):
     def reorder(self) -> None:
         """A reduced search need not give the same worth twice, so the line too takes the table's move first."""
         super().reorder()
-        if (
-            self.following
-            and self.ply == self.base
-            and self.table.slot
-            and self.ply + self.is_sparing < self.horizon
-        ):
+        if self.following and self.ply == self.base and self.table.slot and self.ply < self.horizon:
             self.ordering.promote(self.moves, self.first, self.table.moves[self.table.slot])
 
     def ascend(self) -> Any:

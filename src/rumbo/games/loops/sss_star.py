@@ -161,7 +161,7 @@ class SSSLoop(Walk):
             path.append(pending.pop())
             if self.rules.repeats:
                 key = self.rules.key(self.states[path[-1]])
-                self.line.push(key, self.rules.code(key))
+                self.line.push(key, self.rules.code_if_needed(key))
         return True
 
     def retreat(self) -> None:

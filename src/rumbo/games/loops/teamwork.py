@@ -6,7 +6,7 @@ table holds only true bounds, each in one word, so it needs no lock and no threa
 
 from typing import Any
 
-from rumbo.core.status import FOUND, RUNNING
+from rumbo.core.status import RUNNING
 from rumbo.core.types import Key, State
 from rumbo.engine.parts import Column
 from rumbo.games.loops.null_windows import NullWindowLoop
@@ -21,7 +21,7 @@ _LOOK_EVERY = 256  # positions, between two looks at what the other threads have
 class TeamLoop(NullWindowLoop):
     """`notices` has a row of SHARED_PLIES words for each thread, with the keys of its line, and then a last word.
 
-    That is 1 once some thread has the answer.
+    That is 1 once some thread has ended its slice. The others then end theirs, so that none waits for long.
     """
 
     def __init__(self, rules: Rules, root: Any, words: Column, notices: Column, number: int):
@@ -31,12 +31,12 @@ class TeamLoop(NullWindowLoop):
 
     def advance(self, budget: int) -> int:
         stop = self.visited + budget
-        while self.visited < stop and self.notices[-1] == 0:
+        signal = RUNNING
+        while signal == RUNNING and self.visited < stop and self.notices[-1] == 0:
             self.catch_up()
-            if super().advance(_LOOK_EVERY) == FOUND:
-                self.notices[-1] = 1
-                return FOUND
-        return RUNNING
+            signal = super().advance(_LOOK_EVERY)
+        self.notices[-1] = 1
+        return signal
 
     def catch_up(self) -> None:
         """Leave the highest position on the line that another thread has settled meanwhile."""
@@ -53,7 +53,6 @@ class TeamLoop(NullWindowLoop):
 
     def abandon(self) -> None:
         del self.moves[self.first :]
-        self.state, self.key = self.states.pop(), self.keys.pop()
         self.restore()
         self.ply -= 1
 

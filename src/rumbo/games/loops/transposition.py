@@ -7,10 +7,10 @@ table holds the same positions in both engines, although their hashes differ.
 from typing import Any
 
 from rumbo.core.types import Key
-from rumbo.engine.engine import NEVER
+from rumbo.engine.containers import unhashable
 from rumbo.engine.parts import Part
 from rumbo.games.loops.integers import integers, refill
-from rumbo.games.loops.scores import TimedScale
+from rumbo.games.loops.scores import FAR, later
 from rumbo.games.rules.base import Rules, zero
 
 MOST_RECORDS = 1 << 21
@@ -18,19 +18,20 @@ _FIRST_CHAINS = 1 << 10
 _SAMPLES = 1024  # records that are read to estimate the median work
 _AHEAD = 32  # A sweep prefetches the chain of the record that lies so far ahead.
 _SWEPT_AT_ONCE = {False: 1 << 13, True: 1 << 18}  # interpreted and compiled: a few milliseconds of each
-AT_LEAST, AT_MOST, EXACTLY = 1, 2, 3  # what a record claims of its worth, unless it claims nothing
-_MIRRORED = AT_MOST << 2 | AT_LEAST << 4 | EXACTLY << 6  # each claim as the other player sees it, in two bits
+ESTIMATED = FAR  # This stands for the deepest ply that a worth rests on, if it rests on an estimate.
 
 
 class Records(Part):
     """A move and a record for each position. Slots count from 1, and 0 ends a chain.
 
-    A record is a few words, of which the first is the work that its search took.
+    A record is a few words, of which the first is the work that its search took. Unless the records are
+    `chained` by their codes, a dictionary finds them, which is quicker in the interpreted engine.
     """
 
-    def __init__(self, rules: Rules, words: int):
+    def __init__(self, rules: Rules, words: int, chained: bool):
         engine = rules.engine
-        self.compiled = engine.compiled
+        self.compiled, self.chained = engine.compiled, chained
+        self.slots: dict[Any, int] = {}
         self.keys = engine.column(rules.key_kind, 1, zero(rules.key_kind))
         self.moves = engine.column(rules.move_kind, 1, zero(rules.move_kind))
         self.records = engine.column(words, 1)
@@ -43,6 +44,15 @@ class Records(Part):
         self.swept_at_once = _SWEPT_AT_ONCE[engine.compiled]
 
     def find(self, key: Key, code: int) -> int:
+        if self.chained:
+            return self.find_in_chain(key, code)
+        try:
+            slot = self.slots.get(key, 0)
+        except TypeError:
+            raise unhashable(key) from None
+        return slot
+
+    def find_in_chain(self, key: Key, code: int) -> int:
         slot = self.heads[code & self.mask]
         if self.compiled:  # A hit reads all of these, and their cache misses can overlap.
             for column in (self.links, self.keys, self.records, self.moves):
@@ -56,16 +66,32 @@ class Records(Part):
         return self.slot > 0
 
     def add(self, key: Key, code: int, record: Any, move: Any) -> None:
-        self.links.append(self.heads[code & self.mask])
-        self.heads[code & self.mask] = len(self.keys)
+        if self.chained:
+            self.links.append(self.heads[code & self.mask])
+            self.heads[code & self.mask] = len(self.keys)
+            self.codes.append(code)
+        else:
+            self.slots[key] = len(self.keys)
         self.keys.append(key)
-        self.codes.append(code)
         self.records.append(record)
         self.moves.append(move)
 
     def shift(self, slot: int, to: int) -> None:
-        self.keys[to], self.codes[to] = self.keys[slot], self.codes[slot]
-        self.records[to], self.moves[to] = self.records[slot], self.moves[slot]
+        self.keys[to], self.records[to], self.moves[to] = (
+            self.keys[slot],
+            self.records[slot],
+            self.moves[slot],
+        )
+        if self.chained:
+            self.codes[to] = self.codes[slot]
+
+    def link(self, slot: int) -> None:
+        if self.chained:
+            chain = self.codes[slot] & self.mask
+            self.links[slot] = self.heads[chain]
+            self.heads[chain] = slot
+        else:
+            self.slots[self.keys[slot]] = slot
 
     def shorten(self, size: int) -> None:
         for column in (self.keys, self.codes, self.records, self.moves, self.links):
@@ -79,11 +105,9 @@ class Records(Part):
             if self.compiled:
                 self.heads.prefetch(self.codes[min(slot + _AHEAD, first + share - 1)] & self.mask)
             if slot >= self.young or self.records[slot][0] >= self.least_work:
-                kept, code = self.kept, self.codes[slot]
-                if kept != slot:
-                    self.shift(slot, kept)
-                self.links[kept] = self.heads[code & self.mask]
-                self.heads[code & self.mask] = kept
+                if self.kept != slot:
+                    self.shift(slot, self.kept)
+                self.link(self.kept)
                 self.kept += 1
         self.unswept -= share
         if self.unswept == 0:
@@ -106,10 +130,11 @@ class Records(Part):
             self.young = size // 2
             works = sorted(self.records[slot][0] for slot in range(1, self.young, 1 + self.young // _SAMPLES))
             self.least_work = works[len(works) // 2] + 1
-        elif 2 * size > chains:
+        elif self.chained and 2 * size > chains:
             self.young, chains = 0, 8 * chains
         else:
             return
+        self.slots.clear()
         refill(self.heads, chains)
         self.mask, self.unswept, self.kept = chains - 1, size - 1, 1
 
@@ -117,44 +142,66 @@ class Records(Part):
 class Table(Records):
     """Bounds on the worth of positions, and their best moves.
 
-    A record is the work that a search took, when it began, its height, its ply, what it claims, and a worth.
-    A claim that rests on no estimate holds for any depth from its height up. The others hold for just one
-    depth, so that a search to a given depth has minimax's value. Their height is -1 - depth.
+    A record has the work that a search took, when it began, and its height. Then come the least and the most that the
+    position is worth to its mover, as if it were at ply 0. Last is when the search of its parent began.
+
+    Bounds that rest on no estimate hold for any depth from their height up. The others hold for just one depth, so
+    that a search to a given depth has minimax's value. Their height is -1 - depth.
     """
 
-    def __init__(self, rules: Rules, scale: TimedScale):
-        super().__init__(rules, 7)
-        self.scale = scale
+    def __init__(self, rules: Rules):
+        super().__init__(rules, 8, chained=rules.compiled)
         self.since = 0  # Older bounds that rest on estimates are not trusted.
-        self.reach = 0  # the deepest ply that the last claim rests on, or NEVER if it rests on an estimate
-        self.began = 0  # when the search of that claim began
 
-    def claim(self, ply: int, depth: int, is_own: bool) -> tuple[int, Any]:
-        """What the record just found claims at this depth, and its worth: for its own mover, or for the other."""
-        _, self.began, height, stored_ply, claim, score, tempo = self.records[self.slot]
-        if 0 <= height <= depth:
-            self.reach = ply + height
-        elif height == -1 - depth:
-            self.reach = NEVER
-        else:
-            claim = 0
-        if not is_own:
-            claim, score, tempo = _MIRRORED >> 2 * claim & EXACTLY, -score, -tempo
-        return claim, self.scale.later(score, tempo, ply - stored_ply)
+    # These read the record just found. `is_own` asks for a bound as its mover sees it, and not as the other does.
+
+    def most(self, ply: int, is_own: bool) -> tuple[int, Any]:
+        """The height, and the most that the position is worth at this ply."""
+        record = self.records[self.slot]
+        if is_own:
+            return record[2], later(record[5], record[6], ply)
+        return record[2], later(-record[3], -record[4], ply)
+
+    def least(self, ply: int, is_own: bool) -> Any:
+        record = self.records[self.slot]
+        return later(record[3], record[4], ply) if is_own else later(-record[5], -record[6], ply)
+
+    def began(self) -> int:
+        return self.records[self.slot][1]
+
+    def height(self) -> int:
+        return self.records[self.slot][2]
+
+    def parent(self) -> int:
+        return self.records[self.slot][7]
 
     def is_trusted(self, trusted: int) -> bool:
-        """Whether that claim may be used. An estimate may only if its search began at `trusted` or later."""
-        return self.reach != NEVER or (self.began >= trusted and self.began >= self.since)
+        """Whether its estimates may be used, as their search began at `trusted` or later."""
+        began = self.records[self.slot][1]
+        return began >= trusted and began >= self.since
 
-    def store(self, key: Key, code: int, record: Any, move: Any) -> None:
+    def store(
+        self,
+        key: Key,
+        code: int,
+        move: Any,
+        work: int,
+        began: int,
+        parent: int,
+        height: int,
+        depth: int,
+        least: Any,
+        most: Any,
+    ) -> None:
         slot = self.find(key, code)
         if slot == 0:
-            self.add(key, code, record, move)
-            return
-        work, began, height, ply, claim, score, tempo = record
-        old_work, _, old_height, old_ply, old_claim, old_score, old_tempo = self.records[slot]
-        are_proofs = height >= 0 and old_height >= 0
-        if are_proofs and self.scale.later(old_score, old_tempo, ply - old_ply) == (score, tempo):
-            height, claim = max(height, old_height), claim | old_claim  # Two proofs about one worth add up.
-        self.records[slot] = work + old_work, began, height, ply, claim, score, tempo
-        self.moves[slot] = move
+            self.add(key, code, (work, began, height, least[0], least[1], most[0], most[1], parent), move)
+        else:
+            old_work, _, old_height, low_score, low_tempo, high_score, high_tempo, _ = self.records[slot]
+            if height >= 0 and 0 <= old_height <= depth:  # Two proofs add up.
+                if least < (low_score, low_tempo) <= most:
+                    least, height = (low_score, low_tempo), max(height, old_height)
+                if least <= (high_score, high_tempo) < most:
+                    most, height = (high_score, high_tempo), max(height, old_height)
+            self.records[slot] = work + old_work, began, height, least[0], least[1], most[0], most[1], parent
+            self.moves[slot] = move

@@ -30,7 +30,7 @@ class ValueTable(Records):
     """
 
     def __init__(self, rules: Rules):
-        super().__init__(rules, 4)
+        super().__init__(rules, 4, chained=True)  # A dictionary would ignore the tags.
         self.seats, self.width = rules.seats, Fixed(len(rules.seats))
         self.reals = rules.engine.column("f8", len(rules.seats))
         self.slack = self.is_estimate = 0  # of the key last found

@@ -7,7 +7,7 @@ from typing import Any
 from rumbo.core.types import State
 from rumbo.engine.engine import NEVER
 from rumbo.engine.parts import Column, Part, inline
-from rumbo.games.loops.current_path import PositionStack
+from rumbo.games.loops.current_path import PositionStack, position_stack
 from rumbo.games.rules.base import Rules, zero
 from rumbo.games.trace import FINISHED, HORIZON, NOISY, OPEN, REPEAT, Recorder, Visit
 
@@ -54,6 +54,8 @@ class Walk(Part):
     users_fields: tuple[str, ...] = ("root", "state", "key")
     grain = 128
     """How many positions the first compiled slice may visit."""
+    tags_codes = False
+    """Whether a code tells more than its key does, so that the line must compare the codes too."""
     routine: Callable[[int], int]
 
     def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool | int, tracing: bool):
@@ -64,7 +66,7 @@ class Walk(Part):
         self.key = zero(rules.key_kind)
         self.code = 0
         self.moves = rules.engine.column(rules.move_kind)  # those of each position on the line, end to end
-        self.line = PositionStack(rules)
+        self.line = PositionStack(rules) if self.tags_codes else position_stack(rules)
         self.history = rules.engine.column(rules.state_kind)  # what has yet to go on the line
         for state in history if rules.repeats else ():
             self.history.append(rules.encode(state))
@@ -72,7 +74,6 @@ class Walk(Part):
         self.horizon = NEVER
         self.only = EVERY  # the one move of the root to try, by its number
         self.choices = 0
-        self.is_last_pass = 0  # whether no deeper pass will want the moves that this one finds best
         self.estimated = 0  # whether this pass has met the horizon
         self.visited = self.leaves = self.cutoffs = self.deepest = 0
         self.guesses = 0  # leaves at the horizon, which only the default search counts
@@ -129,7 +130,7 @@ class Walk(Part):
             self.deepest = ply
         if rules.repeats:
             self.key = rules.key(state)
-            self.code = rules.code(self.key)
+            self.code = rules.code_if_needed(self.key)
             if ply > 0 and self.line.find(self.key, self.code):
                 return REPEAT
         why = self.ending(state, ply)
@@ -162,7 +163,7 @@ class Walk(Part):
         return self.routine(budget)
 
     def answer(self, worth: Any, score: Any, moves: Any, exact: bool) -> Answer:
-        line = [self.rules.decode_move(move) for move in moves]
+        line = self.rules.decode_line(moves)
         depth = min(self.horizon, max(self.deepest, len(line))) if exact else self.horizon
         value = self.rules.decode_score(score)
         return Answer(worth, value, line, exact, depth, self.recorder.root, self.choices)

@@ -32,6 +32,8 @@ class Rules(Part):
     alternates = False
     ends = False
     """Whether `is_over` can say so."""
+    keyed = True
+    """Whether a state may differ from its key."""
     has_chance = False
     many = False
     """Whether there are three players or more, so that each has a score of their own."""
@@ -78,6 +80,10 @@ class Rules(Part):
     def score(self, state: State, ply: int) -> Any:
         """For player 0."""
         raise NotImplementedError
+
+    def mover_score(self, state: State) -> Any:
+        """For the side to move, if the rules alternate."""
+        return self.score(state, 0) * self.side(state, 0)
 
     def expand(self, state: State, moves: Column, whole: bool) -> None:
         """Append the moves, likeliest first. Unless `whole`, those that cannot be better may be left out."""
@@ -147,6 +153,10 @@ class Rules(Part):
         except TypeError:
             raise unhashable(key) from None
 
+    def code_if_needed(self, key: Key) -> int:
+        """The key's code, or 0 if the key will be looked up in dictionaries, which hash it themselves."""
+        return self.code(key) if self.compiled or self.compact else 0
+
     # Called from Python
 
     def span(self, state: State) -> int:
@@ -162,6 +172,9 @@ class Rules(Part):
 
     def decode_move(self, move: Any) -> Any:
         return move
+
+    def decode_line(self, moves: Sequence[Any]) -> list[Any]:
+        return [self.decode_move(move) for move in moves]
 
     def decode_score(self, score: Any) -> Any:
         return score + 0  # which also turns -0.0 into 0.0

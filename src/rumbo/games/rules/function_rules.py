@@ -68,10 +68,17 @@ class FunctionRules(Rules):
         return -1
 
     def score(self, state: State, ply: int) -> Any:
+        score = self.given_score(state)
+        return -score if self.alternates and ply & 1 else score
+
+    def mover_score(self, state: State) -> Any:
+        return self.given_score(state)
+
+    def given_score(self, state: State) -> Any:
         score = self.score_of(state)
         if type(score) is not int and (type(score) is not float or score != score):
             score = self.number("score", state, score)
-        return -score if self.alternates and ply & 1 else score
+        return score
 
     def expand(self, state: State, moves: Any, whole: bool) -> None:
         self.extend(state, moves, self.moves_of(state))

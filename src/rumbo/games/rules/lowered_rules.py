@@ -1,5 +1,6 @@
 """A game of ordinary functions, as rules for the compiled engine."""
 
+from array import array
 from collections.abc import Callable, Sequence
 from math import inf
 from typing import Any
@@ -239,6 +240,10 @@ class LoweredRules(Rules, Caller):
 
     def decode_move(self, move: Any) -> Any:
         return self.lowered.program.decode(self.lowered.move, self.moves.words_of(move))
+
+    def decode_line(self, moves: Sequence[Any]) -> list[Any]:
+        words = array("q", [word for move in moves for word in self.moves.words_of(move)])
+        return self.lowered.program.decode_all(self.lowered.move, words)
 
     def decode_score(self, score: Any) -> Any:
         return self.real(score) if self.floats else score

@@ -1,0 +1,243 @@
+"""Tight loops for what the default search does most often: score leaves, and pass over moves that the table refutes."""
+
+from typing import Any
+
+from rumbo.core.types import Key, State
+from rumbo.engine.parts import Part
+from rumbo.games.loops.pvs import PVSLoop
+from rumbo.games.loops.scores import FAR
+from rumbo.games.loops.transposition import ESTIMATED
+from rumbo.games.loops.walk import EVERY, Passes
+from rumbo.games.rules.base import Rules
+from rumbo.games.trace import FINISHED, HORIZON, REPEAT
+
+_SPARSE = 0.05  # transpositions for each position in the table
+_LEAST_HORIZON = 7  # With a nearer one, glancing would hide the plies at which transpositions first show.
+
+
+class ShortcutLoop(PVSLoop):
+    """Each shortcut tries several moves of the position in hand, and leaves the last of them to `completes`.
+
+    It leaves all the fields as if it had gone through `completes` for each. So it makes no difference to the search
+    where a slice ends.
+    """
+
+    hurries = True
+    """Whether all the moves of a position are searched to the same horizon."""
+
+    def __init__(self, rules: Rules, root: Any, history: list[Any], limited: bool | int, tracing: bool):
+        super().__init__(rules, root, history, limited, tracing)
+        self.skims = not rules.quiesces and limited
+        # This one only saves Python's time. It would call a game's `key` twice for some positions.
+        self.recalls = self.hurries and not (rules.compiled or rules.keyed or rules.bounded or tracing)
+        self.glance = Glance(self, Glance(self, None))
+        self.is_sparse = 0
+        self.glanced_ply = -1  # Positions at this ply are left to `glance`.
+
+    # Called from Python
+
+    def search(self, horizon: int, only: int = EVERY, beat: Any = None) -> Passes:
+        self.choose_glances(horizon)
+        return super().search(horizon, only, beat)
+
+    def weigh_table(self) -> None:
+        super().weigh_table()
+        self.is_sparse = int(self.transpositions < _SPARSE * len(self.table.keys))
+        self.choose_glances(self.horizon)
+
+    def choose_glances(self, horizon: int) -> None:
+        """Where positions seldom come twice, storing those near the horizon costs more than it saves."""
+        self.glanced_ply = horizon - 2 if self.is_sparse and horizon >= _LEAST_HORIZON else -1
+
+    def release(self) -> None:
+        super().release()
+        vars(self).pop("glance", None)  # It refers to the loop too.
+
+    # Woven
+
+    def try_next(self, ply: int, stop: int) -> Any:
+        state = self.root
+        if ply > self.base:
+            if self.limited and self.estimated:
+                if self.skims and ply == self.horizon and self.may_skim():
+                    return self.skim_own_moves()
+                if self.skims and self.hurries and ply == self.glanced_ply:
+                    return self.glance_at_move(ply)
+                state = self.rules.play(self.state, self.moves[self.cursor])
+            elif self.recalls:
+                state, worth, is_settled = self.recall(ply, stop)
+                if is_settled:
+                    return worth
+            else:
+                state = self.rules.play(self.state, self.moves[self.cursor])
+        return self.arrive(state, ply)
+
+    def may_skim(self) -> bool:
+        return True
+
+    def glance_at_move(self, ply: int) -> Any:
+        # The window is not a null one, so the move needs no second search.
+        self.child_reach, self.child_taint, self.scouting = ply, FAR, 0
+        move, first = self.moves[self.cursor], len(self.moves)
+        return self.glance.worth(self.state, move, first, ply, self.side, self.floor(), self.beta)
+
+    def recall(self, ply: int, stop: int) -> tuple[State, Any, bool]:
+        """Pass over the moves that the table proves to be no better than the best so far.
+
+        Give the state after the move at the cursor, its worth, and whether that is settled.
+        """
+        rules, table, moves = self.rules, self.table, self.moves
+        alpha, depth, first, end = self.floor(), self.horizon - ply, self.cursor, len(moves)
+        if abs(alpha[0]) == rules.top:  # There is no best yet, or else `arrive` has a bound to try first.
+            return rules.play(self.state, moves[first]), alpha, False
+        if end - first > stop - self.visited:
+            end = first + stop - self.visited
+        worth, is_settled = alpha, False
+        for at in range(first, end):
+            state = rules.play(self.state, moves[at])
+            if not table.knows(state, 0) or (rules.repeats and self.line.has(state, 0)):
+                break
+            height, worth = table.most(ply, not rules.alternates and rules.side(state, ply) == self.side)
+            if height < 0 or height > depth or worth > alpha:
+                break
+            if self.limited and ply + height > self.reach:
+                self.reach = ply + height
+            if worth > self.best:
+                self.best, self.choice = worth, at
+        else:
+            is_settled, self.child_reach, self.child_taint = True, ply, FAR
+            self.visited += 1
+        if at > first:
+            self.cursor, self.scouting = at, 1
+            self.visited += at - first
+        return state, worth, is_settled
+
+    def skim_own_moves(self) -> Any:
+        """Give the best worth of the moves of the position in hand, which all lead to the horizon."""
+        moves, first = self.moves, self.cursor
+        self.child_taint = FAR
+        score, choice, last = self.skim(self.state, self.key, self.side, first, len(moves), self.beta)
+        moves[last], moves[choice] = moves[choice], moves[last]
+        self.cursor, self.scouting = last, 0
+        return self.scale.of(score, self.horizon)
+
+    def skim(
+        self, parent: State, parent_key: Key, side: int, first: int, end: int, beta: Any
+    ) -> tuple[Any, int, int]:
+        """Try moves that lead to the horizon until one cuts off.
+
+        Give the best score, the place of its move, and that of the last move tried. The parent need not be on the line.
+        """
+        rules, moves = self.rules, self.moves
+        best, choice, enough = -rules.top, first, self.scale.score(beta)
+        for at in range(first, end):
+            state = rules.play(parent, moves[at])
+            if self.tracing:
+                self.recorder.arrive(state, moves[at])
+            score = self.leaf_score(state, parent_key, side)
+            if score > best:
+                best, choice = score, at
+                if score >= enough and (score > enough or self.scale.of(score, self.horizon) >= beta):
+                    break
+        tried = at + 1 - first
+        self.visited += tried
+        self.leaves += tried
+        self.guesses += tried
+        self.child_reach = ESTIMATED
+        return best, choice, at
+
+    def leaf_score(self, state: State, parent_key: Key, side: int) -> Any:
+        """The score of a position at the horizon, for the side that has moved there."""
+        rules = self.rules
+        if rules.repeats:
+            key = rules.key(state)
+            if self.notes:
+                self.sightings.note(key, rules.code_if_needed(key), 0)
+            if self.line.has(key, rules.code_if_needed(key)) or key == parent_key:
+                self.note_repeat(key, rules.code_if_needed(key))
+                if self.tracing:
+                    self.recorder.leave(0, REPEAT)
+                return 0
+        score = -rules.mover_score(state) if rules.alternates else rules.score(state, self.horizon) * side
+        if self.tracing:
+            self.recorder.leave(score * side, HORIZON)
+        return score
+
+    def note_repeat(self, key: Key, code: int) -> None:
+        place = self.line.find(key, code)
+        if place > self.past + 1:
+            self.child_taint = min(self.child_taint, place - self.past - 1)
+
+
+class Glance(Part):
+    """One ply of plain alpha-beta, with no table and no frame. Woven code cannot recurse, so each ply is a part."""
+
+    def __init__(self, loop: ShortcutLoop, deeper: Any):
+        """`deeper` is the next ply's part, or None if the horizon comes next."""
+        self.loop, self.is_last, self.deeper = loop, deeper is None, deeper
+
+    def worth(self, parent: State, move: Any, first: int, ply: int, asker: int, alpha: Any, beta: Any) -> Any:
+        """The worth of the move for `asker`, who makes it. `first` is the length of the loop's `moves`."""
+        loop = self.loop
+        rules, scale, moves = loop.rules, loop.scale, loop.moves
+        state, key, code = rules.play(parent, move), loop.key, 0
+        loop.visited += 1
+        if loop.tracing:
+            loop.recorder.arrive(state, move)
+            loop.recorder.window(asker, scale.score(alpha), scale.score(beta))
+        if rules.repeats:
+            key = rules.key(state)
+            code = rules.code_if_needed(key)
+            if loop.line.has(key, code):
+                loop.note_repeat(key, code)
+                return self.leaf(0, ply, asker, REPEAT)
+        if not rules.is_over(state):
+            rules.expand(state, moves, False)
+        end = len(moves)
+        if end == first:
+            return self.leaf(rules.score(state, ply), ply, asker, FINISHED)
+        side = -asker if rules.alternates else rules.side(state, ply)
+        is_own = not rules.alternates and side == asker
+        if rules.repeats and loop.notes:
+            loop.sightings.note(key, code, 0)
+        loop.ordering.promote_killer(moves, first, ply)
+        if loop.tracing:
+            loop.recorder.open(side, moves[first:])
+        if self.is_last:
+            score, choice, last = loop.skim(
+                state, key, side, first, end, beta if is_own else scale.negated(alpha)
+            )
+            worth = scale.of(score if is_own else -score, loop.horizon)
+        else:
+            if rules.repeats:
+                loop.line.push(key, code)
+            if not is_own:
+                alpha, beta = scale.negated(beta), scale.negated(alpha)
+            worth, choice = scale.lowest, first
+            for last in range(first, end):
+                reply = self.deeper.worth(state, moves[last], end, ply + 1, side, alpha, beta)
+                if reply > worth:
+                    worth, choice = reply, last
+                    if reply > alpha:
+                        alpha = reply
+                        if reply >= beta:
+                            break
+            if rules.repeats:
+                loop.line.pop()
+            if not is_own:
+                worth = scale.negated(worth)
+        if last + 1 < end:
+            loop.cutoffs += 1
+            loop.ordering.note_cutoff(ply, moves[choice])
+        if loop.tracing:
+            loop.recorder.back_up(scale.score(worth) * asker)
+        del moves[first:]
+        return worth
+
+    def leaf(self, score: Any, ply: int, asker: int, why: int) -> Any:
+        loop = self.loop
+        loop.leaves += 1
+        loop.child_reach = max(loop.child_reach, ply)
+        if loop.tracing:
+            loop.recorder.leave(score, why)
+        return loop.scale.of(score * asker, ply)
