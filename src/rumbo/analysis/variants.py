@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from rumbo.analysis.survey import Survey
-from rumbo.core.errors import ProblemError, brief
+from rumbo.core.errors import ProblemError
 from rumbo.engine.engine import INTERPRETED
 from rumbo.paths.problem import Problem
 
@@ -14,7 +14,9 @@ _MOST_STATES = 3_000_000
 
 def require_paths(problem: Any, tool: str) -> None:
     if not isinstance(problem, Problem):
-        raise ProblemError(f"{tool} needs a Problem, a search for a path; not {brief(problem)}")
+        raise ProblemError(
+            f"{tool} needs a Problem, a search for a path; this is of the class {type(problem).__name__}"
+        )
     if hasattr(problem, "value"):
         raise ProblemError(f"{tool} needs a search for a path, and this problem maximizes a value")
 

@@ -48,7 +48,7 @@ class Request:
     pruned: Annotated[bool, Option("--pruned/--no-pruned", help="Draw the successors that were refused.")] = (
         True
     )
-    longest: Annotated[bool, Option("--longest", help="Draw the dearest loop-free path.")] = False
+    longest: Annotated[bool, Option("--longest", help="Draw the most expensive loop-free path.")] = False
     pareto: Annotated[
         bool, Option("--pareto", help="With tuple costs: draw the search up to its last trade-off.")
     ] = False

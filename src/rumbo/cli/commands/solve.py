@@ -30,7 +30,7 @@ class Request:
     pareto: Annotated[
         bool, Option("--pareto", help="With tuple costs: each trade-off that no path beats.")
     ] = False
-    longest: Annotated[bool, Option("--longest", help="The dearest loop-free path.")] = False
+    longest: Annotated[bool, Option("--longest", help="The most expensive loop-free path.")] = False
     count: Annotated[bool, Option("--count", help="Only how many loop-free paths there are.")] = False
     distances: Annotated[
         str | None, Option(metavar="WAY", help="The lowest cost of every state: from-start, or to-goal.")

@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from rumbo.core.errors import ProblemError, brief
+from rumbo.core.errors import ProblemError
 from rumbo.exercises.dice import Dice
 from rumbo.exercises.literals import raised
 from rumbo.exercises.paths.drawing import map_diagram
@@ -93,7 +93,7 @@ class PathSetter(Setter[RoadMap]):
     def written_out(self, problem: Any) -> RoadMap:
         if not isinstance(problem, Problem):
             raise ProblemError(
-                f"{self.strategy} searches for a path, and {brief(problem)} is no such problem"
+                f"{self.strategy} needs a Problem, a search for a path; this is of the class {type(problem).__name__}"
             )
         road_map = road_map_of(problem)
         if self.uses_heuristic and not road_map.estimates:

@@ -35,12 +35,12 @@ def posed(problem: Problem, strategy: Strategy, options: Options, keeps_table: b
 def _require_fit_for_negative_costs(strategy: Strategy, options: Options) -> None:
     if not strategy.takes_negative_costs:
         raise ProblemError(
-            f"{strategy!r} takes it that a path never gets cheaper as it grows, so it cannot honour "
+            f"{strategy!r} assumes that a path never gets cheaper as it grows, so it cannot honour "
             "negative=True; use BellmanFord()"
         )
     if options.max_cost is not None or options.budget is not None:
         raise ProblemError(
-            "max_cost and budget= do not go with negative=True, since a dear path may get cheaper"
+            "max_cost and budget= do not go with negative=True, since a path that costs too much may get cheaper later"
         )
     if options.prune == "paths" and strategy.prune != "paths":
         raise ProblemError(f'{strategy!r} cannot honour prune="paths" with negative=True; use BellmanFord()')
