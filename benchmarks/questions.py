@@ -417,10 +417,14 @@ def jobs():
             "rustworkx": partial(bellman_ford_by_rustworkx, "New York"),
         },
     )
-    yield Job(
-        f"budget on {called('New York')}: three queries of 400 edges",
-        {"rumbo": partial(budget_by_rumbo, 400), "didppy CAASDy": partial(budget_by_didppy, 400)},
-    )
+    for hops in (
+        200,
+        400,
+    ):  # The first is mostly the searches backwards, and the second mostly the search itself.
+        yield Job(
+            f"budget on {called('New York')}: three queries of {hops} edges",
+            {"rumbo": partial(budget_by_rumbo, hops), "didppy CAASDy": partial(budget_by_didppy, hops)},
+        )
     yield Job(
         "counting the paths of a lattice of 700 by 700",
         {"rumbo": partial(count_by_rumbo, 700), "plain memoised recursion": partial(count_by_memo, 700)},
