@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 import rumbo
+from rumbo.engine.engine import Engine
 from tests.paths.graphs import bounds, sample
 from tests.paths.sample_space import SampleProblem
 
@@ -133,8 +134,8 @@ def outcome(result):
 
 
 @pytest.mark.parametrize("strategy", CHEAPEST + COMPLETE + HASTY, ids=str)
-def test_tracing_stepping_and_resuming_change_nothing(strategy):
-    for seed in range(30):
+def test_tracing_stepping_and_resuming_change_nothing(strategy, never_woven):
+    for seed in range(60):
         problem, within = sample(seed).problem, bounds(seed)
         expected = outcome(rumbo.search(problem, strategy, **within))
         traced = rumbo.search(problem, strategy, trace=True, **within)
@@ -150,6 +151,19 @@ def test_tracing_stepping_and_resuming_change_nothing(strategy):
             assert result.stats.expanded == runs, seed
             runs += 1
         assert outcome(result) == expected, seed
+
+
+@pytest.mark.parametrize("strategy", CHEAPEST + COMPLETE + HASTY, ids=str)
+def test_weaving_changes_neither_answer_nor_trace(strategy, monkeypatch):
+    def run(seed):
+        within = {"max_depth": 3, "max_cost": 9} if seed % 2 else {}
+        result = rumbo.search(sample(seed).problem, strategy, trace=seed % 2 == 0, compile=False, **within)
+        return outcome(result), str(result.trace)
+
+    monkeypatch.setattr(Engine, "sliced", lambda engine, advance: advance)
+    expected = list(map(run, range(60)))
+    monkeypatch.setattr(Engine, "sliced", Engine.weave)
+    assert list(map(run, range(60))) == expected
 
 
 @pytest.mark.parametrize(
