@@ -101,5 +101,5 @@ def weigh_early(monkeypatch, few, sparse):
     monkeypatch.setattr("rumbo.games.loops.pvs._FIRST_UPKEEP", 4)
     monkeypatch.setattr("rumbo.games.loops.pvs._FIRST_WEIGHING", 4)
     monkeypatch.setattr("rumbo.games.loops.pvs._FEW", few)
-    monkeypatch.setattr("rumbo.games.loops.shortcuts._SPARSE", sparse)
-    monkeypatch.setattr("rumbo.games.loops.shortcuts._LEAST_HORIZON", 3)
+    monkeypatch.setattr("rumbo.games.loops.glances._SPARSE", sparse)
+    monkeypatch.setattr("rumbo.games.loops.glances.LEAST_HORIZON", 3)

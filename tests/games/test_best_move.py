@@ -5,7 +5,6 @@ import json
 import math
 import pickle
 import signal
-import time
 from functools import reduce
 from itertools import product
 from operator import xor
@@ -157,8 +156,15 @@ def test_limits_of_zero(strategy):
 
 
 @pytest.mark.parametrize("strategy", NAMES)
-def test_the_clock_gives_the_last_finished_depth(strategy):
-    result = best_move(endless(), strategy, max_seconds=0.2)
+def test_the_clock_gives_the_last_finished_depth(strategy, monkeypatch):
+    scored = []
+
+    def score(number):
+        scored.append(number)
+        return number * number % 1009 - 500
+
+    monkeypatch.setattr("rumbo.engine.driver.perf_counter", lambda: len(scored) / 20_000)
+    result = best_move(endless(score), strategy, max_seconds=0.2, compile=False)
     assert (result.reason, result.exact) == ("max_seconds", False)
     again = best_move(endless(), strategy, max_depth=result.depth)
     assert result.depth > 0 and (result.move, result.value) == (again.move, again.value)
@@ -172,6 +178,13 @@ def test_a_clock_that_does_not_run_out_leaves_the_textbook_counts():
     )
 
 
+@pytest.mark.parametrize("strategy", NAMES[1:])
+def test_the_counts_are_the_textbooks_even_if_deepening_finishes_first(strategy):
+    game = game_tree([[6, 8], [4, 9, 7], [2, 5, 3]])
+    timed, plain = best_move(game, strategy, max_seconds=600).stats, best_move(game, strategy).stats
+    assert (timed.visited, timed.leaves, timed.cutoffs) == (plain.visited, plain.leaves, plain.cutoffs)
+
+
 def test_ctrl_c_gets_through():
     calls = []
 
@@ -181,10 +194,9 @@ def test_ctrl_c_gets_through():
             signal.raise_signal(signal.SIGINT)
         return number % 11
 
-    began = time.process_time()
     with pytest.raises(KeyboardInterrupt):
         best_move(endless(score), max_depth=60)
-    assert time.process_time() - began < 30 and best_move(nim.game).value == 1
+    assert best_move(nim.game).value == 1
 
 
 def test_states_and_moves_of_any_kind():

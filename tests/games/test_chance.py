@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 
-from rumbo import Game, MonteCarlo, ProblemError, best_move
+from rumbo import CompileError, Game, MonteCarlo, ProblemError, best_move
 from rumbo.examples.games import pig
 from tests.games.dice_games import dice_game, expected, merit
 
@@ -46,6 +46,19 @@ def test_values_and_lines_are_those_of_brute_force(players, dice):
 def test_fractions_stay_exact():
     game = dice_game(3, exact=True)
     assert best_move(game).value == expected(game, 0) and type(best_move(game).value) is Fraction
+
+
+def test_fractions_are_not_compiled_even_where_floats_would_equal_them():
+    game = Game(
+        start=0,
+        players=1,
+        chance=lambda total: [(1, Fraction(1, 2)), (2, Fraction(1, 2))] if total < 3 else [],
+        moves=lambda _: [],
+        play=lambda total, move: total + move,
+        score=lambda total: total,
+    )
+    with pytest.raises(CompileError, match="fractions exact"):
+        best_move(game, compile=True)
 
 
 @pytest.mark.parametrize("players", [1, 2, 3])

@@ -49,8 +49,8 @@ def test_a_wrong_move_is_asked_again():
 
 
 def test_a_person_can_win_or_leave():
-    assert "Try (2, 1).\n" in (text := rumbo("play", "nim", "--start", "1 2", typed="hint\n2 1\n2,1\n1 1\n"))
-    assert "You win." in text
+    text = rumbo("play", "nim", "--start", "1 2", "--max-depth", 3, typed="hint\n2 1\n2,1\n1 1\n")
+    assert "Try (2, 1).\n" in text and "You win." in text
     assert "Rumbo plays" in (text := rumbo("play", "kalah", "--second", "--max-depth", 2))
     assert "left unfinished" in text
 
@@ -83,9 +83,8 @@ def test_play_rolls_the_dice_and_takes_a_turn_back():
 
 def test_compare_counts_the_leaves_of_each_strategy(tmp_path):
     (tmp_path / "a.tree").write_text("[[6, 8], [4, 9, 7], [2, 5, 3]]")
-    runs = {
-        run["strategy"]: run for run in json.loads(rumbo("compare", tmp_path / "a.tree", "--json"))["runs"]
-    }
+    data = json.loads(rumbo("compare", tmp_path / "a.tree", "--max-seconds", 600, "--json"))
+    runs = {run["strategy"]: run for run in data["runs"]}
     assert {run["value"] for run in runs.values()} == {6} and len(runs) == 6
     assert [runs[name]["stats"]["leaves"] for name in ("minimax", "alphabeta")] == [8, 4]
 

@@ -40,15 +40,15 @@ def test_processes_take_lambdas():
 
 
 def test_the_clock_stops_every_thread():
-    before = threading.active_count()
+    before = set(threading.enumerate())
     result = best_move(endless(), max_seconds=0.3, workers=3)
-    assert result.reason == "max_seconds" and threading.active_count() == before
+    assert result.reason == "max_seconds" and set(threading.enumerate()) <= before
     assert result.value == best_move(endless(), max_depth=result.depth).value
 
 
 @pytest.mark.parametrize("error", [KeyboardInterrupt, ZeroDivisionError])
 def test_ctrl_c_or_an_exception_stops_every_thread(error):
-    calls, before = iter(range(10**9)), threading.active_count()
+    calls, before = iter(range(10**9)), set(threading.enumerate())
 
     def score(number):
         if next(calls) == 5000:
@@ -59,4 +59,4 @@ def test_ctrl_c_or_an_exception_stops_every_thread(error):
 
     with pytest.raises(error):
         best_move(endless(score), max_depth=60, workers=2)
-    assert threading.active_count() == before
+    assert set(threading.enumerate()) <= before

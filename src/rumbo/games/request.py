@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rumbo.engine.engine import Engine
+from rumbo.engine.engine import NEVER, Engine
 from rumbo.games.game import Game
+from rumbo.games.loops import glances
 from rumbo.games.loops.null_windows import NullWindowLoop
+from rumbo.games.loops.shortcuts import ShortcutLoop
 from rumbo.games.loops.walk import Walk
 from rumbo.games.strategies import GameStrategy
 
@@ -18,6 +20,7 @@ class Request:
     history: list[Any]
     every_move: bool = False
     tracing: bool = False
+    horizon: int = NEVER
 
     @property
     def states(self) -> list[Any]:
@@ -50,6 +53,8 @@ class LoopFactory:
         )
         rules.bounded = rules.bounded and (proving or request.game.chance is not None)
         kind = NullWindowLoop if solving and rules.compact else request.strategy.loop_for(request.game)
+        if kind is ShortcutLoop and limited and glances.LEAST_HORIZON <= request.horizon < NEVER:
+            kind = glances.GlancingLoop
         # As an integer, `limited` is a variable, so a first run has one routine to compile and not two.
         shares_code = self.one_routine and self.engine.compiled and not rules.compact
         flag = int(limited) if shares_code else limited

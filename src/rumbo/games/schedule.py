@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterator
+from operator import sub
 from typing import Any
 
 from rumbo.core.status import FOUND, RUNNING
@@ -159,7 +160,7 @@ class Schedule(Job):
         for searcher in self.attempt.searchers:
             # A textbook strategy that finishes has the textbook's counts, whether or not a clock was running.
             if searcher.done and self.request.strategy.textbook:
-                visited, leaves, cutoffs = searcher.counts
+                visited, leaves, cutoffs = map(sub, searcher.counts, searcher.before_pass)
                 break
             more = searcher.counts
             visited, leaves, cutoffs = visited + more[0], leaves + more[1], cutoffs + more[2]

@@ -82,7 +82,7 @@ def best_move(
         bool(every_move),
         bool(trace),
     )
-    horizon = NEVER if max_depth is None else _horizon(max_depth)
+    horizon = request.horizon = NEVER if max_depth is None else _horizon(max_depth)
     driver = Driver(progress)
     if max_seconds is not None or max_memory is not None:
         limits = Limits(None, max_seconds, max_memory)

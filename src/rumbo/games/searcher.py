@@ -26,6 +26,8 @@ class Searcher:
         self.final: tuple[int, int, int] | None = (
             None  # the counts, once the loop has been given to another search
         )
+        self.before_pass = 0, 0, 0
+        """The counts when the search to the present horizon began."""
         self.passes = self.deepen(timed) if deepens else self.straight()
         next(self.passes)
 
@@ -60,11 +62,11 @@ class Searcher:
         least, growth = (1, 1.3) if timed else (2, 3)
         depth, stride, work = 1 if timed else 2 - self.horizon % 2, least, 0
         while True:
-            before = self.counts[0]
+            self.before_pass = self.counts
             self.answer = yield from self.to(min(depth, self.horizon))
             if self.answer.exact or depth >= self.horizon:
                 return
-            last, work = work, self.counts[0] - before
+            last, work = work, self.counts[0] - self.before_pass[0]
             stride = stride * 2 if work < last * growth else max(least, stride // 2)
             hurry = stride >= _LONG_STRIDE and not timed and self.horizon != NEVER
             depth = self.horizon if hurry else depth + stride

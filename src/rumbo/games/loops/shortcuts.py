@@ -3,16 +3,11 @@
 from typing import Any
 
 from rumbo.core.types import Key, State
-from rumbo.engine.parts import Part
 from rumbo.games.loops.pvs import PVSLoop
 from rumbo.games.loops.scores import FAR
 from rumbo.games.loops.transposition import ESTIMATED
-from rumbo.games.loops.walk import EVERY, Passes
 from rumbo.games.rules.base import Rules
-from rumbo.games.trace import FINISHED, HORIZON, REPEAT
-
-_SPARSE = 0.05  # transpositions for each position in the table
-_LEAST_HORIZON = 7  # With a nearer one, glancing would hide the plies at which transpositions first show.
+from rumbo.games.trace import HORIZON, REPEAT
 
 
 class ShortcutLoop(PVSLoop):
@@ -30,30 +25,6 @@ class ShortcutLoop(PVSLoop):
         self.skims = not rules.quiesces and limited
         # This one only saves Python's time. It would call a game's `key` twice for some positions.
         self.recalls = self.hurries and not (rules.compiled or rules.keyed or rules.bounded or tracing)
-        self.glance = Glance(self, Glance(self, None))
-        self.is_sparse = 0
-        self.glanced_ply = -1  # Positions at this ply are left to `glance`.
-
-    # Called from Python
-
-    def search(self, horizon: int, only: int = EVERY, beat: Any = None) -> Passes:
-        self.choose_glances(horizon)
-        return super().search(horizon, only, beat)
-
-    def weigh_table(self) -> None:
-        super().weigh_table()
-        self.is_sparse = int(self.transpositions < _SPARSE * len(self.table.keys))
-        self.choose_glances(self.horizon)
-
-    def choose_glances(self, horizon: int) -> None:
-        """Where positions seldom come twice, storing those near the horizon costs more than it saves."""
-        self.glanced_ply = horizon - 2 if self.is_sparse and horizon >= _LEAST_HORIZON else -1
-
-    def release(self) -> None:
-        super().release()
-        vars(self).pop("glance", None)  # It refers to the loop too.
-
-    # Woven
 
     def try_next(self, ply: int, stop: int) -> Any:
         state = self.root
@@ -61,8 +32,6 @@ class ShortcutLoop(PVSLoop):
             if self.limited and self.estimated:
                 if self.skims and ply == self.horizon and self.may_skim():
                     return self.skim_own_moves()
-                if self.skims and self.hurries and ply == self.glanced_ply:
-                    return self.glance_at_move(ply)
                 state = self.rules.play(self.state, self.moves[self.cursor])
             elif self.recalls:
                 state, worth, is_settled = self.recall(ply, stop)
@@ -74,12 +43,6 @@ class ShortcutLoop(PVSLoop):
 
     def may_skim(self) -> bool:
         return True
-
-    def glance_at_move(self, ply: int) -> Any:
-        # The window is not a null one, so the move needs no second search.
-        self.child_reach, self.child_taint, self.scouting = ply, FAR, 0
-        move, first = self.moves[self.cursor], len(self.moves)
-        return self.glance.worth(self.state, move, first, ply, self.side, self.floor(), self.beta)
 
     def recall(self, ply: int, stop: int) -> tuple[State, Any, bool]:
         """Pass over the moves that the table proves to be no better than the best so far.
@@ -167,77 +130,3 @@ class ShortcutLoop(PVSLoop):
         place = self.line.find(key, code)
         if place > self.past + 1:
             self.child_taint = min(self.child_taint, place - self.past - 1)
-
-
-class Glance(Part):
-    """One ply of plain alpha-beta, with no table and no frame. Woven code cannot recurse, so each ply is a part."""
-
-    def __init__(self, loop: ShortcutLoop, deeper: Any):
-        """`deeper` is the next ply's part, or None if the horizon comes next."""
-        self.loop, self.is_last, self.deeper = loop, deeper is None, deeper
-
-    def worth(self, parent: State, move: Any, first: int, ply: int, asker: int, alpha: Any, beta: Any) -> Any:
-        """The worth of the move for `asker`, who makes it. `first` is the length of the loop's `moves`."""
-        loop = self.loop
-        rules, scale, moves = loop.rules, loop.scale, loop.moves
-        state, key, code = rules.play(parent, move), loop.key, 0
-        loop.visited += 1
-        if loop.tracing:
-            loop.recorder.arrive(state, move)
-            loop.recorder.window(asker, scale.score(alpha), scale.score(beta))
-        if rules.repeats:
-            key = rules.key(state)
-            code = rules.code_if_needed(key)
-            if loop.line.has(key, code):
-                loop.note_repeat(key, code)
-                return self.leaf(0, ply, asker, REPEAT)
-        if not rules.is_over(state):
-            rules.expand(state, moves, False)
-        end = len(moves)
-        if end == first:
-            return self.leaf(rules.score(state, ply), ply, asker, FINISHED)
-        side = -asker if rules.alternates else rules.side(state, ply)
-        is_own = not rules.alternates and side == asker
-        if rules.repeats and loop.notes:
-            loop.sightings.note(key, code, 0)
-        loop.ordering.promote_killer(moves, first, ply)
-        if loop.tracing:
-            loop.recorder.open(side, moves[first:])
-        if self.is_last:
-            score, choice, last = loop.skim(
-                state, key, side, first, end, beta if is_own else scale.negated(alpha)
-            )
-            worth = scale.of(score if is_own else -score, loop.horizon)
-        else:
-            if rules.repeats:
-                loop.line.push(key, code)
-            if not is_own:
-                alpha, beta = scale.negated(beta), scale.negated(alpha)
-            worth, choice = scale.lowest, first
-            for last in range(first, end):
-                reply = self.deeper.worth(state, moves[last], end, ply + 1, side, alpha, beta)
-                if reply > worth:
-                    worth, choice = reply, last
-                    if reply > alpha:
-                        alpha = reply
-                        if reply >= beta:
-                            break
-            if rules.repeats:
-                loop.line.pop()
-            if not is_own:
-                worth = scale.negated(worth)
-        if last + 1 < end:
-            loop.cutoffs += 1
-            loop.ordering.note_cutoff(ply, moves[choice])
-        if loop.tracing:
-            loop.recorder.back_up(scale.score(worth) * asker)
-        del moves[first:]
-        return worth
-
-    def leaf(self, score: Any, ply: int, asker: int, why: int) -> Any:
-        loop = self.loop
-        loop.leaves += 1
-        loop.child_reach = max(loop.child_reach, ply)
-        if loop.tracing:
-            loop.recorder.leave(score, why)
-        return loop.scale.of(score * asker, ply)

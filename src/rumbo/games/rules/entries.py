@@ -64,6 +64,10 @@ def drawing(chance: Function) -> Function:
             total, count = 0.0, 0
             for move, probability in given.items() if isinstance(given, dict) else given:
                 count += 1
+                if not isinstance(probability, (int, float)):
+                    low.fail(
+                        "a probability must be a float here, since compiled code cannot keep fractions exact"
+                    )
                 if probability > 0:
                     total += probability
                     yield move, float(probability)
