@@ -7,10 +7,12 @@ from collections.abc import Callable
 from typing import Any
 
 from rumbo.core.errors import ProblemError
-from rumbo.core.types import Cost, State
+from rumbo.core.types import Cost, Key, State
 from rumbo.engine.parts import Part, outside
-from rumbo.paths.best_first.agendas import Agenda, Ranked
+from rumbo.paths.best_first.agendas import Agenda, GoalsFirst, Ranked
+from rumbo.paths.best_first.loop import AgendaLoop
 from rumbo.paths.best_first.nodes import NONE, REPLACED, Nodes
+from rumbo.paths.best_first.pruning import Paths, Pruning
 from rumbo.paths.best_first.ranking import Ranking
 from rumbo.paths.node import Node
 from rumbo.paths.run.bounds import Bounds
@@ -126,6 +128,61 @@ class Preferring(Agenda):
 
     def place(self, node: int) -> tuple[Any, Any]:
         return self.all.place(node)
+
+
+class MostPromising(Paths):
+    """A waiting node gives way to a path that is preferred where it was not, or else whose parent's h is lower.
+
+    Otherwise a state that was first met by chance would stay far down the agenda, even once the heuristic points to it.
+    """
+
+    def __init__(self, setup: Setup, nodes: Nodes, bounds: Bounds):
+        super().__init__(setup, nodes, bounds, by_cost=False)
+        self.preferences = setup.engine.column("u1")  # for each node, whether it came by a preferred move
+        self.parent = self.preference = 0  # of the path that `drops` is asked about
+
+    def enter(self, node: int) -> None:
+        self.parent = node
+
+    def prevails(self, rival: int, g: Cost, depth: int) -> bool:
+        if not self.nodes.is_waiting(rival):
+            return True
+        if self.preferences[rival] != self.preference:
+            return self.preference == 0
+        return self.nodes.estimates[rival] <= self.nodes.estimates[self.parent]
+
+    def keep(self, key: Key, g: Cost, depth: int, fresh: int) -> None:
+        self.preferences.append(self.preference)
+        super().keep(key, g, depth, fresh)
+
+    def clear(self) -> None:
+        super().clear()
+        self.preferences.clear()
+        self.parent = self.preference = 0
+
+
+class GuidedLoop(AgendaLoop):
+    """Tells its pruning whether each move is preferred."""
+
+    pruning: MostPromising
+
+    def offer(
+        self, node: int, state: State, h: Cost, child: State, key: Key, g: Cost, depth: int, action: Any
+    ) -> None:
+        self.pruning.preference = 1 if self.space.is_preferred(action) else 0
+        super().offer(node, state, h, child, key, g, depth, action)
+
+
+def deferring_loop(
+    setup: Setup, bounds: Bounds, nodes: Nodes, pruning: Pruning, agenda: Agenda
+) -> AgendaLoop:
+    kind = AgendaLoop
+    ranked = agenda.inner if isinstance(agenda, GoalsFirst) else agenda
+    space_prefers = isinstance(ranked, Preferring) and ranked.preference.by_space
+    # Under a bound on cost or depth, those alone must decide which path to a state is kept.
+    if space_prefers and type(pruning) is Paths and not (pruning.by_cost or pruning.by_depth):
+        kind, pruning = GuidedLoop, MostPromising(setup, nodes, bounds)
+    return kind(setup, bounds, nodes, pruning, Deferring(setup, bounds, nodes, agenda))
 
 
 def preferring(

@@ -56,7 +56,7 @@ def build_loop(
             )
         agenda = GoalsFirst(setup, nodes, agenda)
     if deferred:
-        agenda = guidance.Deferring(setup, bounds, nodes, agenda)
+        return guidance.deferring_loop(setup, bounds, nodes, pruning, agenda)
     return loop_kind(setup, bounds, nodes, pruning, agenda)
 
 
