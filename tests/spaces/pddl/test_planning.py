@@ -55,6 +55,22 @@ def test_strategies_that_find_some_plan(read, strategy):
     assert search(read(FERRY, crossing(3)), strategy, compile=False).cost >= crossing_cost(3)
 
 
+DETOUR = """(define (domain detour) (:predicates (a) (b) (c))
+  (:action rush :effect (and (a) (b) (increase (total-cost) 10)))
+  (:action first :effect (and (a) (increase (total-cost) 1)))
+  (:action second :precondition (a) :effect (and (b) (increase (total-cost) 1)))
+  (:action last :precondition (and (a) (b)) :effect (and (c) (increase (total-cost) 1))))"""
+
+
+@pytest.mark.parametrize("options", [{}, {"trace": True}, {"goal_test": "generated"}, {"compile": True}])
+def test_a_preferred_path_takes_the_place_of_a_waiting_node(read, options):
+    """Rushing meets the state with a and b first, but FF prefers the two cheap steps to it."""
+    task = "(define (problem t) (:domain detour) (:goal (c)) (:metric minimize (total-cost)))"
+    result = search(read(DETOUR, task, "ff"), "greedy", **options)
+    assert result.actions == ["(first)", "(second)", "(last)"]
+    assert search(read(DETOUR, task, "ff"), "greedy:preferred=no", compile=False).cost == 11
+
+
 def test_many_solutions_traces_and_checks(read):
     problem = read(FERRY, crossing(2))
     found = [result.cost for result in solutions(problem, compile=False)]

@@ -130,7 +130,8 @@ class Exploration(Heuristic):
         self.words.reset()
         self.costs.reset()
         frontier.clear()
-        for variable in range(self.stored + 1):
+        # The variables with the most values come off the stack first and so win ties, which gives better plans.
+        for variable in range(self.stored, -1, -1):
             fact = facts[variable] if variable < self.stored else self.true_fact
             costs[fact] = 0
             self.supporters[fact] = -1
