@@ -102,4 +102,5 @@ def weigh_early(monkeypatch, few, sparse):
     monkeypatch.setattr("rumbo.games.loops.pvs._FIRST_WEIGHING", 4)
     monkeypatch.setattr("rumbo.games.loops.pvs._FEW", few)
     monkeypatch.setattr("rumbo.games.loops.glances._SPARSE", sparse)
+    monkeypatch.setattr("rumbo.games.loops.glances._WELL_ORDERED", 0.8)
     monkeypatch.setattr("rumbo.games.loops.glances.LEAST_HORIZON", 3)

@@ -1,6 +1,7 @@
 """What `best_move` is asked, and the loops that can answer it."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from rumbo.engine.engine import NEVER, Engine
@@ -54,7 +55,7 @@ class LoopFactory:
         rules.bounded = rules.bounded and (proving or request.game.chance is not None)
         kind = NullWindowLoop if solving and rules.compact else request.strategy.loop_for(request.game)
         if kind is ShortcutLoop and limited and glances.LEAST_HORIZON <= request.horizon < NEVER:
-            kind = glances.GlancingLoop
+            kind = partial(glances.GlancingLoop, last_horizon=request.horizon)
         # As an integer, `limited` is a variable, so a first run has one routine to compile and not two.
         shares_code = self.one_routine and self.engine.compiled and not rules.compact
         flag = int(limited) if shares_code else limited

@@ -68,7 +68,9 @@ class Searcher:
                 return
             last, work = work, self.counts[0] - self.before_pass[0]
             stride = stride * 2 if work < last * growth else max(least, stride // 2)
-            hurry = stride >= _LONG_STRIDE and not timed and self.horizon != NEVER
+            hurry = (
+                (stride >= _LONG_STRIDE or self.loop.deepens_in_vain) and not timed and self.horizon != NEVER
+            )
             depth = self.horizon if hurry else depth + stride
 
     def to(self, horizon: int) -> Passes:

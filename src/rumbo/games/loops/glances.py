@@ -11,15 +11,20 @@ from rumbo.games.trace import FINISHED, REPEAT
 
 LEAST_HORIZON = 7  # With a nearer one, glancing would hide the plies at which transpositions first show.
 _SPARSE = 0.05  # With fewer transpositions for each position in the table, storing costs more than it saves.
+_WELL_ORDERED = (
+    0.35  # If the first move makes a lesser share of the cut-offs, the nearer horizons are no guide.
+)
 
 
 class GlancingLoop(ShortcutLoop):
     """It takes a third longer to compile than its base class, so it serves only a search with a far horizon."""
 
-    def __init__(self, *arguments: Any):
+    def __init__(self, *arguments: Any, last_horizon: int):
         super().__init__(*arguments)
+        self.last_horizon = last_horizon
         self.glance = Glance(self, Glance(self, None))
         self.is_sparse = 0
+        self.refutations = self.first_refutations = 0  # cut-offs, and those by the first move that was tried
         self.glanced_ply = -1  # Positions at this ply are left to `glance`.
 
     def try_next(self, ply: int, stop: int) -> Any:
@@ -30,6 +35,13 @@ class GlancingLoop(ShortcutLoop):
             return self.glance.worth(self.state, move, first, ply, self.side, self.floor(), self.beta)
         return super().try_next(ply, stop)
 
+    def remember(self) -> None:
+        if self.estimated and self.best >= self.beta:
+            self.refutations += 1
+            if self.choice == self.first:
+                self.first_refutations += 1
+        super().remember()
+
     # Called from Python
 
     def search(self, horizon: int, only: int = EVERY, beat: Any = None) -> Passes:
@@ -39,10 +51,15 @@ class GlancingLoop(ShortcutLoop):
     def weigh_table(self) -> None:
         super().weigh_table()
         self.is_sparse = int(self.transpositions < _SPARSE * len(self.table.keys))
+        self.deepens_in_vain = self.is_sparse and int(
+            self.first_refutations < _WELL_ORDERED * self.refutations
+        )
         self.choose_ply(self.horizon)
 
     def choose_ply(self, horizon: int) -> None:
-        self.glanced_ply = horizon - 2 if self.is_sparse and horizon >= LEAST_HORIZON else -1
+        """A glance stores no best moves, which a deeper pass would miss if they are any guide."""
+        may_glance = self.is_sparse and (horizon == self.last_horizon or self.deepens_in_vain)
+        self.glanced_ply = horizon - 2 if may_glance and horizon >= LEAST_HORIZON else -1
 
     def release(self) -> None:
         super().release()
@@ -84,9 +101,7 @@ class Glance(Part):
         if loop.tracing:
             loop.recorder.open(side, moves[first:])
         if self.is_last:
-            score, choice, last = loop.skim(
-                state, key, side, first, end, beta if is_own else scale.negated(alpha)
-            )
+            score, choice, last = loop.skim(state, key, side, first, end, beta if is_own else alpha, is_own)
             worth = scale.of(score if is_own else -score, loop.horizon)
         else:
             if rules.repeats:

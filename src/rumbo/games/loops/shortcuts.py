@@ -79,20 +79,21 @@ class ShortcutLoop(PVSLoop):
         """Give the best worth of the moves of the position in hand, which all lead to the horizon."""
         moves, first = self.moves, self.cursor
         self.child_taint = FAR
-        score, choice, last = self.skim(self.state, self.key, self.side, first, len(moves), self.beta)
+        score, choice, last = self.skim(self.state, self.key, self.side, first, len(moves), self.beta, True)
         moves[last], moves[choice] = moves[choice], moves[last]
         self.cursor, self.scouting = last, 0
         return self.scale.of(score, self.horizon)
 
     def skim(
-        self, parent: State, parent_key: Key, side: int, first: int, end: int, beta: Any
+        self, parent: State, parent_key: Key, side: int, first: int, end: int, limit: Any, is_own: bool
     ) -> tuple[Any, int, int]:
         """Try moves that lead to the horizon until one cuts off.
 
+        `limit` is the mover's beta if it `is_own`, and otherwise the other side's alpha.
         Give the best score, the place of its move, and that of the last move tried. The parent need not be on the line.
         """
         rules, moves = self.rules, self.moves
-        best, choice, enough = -rules.top, first, self.scale.score(beta)
+        best, choice, enough = -rules.top, first, limit[0] if is_own else -limit[0]
         for at in range(first, end):
             state = rules.play(parent, moves[at])
             if self.tracing:
@@ -100,7 +101,7 @@ class ShortcutLoop(PVSLoop):
             score = self.leaf_score(state, parent_key, side)
             if score > best:
                 best, choice = score, at
-                if score >= enough and (score > enough or self.scale.of(score, self.horizon) >= beta):
+                if score >= enough and (score > enough or self.reaches(score, limit, is_own)):
                     break
         tried = at + 1 - first
         self.visited += tried
@@ -108,6 +109,10 @@ class ShortcutLoop(PVSLoop):
         self.guesses += tried
         self.child_reach = ESTIMATED
         return best, choice, at
+
+    def reaches(self, score: Any, limit: Any, is_own: bool) -> bool:
+        worth = self.scale.of(score, self.horizon)
+        return worth >= (limit if is_own else self.scale.negated(limit))
 
     def leaf_score(self, state: State, parent_key: Key, side: int) -> Any:
         """The score of a position at the horizon, for the side that has moved there."""

@@ -74,6 +74,7 @@ class Walk(Part):
         self.horizon = NEVER
         self.only = EVERY  # the one move of the root to try, by its number
         self.choices = 0
+        self.deepens_in_vain = 0  # whether the passes so far have been no help in ordering the moves
         self.estimated = 0  # whether this pass has met the horizon
         self.visited = self.leaves = self.cutoffs = self.deepest = 0
         self.guesses = 0  # leaves at the horizon, which only the default search counts
