@@ -163,7 +163,7 @@ def main():
     parser.add_argument("table", choices=["optimal", "greedy", "pyperplan"])
     parser.add_argument("tasks", nargs="*", type=Path, help="each with its domain.pddl beside it")
     parser.add_argument("--seconds", type=float, default=30, help="for each run")
-    given = parser.parse_args()
+    given = parser.parse_intermixed_args()
     public = sorted(path for path in (SHARED / "data" / "pddl").glob("*/*.pddl") if path.stem != "domain")
     rows = {}
     for task in (path.resolve() for path in given.tasks or public):
