@@ -218,7 +218,7 @@ class _Impatient(BuiltIn):
 
     def __init__(self) -> None:
         super().__init__()
-        self.spent = 0.85 * SECONDS_TO_COMPILE_A_LOOP
+        self.spent = 0.73 * SECONDS_TO_COMPILE_A_LOOP
 
 
 class _Ungrounded(Problem):
