@@ -14,7 +14,10 @@ from rumbo.games.loops.packed_transposition import PackedTable
 from rumbo.games.loops.pvs import UNSTORED
 from rumbo.games.rules.base import Rules
 
-SHARED_PLIES = 16  # Further down, the subtrees are too small to be worth keeping apart.
+SHARED_PLIES = 22  # Further down, the subtrees are too small to be worth keeping apart.
+# Near the root, one move that is searched in vain beside a cut-off can be a third of all the work. The root's order
+# must stay in any case, since the line takes the first of equally good moves.
+_PLIES_TOGETHER, _PLIES_TOGETHER_IF_LIKELY_TO_CUT = 2, 8
 _LOOK_EVERY = 256  # positions, between two looks at what the other threads have found
 
 
@@ -67,14 +70,14 @@ class TeamLoop(NullWindowLoop):
     ) -> None:
         super().descend(state, key, code, side, first, alpha, beta)
         if self.ply < SHARED_PLIES:
-            self.notices[self.row + self.ply] = self.rules.key(state)
+            self.notices[self.row + self.ply] = self.rules.key(state) if code == UNSTORED else key
 
     def completes(self, worth: Any) -> bool:
         if super().completes(worth):
             return True
         # A mover who needs no more than a draw will probably cut off, and a move beside that is wasted work.
-        # The line takes the first of equally good moves, so there the order must stay.
-        if self.beta > 0 and self.ply + 1 < SHARED_PLIES and not (self.following and self.ply == self.base):
+        together = _PLIES_TOGETHER if self.beta > 0 else _PLIES_TOGETHER_IF_LIKELY_TO_CUT
+        if self.base + together <= self.ply < SHARED_PLIES - 1:
             self.prefer_a_free_move()
         return False
 
@@ -82,9 +85,20 @@ class TeamLoop(NullWindowLoop):
         moves, at = self.moves, self.cursor
         while at < len(moves) and self.is_taken(self.rules.key(self.rules.play(self.state, moves[at]))):
             at += 1
+        if at == self.cursor:
+            # Threads on one line fall into step, and then choose at the same moment, before any notice is up.
+            at += self.elders_here()
         while self.cursor < at < len(moves):
             moves[at], moves[at - 1] = moves[at - 1], moves[at]
             at -= 1
+
+    def elders_here(self) -> int:
+        """How many threads with lower numbers are at the position in hand."""
+        count, at = 0, self.ply
+        while at < self.row:
+            count += int(self.notices[at] == self.notices[self.row + self.ply])
+            at += SHARED_PLIES
+        return count
 
     def is_taken(self, key: Key) -> bool:
         at = self.ply + 1
