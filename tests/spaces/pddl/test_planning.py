@@ -88,7 +88,8 @@ def test_states_of_several_words_in_both_engines(read, lamps):
     assert (result.path, result.stats.generated) == (expected.path, expected.stats.generated)
 
 
-def test_a_path_whose_cost_outgrows_32_bits(read, monkeypatch):
+def test_a_path_whose_cost_outgrows_32_bits(read, monkeypatch, never_woven):
+    # A loop that an earlier test wove would still hold the real limit.
     monkeypatch.setattr("rumbo.spaces.pddl.space._MOST_NARROW", 20)
     problem = read(FERRY, crossing(3), "blind")
     assert search(problem, compile=False).cost == crossing_cost(3)
