@@ -26,12 +26,13 @@ def test_aostar_equals_the_fixed_point(oracle, combine):
         assert_cheapest(oracle, case, plan(case.problem))
 
 
-def test_aostar_equals_the_fixed_point_while_it_expands_ahead(oracle, combine, monkeypatch):
+def test_aostar_equals_the_fixed_point_while_it_expands_ahead(oracle, combine, monkeypatch, never_woven):
+    # Woven code would hold these constants, and is kept for other tests.
     monkeypatch.setattr(slack, "_GRACE", 0)
     monkeypatch.setattr(slack, "_WINDOW", 2)
     for seed in range(80):
         case = oracle.case(seed, combine, size=150)
-        assert_cheapest(oracle, case, plan(case.problem))
+        assert_cheapest(oracle, case, plan(case.problem, compile=False))
 
 
 @pytest.mark.parametrize("strategy", OPTIMAL)
