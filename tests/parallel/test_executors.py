@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 import traceback
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 
 import pytest
 
@@ -13,6 +13,7 @@ from rumbo import Problem, ProblemError, RumboError, Search, search, solutions
 from rumbo.parallel import WorkersLost, search_many
 from rumbo.paths.depth_first.split import scheduler
 from rumbo.spaces import sliding_tiles
+from rumbo.workers.pool import WorkerPool
 
 
 def binary_tree(goal, visit=lambda n: None):
@@ -139,6 +140,19 @@ def test_ctrl_c_leaves_no_task_running(executor, batch, tmp_path):
     so_far = pulse.stat().st_size
     time.sleep(0.2)
     assert pulse.stat().st_size == so_far
+
+
+def test_ctrl_c_while_a_task_is_submitted_does_not_lose_it():
+    class Interrupted(ThreadPoolExecutor):
+        def submit(self, *call):
+            future = super().submit(*call)
+            signal.raise_signal(signal.SIGINT)
+            return future
+
+    with Interrupted(1) as executor, WorkerPool(None, executor=executor) as pool:
+        with pytest.raises(KeyboardInterrupt):
+            pool.start("tag", lambda context: None)
+        assert pool.busy == 1
 
 
 def test_a_limit_and_then_the_rest(executor):

@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from rumbo.core.errors import ProblemError, RumboError, brief
 from rumbo.core.system.cores import cores
+from rumbo.core.system.interrupts import Interrupts
 from rumbo.core.workers import checked_workers
 from rumbo.workers import remote
 from rumbo.workers.pickling import pack
@@ -87,12 +88,18 @@ class WorkerPool:
             self._submit(tag, order, remote.run, self._transport.ticket, order)
 
     def _submit(self, tag: Any, order: bytes | None, *call: Any) -> None:
+        interrupts = Interrupts()
+        interrupts.hold()  # Ctrl-C could otherwise leave a task running that `close` knows nothing of.
         try:
             future = self._pool.submit(*call)
+            self._tasks[future] = tag, order
+            future.add_done_callback(self._done.put)
         except Exception as error:
             raise _lost(error) from error
-        self._tasks[future] = tag, order
-        future.add_done_callback(self._done.put)
+        finally:
+            interrupts.release()
+            if interrupts.pending:
+                raise KeyboardInterrupt from None
 
     def collect(self, timeout: float) -> tuple[Any, Any] | None:
         """The tag and value of a task that ends within so many seconds, or None. Raises what it raised."""
