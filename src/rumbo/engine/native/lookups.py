@@ -159,10 +159,12 @@ class Index(containers.Index):
         more = self.bits - self.old_bits
         held, self.slots[at] = self.slots[at], 0
         entry, rest = held & (1 << self.old_bits) - 1, held & _STEP - 1
-        to = (at - (held >> 30) << more) + (rest >> 30 - more)
+        # The new home is the old one, followed by the first of the hash's bits that the slot held.
+        old_home = at - (held >> 30)
+        to = (old_home << more) + (rest >> (30 - more))
         to = select(held == 0, at, to)  # An empty slot stays where it is, with no branch to guess.
-        tag = rest - entry << more & _STEP - 1
-        if held > self.farthest or to < at:
+        tag = ((rest - entry) << more) & (_STEP - 1)
+        if held > self.farthest or to < at:  # Its home is unknown, or still belongs to the smaller table.
             to = self.mask + 1
         while to <= self.mask and self.slots[to] != 0:
             to, tag = to + 1, select(tag < _FAR, tag + _STEP, tag)

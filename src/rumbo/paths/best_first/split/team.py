@@ -95,8 +95,10 @@ class Team:
             name = self.loops[owner].nodes.parents[node]
         whole = Route([], [], [], [])
         for owner, steps in groupby(reversed(line), key=lambda step: step[0]):
-            part = self.loops[owner].nodes.fields([node for _, node in steps])
-            for column, more in zip(vars(whole).values(), part, strict=True):
-                column += more
-        del whole.actions[0]
+            states, actions, costs, estimates = self.loops[owner].nodes.fields([node for _, node in steps])
+            whole.states += states
+            whole.actions += actions
+            whole.costs += costs
+            whole.estimates += estimates
+        del whole.actions[0]  # No action led to the start.
         return whole
